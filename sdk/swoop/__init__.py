@@ -1,0 +1,36 @@
+"""The Swoop SDK: all that a bot's author imports.
+
+    from swoop import Bot, Move, View
+
+    class Shedder(Bot):
+        def choose(self, view: View) -> Move:
+            return self.rng.choice(view.legal)
+
+The names below are the public interface. The modules that define them are not.
+"""
+
+from swoop.bot import Bot
+from swoop.cards import Cards, Rank
+from swoop.deal import Deal
+from swoop.events import Dealt, Event, Moved, Scored
+from swoop.game import Game
+from swoop.moves import IllegalMove, Move
+from swoop.rules import Rules
+from swoop.view import Seat, View
+
+__all__ = [
+    "Bot",
+    "Cards",
+    "Deal",
+    "Dealt",
+    "Event",
+    "Game",
+    "IllegalMove",
+    "Move",
+    "Moved",
+    "Rank",
+    "Rules",
+    "Scored",
+    "Seat",
+    "View",
+]

@@ -1,0 +1,224 @@
+"""One deal of Swoop: the only implementation of its moves. The rules are in docs/rules.md.
+
+Always true:
+- The pile never rises, holds no swoop card, and has fewer than `swoop_set` cards of any rank.
+- `legal` is not empty until the deal is over.
+- `_holdings`, `_uncovered` and `_left` are counts of the three lists of cards, kept for speed.
+"""
+
+from collections.abc import Sequence
+
+from swoop.cards import Cards, Rank
+from swoop.events import Moved
+from swoop.menus import IN_HAND, menus_for
+from swoop.moves import DONE, FLIP, PICKUP, IllegalMove, Move
+from swoop.refusals import why_illegal
+from swoop.rules import Rules
+from swoop.view import Seat
+
+
+class Deal:
+    """Every card of one deal, hidden ones too. Read its attributes; change it only by `step`."""
+
+    __slots__ = (
+        "_face_up",
+        "_hands",
+        "_holdings",
+        "_left",
+        "_menus",
+        "_mystery",
+        "_uncovered",
+        "legal",
+        "may_join",
+        "must_beat",
+        "over",
+        "pile",
+        "quiet",
+        "rules",
+        "stalled",
+        "to_move",
+    )
+
+    def __init__(
+        self,
+        rules: Rules,
+        cards: Sequence[Cards],
+        to_move: int = 0,
+        *,
+        pile: Sequence[Rank] = (),
+        must_beat: Rank | None = None,
+        may_join: Rank | None = None,
+        quiet: int = 0,
+    ) -> None:
+        self.rules = rules
+        self.to_move = to_move
+        self.pile = list(pile)
+        self.must_beat = must_beat
+        self.may_join = may_join
+        self.quiet = quiet
+        self.over = self.stalled = False
+        self._menus = menus_for(rules)
+        self._hands = [sorted(own.hand) for own in cards]
+        self._face_up = [list(own.face_up) for own in cards]
+        self._mystery = [list(own.mystery) for own in cards]
+        self._holdings = [_count_holdings(own) for own in cards]
+        self._uncovered = [own.face_up.count(None) - own.mystery.count(None) for own in cards]
+        self._left = [len(own.hand) + sum(map(bool, own.face_up + own.mystery)) for own in cards]
+        self.legal: tuple[Move, ...] = self._list_legal()
+
+    def copy(self) -> "Deal":
+        """An independent copy."""
+        twin = object.__new__(Deal)
+        for name in ("_face_up", "_hands", "_holdings", "_mystery"):
+            setattr(twin, name, [own[:] for own in getattr(self, name)])
+        twin._left, twin._uncovered, twin.pile = self._left[:], self._uncovered[:], self.pile[:]
+        twin._menus, twin.rules, twin.legal = self._menus, self.rules, self.legal
+        twin.to_move, twin.must_beat, twin.may_join = self.to_move, self.must_beat, self.may_join
+        twin.quiet, twin.over, twin.stalled = self.quiet, self.over, self.stalled
+        return twin
+
+    def cards(self, seat: int) -> Cards:
+        """All that a seat has now."""
+        return Cards(self.hand(seat), tuple(self._face_up[seat]), tuple(self._mystery[seat]))
+
+    def hand(self, seat: int) -> tuple[Rank, ...]:
+        """A seat's hand, lowest first."""
+        return tuple(self._hands[seat])
+
+    def seat(self, seat: int, total: int = 0) -> Seat:
+        """What everyone can see of a seat."""
+        hand_size = len(self._hands[seat])
+        face_up = tuple(filter(None, self._face_up[seat]))
+        return Seat(hand_size, face_up, self._left[seat] - hand_size - len(face_up), total)
+
+    @property
+    def points(self) -> tuple[int, ...]:
+        """The penalty for the cards that each seat still has: its score, once the deal is over."""
+        penalty = self._menus.points
+        return tuple(
+            sum([penalty[card] for card in (*hand, *face_up, *mystery) if card])
+            for hand, face_up, mystery in zip(
+                self._hands, self._face_up, self._mystery, strict=True
+            )
+        )
+
+    def step(self, move: Move) -> Moved:
+        """Make a move for the seat `to_move`, or raise IllegalMove and change nothing."""
+        if move not in self.legal:
+            if self.over:
+                raise IllegalMove("the deal is over")
+            own = self.cards(self.to_move)
+            raise IllegalMove(
+                why_illegal(move, self.rules, own, self.pile, self.must_beat, self.may_join)
+            )
+        seat, pile, kind = self.to_move, self.pile, move.kind
+        self.must_beat = self.may_join = None
+        self.quiet += 1
+
+        if kind == "play":
+            self._lay(seat, move)
+            event = Moved(seat, move, None, (), self._swoop_or_pass(move.rank))
+        elif kind == "flip":
+            card = self._turn_over(seat)
+            too_high = pile and card > pile[-1] and card not in self.rules.swoop_ranks
+            taken = self._take_pile(seat) if too_high else ()
+            pile.append(card)
+            event = Moved(seat, move, card, taken, self._swoop_or_pass(card))
+            if self.rules.join_flip and not event.cleared and self._holdings[seat][card]:
+                self.to_move, self.may_join = seat, card
+        elif kind == "pickup":
+            if self.rules.free_pickup:
+                self.must_beat = pile[-1]
+            event = Moved(seat, move, None, self._take_pile(seat))
+        else:
+            self.to_move = (seat + 1) % len(self._left)
+            event = Moved(seat, move)
+
+        if self._left[seat] and self.quiet < self.rules.stall_moves:
+            self.legal = self._list_legal()
+        else:
+            self.over, self.stalled = True, self._left[seat] > 0
+            self.legal, self.must_beat, self.may_join = (), None, None
+        return event
+
+    def _list_legal(self) -> tuple[Move, ...]:
+        pile, menus, holdings = self.pile, self._menus, self._holdings[self.to_move]
+        if not pile:
+            menu = menus.above[self.must_beat] if self.must_beat else menus.empty
+        else:
+            top = pile[-1]
+            menu = (menus.joining if self.may_join else menus.on)[top, pile.count(top)]
+        legal: tuple[Move, ...] = ()
+        for rank, plays in menu:
+            if holdings[rank]:
+                legal += plays[holdings[rank]]
+        if self.may_join:
+            return (*legal, DONE)
+        if self.must_beat:
+            return legal
+        may_pick_up = pile and (self.rules.free_pickup or not legal)
+        if self._uncovered[self.to_move]:
+            legal += (FLIP,)
+        if may_pick_up:
+            for rank, _ in menus.above[pile[-1]]:
+                if holdings[rank]:
+                    return (*legal, PICKUP)
+        return legal
+
+    def _lay(self, seat: int, play: Move) -> None:
+        rank, from_hand, from_table = play.rank, play.hand, play.face_up
+        if from_hand:
+            hand = self._hands[seat]
+            first = hand.index(rank)
+            del hand[first : first + from_hand]
+        if from_table:
+            slots = self._face_up[seat]
+            for _ in range(from_table):
+                slots[slots.index(rank)] = None
+            self._uncovered[seat] += from_table
+            self.quiet = 0
+        self._holdings[seat][rank] -= from_hand * IN_HAND + from_table
+        self._left[seat] -= from_hand + from_table
+        self.pile += [rank] * (from_hand + from_table)
+
+    def _turn_over(self, seat: int) -> Rank:
+        mystery, face_up = self._mystery[seat], self._face_up[seat]
+        for slot, card in enumerate(mystery):
+            if card and not face_up[slot]:
+                mystery[slot] = None
+                self._uncovered[seat] -= 1
+                self._left[seat] -= 1
+                self.quiet = 0
+                return card
+        raise AssertionError("a legal flip has an uncovered card")
+
+    def _take_pile(self, seat: int) -> tuple[Rank, ...]:
+        taken = tuple(self.pile)
+        self.pile.clear()
+        hand, holdings = self._hands[seat], self._holdings[seat]
+        hand += taken
+        hand.sort()
+        for card in taken:
+            holdings[card] += IN_HAND
+        self._left[seat] += len(taken)
+        return taken
+
+    def _swoop_or_pass(self, rank: Rank) -> tuple[Rank, ...]:
+        """After `rank` lands on the pile: the cards that it clears, if any."""
+        pile, rules = self.pile, self.rules
+        if rank in rules.swoop_ranks or pile.count(rank) >= rules.swoop_set:
+            cleared = tuple(pile)
+            pile.clear()
+            self.quiet = 0
+            return cleared
+        self.to_move = (self.to_move + 1) % len(self._left)
+        return ()
+
+
+def _count_holdings(own: Cards) -> list[int]:
+    holdings = [0] * (Rank.JOKER + 1)
+    for card in own.hand:
+        holdings[card] += IN_HAND
+    for card in filter(None, own.face_up):
+        holdings[card] += 1
+    return holdings

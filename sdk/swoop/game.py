@@ -1,0 +1,141 @@
+"""A whole match: deals one after another, the totals, and what each seat is told."""
+
+import copy
+import secrets
+from collections.abc import Callable, Collection, Sequence
+from functools import partial
+
+from swoop.cards import Cards
+from swoop.deal import Deal
+from swoop.dealer import deal_cards, table_secret
+from swoop.events import Dealt, Event, Moved, Scored
+from swoop.moves import Move
+from swoop.rules import Rules
+from swoop.view import View
+
+Dealer = Callable[[int], Sequence[Cards]]  # a deal's number in, each seat's cards out
+
+
+class Game:
+    """A match to the target, hidden cards and all. The next deal starts as soon as one ends."""
+
+    def __init__(
+        self, players: int, rules: Rules | None = None, *, seed: int | str | None = None
+    ) -> None:
+        """With a `seed`, the deals are those of `arena match --seed`."""
+        rules = rules or Rules()
+        secret = table_secret(secrets.token_hex(16) if seed is None else str(seed), 1)
+        self._begin(players, rules, partial(deal_cards, secret, players=players, rules=rules))
+
+    def _begin(self, players: int, rules: Rules, dealer: Dealer) -> None:
+        self.rules = rules
+        self.players = players
+        self.totals = (0,) * players
+        self._dealer = dealer
+        self._news: list[list[Event]] = [[] for _ in range(players)]
+        self._start_deal(0)
+
+    @property
+    def over(self) -> bool:
+        """Whether the match has ended."""
+        return self.deal.over
+
+    @property
+    def to_move(self) -> int:
+        """The seat whose turn it is."""
+        return self.deal.to_move
+
+    @property
+    def legal(self) -> tuple[Move, ...]:
+        """The moves open to that seat."""
+        return self.deal.legal
+
+    @property
+    def places(self) -> tuple[int, ...]:
+        """Each seat's place by the totals so far. Equal totals share a place."""
+        return places(self.totals)
+
+    def step(self, move: Move) -> Moved:
+        """Make a move for the seat `to_move`, or raise IllegalMove and change nothing."""
+        deal = self.deal
+        event = deal.step(move)
+        self._moves += (event,)
+        for news in self._news:
+            news.append(event)
+        if deal.over:
+            self._score()
+        else:
+            self._seats[event.seat] = deal.seat(event.seat, self.totals[event.seat])
+        return event
+
+    def view(self, seat: int | None = None) -> View:
+        """What a seat knows; by default, the seat to move."""
+        deal = self.deal
+        if seat is None:
+            seat = deal.to_move
+        return View(
+            self.rules,
+            seat,
+            self.deal_number,
+            deal.hand(seat),
+            tuple(deal.pile),
+            deal.must_beat,
+            deal.may_join,
+            deal.quiet,
+            tuple(self._seats),
+            deal.legal if seat == deal.to_move else (),
+            self._openings[seat] + self._moves,
+        )
+
+    def news(self, seat: int) -> tuple[Event, ...]:
+        """The events that a seat has seen since the last call for that seat."""
+        events = tuple(self._news[seat])
+        self._news[seat].clear()
+        return events
+
+    def copy(self) -> "Game":
+        """An independent copy, with the same deals to come."""
+        twin = copy.copy(self)
+        twin.deal = self.deal.copy()
+        twin._seats = self._seats[:]
+        twin._news = [news[:] for news in self._news]
+        return twin
+
+    def _start_deal(self, number: int) -> None:
+        self.deal_number = number
+        self.deal = deal = Deal(self.rules, self._dealer(number), number % self.players)
+        self._look_at_seats()
+        face_up = tuple(seat.face_up for seat in self._seats)
+        self._openings: list[tuple[Event, ...]] = [
+            (Dealt(number, deal.to_move, deal.hand(seat), face_up),) for seat in range(self.players)
+        ]
+        self._moves: tuple[Event, ...] = ()
+        for news, opening in zip(self._news, self._openings, strict=True):
+            news += opening
+
+    def _score(self) -> None:
+        scored = Scored(self.deal.points, self.deal.stalled)
+        self.totals = tuple(map(sum, zip(self.totals, scored.points, strict=True)))
+        for news in self._news:
+            news.append(scored)
+        if max(self.totals) < self.rules.target:
+            self._start_deal(self.deal_number + 1)
+        else:
+            self._moves += (scored,)
+            self._look_at_seats()
+
+    def _look_at_seats(self) -> None:
+        self._seats = [self.deal.seat(seat, total) for seat, total in enumerate(self.totals)]
+
+
+def game_with(dealer: Dealer, players: int, rules: Rules) -> Game:
+    """A game whose cards come from `dealer`: a table's secret, a record, or a test's script."""
+    game = object.__new__(Game)
+    game._begin(players, rules, dealer)
+    return game
+
+
+def places(totals: Sequence[int], forfeits: Collection[int] = ()) -> tuple[int, ...]:
+    """One plus the number of seats that did strictly better. Forfeits are level, and last."""
+    marks = [(1, 0) if seat in forfeits else (0, total) for seat, total in enumerate(totals)]
+    return tuple(1 + sum(other < mark for other in marks) for mark in marks)

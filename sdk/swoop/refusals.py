@@ -1,0 +1,70 @@
+"""Why a move is illegal, in the game's words. It only explains: `Deal` decides."""
+
+from collections.abc import Sequence
+
+from swoop.cards import Cards, Rank, spoken
+from swoop.moves import Move
+from swoop.rules import Rules
+
+
+def why_illegal(
+    move: object,
+    rules: Rules,
+    own: Cards,
+    pile: Sequence[Rank],
+    must_beat: Rank | None,
+    may_join: Rank | None,
+) -> str:
+    """The reason that the seat holding `own` may not make this move."""
+    if not isinstance(move, Move):
+        return f"{move!r} is not a Move"
+    rank = move.rank if move.kind == "play" else None
+    if rank is not None and not Rank.ACE <= rank <= Rank.JOKER:
+        reason = "ranks run from 1 (ace) to 14 (joker)"
+    elif may_join and rank != may_join:
+        reason = f"after that flip you may only add {spoken(may_join, 2)}, or say done"
+    elif must_beat and (not rank or rank <= must_beat or rank in rules.swoop_ranks):
+        reason = f"you took the pile, so you must lead an ordinary rank above {spoken(must_beat)}"
+    elif rank:
+        reason = _play(move, rules, own, pile)
+    elif move.kind == "pickup":
+        reason = _pickup(rules, own, pile)
+    elif move.kind == "done":
+        reason = "done only ends a turn in which you may add to a flipped card"
+    elif any(own.mystery):
+        reason = "your mystery cards are all covered; play a face-up card first"
+    else:
+        reason = "you have no mystery card left"
+    return f"{move} is illegal: {reason}"
+
+
+def _play(move: Move, rules: Rules, own: Cards, pile: Sequence[Rank]) -> str:
+    rank = move.rank
+    if move.hand < 0 or move.face_up < 0 or not move.count:
+        return "a play needs at least one card, and no negative count"
+    for wanted, cards, where in (
+        (move.hand, own.hand, "in your hand"),
+        (move.face_up, own.face_up, "face up"),
+    ):
+        held = cards.count(rank)
+        if wanted > held:
+            return f"you have {f'only {held}' if held else 'no'} {spoken(rank, held)} {where}"
+    if rank in rules.swoop_ranks:
+        return "swoop cards are played one at a time"
+    if pile and rank > pile[-1]:
+        return f"{spoken(rank, 2)} are too high for the {spoken(pile[-1])} on top of the pile"
+    return (
+        f"the pile may hold at most {rules.swoop_set} {spoken(rank, 2)}, "
+        f"and this would make {pile.count(rank) + move.count}"
+    )
+
+
+def _pickup(rules: Rules, own: Cards, pile: Sequence[Rank]) -> str:
+    if not pile:
+        return "the pile is empty"
+    visible = [*own.hand, *filter(None, own.face_up)]
+    if not visible:
+        return "with only mystery cards left, you must flip"
+    if not rules.free_pickup:
+        return "you may take the pile only when you have nothing to play"
+    return "you may take the pile only if you have a card that is too high for it"

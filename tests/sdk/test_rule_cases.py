@@ -1,0 +1,65 @@
+"""The engine against positions and matches from an independent implementation."""
+
+import json
+from pathlib import Path
+
+import msgspec
+import pytest
+
+from swoop import Cards, Deal, Rank, Rules, Scored
+from swoop.game import game_with, places
+from swoop.moves import AnyMove
+
+
+def cases(name):
+    lines = (Path(__file__).parents[1] / "cases" / name).read_text().splitlines()
+    return [json.loads(line) for line in lines]
+
+
+def plain(value):
+    return json.loads(msgspec.json.encode(value))
+
+
+@pytest.mark.parametrize("case", cases("steps.jsonl"), ids=lambda case: case["case"])
+def test_step(case):
+    before = case["before"]
+    deal = Deal(
+        msgspec.convert(case["rules"], Rules),
+        msgspec.convert(before["cards"], list[Cards]),
+        before["to_move"],
+        pile=[Rank(card) for card in before["pile"]],
+        must_beat=before["must_beat"] and Rank(before["must_beat"]),
+        may_join=before["may_join"] and Rank(before["may_join"]),
+        quiet=before["quiet"],
+    )
+    assert plain(deal.legal) == case["legal"]
+    deal.step(msgspec.convert(case["move"], AnyMove))
+    assert case["after"] == {
+        "to_move": None if deal.over else deal.to_move,
+        "pile": deal.pile,
+        "must_beat": deal.must_beat,
+        "may_join": deal.may_join,
+        "quiet": deal.quiet,
+        "cards": plain([deal.cards(seat) for seat in range(len(before["cards"]))]),
+    }
+    assert deal.stalled == case["stalled"]
+    assert (list(deal.points) if deal.over else None) == case["points"]
+
+
+@pytest.mark.parametrize("match", cases("matches.jsonl"), ids=lambda match: match["match"])
+def test_match(match):
+    game = game_with(
+        lambda number: msgspec.convert(match["deals"][number]["cards"], list[Cards]),
+        len(match["seats"]),
+        msgspec.convert(match["rules"], Rules),
+    )
+    for deal in match["deals"]:
+        assert game.to_move == deal["first"]
+        for move in deal["moves"]:
+            assert game.to_move == move["seat"]
+            game.step(msgspec.convert(move, AnyMove))
+        scores = [event for event in game.news(0) if isinstance(event, Scored)]
+        assert scores == [Scored(tuple(deal["points"]), deal["stalled"])]
+    assert game.over
+    assert list(game.totals) == match["totals"]
+    assert list(places(game.totals, match["forfeits"])) == match["places"]
