@@ -1,0 +1,196 @@
+"""A match's plan and its record: the data that passes between the parts of the arena.
+
+The store keeps these structs, so a field may be added, with a default, but never changed.
+"""
+
+from collections.abc import Iterator
+from typing import Literal
+
+from msgspec import Struct
+
+from swoop import Cards, Move, Rules
+from swoop.messages import Limits
+
+STORE_FILE = "arena.db"  # a folder that holds it is an arena home
+
+FaultKind = Literal["timeout", "illegal", "error", "protocol", "crash", "startup"]
+Library = Literal["", "numpy", "scipy"]
+Format = Literal["round-robin", "swiss", "gauntlet"]
+
+
+class Protection(Struct, frozen=True):
+    """What stands between the bots and a machine."""
+
+    system: str  # such as "Linux 6.8.0 x86_64"
+    landlock: int = 0  # its ABI version; 0 means that there is no sandbox
+    gate: bool = False  # whether threads and binds are counted before they happen
+
+    def __str__(self) -> str:
+        if not self.landlock:
+            return f"no sandbox ({self.system})"
+        gate = "" if self.gate else ", no thread gate"
+        return f"Landlock ABI {self.landlock} + seccomp{gate} ({self.system})"
+
+
+class Program(Struct, frozen=True):
+    """A frozen bot: the hash of its files, and how to start it."""
+
+    hash: str
+    command: tuple[str, ...] = ()  # empty for a Python bot
+    library: Library = ""  # the heaviest trusted library that it seems to import
+
+
+class Printed(Struct, frozen=True, array_like=True):
+    """What a bot wrote while it had one request: 0 is `hello`, and n is its nth turn."""
+
+    request: int
+    text: str
+
+
+Log = tuple[Printed, ...]
+
+
+class Entrant(Struct, frozen=True):
+    """A bot under its name in an event."""
+
+    name: str
+    program: Program
+    broken: str | None = None  # why it could not start when tried; if so it is not started again
+
+
+class Settings(Struct, frozen=True, kw_only=True):
+    """How an event is played, with every default filled in."""
+
+    format: Format = "round-robin"
+    table_size: int
+    rounds: int  # the cycles of a round-robin or a gauntlet, or the rounds of a Swiss event
+    challenger: str | None = None
+    duplicate: bool = True
+    rules: Rules = Rules()
+    limits: Limits = Limits()
+
+
+class Table(Struct, frozen=True):
+    """A group of bots with its own deals. Its matches are numbered on from `first_match`."""
+
+    number: int
+    round: int
+    first_match: int
+    seating: tuple[str, ...]
+
+
+class Plan(Struct, frozen=True, kw_only=True):
+    """All that a referee needs for one match, which is safe to play twice and anywhere."""
+
+    match: int = 1
+    table: int = 1
+    round: int = 1
+    secret: bytes  # the table's, never the event's
+    rules: Rules
+    limits: Limits
+    seats: tuple[Entrant, ...]
+    sandbox: bool = True
+    log_size: int = 16 * 1024  # the bytes of each bot's output to keep
+    trial: bool = False  # only see whether the bot in seat 0 starts
+
+
+class Fault(Struct, frozen=True):
+    """`deal` and `move` count from 0, and point to the move that the referee made instead."""
+
+    seat: int
+    deal: int
+    move: int
+    kind: FaultKind
+    detail: str
+
+
+class DealRecord(Struct, frozen=True):
+    first: int
+    cards: tuple[Cards, ...]
+    moves: str  # such as "0:KK+K 1:+2 2:flip"; a tenth of the size of the same in JSON
+    points: tuple[int, ...]
+    stalled: bool
+
+    def steps(self) -> Iterator[tuple[int, Move]]:
+        """Each move, with the seat that made it."""
+        for word in self.moves.split():
+            yield int(word[0]), Move.parse(word[2:])
+
+
+class Usage(Struct, frozen=True, array_like=True):
+    """What one bot's process used in a match."""
+
+    turns: int = 0
+    mean_ms: float = 0.0
+    worst_ms: float = 0.0
+    peak_mb: float = 0.0
+
+
+class SeatRecord(Struct, frozen=True):
+    name: str
+    hash: str
+    swoops: int
+    pickups: int
+    usage: Usage
+
+
+class SeatSummary(Struct, frozen=True, array_like=True):
+    name: str
+    place: int
+    total: int
+    faults: int
+    forfeit: bool
+    swoops: int
+    pickups: int
+    usage: Usage
+
+
+class Summary(Struct, frozen=True, array_like=True):
+    """A match without its cards and moves: all that standings need."""
+
+    match: int
+    table: int
+    round: int
+    deals: int
+    stalled: int
+    seats: tuple[SeatSummary, ...]
+
+
+class Record(Struct, frozen=True, kw_only=True):
+    """All that happened in one match."""
+
+    match: int
+    table: int
+    round: int
+    rules: Rules
+    seats: tuple[SeatRecord, ...]
+    deals: tuple[DealRecord, ...]
+    totals: tuple[int, ...]
+    places: tuple[int, ...]
+    faults: tuple[Fault, ...]
+    forfeits: tuple[int, ...]
+
+    def summary(self) -> Summary:
+        seats = tuple(
+            SeatSummary(
+                seat.name,
+                self.places[number],
+                self.totals[number],
+                sum(fault.seat == number for fault in self.faults),
+                number in self.forfeits,
+                seat.swoops,
+                seat.pickups,
+                seat.usage,
+            )
+            for number, seat in enumerate(self.seats)
+        )
+        stalled = sum(deal.stalled for deal in self.deals)
+        return Summary(self.match, self.table, self.round, len(self.deals), stalled, seats)
+
+
+class Outcome(Struct, frozen=True):
+    """What a referee hands back. The logs stand apart because they are never published."""
+
+    record: Record
+    logs: tuple[Log, ...]
+    protection: Protection

@@ -1,0 +1,77 @@
+"""Read what a process has used, from Linux's /proc. Elsewhere every reading is empty."""
+
+import os
+import re
+import sys
+import time
+from contextlib import suppress
+from typing import NamedTuple
+
+MAX_THREADS = 64
+_GONE = (FileNotFoundError, ProcessLookupError)
+_STATUS = re.compile(rb"^(VmHWM|VmPTE|VmSwap|Threads):\s+(\d+)", re.MULTILINE)
+
+
+class Thread(NamedTuple):
+    runnable: bool  # running, or waiting for a core or a disk
+    ran: float  # seconds on a core
+    waited: float  # seconds waiting for one; a wait is added only when it ends
+
+
+class Size(NamedTuple):
+    peak_mb: float
+    threads: int
+
+
+def cpu_seconds(pid: int) -> float:
+    """The CPU time of all its threads, living and dead."""
+    if sys.platform == "linux":
+        try:
+            return time.clock_gettime(~pid << 3 | 2)  # what clock_getcpuclockid() returns
+        except OSError:
+            pass
+    return 0.0
+
+
+def threads(pid: int) -> dict[int, Thread]:
+    """Each living thread, by id. It costs some 30 microseconds a thread."""
+    found = {}
+    for task in _tasks(pid):
+        with suppress(*_GONE):
+            # The state comes first: a thread that then runs adds its wait before we read that.
+            state = _read(f"/proc/{pid}/task/{task}/stat").rpartition(b")")[2][1:2]
+            found[int(task)] = Thread(state in (b"R", b"D"), 0.0, 0.0)  # if the kernel keeps none
+            ran, waited = _read(f"/proc/{pid}/task/{task}/schedstat").split()[:2]
+            found[int(task)] = Thread(state in (b"R", b"D"), int(ran) / 1e9, int(waited) / 1e9)
+    return found
+
+
+def size(pid: int) -> Size:
+    """The most memory that it has held, with its page tables and swap, and its thread count."""
+    for task in _tasks(pid):  # the first may have exited while the others live on
+        with suppress(*_GONE):
+            fields = dict(_STATUS.findall(_read(f"/proc/{pid}/task/{task}/status")))
+            count = int(fields.pop(b"Threads", 0))
+            if fields:
+                return Size(sum(map(int, fields.values())) / 1024, count)
+    return Size(0.0, 0)
+
+
+def out_of_memory_kills() -> int:
+    """How many processes the kernel has killed for want of memory, since it started."""
+    with suppress(*_GONE):
+        if found := re.search(rb"^oom_kill (\d+)", _read("/proc/vmstat"), re.MULTILINE):
+            return int(found[1])
+    return 0
+
+
+def _tasks(pid: int) -> list[str]:
+    try:
+        return os.listdir(f"/proc/{pid}/task") if sys.platform == "linux" else []
+    except _GONE:
+        return []
+
+
+def _read(path: str) -> bytes:
+    with open(path, "rb", buffering=0) as file:
+        return file.readall()

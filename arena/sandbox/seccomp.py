@@ -1,0 +1,118 @@
+"""The seccomp filters, as classic BPF. Pure: `linux.install_filter` puts one in force.
+
+Every check looks at the low 32 bits of an argument, which is all that the kernel reads of the
+arguments checked here; the one pointer is checked whole.
+"""
+
+import errno
+import struct
+from functools import cache
+
+from arena.sandbox.syscalls import ARCHITECTURES, FIRST_UNKNOWN, HARMLESS, numbers
+
+_LOAD, _AND, _IF_EQUAL, _IF_AT_LEAST, _RETURN = 0x20, 0x54, 0x15, 0x35, 0x06
+_SELF = 0x7E1F_7E1F  # stands for the bot's pid, so that one filter is built for all bots
+
+_CLONE_THREAD, _CLONE_FILES, _CLONE_NAMESPACES = 0x1_0000, 0x400, 0x7E02_0000
+_O_ACCMODE, _O_TRUNC = 0x3, 0x200
+_MAP_SHARED, _MAP_ANONYMOUS, _MAP_HUGETLB = 0x1, 0x20, 0x4_0000
+_AF_UNIX, _SOCK_STREAM, _SIGCONT = 1, 1, 18
+_FCNTLS = (0, 1, 2, 3, 4, 1030)  # F_DUPFD, F_[GS]ETFD, F_[GS]ETFL, F_DUPFD_CLOEXEC
+_IOCTLS = (0x541B, 0x5421, 0x5450, 0x5451)  # FIONREAD, FIONBIO, FIONCLEX, FIOCLEX
+_PRCTLS = (15, 16, 0x5356_4D41)  # PR_SET_NAME, PR_GET_NAME, PR_SET_VMA
+_RLIMITS = (3, 7, 9)  # RLIMIT_STACK, RLIMIT_NOFILE, RLIMIT_AS; no hard limit can be raised
+
+
+def _op(code: int, value: int, skip_if_true: int = 0, skip_if_false: int = 0) -> bytes:
+    return struct.pack("<HBBI", code, skip_if_true, skip_if_false, value)
+
+
+def _fail(code: int) -> bytes:
+    return _op(_RETURN, 0x0005_0000 | code)
+
+
+_ALLOW = _op(_RETURN, 0x7FFF_0000)
+_ASK_KEEPER = _op(_RETURN, 0x7FC0_0000)
+_KILL = _op(_RETURN, 0x8000_0000)
+_DENY = _fail(errno.EPERM)
+_PRETEND = _fail(0)
+_ABSENT = _fail(38)  # ENOSYS on Linux, after which libraries fall back on an older call
+
+
+def _when(argument: int, value: int, then: bytes, mask: int = 0xFFFF_FFFF, half: int = 0) -> bytes:
+    """Run `then` if the masked argument has this value; otherwise carry on below it."""
+    load = _op(_LOAD, 16 + 8 * argument + 4 * half) + _op(_AND, mask)
+    return load + _op(_IF_EQUAL, value, 0, len(then) // 8) + then
+
+
+def _allow_if(argument: int, values: tuple[int, ...]) -> bytes:
+    return b"".join(_when(argument, value, _ALLOW) for value in values)
+
+
+def _open(flags: int) -> bytes:
+    # Before Landlock ABI 3, truncating without asking to write would empty a readable file.
+    modes = (_when(flags, _O_TRUNC | mode, _DENY, _O_TRUNC | _O_ACCMODE) for mode in (0, 3))
+    return b"".join(modes) + _ALLOW
+
+
+def _signal_self(signal: int) -> bytes:
+    return _when(signal, _SIGCONT, _DENY) + _when(0, _SELF, _ALLOW) + _DENY
+
+
+def _rules(may_exec: bool) -> dict[str, bytes]:
+    thread = _CLONE_THREAD | _CLONE_FILES  # a thread with its own descriptors could hold more
+    shared = _MAP_SHARED | _MAP_ANONYMOUS  # memory that would not count as the bot's
+    unix_stream = _when(0, _AF_UNIX, _when(1, _SOCK_STREAM, _ALLOW, mask=0xF)) + _DENY
+    only_reads = _when(2, 0, _when(2, 0, _ALLOW, half=1))
+    return dict.fromkeys(HARMLESS, _ALLOW) | {
+        "open": _open(1),
+        "openat": _open(2),
+        "mmap": _when(3, shared, _DENY, shared) + _when(3, 0, _ALLOW, _MAP_HUGETLB) + _DENY,
+        "clone": _when(0, thread, _ALLOW, thread | _CLONE_NAMESPACES) + _DENY,
+        "execve": _ALLOW if may_exec else _DENY,
+        "socket": unix_stream,
+        "socketpair": unix_stream,
+        "bind": _ALLOW,
+        "kill": _signal_self(1),
+        "tgkill": _signal_self(2),
+        "fcntl": _allow_if(1, _FCNTLS) + _DENY,  # no locks, leases, signals or larger pipes
+        "ioctl": _allow_if(1, _IOCTLS) + _fail(errno.ENOTTY),
+        "prctl": _allow_if(0, _PRCTLS) + _DENY,
+        "prlimit64": _when(0, 0, only_reads + _allow_if(1, _RLIMITS)) + _DENY,
+        # libzmq aborts unless these succeed. Socket buffers keep their default size.
+        "setsockopt": _PRETEND,
+        "sched_setscheduler": _PRETEND,
+        "sched_setparam": _PRETEND,
+        # A filter cannot see into the structs that these take.
+        "clone3": _ABSENT,
+        "openat2": _ABSENT,
+        "io_uring_setup": _ABSENT,
+    }
+
+
+def _assemble(machine: str, rules: dict[str, bytes], otherwise: bytes) -> bytes:
+    known = numbers(machine)
+    check_architecture = _op(_LOAD, 4) + _op(_IF_EQUAL, ARCHITECTURES[machine], 1, 0) + _KILL
+    cases = (
+        _op(_IF_EQUAL, known[name], 0, len(rule) // 8) + rule
+        for name, rule in rules.items()
+        if name in known
+    )
+    return check_architecture + _op(_LOAD, 0) + b"".join(cases) + otherwise
+
+
+@cache
+def _template(machine: str, may_exec: bool) -> bytes:
+    otherwise = _op(_IF_AT_LEAST, FIRST_UNKNOWN, 0, 1) + _ABSENT + _DENY
+    return _assemble(machine, _rules(may_exec), otherwise)
+
+
+def bot_filter(machine: str, pid: int, may_exec: bool) -> bytes:
+    """The allow-list for one bot."""
+    return _template(machine, may_exec).replace(struct.pack("<I", _SELF), struct.pack("<I", pid))
+
+
+def gate_filter(machine: str) -> bytes:
+    """Has the keeper decide on each new thread and each `bind`."""
+    thread = _when(0, _CLONE_THREAD, _ASK_KEEPER, _CLONE_THREAD) + _ALLOW
+    return _assemble(machine, {"clone": thread, "bind": _ASK_KEEPER}, _ALLOW)
