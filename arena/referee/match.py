@@ -1,0 +1,187 @@
+"""One match from `hello` to `end`: the authoritative game, and what each fault costs."""
+
+from collections.abc import Callable, Sequence
+from contextlib import ExitStack, closing, suppress
+from typing import Protocol
+
+from arena.errors import printable
+from arena.records import (
+    DealRecord,
+    Entrant,
+    Fault,
+    FaultKind,
+    Log,
+    Plan,
+    Record,
+    SeatRecord,
+    Usage,
+)
+from arena.referee.fouls import Foul
+from swoop import Cards, IllegalMove, Move, Moved, Rules
+from swoop.dealer import bot_seed, deal_cards
+from swoop.game import game_with, places
+from swoop.messages import PROTOCOL, Choice, End, Failure, Hello, Ready, Reply, Request, Turn
+
+_STRIKES = ("timeout", "illegal", "error")
+_MAX_DETAIL = 10_000  # characters
+
+
+class Respondent(Protocol):
+    """A bot, as a match needs it."""
+
+    @property
+    def bank_ms(self) -> int: ...
+    async def ask(self, request: Request) -> Reply: ...
+    def close(self) -> None: ...
+    def log(self) -> Log: ...
+    def usage(self) -> Usage: ...
+
+
+def plain_move(legal: Sequence[Move], rules: Rules) -> Move:
+    """The move made for a bot at fault: its last play of an ordinary rank, or its first move."""
+    for move in reversed(legal):
+        if move.kind == "play" and move.rank not in rules.swoop_ranks:
+            return move
+    return legal[0]
+
+
+class Match:
+    def __init__(self, plan: Plan, start: Callable[[Entrant], Respondent]) -> None:
+        self._plan, self._start = plan, start
+        self._players = players = len(plan.seats)
+        self._game = game_with(self._deal, players, plan.rules)
+        self._bots: dict[int, Respondent] = {}
+        self._requests = [0] * players
+        self._strikes = [0] * players
+        self._swoops = [0] * players
+        self._pickups = [0] * players
+        self._forfeits: set[int] = set()
+        self._faults: list[Fault] = []
+        self._deals: list[DealRecord] = []
+        self._moves: list[Moved] = []  # of the deal in progress
+
+    async def play(self) -> tuple[Record, tuple[Log, ...]]:
+        with ExitStack() as processes:
+            # One at a time, so that no bot's start-up takes the core from another's.
+            for seat in range(1 if self._plan.trial else self._players):
+                await self._seat(seat, processes)
+            if not self._plan.trial:
+                while not self._game.over:
+                    await self._play_deal()
+                await self._say_end()
+        bots = self._bots
+        return self._record(), tuple(
+            bots[seat].log() if seat in bots else () for seat in range(self._players)
+        )
+
+    def _deal(self, number: int) -> tuple[Cards, ...]:
+        return deal_cards(self._plan.secret, number, self._players, self._plan.rules)
+
+    async def _seat(self, seat: int, processes: ExitStack) -> None:
+        plan, entrant = self._plan, self._plan.seats[seat]
+        if entrant.broken is not None:
+            return self._fault(seat, "startup", entrant.broken)
+        bot = self._bots[seat] = processes.enter_context(closing(self._start(entrant)))
+        seed = bot_seed(plan.secret, seat)
+        try:
+            reply = await bot.ask(
+                Hello(0, PROTOCOL, seat, self._players, plan.rules, plan.limits, seed)
+            )
+            if not isinstance(reply, Ready):
+                raise _unwanted(reply, "ready")
+        except Foul as foul:
+            self._fault(seat, "startup", foul.detail)
+        return None
+
+    async def _play_deal(self) -> None:
+        game, deal = self._game, self._game.deal
+        first, cards = deal.to_move, tuple(map(deal.cards, range(self._players)))
+        while not deal.over:
+            seat = deal.to_move
+            moved = None if seat in self._forfeits else await self._turn(seat)
+            self._moves.append(moved or game.step(plain_move(deal.legal, game.rules)))
+        for moved in self._moves:
+            self._swoops[moved.seat] += bool(moved.cleared)
+            self._pickups[moved.seat] += bool(moved.taken)
+        moves = " ".join([f"{moved.seat}:{moved.move}" for moved in self._moves])
+        self._deals.append(DealRecord(first, cards, moves, deal.points, deal.stalled))
+        self._moves.clear()
+
+    async def _turn(self, seat: int) -> Moved | None:
+        """Ask for a move and make it; or note the fault, and return None."""
+        game, bot = self._game, self._bots[seat]
+        view = game.view(seat)
+        self._requests[seat] += 1
+        turn = Turn(
+            self._requests[seat],
+            view.deal,
+            bot.bank_ms,
+            view.hand,
+            view.pile,
+            view.must_beat,
+            view.may_join,
+            view.quiet,
+            view.seats,
+            game.news(seat),
+            view.legal,
+        )
+        try:
+            reply = await bot.ask(turn)
+            if not isinstance(reply, Choice):
+                raise _unwanted(reply, "move")
+            return game.step(reply.move)
+        except IllegalMove as error:
+            self._fault(seat, "illegal", str(error))
+        except Foul as foul:
+            self._fault(seat, foul.kind, foul.detail)
+        return None
+
+    def _fault(self, seat: int, kind: FaultKind, detail: str) -> None:
+        detail = printable(detail)[:_MAX_DETAIL]
+        self._faults.append(Fault(seat, len(self._deals), len(self._moves), kind, detail))
+        self._strikes[seat] += 1
+        if kind not in _STRIKES or self._strikes[seat] > self._plan.limits.strikes:
+            self._forfeits.add(seat)
+            if seat in self._bots:
+                self._bots[seat].close()
+
+    async def _say_end(self) -> None:
+        totals = self._game.totals
+        final = places(totals, self._forfeits)
+        for seat, bot in self._bots.items():
+            if seat not in self._forfeits:
+                with suppress(Foul):
+                    await bot.ask(
+                        End(self._requests[seat] + 1, self._game.news(seat), totals, final)
+                    )
+
+    def _record(self) -> Record:
+        plan = self._plan
+        return Record(
+            match=plan.match,
+            table=plan.table,
+            round=plan.round,
+            rules=plan.rules,
+            seats=tuple(
+                SeatRecord(
+                    entrant.name,
+                    entrant.program.hash,
+                    self._swoops[seat],
+                    self._pickups[seat],
+                    self._bots[seat].usage() if seat in self._bots else Usage(),
+                )
+                for seat, entrant in enumerate(plan.seats)
+            ),
+            deals=tuple(self._deals),
+            totals=self._game.totals,
+            places=places(self._game.totals, self._forfeits),
+            faults=tuple(self._faults),
+            forfeits=tuple(sorted(self._forfeits)),
+        )
+
+
+def _unwanted(reply: Reply, wanted: str) -> Foul:
+    if isinstance(reply, Failure):
+        return Foul("error", reply.message)
+    sent = reply.__struct_config__.tag
+    return Foul("protocol", f'it sent a reply of type "{sent}" where "{wanted}" was due')

@@ -1,0 +1,53 @@
+"""A referee process: plans in, outcomes out, one match at a time."""
+
+import os
+import threading
+from contextlib import closing
+from multiprocessing.connection import Connection
+from pathlib import Path
+
+import msgspec
+import trio
+
+from arena.errors import Trouble
+from arena.records import Entrant, Outcome, Plan
+from arena.referee.contestant import Contestant
+from arena.referee.cores import claim_core
+from arena.referee.match import Match
+from arena.sandbox import support
+from arena.sandbox.launcher import Launcher
+
+
+async def referee(plan: Plan, launcher: Launcher) -> Outcome:
+    """Play one match between real processes."""
+    if plan.sandbox and support.obstacle():
+        raise Trouble(f"bots cannot be confined here: {support.obstacle()}")
+    protection = support.protection() if plan.sandbox else support.unprotected()
+
+    def start(entrant: Entrant) -> Contestant:
+        process = launcher.start(entrant.program, plan.limits.memory_mb, protection)
+        return Contestant(process, plan.limits, plan.log_size)
+
+    return Outcome(*await Match(plan, start).play(), protection)
+
+
+def main(descriptor: str, shelf: str) -> None:
+    """Answer each plan with its outcome, or with a string that says what the trouble was."""
+    threading.Thread(target=_die_with_scheduler, daemon=True).start()
+    _claim = claim_core()
+    with Connection(int(descriptor)) as scheduler, closing(Launcher(Path(shelf))) as launcher:
+        try:
+            trio.run(_serve, scheduler, launcher)
+        except (Trouble, OSError, MemoryError) as error:
+            scheduler.send_bytes(msgspec.msgpack.encode(str(error) or type(error).__name__))
+
+
+async def _serve(scheduler: Connection, launcher: Launcher) -> None:
+    while True:
+        plan = msgspec.msgpack.decode(scheduler.recv_bytes(), type=Plan)
+        scheduler.send_bytes(msgspec.msgpack.encode(await referee(plan, launcher)))
+
+
+def _die_with_scheduler() -> None:
+    os.read(0, 1)  # a pipe that only the scheduler holds
+    os._exit(0)  # the keepers see us go, and end the bots
