@@ -1,0 +1,109 @@
+"""Ratings on the Elo scale, with 95% intervals and an account of what the data cannot say."""
+
+import math
+from collections.abc import Iterable
+from typing import NamedTuple
+
+import numpy as np
+from scipy.special import stdtrit
+
+from arena.errors import BadInput, suggest
+from arena.rating.fit import covariance, strengths
+from arena.rating.pairs import Finish, Floats, Pairs, split_into_pairs
+
+ELO = 400 / math.log(10)
+MEAN = 1500.0
+MIN_TABLES = 3
+
+
+class Rating(NamedTuple):
+    bot: str
+    elo: float
+    low: float | None  # None where the data sets no bound
+    high: float | None
+    tables: int
+    group: int  # bots of different groups never met, even through others
+    clear_of_next: bool  # whether the 95% interval of its lead over the next bot excludes 0
+
+
+def rate(finishes: Iterable[Finish], anchor: str | None = None, prior: bool = True) -> list[Rating]:
+    """Best first. The ratings average 1500, unless `anchor` names the bot that is 1500."""
+    pairs = split_into_pairs(finishes)
+    bots, count = pairs.bots, len(pairs.bots)
+    if not bots:
+        return []
+    if anchor is not None and anchor not in bots:
+        raise BadInput(f'The anchor "{anchor}" has no results here. {suggest(anchor, bots)}')
+    wins = pairs.matrix(pairs.won, pairs.games - pairs.won).round(12)
+    group = _groups(wins + wins.T)
+    if not prior and not (_reach(wins, 0).all() and _reach(wins.T, 0).all()):
+        raise BadInput(
+            "Some bots never lost to the rest, or never met them, so without the prior their "
+            "ratings are not finite. Leave out --no-prior."
+        )
+
+    strength = strengths(wins, prior)
+    variance = covariance(pairs, strength, prior)
+    centre = np.eye(count) - (np.eye(count)[bots.index(anchor)] if anchor else 1 / count)
+    elo: list[float] = (MEAN + ELO * centre @ strength).tolist()
+    tables = _tables_of_each(pairs)
+
+    def margin(weights: Floats, least_tables: int) -> float:
+        if variance is None or least_tables < MIN_TABLES:
+            return math.inf
+        spread = math.sqrt(max(0.0, float(weights @ variance @ weights)))
+        return ELO * spread * float(stdtrit(least_tables - 1, 0.975))
+
+    won, lost = wins.sum(axis=1), wins.sum(axis=0)
+    order = sorted(range(count), key=lambda i: -round(elo[i], 6))
+    ratings = []
+    for i, below in zip(order, [*order[1:], order[-1]], strict=True):
+        half = margin(centre[i], tables[i])
+        low = elo[i] - half if not _next_to_none(won[i], lost[i]) else -math.inf
+        high = elo[i] + half if not _next_to_none(lost[i], won[i]) else math.inf
+        gap = margin(centre[i] - centre[below], min(tables[i], tables[below]))
+        clear = group[i] == group[below] and elo[i] - elo[below] > max(gap, 1e-6)
+        ratings.append(
+            Rating(
+                bots[i],
+                elo[i],
+                _finite(low),
+                _finite(high),
+                tables[i],
+                group[i],
+                clear,
+            )
+        )
+    return ratings
+
+
+def _next_to_none(these: float, those: float) -> bool:
+    """Whether a bot's wins, or losses, are too few to bound its rating on that side."""
+    return these < 1 - 1e-9 and these < those / 19
+
+
+def _finite(value: float) -> float | None:
+    return value if math.isfinite(value) else None
+
+
+def _tables_of_each(pairs: Pairs) -> list[int]:
+    count = len(pairs.bots)
+    seats = np.unique(np.stack([pairs.first, pairs.second]) + pairs.table * count)
+    return [int(tables) for tables in np.bincount(seats % count, minlength=count)]
+
+
+def _reach(links: Floats, start: int) -> Floats:
+    """1 for each bot that can be reached from `start`. (scipy's graphs take 0.2 s to import.)"""
+    reached = np.zeros(len(links))
+    frontier = np.array([start])
+    while frontier.size:
+        reached[frontier] = 1
+        frontier = np.flatnonzero(links[frontier].any(axis=0) & (reached == 0))
+    return reached
+
+
+def _groups(games: Floats) -> list[int]:
+    group = np.zeros(len(games))
+    while not group.all():
+        group += _reach(games, int(group.argmin())) * (group.max() + 1)
+    return [int(number) for number in group]

@@ -1,0 +1,82 @@
+"""The Bradley-Terry fit, and its covariance by a leave-one-table-out jackknife.
+
+It is ours because choix has neither weights, nor this prior, nor errors that respect tables.
+"""
+
+import numpy as np
+
+from arena.rating.pairs import Floats, Pairs
+
+
+def _chance(lead: Floats) -> Floats:
+    return np.asarray((1 + np.tanh(lead / 2)) / 2)
+
+
+def _information(games: Floats, strength: Floats, prior: float) -> tuple[Floats, Floats]:
+    """The information matrix with the prior's part included, and that part's diagonal."""
+    chance = _chance(strength[:, None] - strength[None, :])
+    weight = games * chance * (1 - chance)
+    of_prior = prior * _chance(strength) * _chance(-strength)
+    matrix = np.diag(weight.sum(axis=1) + of_prior) - weight
+    # Without a prior only differences are fixed. Adding a constant fixes the mean, and no more.
+    return (matrix if prior else matrix + 1 / len(strength)), of_prior
+
+
+def strengths(wins: Floats, prior: float) -> Floats:
+    """The likeliest log-strengths. `prior` is each bot's drawn games with a ghost of strength 0."""
+    games = wins + wins.T
+
+    def cost(strength: Floats) -> float:
+        ghost = np.logaddexp(0, strength) + np.logaddexp(0, -strength)
+        lead = strength[:, None] - strength[None, :]
+        return float((wins * np.logaddexp(0, -lead)).sum() + prior * ghost.sum() / 2)
+
+    strength = np.zeros(len(wins))
+    for _ in range(200):  # Newton's method, which takes about ten steps
+        expected = games * _chance(strength[:, None] - strength[None, :])
+        score = (wins - expected).sum(axis=1) + prior * (0.5 - _chance(strength))
+        step = np.linalg.solve(_information(games, strength, prior)[0], score)
+        now = cost(strength)
+        while np.abs(step).max() > 1e-3 and cost(strength + step) > now:
+            step /= 2
+        strength = strength + step
+        if np.abs(step).max() < 1e-10:
+            break
+    return strength
+
+
+def covariance(pairs: Pairs, strength: Floats, prior: float) -> Floats | None:
+    """V = sum of D_g D_g' + A^-1 P A^-1, where D_g = (A - A_g)^-1 s_g leaves table g out.
+
+    A table touches few bots, so D_g = A^-1 u_g with u_g = (I - A_g A^-1)^-1 s_g solved on those
+    bots alone. None if, with no prior, one table is all that holds the field together.
+    """
+    count = len(strength)
+    matrix, of_prior = _information(pairs.matrix(pairs.games, pairs.games), strength, prior)
+    inverse = np.linalg.inv(matrix)
+    chance = _chance(strength[pairs.first] - strength[pairs.second])
+    surprise, weight = pairs.won - pairs.games * chance, pairs.games * chance * (1 - chance)
+
+    # Number each table's bots from 0, and treat all the tables of one size together.
+    ends = np.stack([pairs.first, pairs.second]) + pairs.table * count
+    members, slots = np.unique(ends.ravel(), return_inverse=True)
+    sizes = np.bincount(members // count)
+    starts = np.cumsum(sizes) - sizes
+    local = slots.reshape(2, -1) - starts[pairs.table]
+    middle = np.diag(of_prior)
+    for size in np.unique(sizes):
+        tables = np.flatnonzero(sizes == size)
+        rows = sizes[pairs.table] == size
+        table, (one, other) = np.searchsorted(tables, pairs.table[rows]), local[:, rows]
+        bots = members[starts[tables, None] + np.arange(size)] % count
+        score, own = np.zeros((2, len(tables), size, size))
+        score[table, one, other], score[table, other, one] = surprise[rows], -surprise[rows]
+        own[table, one, other] = own[table, other, one] = -weight[rows]
+        own[:, np.arange(size), np.arange(size)] = -own.sum(axis=2)
+        block = (bots[:, :, None], bots[:, None, :])
+        rest = np.eye(size) - own @ inverse[block]
+        if not prior and np.abs(np.linalg.det(rest)).min() < 1e-9:
+            return None
+        shift = np.linalg.solve(rest, score.sum(axis=2, keepdims=True))
+        np.add.at(middle, block, shift * shift.transpose(0, 2, 1))
+    return np.asarray(inverse @ middle @ inverse, dtype=np.float64)
