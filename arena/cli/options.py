@@ -1,0 +1,76 @@
+"""Options and small steps that several commands share."""
+
+import sys
+from contextlib import closing
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import click
+
+from arena.errors import BadInput, printable
+
+if TYPE_CHECKING:
+    from arena.store.database import Database
+    from arena.store.events import Event
+
+FILE = click.Path(path_type=Path, readable=False)
+
+jobs_option = click.option(
+    "--jobs",
+    "-j",
+    type=click.IntRange(1, 1024),
+    metavar="N",
+    help="Matches to play at once.  [default: one a core]",
+)
+no_sandbox_option = click.option(
+    "--no-sandbox", is_flag=True, help="Run the bots unconfined. Only for code that you trust."
+)
+event_argument = click.argument("event_name", metavar="[EVENT]", required=False)
+
+
+def notice(message: str) -> None:
+    click.echo(printable(message), err=True)
+
+
+def home() -> Path:
+    path: Path = click.get_current_context().obj
+    return path
+
+
+def open_database(write: bool = False) -> "Database":
+    """It is closed when the command ends."""
+    from arena.store.database import Database
+
+    return click.get_current_context().with_resource(closing(Database(home(), write=write)))
+
+
+def open_event(name: str | None, write: bool = False) -> "Event":
+    from arena.store.events import find_event
+
+    event = find_event(open_database(), name)  # first, so that a mistake makes no home folder
+    return find_event(open_database(write=True), event.name) if write else event
+
+
+def require_unix() -> None:
+    if sys.platform == "win32":
+        raise BadInput(
+            "Bots cannot be started on Windows, which lacks ZeroMQ's ipc:// sockets. "
+            "Install Swoop Arena inside WSL2. The SDK's simulation works here as it is."
+        )
+
+
+def use_sandbox(no_sandbox: bool, own_code: bool = False) -> bool:
+    """Whether to confine the bots. `own_code` may run without, where there is no sandbox."""
+    from arena.sandbox.support import obstacle
+
+    require_unix()
+    if no_sandbox:
+        notice("The sandbox is off: these bots can do all that you can.")
+    elif obstacle() and own_code:
+        notice(f"Running these bots unconfined, because {obstacle()}.")
+    elif obstacle():
+        raise BadInput(
+            f"The bots cannot be confined: {obstacle()}. Use a Linux machine or VM; "
+            "or, if you trust every one of these bots, add --no-sandbox."
+        )
+    return not (no_sandbox or obstacle())

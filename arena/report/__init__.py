@@ -1,0 +1,1 @@
+"""What people and programs read: standings, progress, replays and exports."""

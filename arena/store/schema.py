@@ -1,0 +1,66 @@
+"""The database's tables. Its version, `PRAGMA user_version`, is the number of steps applied.
+
+A step that has been released is never edited: add another.
+"""
+
+APPLICATION_ID = 0x53574F50  # "SWOP"
+
+MIGRATIONS = (
+    """
+    CREATE TABLE events (
+        id INTEGER PRIMARY KEY,
+        name TEXT NOT NULL UNIQUE,
+        created TEXT NOT NULL,
+        version TEXT NOT NULL,
+        seed TEXT NOT NULL,
+        settings TEXT NOT NULL,
+        planned INTEGER NOT NULL
+    );
+    CREATE TABLE entrants (
+        event INTEGER NOT NULL REFERENCES events,
+        name TEXT NOT NULL,
+        position INTEGER NOT NULL,
+        program TEXT NOT NULL,
+        broken TEXT,
+        trial_log BLOB NOT NULL,
+        PRIMARY KEY (event, name)
+    );
+    CREATE TABLE tables (
+        event INTEGER NOT NULL REFERENCES events,
+        number INTEGER NOT NULL,
+        round INTEGER NOT NULL,
+        first_match INTEGER NOT NULL,
+        seating TEXT NOT NULL,
+        PRIMARY KEY (event, number)
+    ) WITHOUT ROWID;
+    CREATE TABLE protections (
+        event INTEGER NOT NULL REFERENCES events,
+        protection TEXT NOT NULL,
+        PRIMARY KEY (event, protection)
+    ) WITHOUT ROWID;
+    -- A match's summary, which is all that the standings read.
+    CREATE TABLE matches (
+        event INTEGER NOT NULL,
+        number INTEGER NOT NULL,
+        table_number INTEGER NOT NULL,
+        summary BLOB NOT NULL,
+        PRIMARY KEY (event, number),
+        FOREIGN KEY (event, table_number) REFERENCES tables
+    ) WITHOUT ROWID;
+    CREATE TABLE records (
+        event INTEGER NOT NULL,
+        match INTEGER NOT NULL,
+        record BLOB NOT NULL,
+        PRIMARY KEY (event, match),
+        FOREIGN KEY (event, match) REFERENCES matches
+    );
+    CREATE TABLE logs (
+        event INTEGER NOT NULL,
+        match INTEGER NOT NULL,
+        seat INTEGER NOT NULL,
+        log BLOB NOT NULL,
+        PRIMARY KEY (event, match, seat),
+        FOREIGN KEY (event, match) REFERENCES matches
+    );
+    """,
+)

@@ -1,0 +1,31 @@
+"""Frozen copies of bots, each in a folder that is named by the hash of its content."""
+
+import os
+import shutil
+import tempfile
+from collections.abc import Mapping
+from pathlib import Path
+
+from arena.errors import Trouble
+
+
+def freeze(shelf: Path, content_hash: str, files: Mapping[str, bytes]) -> None:
+    """Put a bot on the shelf, whole or not at all."""
+    final = shelf / content_hash
+    if final.is_dir():
+        return
+    draft = None
+    try:
+        draft = Path(tempfile.mkdtemp(prefix="draft-", dir=shelf))
+        for name, data in files.items():
+            path = draft / name
+            path.parent.mkdir(parents=True, exist_ok=True)
+            path.write_bytes(data)
+            path.chmod(0o500)  # zips lose the executable bit, so no file depends on having had it
+        os.rename(draft, final)
+    except OSError as error:
+        if not final.is_dir():  # or another process has just frozen the same bot
+            raise Trouble(f"Cannot copy a bot into {shelf}: {error.strerror}.") from None
+    finally:
+        if draft:
+            shutil.rmtree(draft, ignore_errors=True)

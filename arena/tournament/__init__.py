@@ -1,0 +1,1 @@
+"""The event file, and the loop that joins the schedule, the referees and the store."""

@@ -1,0 +1,3 @@
+"""startup x1 forfeit: exit status 0"""
+
+raise SystemExit

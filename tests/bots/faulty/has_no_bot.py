@@ -1,0 +1,1 @@
+"""startup x1 forfeit: defines no subclass of Bot"""

@@ -1,0 +1,8 @@
+"""error x3 forfeit: ZeroDivisionError"""
+
+from swoop import Bot
+
+
+class Faulty(Bot):
+    def choose(self, view):
+        return 1 / 0

@@ -1,0 +1,3 @@
+"""startup x1 forfeit: line 3, in <module>"""
+
+raise RuntimeError("not today")

@@ -1,0 +1,119 @@
+"""Ways to run the real product from a test."""
+
+import json
+import os
+import subprocess
+import sys
+import textwrap
+import time
+from contextlib import closing
+from pathlib import Path
+
+from arena.records import Plan
+from arena.referee.pool import LocalReferees
+from arena.tournament.lobby import Lobby
+from swoop import Rules
+from swoop.messages import Limits
+
+ROOT = Path(__file__).parents[1]
+BOTS = ROOT / "tests" / "bots"
+ARENA = str(Path(sys.executable).with_name("arena"))
+SHORT = Rules(target=1)  # a match of one deal
+
+
+class Shell:
+    """The installed `arena` command, in a folder of its own."""
+
+    def __init__(self, folder):
+        self.folder = folder
+        self.home = folder / ".arena"
+        unwanted = ("ARENA_HOME", "COLUMNS", "LINES", "FORCE_COLOR", "NO_COLOR")
+        self.env = {key: value for key, value in os.environ.items() if key not in unwanted}
+
+    def __call__(self, *words, status=0, **options):
+        options = {"cwd": self.folder, "env": self.env, "timeout": 300} | options
+        done = subprocess.run([ARENA, *map(str, words)], capture_output=True, text=True, **options)
+        assert done.returncode == status, done.stdout + done.stderr
+        assert "/arena/" not in done.stderr.partition("Traceback")[2], done.stderr
+        return done
+
+    def start(self, *words, **options):
+        pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True}
+        options = {"cwd": self.folder, "env": self.env, **pipes} | options
+        return subprocess.Popen([ARENA, *map(str, words)], start_new_session=True, **options)
+
+    def write(self, name, text):
+        return write(self.folder / name, text)
+
+    def records(self, *words):
+        return [json.loads(line) for line in self("export", *words).stdout.splitlines()]
+
+    def standings(self, *words):
+        return json.loads(self("results", *words, "--format", "json").stdout)["standings"]
+
+
+class Table:
+    """A real referee process, with a bot under test in seat 0 and two sample bots."""
+
+    def __init__(self, folder):
+        self.lobby = Lobby(folder, [])
+        self.referees = LocalReferees(folder, 1)
+
+    def plan(self, *bots, rules=SHORT, sandbox=True, **limits):
+        words = [*map(str, bots), *["sample:greedy"] * (3 - len(bots))]
+        seats = tuple(self.lobby.enter(word, Path()).entrant for word in words)
+        return Plan(
+            secret=b"test", rules=rules, limits=Limits(**limits), seats=seats, sandbox=sandbox
+        )
+
+    def play(self, *bots, **settings):
+        [outcome] = self.referees.play([self.plan(*bots, **settings)])
+        return outcome
+
+    def close(self):
+        self.referees.close()
+
+
+def table_in(folder):
+    return closing(Table(folder))
+
+
+def write(path, text):
+    path.parent.mkdir(parents=True, exist_ok=True)
+    path.write_text(textwrap.dedent(text).lstrip("\n"))
+    return path
+
+
+def bot_source(choose="pass", top=""):
+    """A bot that runs `choose` on each turn, counted by `self.turn`, and then moves."""
+    return (
+        f"from swoop import *\n{textwrap.dedent(top)}\n"
+        "class Tested(Bot):\n"
+        "    turn = 0\n"
+        "    def choose(self, view):\n"
+        "        self.turn += 1\n"
+        f"{textwrap.indent(textwrap.dedent(choose), ' ' * 8)}\n"
+        "        return (view.plays or view.legal)[-1]\n"
+    )
+
+
+def kinds(outcome):
+    return [fault.kind for fault in outcome.record.faults]
+
+
+def printed(outcome, seat=0):
+    return "".join(chunk.text for chunk in outcome.logs[seat])
+
+
+def play_of(records):
+    """The parts of exported records that the seed fixes."""
+    keys = ("match", "table", "round", "seats", "deals", "totals", "places", "faults", "forfeits")
+    return [{key: record[key] for key in keys} for record in records]
+
+
+def wait_until(condition, seconds=60):
+    deadline = time.monotonic() + seconds
+    while not (result := condition()):
+        assert time.monotonic() < deadline, "the condition never came true"
+        time.sleep(0.02)
+    return result
