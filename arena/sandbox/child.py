@@ -10,7 +10,7 @@ import msgspec
 
 from arena.sandbox.orders import STARTED, Launch
 from swoop import serving
-from swoop.player import report
+from swoop.tracebacks import report
 
 
 def become_bot(channel: int, output: int, hidden_root: str | None) -> NoReturn:

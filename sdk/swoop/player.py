@@ -1,16 +1,12 @@
 """The bot's side of the protocol, without I/O: a request in, a reply out."""
 
-import os
-import traceback
 from collections.abc import Callable
 
 from swoop.bot import Bot, ask, seat_bot
 from swoop.events import Dealt, Event
 from swoop.messages import Bye, Choice, Failure, Hello, Ready, Reply, Request, Turn
+from swoop.tracebacks import report
 from swoop.view import View
-
-_SDK = os.path.dirname(__file__)
-_MAX_REPORT = 8000  # characters; even when every one is escaped, the reply stays under its limit
 
 
 class Player:
@@ -64,15 +60,3 @@ class Player:
             self._history,
             turn.bank_ms,
         )
-
-
-def report(error: BaseException) -> str:
-    """A traceback that starts at the author's own code."""
-    frames = error.__traceback__
-    while frames and frames.tb_frame.f_code.co_filename.startswith((_SDK, "<frozen ")):
-        frames = frames.tb_next
-    text = "".join(traceback.format_exception(type(error), error, frames)).rstrip()
-    text = text.replace(f'File "{os.getcwd()}{os.sep}', 'File "')
-    if len(text) > _MAX_REPORT:
-        text = f"{text[: _MAX_REPORT // 2]}\n[...]\n{text[-_MAX_REPORT // 2 :]}"
-    return text.encode(errors="replace").decode()  # JSON cannot carry a lone surrogate

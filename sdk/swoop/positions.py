@@ -1,0 +1,111 @@
+"""A view as one line of text, such as `pile Q99 | A477K+39/3 =120 | #5+2Q/4 | #11/2`.
+
+First comes the table: any of `pile`, `beat`, `join`, `quiet` and `deal`, each with its value. Then
+the seats in order, each as hand, `+` face-up cards, `/` number of mystery cards and `=` total.
+The viewer's hand is spelt out (`-` if empty); another's is `#` and its size.
+"""
+
+import re
+
+from swoop.cards import SLOTS, Cards, Rank, read_cards, write_cards
+from swoop.deal import Deal
+from swoop.rules import MAX_PLAYERS, MIN_PLAYERS, Rules
+from swoop.view import Seat, View
+
+_WORDS = ("pile", "beat", "join", "quiet", "deal")
+_SEAT = re.compile(r"(?:#(\d{1,3})|-|([^#+/=-]*))(?:\+([^/=]*))?(?:/(\d))?(?:=(\d{1,7}))?")
+_STRANGER = "#11/4"
+
+
+def write_position(view: View) -> str:
+    """All of a view but its rules and its history."""
+    table = {
+        "pile": write_cards(view.pile) or "-",
+        "beat": view.must_beat and write_cards([view.must_beat]),
+        "join": view.may_join and write_cards([view.may_join]),
+        "quiet": view.quiet,
+        "deal": view.deal,
+    }
+    parts = [" ".join(f"{word} {value}" for word, value in table.items() if value)]
+    for number, seat in enumerate(view.seats):
+        hand = (write_cards(view.hand) or "-") if number == view.seat else f"#{seat.hand_size}"
+        parts.append(
+            hand
+            + (f"+{write_cards(seat.face_up)}" if seat.face_up else "")
+            + (f"/{seat.mystery}" if seat.mystery else "")
+            + (f" ={seat.total}" if seat.total else "")
+        )
+    return " | ".join(parts)
+
+
+def read_position(text: str, rules: Rules) -> View:
+    """The view of the seat whose hand is spelt out, with that seat to move."""
+    parts = [part.strip() for part in text.split("|")]
+    table = _table(parts.pop(0)) if parts[0].lower().startswith(_WORDS) else {}
+    parts += [_STRANGER] * (MIN_PLAYERS - len(parts))
+    seats, hands = zip(*map(_seat, parts), strict=True)
+    viewers = [number for number, hand in enumerate(hands) if hand is not None]
+    if len(viewers) != 1 or len(seats) > MAX_PLAYERS:
+        raise ValueError(
+            f"a position has up to {MAX_PLAYERS} seats, and spells out the hand of exactly one: "
+            "pile Q99 | A477K+39/3 | #5+2Q/4 | #11/2"
+        )
+    pile = read_cards(table.get("pile", "").strip("-"))
+    must_beat, may_join = (_rank(table.get(word)) for word in ("beat", "join"))
+    _check_pile(pile, rules, must_beat, may_join)
+    me, quiet = viewers[0], int(table.get("quiet", 0))
+    hand = tuple(sorted(hands[me]))
+    # The cards that the viewer cannot see have no bearing on its legal moves.
+    own = lay_out(hand, seats[me].face_up, (Rank.ACE,) * seats[me].mystery)
+    legal = Deal(rules, [own], pile=pile, must_beat=must_beat, may_join=may_join).legal
+    if not legal:
+        raise ValueError("the viewer has no legal move in this position, so it cannot arise")
+    deal = int(table.get("deal", 0))
+    return View(rules, me, deal, hand, pile, must_beat, may_join, quiet, seats, legal, ())
+
+
+def lay_out(hand: tuple[Rank, ...], face_up: tuple[Rank, ...], mystery: tuple[Rank, ...]) -> Cards:
+    """Put a seat's table cards into slots. Which slots they are makes no difference to play."""
+    empty = (None,) * SLOTS
+    return Cards(hand, (*face_up, *empty)[:SLOTS], (*mystery, *empty)[:SLOTS])
+
+
+def _table(text: str) -> dict[str, str]:
+    words = text.lower().split()
+    if len(words) % 2 or not set(words[::2]) <= set(_WORDS):
+        raise ValueError(
+            f"cannot read {text!r}. Give any of {', '.join(_WORDS)}, each with a value"
+        )
+    return dict(zip(words[::2], words[1::2], strict=True))
+
+
+def _rank(text: str | None) -> Rank | None:
+    cards = read_cards(text or "")
+    if len(cards) > 1:
+        raise ValueError(f"beat and join take one card, not {text!r}")
+    return cards[0] if cards else None
+
+
+def _seat(text: str) -> tuple[Seat, tuple[Rank, ...] | None]:
+    found = _SEAT.fullmatch("".join(text.split()))
+    if not found:
+        raise ValueError(f"cannot read the seat {text!r}. Write it like A477K+39/3, or #5+2Q/4")
+    size, cards, table, covered, total = found.groups()
+    hand, face_up = read_cards(cards or ""), read_cards(table or "")
+    mystery = int(covered or len(face_up))
+    if not len(face_up) <= mystery <= SLOTS:
+        raise ValueError(
+            f"in {text!r}, each face-up card must lie on one of at most {SLOTS} mystery cards"
+        )
+    return Seat(int(size or len(hand)), face_up, mystery, int(total or 0)), None if size else hand
+
+
+def _check_pile(
+    pile: tuple[Rank, ...], rules: Rules, must_beat: Rank | None, may_join: Rank | None
+) -> None:
+    if list(pile) != sorted(pile, reverse=True):
+        raise ValueError("a pile never rises. Write it from the bottom card up, such as Q99")
+    if any(card in rules.swoop_ranks or pile.count(card) >= rules.swoop_set for card in pile):
+        raise ValueError(f"the pile {write_cards(pile)} would have been cleared by a swoop")
+    if (must_beat and pile) or (may_join and pile[-1:] != (may_join,)):
+        raise ValueError("beat goes with an empty pile, and join with the top card of the pile")
