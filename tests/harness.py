@@ -25,14 +25,24 @@ class Shell:
     """The installed `arena` command, in a folder of its own."""
 
     def __init__(self, folder):
+        self.command = [ARENA]
         self.folder = folder
         self.home = folder / ".arena"
-        unwanted = ("ARENA_HOME", "COLUMNS", "LINES", "FORCE_COLOR", "NO_COLOR")
+        unwanted = (
+            "ARENA_HOME",
+            "COLUMNS",
+            "LINES",
+            "FORCE_COLOR",
+            "NO_COLOR",
+            "PYTHONDONTWRITEBYTECODE",
+        )
         self.env = {key: value for key, value in os.environ.items() if key not in unwanted}
 
     def __call__(self, *words, status=0, **options):
         options = {"cwd": self.folder, "env": self.env, "timeout": 300} | options
-        done = subprocess.run([ARENA, *map(str, words)], capture_output=True, text=True, **options)
+        done = subprocess.run(
+            [*self.command, *map(str, words)], capture_output=True, text=True, **options
+        )
         assert done.returncode == status, done.stdout + done.stderr
         assert "/arena/" not in done.stderr.partition("Traceback")[2], done.stderr
         return done
@@ -40,7 +50,9 @@ class Shell:
     def start(self, *words, **options):
         pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True}
         options = {"cwd": self.folder, "env": self.env, **pipes} | options
-        return subprocess.Popen([ARENA, *map(str, words)], start_new_session=True, **options)
+        return subprocess.Popen(
+            [*self.command, *map(str, words)], start_new_session=True, **options
+        )
 
     def write(self, name, text):
         return write(self.folder / name, text)

@@ -10,7 +10,9 @@ from collections.abc import Mapping
 from arena.sandbox.meter import Thread
 
 _LONGEST_GAP = 0.05  # seconds between looks, beyond which the whole machine may have stood still
-_WALL_FACTOR, _WALL_GRACE = 20, 2.0  # the hard limit, whatever the readings say
+# Two hard limits end all doubt, as multiples of the allowance plus a grace in seconds: one on
+# wall time less the waits that were measured, and one on wall time whatever the readings say.
+_DOUBT_FACTOR, _WALL_FACTOR, _GRACE = 10, 100, 2.0
 _NOISE = 50e-6
 _NEW = Thread(True, 0.0, 0.0)
 
@@ -25,7 +27,7 @@ class Stopwatch:
     def start(self, now: float, cpu: float) -> None:
         self._began = self._looked = self._settled = now
         self._cpu = cpu
-        self._wall = self._excused = self._seen = 0.0
+        self._wall = self._waited = self._excused = self._seen = 0.0
         self._marks: dict[int, float] | None = None  # the time up to which each wait is known
         self._cpu_of_the_dead = 0.0
 
@@ -39,7 +41,15 @@ class Stopwatch:
         return max(cpu - self._cpu, self._seen + asleep * min(now - self._looked, 0.01))
 
     def overdue(self, allowance: float, cpu: float) -> bool:
-        return self.used(cpu) > allowance or self._wall > allowance * _WALL_FACTOR + _WALL_GRACE
+        return (
+            self.used(cpu) > allowance
+            or self._wall - self._waited > allowance * _DOUBT_FACTOR + _GRACE
+            or self._wall > allowance * _WALL_FACTOR + _GRACE
+        )
+
+    def surcharge(self, seconds: float) -> None:
+        """Add work that the bot caused the referee, so that a flood of bytes is not free."""
+        self._cpu -= seconds
 
     def look(self, now: float, cpu: float, threads: Mapping[int, Thread]) -> None:
         """Take in readings that were begun at `now`, after which the bot had still not replied."""
@@ -57,10 +67,12 @@ class Stopwatch:
             else:
                 marks[tid] = earlier.get(tid, self._looked)
 
+        # No more time was spent waiting than was spent off the core. This trims the waits of
+        # earlier turns, and those of a bot's threads for one another.
+        off_core = max(0.0, now - self._began - (cpu - self._cpu))
+        self._waited = min(self._waited + waited, off_core)
         cpu_of_the_dead = cpu - sum(thread.ran for thread in threads.values())
         if self._marks is None:
-            # These waits go back to an earlier turn, but this one had only so much room for them.
-            waited = min(waited, max(0.0, gap - (cpu - self._cpu)))
             self._cpu_of_the_dead = cpu_of_the_dead
         elif cpu_of_the_dead > self._cpu_of_the_dead + _NOISE:
             # A thread has ended, and taken the count of its waits with it.
@@ -68,7 +80,7 @@ class Stopwatch:
             self._cpu_of_the_dead = cpu_of_the_dead
 
         self._wall += min(gap, _LONGEST_GAP)
-        self._excused += max(waited, gap - _LONGEST_GAP)
+        self._excused = min(self._excused + max(waited, gap - _LONGEST_GAP), off_core)
         self._threads, self._marks, self._looked = threads, marks, now
         self._settled = min(marks.values(), default=now)
         self._seen = max(self._seen, self._settled - self._began - self._excused)

@@ -31,7 +31,6 @@ class Contestant:
         self._turn, self._bank = limits.turn_ms / 1000, limits.bank_ms / 1000
         self._request = 0
         self._cpu = self._cpu_when_weighed = meter.cpu_seconds(process.pid)
-        self._reading = 0.0  # our own CPU time spent on its bytes; a flood is not free
         self._thoughts: list[float] = []
         self._peak_mb = 0.0
         self._closed = False
@@ -52,7 +51,7 @@ class Contestant:
         self._link.send(_encode(request))
         began = monotonic()
         # A paused bot's CPU time is counted from its last turn, in case any got past the pause.
-        watch.start(began, self._cpu if process.confined else self._cpu_now())
+        watch.start(began, self._cpu if process.confined else meter.cpu_seconds(process.pid))
         process.signal(signal.SIGCONT)
         try:
             reply = self._collect(began + _QUICK) or await self._await_reply(allowance)
@@ -61,7 +60,7 @@ class Contestant:
         finally:
             process.signal(signal.SIGSTOP)
 
-        self._cpu = cpu = self._cpu_now()
+        self._cpu = cpu = meter.cpu_seconds(process.pid)
         used = watch.used(cpu)
         if is_turn:
             self._thoughts.append(watch.thought(monotonic(), cpu))
@@ -120,11 +119,11 @@ class Contestant:
             await self._link.wait(max(0.0, min(due - monotonic(), self._longest_nap())))
             now = monotonic()
             # Readings first: they count only if there is still no reply after them.
-            readings = (self._cpu_now(), meter.threads(pid)) if now >= due else None
+            readings = (meter.cpu_seconds(pid), meter.threads(pid)) if now >= due else None
             started_reading = thread_time()
             if reply := self._collect(0.0):
                 return reply
-            self._reading += thread_time() - started_reading
+            watch.surcharge(thread_time() - started_reading)
             if readings:
                 cpu, threads = readings
                 watch.look(now, cpu, threads)
@@ -137,9 +136,6 @@ class Contestant:
 
     def _longest_nap(self) -> float:
         return _TICK if self._link.connected else _QUICK  # nothing tells us when it has bound
-
-    def _cpu_now(self) -> float:
-        return meter.cpu_seconds(self._process.pid) + self._reading
 
     def _weigh(self, cpu: float) -> None:
         self._cpu_when_weighed = cpu

@@ -22,7 +22,7 @@ from swoop.dealer import bot_seed, deal_cards
 from swoop.game import game_with, places
 from swoop.messages import PROTOCOL, Choice, End, Failure, Hello, Ready, Reply, Request, Turn
 
-_STRIKES = ("timeout", "illegal", "error")
+STRIKES = ("timeout", "illegal", "error")
 _MAX_DETAIL = 10_000  # characters
 
 
@@ -140,7 +140,7 @@ class Match:
         detail = printable(detail)[:_MAX_DETAIL]
         self._faults.append(Fault(seat, len(self._deals), len(self._moves), kind, detail))
         self._strikes[seat] += 1
-        if kind not in _STRIKES or self._strikes[seat] > self._plan.limits.strikes:
+        if kind not in STRIKES or self._strikes[seat] > self._plan.limits.strikes:
             self._forfeits.add(seat)
             if seat in self._bots:
                 self._bots[seat].close()

@@ -10,7 +10,7 @@ import msgspec
 import trio
 
 from arena.errors import Trouble
-from arena.records import Entrant, Outcome, Plan
+from arena.records import Entrant, Outcome, Plan, Protection
 from arena.referee.contestant import Contestant
 from arena.referee.cores import claim_core
 from arena.referee.match import Match
@@ -18,11 +18,8 @@ from arena.sandbox import support
 from arena.sandbox.launcher import Launcher
 
 
-async def referee(plan: Plan, launcher: Launcher) -> Outcome:
+async def referee(plan: Plan, launcher: Launcher, protection: Protection) -> Outcome:
     """Play one match between real processes."""
-    if plan.sandbox and support.obstacle():
-        raise Trouble(f"bots cannot be confined here: {support.obstacle()}")
-    protection = support.protection() if plan.sandbox else support.unprotected()
 
     def start(entrant: Entrant) -> Contestant:
         process = launcher.start(entrant.program, plan.limits.memory_mb, protection)
@@ -45,7 +42,10 @@ def main(descriptor: str, shelf: str) -> None:
 async def _serve(scheduler: Connection, launcher: Launcher) -> None:
     while True:
         plan = msgspec.msgpack.decode(scheduler.recv_bytes(), type=Plan)
-        scheduler.send_bytes(msgspec.msgpack.encode(await referee(plan, launcher)))
+        if plan.sandbox and support.obstacle():
+            raise Trouble(f"bots cannot be confined here: {support.obstacle()}")
+        protection = support.protection() if plan.sandbox else support.unprotected()
+        scheduler.send_bytes(msgspec.msgpack.encode(await referee(plan, launcher, protection)))
 
 
 def _die_with_scheduler() -> None:

@@ -60,8 +60,8 @@ def size(pid: int) -> Size:
 def out_of_memory_kills() -> int:
     """How many processes the kernel has killed for want of memory, since it started."""
     with suppress(*_GONE):
-        if found := re.search(rb"^oom_kill (\d+)", _read("/proc/vmstat"), re.MULTILINE):
-            return int(found[1])
+        if sys.platform == "linux":
+            return int(_read("/proc/vmstat").partition(b"\noom_kill ")[2].partition(b"\n")[0] or 0)
     return 0
 
 

@@ -1,0 +1,49 @@
+"""What must hold for any bytes at all. `fuzz.py` drives these with atheris."""
+
+from arena.errors import printable
+from arena.referee.fouls import Foul
+from arena.referee.replies import read_reply
+from arena.referee.zmtp import Dealer
+from swoop import Game, IllegalMove
+from swoop.messages import MAX_REPLY, Choice, Failure
+
+HANDSHAKE = b"\xff" + bytes(8) + b"\x7f\x03\x01" + b"NULL".ljust(52, b"\0") + b"\x04\x06\x05READY"
+GAME = Game(3, seed=0)
+SEEDS = {
+    "zmtp": [b"\x03" + HANDSHAKE + b"\x01\x00\x00\x02{}", b"\x82\x04\x09\x04PING\0\0hi"],
+    "reply": [
+        b'{"type":"move","id":1,"move":{"kind":"play","rank":7,"hand":1,"face_up":0}}',
+        b'{"type":"move","id":1,"move":{"kind":"flip"},"extra":[1.5e3,null,{"a":"\\u00e9"}]}',
+        b'{"type":"error","id":1,"message":"no"}',
+    ],
+}
+
+
+def _fed(pieces):
+    dealer, messages = Dealer(), []
+    try:
+        for piece in pieces:
+            messages += dealer.feed(piece)
+    except Foul:
+        return "foul"
+    assert all(len(message) <= MAX_REPLY for message in messages)
+    return messages, dealer.outgoing
+
+
+def zmtp(data):
+    """Only a Foul is raised, and how the bytes are cut up makes no difference."""
+    if data:
+        step, stream = data[0] % 64 + 1, (HANDSHAKE if data[0] > 127 else b"") + data[1:]
+        assert _fed([stream]) == _fed(stream[at : at + step] for at in range(0, len(stream), step))
+
+
+def reply(data):
+    """A reply ends as a move, or as a fault whose words can be stored."""
+    try:
+        answer = read_reply(data)
+        words = answer.message if isinstance(answer, Failure) else str(answer.id)
+        if isinstance(answer, Choice):
+            GAME.copy().step(answer.move)
+    except (Foul, IllegalMove) as error:
+        words = str(error)
+    printable(words).encode()

@@ -1,0 +1,34 @@
+"""Look at the processes that a test has started, through /proc."""
+
+import os
+import re
+from contextlib import suppress
+from pathlib import Path
+
+
+def _stat(pid):
+    """The fields after the command's name; empty once the process has gone."""
+    with suppress(OSError):
+        return Path(f"/proc/{pid}/stat").read_text().rpartition(")")[2].split()
+    return []
+
+
+def alive(pid):
+    return _stat(pid)[:1] not in ([], ["Z"])
+
+
+def children(parent=None):
+    pids = (int(name) for name in os.listdir("/proc") if name.isdigit())
+    return [pid for pid in pids if _stat(pid)[1:2] == [str(parent or os.getpid())]]
+
+
+def descendants(parent):
+    return [pid for child in children(parent) for pid in (child, *descendants(child))]
+
+
+def peak_mb(pid):
+    return int(re.search(r"VmHWM:\s+(\d+)", Path(f"/proc/{pid}/status").read_text())[1]) / 1024
+
+
+def descriptors(pid):
+    return len(os.listdir(f"/proc/{pid}/fd"))
