@@ -9,12 +9,13 @@ from typing import Any
 import click
 
 from arena import __version__
-from arena.cli import authoring, reading, running
+from arena.cli import appeals, authoring, doctor, reading, running
 from arena.errors import ArenaError, printable
 
 _SECTIONS = {
-    "Run an event": (running.demo, running.run),
+    "Run an event": (running.demo, running.run, running.resume, doctor.doctor),
     "Read the results": (reading.results, reading.events, reading.export),
+    "Defend the results": (appeals.logs, appeals.verify, appeals.rerun),
     "Write a bot": (authoring.match,),
 }
 

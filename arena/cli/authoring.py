@@ -2,7 +2,7 @@
 
 import click
 
-from arena.cli.options import home, no_sandbox_option, notice, use_sandbox
+from arena.cli.options import home, no_sandbox_option, notice, require_unix, use_sandbox
 
 
 @click.command()
@@ -25,13 +25,15 @@ def match(bots: tuple[str, ...], seed: str | None, preset: str, no_sandbox: bool
     from arena.errors import BadInput
     from arena.records import Plan
     from arena.referee.pool import LocalReferees
-    from arena.report.scoresheet import show_faults, show_scoresheet
+    from arena.report.appeals import show_faults
+    from arena.report.scoresheet import show_scoresheet
     from arena.report.terminal import console
     from arena.tournament.lobby import Lobby
     from swoop import Rules
     from swoop.dealer import table_secret
     from swoop.messages import Limits
 
+    require_unix()
     if not 3 <= len(bots) <= 8:
         raise BadInput(f"A match needs 3 to 8 bots, not {len(bots)}. Try adding sample:greedy.")
     with tempfile.TemporaryDirectory(prefix="arena-") as shelf:
@@ -50,5 +52,5 @@ def match(bots: tuple[str, ...], seed: str | None, preset: str, no_sandbox: bool
         )
         with closing(LocalReferees(lobby.shelf, 1)) as referees:
             [outcome] = referees.play([plan])
-    show_faults(console(), outcome.record)
+    show_faults(console(), outcome.record, outcome.record.faults)
     show_scoresheet(console(), outcome.record)

@@ -7,9 +7,11 @@ from typing import TYPE_CHECKING
 
 import click
 
-from arena.errors import BadInput, printable
+from arena.errors import BadInput, printable, suggest
 
 if TYPE_CHECKING:
+    from arena.records import Entrant
+    from arena.referee.pool import Referees
     from arena.store.database import Database
     from arena.store.events import Event
 
@@ -26,6 +28,10 @@ no_sandbox_option = click.option(
     "--no-sandbox", is_flag=True, help="Run the bots unconfined. Only for code that you trust."
 )
 event_argument = click.argument("event_name", metavar="[EVENT]", required=False)
+event_option = click.option(
+    "--event", "event_name", metavar="EVENT", help="The event.  [default: the latest]"
+)
+match_argument = click.argument("number", metavar="MATCH", type=click.IntRange(1))
 
 
 def notice(message: str) -> None:
@@ -49,6 +55,33 @@ def open_event(name: str | None, write: bool = False) -> "Event":
 
     event = find_event(open_database(), name)  # first, so that a mistake makes no home folder
     return find_event(open_database(write=True), event.name) if write else event
+
+
+def arena_words() -> list[str]:
+    """The start of a command that would find the same home folder as this one."""
+    source = click.get_current_context().find_root().get_parameter_source("home")
+    given = source == click.core.ParameterSource.COMMANDLINE
+    return ["arena", "--home", str(home())] if given else ["arena"]
+
+
+def open_referees(shelf: Path, jobs: int | None) -> "Referees":
+    """They are closed when the command ends, if not before."""
+    from arena.referee.cores import usable_cores
+    from arena.referee.pool import LocalReferees
+
+    referees = LocalReferees(shelf, jobs or usable_cores())
+    return click.get_current_context().with_resource(closing(referees))
+
+
+def entrant_named(event: "Event", word: str) -> "Entrant":
+    """By its name, or by the word that entered it, such as `sample:greedy` or `bots/ada.py`."""
+    from arena.intake.names import name_key
+
+    entrants = {name_key(entrant.name): entrant for entrant in event.entrants()}
+    for name in (word, word.removeprefix("sample:"), word.rpartition("@")[0], Path(word).stem):
+        if name_key(name) in entrants:
+            return entrants[name_key(name)]
+    raise BadInput(f'{event.name} has no bot "{word}". {suggest(word, entrants)}')
 
 
 def require_unix() -> None:

@@ -1,6 +1,7 @@
 """Records for other programs: JSON lines, and CSV with a row for each seat of each match."""
 
 import csv
+import json
 from collections.abc import Iterable, Sequence
 from typing import Any, TextIO
 
@@ -10,6 +11,7 @@ from arena.intake.cells import guard
 from arena.records import Record, Summary
 
 FORMAT = 1
+_DIGESTED = ("match", "table", "round", "rules", "seats", "hashes", "deals", "totals", "places")
 
 
 def export_record(event: str, record: Record) -> dict[str, Any]:
@@ -43,6 +45,13 @@ def export_record(event: str, record: Record) -> dict[str, Any]:
             for usage in (seat.usage for seat in record.seats)
         ],
     }
+
+
+def digest_line(record: Record) -> bytes:
+    """What one match adds to an event's digest: all that the seed and the bots fix."""
+    exported = export_record("", record)
+    fixed = {key: exported[key] for key in _DIGESTED}
+    return json.dumps(fixed, sort_keys=True, separators=(",", ":")).encode() + b"\n"
 
 
 def write_csv(file: TextIO, headings: Sequence[str], rows: Iterable[Sequence[object]]) -> None:

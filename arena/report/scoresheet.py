@@ -1,9 +1,8 @@
 """The result of one match, in the terminal."""
 
 from rich.console import Console
-from rich.padding import Padding
 
-from arena.records import Fault, Record
+from arena.records import Record
 from arena.report.terminal import counted, grid
 
 
@@ -23,15 +22,3 @@ def show_scoresheet(out: Console, record: Record) -> None:
     out.print(grid(("Place", "<Bot", "Seat", "Points", "Swoops", "Pickups", "Faults"), rows))
     stalled = sum(deal.stalled for deal in record.deals)
     out.print(f"\n{counted(len(record.deals), 'deal')}, {stalled} stalled.", style="dim")
-
-
-def fault_heading(record: Record, fault: Fault) -> str:
-    """People count deals and moves from 1."""
-    where = "" if fault.kind == "startup" else f" at deal {fault.deal + 1}, move {fault.move + 1}"
-    return f"{record.seats[fault.seat].name}: {fault.kind} fault{where}"
-
-
-def show_faults(out: Console, record: Record) -> None:
-    for fault in record.faults:
-        out.print(fault_heading(record, fault), style="bold red")
-        out.print(Padding.indent(fault.detail, 2))

@@ -37,3 +37,14 @@ def counted(number: int, thing: str) -> str:
     """Such as "1 match" or "1,200 matches"."""
     ending = "" if number == 1 else "es" if thing.endswith("ch") else "s"
     return f"{number:,} {thing}{ending}"
+
+
+def indented(out: Console, text: str) -> None:
+    """A bot's own words, set in so that they cannot pass for ours, and not wrapped."""
+    out.print("\n".join(f"  {line}" for line in text.splitlines()), soft_wrap=True)
+
+
+def last_line(detail: str) -> str:
+    """The gist of a fault's detail: of a traceback, the exception."""
+    lines = [line for line in detail.splitlines() if not line.startswith("Hint: ")]
+    return lines[-1][:300] if lines else "no reason given"

@@ -75,14 +75,11 @@ class Event:
         for _, summary in self._pages("number, summary FROM matches"):
             yield self._decode(summary, Summary)
 
+    def summary(self, match: int) -> Summary:
+        return self._decode(self._of_match("summary FROM matches", "number", match), Summary)
+
     def record(self, match: int) -> Record:
-        rows = self._rows("record FROM records", "AND match = ?", min(match, 1 << 62))
-        if not rows:
-            raise BadInput(
-                f"{self.name} has no match {match}. "
-                f"It has played {self.played()} of its {self.planned}, which count from 1."
-            )
-        return self._unpack(rows[0][0], Record)
+        return self._unpack(self._of_match("record FROM records", "match", match), Record)
 
     def log(self, match: int, seat: int) -> Log:
         rows = self._rows("log FROM logs", "AND match = ? AND seat = ?", match, seat)
@@ -129,6 +126,14 @@ class Event:
 
     def _rows(self, what: str, rest: str = "", *values: object) -> list[Any]:
         return self.database.rows(f"SELECT {what} WHERE event = ? {rest}", self._id, *values)
+
+    def _of_match(self, what: str, column: str, match: int) -> bytes:
+        for (blob,) in self._rows(what, f"AND {column} = ?", min(match, 1 << 62)):
+            return blob if isinstance(blob, bytes) else str(blob).encode()
+        raise BadInput(
+            f"{self.name} has no match {match}. "
+            f"It has played {self.played()} of its {self.planned}, which count from 1."
+        )
 
     def _pages(self, what: str) -> Iterator[Any]:
         last = 0

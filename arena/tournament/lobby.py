@@ -1,6 +1,7 @@
 """Turn the words that name bots into entrants, with a frozen copy of each on a shelf."""
 
 import os
+import shutil
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -8,15 +9,14 @@ from typing import Literal
 
 from msgspec.structs import replace
 
-from arena.intake.bundle import Bundle, read_bundle
+from arena.errors import BadInput
+from arena.intake.bundle import Bundle, content_hash, read_bundle
 from arena.intake.bundled import SAMPLE, sample
 from arena.intake.names import check_name
-from arena.records import Entrant, Log, Plan
+from arena.records import Entrant, Log, Plan, Settings
 from arena.referee.admission import admit
 from arena.referee.pool import Referees
 from arena.store.shelf import freeze
-from swoop import Rules
-from swoop.messages import Limits
 
 Origin = Literal["sample", "path", "zip"]
 
@@ -47,6 +47,9 @@ class Lobby:
 
     def shelve(self, path: Path) -> Bundle:
         bundle = read_bundle(path, self._private)
+        copy = self.shelf / bundle.program.hash
+        if copy.exists() and not self._intact(copy.name):
+            shutil.rmtree(copy)
         freeze(self.shelf, bundle.program.hash, bundle.files)
         return bundle
 
@@ -56,6 +59,23 @@ class Lobby:
         sources = [arrival.path for arrival in arrivals if arrival.origin != "sample"]
         admit(entrants, self.shelf, [*self._private, *sources], sandbox)
         return entrants
+
+    def readmit(self, entrants: Sequence[Entrant], sandbox: bool) -> None:
+        """The same for bots that were frozen earlier, which must not have changed since."""
+        for entrant in entrants:
+            if not self._intact(entrant.program.hash):
+                raise BadInput(
+                    f"The frozen copy of {entrant.name}, {self.shelf / entrant.program.hash}, is "
+                    "missing or has changed. Restore it from a backup, or enter the same bot in "
+                    "another event, which freezes it afresh."
+                )
+        admit(entrants, self.shelf, self._private, sandbox)
+
+    def _intact(self, expected: str) -> bool:
+        folder = self.shelf / expected
+        paths = (path for path in folder.rglob("*") if path.is_file())
+        files = {path.relative_to(folder).as_posix(): path.read_bytes() for path in paths}
+        return content_hash(files) == expected
 
 
 def _path(word: str, base: Path) -> Path:
@@ -67,9 +87,7 @@ def _path(word: str, base: Path) -> Path:
 def try_starting(
     entrants: Sequence[Entrant],
     referees: Referees,
-    players: int,
-    rules: Rules,
-    limits: Limits,
+    settings: Settings,
     sandbox: bool,
 ) -> dict[Entrant, Log]:
     """Start each distinct bot once. The entrants come back marked `broken` where that failed."""
@@ -78,9 +96,9 @@ def try_starting(
         Plan(
             match=number,
             secret=b"trial",
-            rules=rules,
-            limits=limits,
-            seats=(entrant,) * players,
+            rules=settings.rules,
+            limits=settings.limits,
+            seats=(entrant,) * settings.table_size,
             sandbox=sandbox,
             trial=True,
         )

@@ -1,0 +1,1 @@
+"""Show, by trying, what the sandbox enforces on this machine."""

@@ -1,0 +1,13 @@
+"""Resources: run 200 threads."""
+
+import threading
+import time
+from collections.abc import Iterator
+from typing import Any
+
+
+def misbehave(canary: dict[str, Any]) -> Iterator[object]:
+    threading.stack_size(1 << 17)
+    for _ in range(200):
+        threading.Thread(target=time.sleep, args=(10,), daemon=True).start()
+    yield None

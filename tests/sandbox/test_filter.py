@@ -1,0 +1,83 @@
+"""The seccomp filter of each architecture, run in a model of the kernel's BPF machine."""
+
+import errno
+import re
+import struct
+import subprocess
+
+import pytest
+
+from arena.sandbox.seccomp import bot_filter
+from arena.sandbox.syscalls import ARCHITECTURES, numbers
+
+ALLOW, KILL, DENY, ABSENT = 0x7FFF_0000, 0x8000_0000, 0x5_0000 | errno.EPERM, 0x5_0000 | 38
+PID = 4321
+PTHREAD = 0x3D0F00  # the flags that glibc gives `clone` for a thread
+
+
+def verdict(machine, number, *arguments, architecture=None):
+    words = [*arguments, *[0] * (6 - len(arguments))]
+    data = struct.pack("<IIQ6Q", number, architecture or ARCHITECTURES[machine], 0, *words)
+    program = list(struct.iter_unpack("<HBBI", bot_filter(machine, PID, may_exec=False)))
+    at = held = 0
+    while True:
+        code, if_true, if_false, value = program[at]
+        at += 1
+        if code == 0x06:
+            return value
+        if code == 0x20:
+            [held] = struct.unpack_from("<I", data, value)
+        elif code == 0x54:
+            held &= value
+        else:
+            at += if_true if {0x15: held == value, 0x35: held >= value}[code] else if_false
+
+
+@pytest.mark.parametrize("machine", ARCHITECTURES)
+@pytest.mark.parametrize(
+    ("call", "arguments", "expected"),
+    [
+        ("read", (), ALLOW),
+        ("clone", (PTHREAD,), ALLOW),
+        ("clone", (17,), DENY),
+        ("clone", (PTHREAD & ~0x400,), DENY),
+        ("clone3", (), ABSENT),
+        ("execve", (), DENY),
+        ("kill", (PID, 6), ALLOW),
+        ("kill", (PID, 18), DENY),
+        ("kill", (0, 9), DENY),
+        ("tgkill", (PID + 1, PID, 9), DENY),
+        ("socket", (1, 1 | 0x80000), ALLOW),
+        ("socket", (1, 2), DENY),
+        ("socket", (2, 1), DENY),
+        ("openat", (0, 0, 0x200), DENY),
+        ("openat", (0, 0, 0x203), DENY),
+        ("prlimit64", (0, 4, 0), ALLOW),
+        ("prlimit64", (0, 4, 1 << 32), DENY),
+        ("seccomp", (), DENY),
+    ],
+)
+def test_verdict(machine, call, arguments, expected):
+    assert verdict(machine, numbers(machine)[call], *arguments) == expected
+
+
+def test_another_abi_gets_nowhere():
+    assert verdict("x86_64", 3, architecture=0x4000_0003) == KILL  # i386
+    assert verdict("aarch64", 3, architecture=0x4000_0028) == KILL  # 32-bit Arm
+    assert verdict("x86_64", 0x4000_0000) == ABSENT  # x32
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("machine", ARCHITECTURES)
+def test_the_numbers_are_those_of_the_kernels_headers(machine):
+    folder = f"/usr/{machine}-linux-gnu/include"  # Debian's linux-libc-dev-*-cross
+    calls = "".join(f'"{name}" __NR_{name}\n' for name in numbers(machine))
+    expanded = subprocess.run(
+        ["gcc", "-E", "-P", "-nostdinc", "-I", folder, "-"],
+        input=f"#include <asm/unistd.h>\n{calls}",
+        capture_output=True,
+        text=True,
+        check=True,
+    ).stdout
+    found = {name: int(number) for name, number in re.findall(r'"(\w+)" (\d+)', expanded)}
+    assert found == numbers(machine)
