@@ -11,7 +11,7 @@ test: .venv/.dev
 	$(BIN)/pytest -n auto -m "not slow"
 
 test-slow: .venv/.dev
-	$(BIN)/pytest -m slow
+	$(BIN)/pytest -m slow --durations=5
 
 lint: .venv/.dev
 	$(BIN)/ruff check .
