@@ -38,7 +38,9 @@ def read_reply(message: bytes) -> Reply:
         except _UNREADABLE:
             detail = f"its reply is malformed ({error!s:.200}): {message[:200]!r}"
             raise Foul("protocol", detail) from None
-        # A rank that does not exist is well-formed: the engine will call it illegal.
+        # A rank that does not exist is well-formed: the engine will call it illegal. One that
+        # does exist comes here too if the key is given twice, and must not stay a bare number.
         play = choice.move
-        return Choice(choice.id, Play(cast(Rank, play.rank), play.hand, play.face_up))
+        rank = Rank(play.rank) if Rank.ACE <= play.rank <= Rank.JOKER else cast(Rank, play.rank)
+        return Choice(choice.id, Play(rank, play.hand, play.face_up))
     return reply

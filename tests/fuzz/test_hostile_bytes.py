@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 
 from arena.referee.fouls import Foul
 from arena.referee.replies import read_reply
-from swoop import IllegalMove, Move
+from swoop import IllegalMove, Move, Rank
 
 PLAY = '{"type":"move","id":%s,"move":{"kind":"play","rank":%s,"hand":%s,"face_up":0}}'
 
@@ -47,6 +47,13 @@ def test_hostile_json_is_a_protocol_fault(text):
 def test_a_well_formed_play_of_impossible_numbers_is_only_illegal(rank, hand):
     with pytest.raises(IllegalMove):
         targets.GAME.copy().step(read_reply((PLAY % (1, rank, hand)).encode()).move)
+
+
+def test_of_a_rank_that_is_given_twice_the_last_counts():
+    move = read_reply((PLAY % (1, '0,"rank":1', 9)).encode()).move
+    assert move.rank is Rank.ACE
+    with pytest.raises(IllegalMove, match=r"aces? in your hand"):
+        targets.GAME.copy().step(move)
 
 
 def test_unknown_fields_are_ignored():
