@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from typing import TypeVar
 
 T = TypeVar("T")
+Group = tuple[int, ...]  # the bots at one table, in the order of their seats
 
 
 class Dice:

@@ -1,16 +1,46 @@
 """Round-robin: in each cycle, every pair of bots shares a table."""
 
+from collections import Counter
 from collections.abc import Iterator
+from itertools import combinations, count
+from math import comb
 
-from arena.scheduling.covering import Group, cover
-from arena.scheduling.dice import Dice
+from arena.scheduling.covering import cover
+from arena.scheduling.dice import Dice, Group
+from arena.scheduling.seating import History, mirror
+
+_EFFORT = 100_000  # trios looked at in choosing a cycle
+_MOST_TRIES = 60
+_CHOSEN_CYCLES = 12  # after this many odd cycles, chance mixes the company well enough
 
 
 def round_robin(bots: int, size: int, dice: Dice) -> Iterator[list[Group]]:
-    """Cycle after cycle. Each even one mirrors the last, since who moves before you matters."""
+    """Cycle after cycle. Each odd one brings new company, and the next one mirrors it."""
     groups = cover(bots, size)
-    while True:
-        label = dice.shuffled(range(bots))
-        cycle = [tuple(dice.shuffled(label[bot] for bot in group)) for group in groups]
-        yield cycle
-        yield [seating[::-1] for seating in cycle]
+    load = Counter(point for group in groups for point in group)
+    tries = min(_MOST_TRIES, _EFFORT // (len(groups) * comb(size, 3)))
+    history, played, trios = History(), Counter[int](), Counter[Group]()
+
+    def relabelled() -> list[Group]:
+        # The places in the design that have a table more go to the bots that have had fewest.
+        points = sorted(dice.shuffled(range(bots)), key=lambda point: -load[point])
+        label = dict(zip(points, sorted(range(bots), key=played.__getitem__), strict=True))
+        return [tuple(label[point] for point in group) for group in groups]
+
+    for number in count():
+        cycle = relabelled()
+        if tries > 1 and number < _CHOSEN_CYCLES:
+            others = (relabelled() for _ in range(tries - 1 if number else 0))
+            cycle = min([cycle, *others], key=lambda cycle: sum(trios[t] for t in _trios(cycle)))
+            trios.update(_trios(cycle))
+        seated = []
+        for group in dice.shuffled(cycle):
+            seated.append(history.turn(tuple(dice.shuffled(group))))
+            history.add(seated[-1])
+            played.update(group)
+        yield seated
+        yield mirror(seated)
+
+
+def _trios(cycle: list[Group]) -> Iterator[Group]:
+    return (trio for group in cycle for trio in combinations(sorted(group), 3))

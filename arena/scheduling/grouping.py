@@ -1,0 +1,131 @@
+"""Split a field into tables: fewest repeat meetings first, then fair sizes, then like scores."""
+
+from collections.abc import Sequence
+from fractions import Fraction
+from itertools import accumulate, pairwise
+from statistics import fmean
+
+from arena.scheduling.dice import Dice
+from arena.scheduling.seating import History
+from swoop.rules import MAX_PLAYERS, MIN_PLAYERS
+
+# What a repeat meeting costs, and each earlier odd table of a bot that gets another. Scores are
+# scaled to lie within 1, so no spread of scores outweighs either.
+_REPEAT, _ODD_TABLE = 1e6, 1e1
+_UPHILL = 0.02  # the chance of accepting one more repeat, while shaking a crowded round
+
+
+def table_sizes(bots: int, size: int, regulars: int = 0) -> list[int]:
+    """Sizes nearest `size` that differ by one at most; a tie goes to more tables.
+
+    `regulars` sit at every table, and are not among `bots`.
+    """
+    counts = (
+        count
+        for count in range(1, bots + 1)
+        if bots // count + regulars >= MIN_PLAYERS and -(-bots // count) + regulars <= MAX_PLAYERS
+    )
+    count = min(counts, key=lambda count: (abs(Fraction(bots, count) + regulars - size), -count))
+    return [bots // count + (table < bots % count) + regulars for table in range(count)]
+
+
+def group(
+    scores: Sequence[float], sizes: Sequence[int], history: History, dice: Dice, regulars: int = 0
+) -> list[list[int]]:
+    """Tables of these sizes, best scores first, without the regulars. It never dead-ends."""
+    search = _Search(scores, sizes, history, dice, regulars)
+    steps = 3000 + 100 * len(scores)
+    if len(sizes) > 1:
+        search.improve(steps)
+        if search.repeats():
+            search.shake(40_000)
+            search.improve(steps)
+    return sorted(search.tables, key=lambda table: -fmean(scores[bot] for bot in table))
+
+
+class _Search:
+    """Starts from the order of the scores, and swaps two bots at a time."""
+
+    def __init__(
+        self,
+        scores: Sequence[float],
+        sizes: Sequence[int],
+        history: History,
+        dice: Dice,
+        regulars: int,
+    ) -> None:
+        self._dice, self._bots = dice, len(scores)
+        self._scores = [score / (max(scores) or 1) for score in scores]
+        self._met = [[0] * self._bots for _ in scores]
+        for (one, other), times in history.met.items():
+            if max(one, other) < self._bots:
+                self._met[one][other] = times
+        odd = min(sorted(set(sizes)), key=sizes.count)
+        self._odd_length = odd - regulars
+        self._odd_so_far = [history.sizes[bot, odd] for bot in range(self._bots)]
+        self._ranking = sorted(dice.shuffled(range(self._bots)), key=lambda bot: -scores[bot])
+        cuts = accumulate((size - regulars for size in dice.shuffled(sizes)), initial=0)
+        self._seat([self._ranking[start:end] for start, end in pairwise(cuts)])
+
+    def repeats(self) -> int:
+        return sum(self._met[a][b] for table in self.tables for a in table for b in table) // 2
+
+    def improve(self, steps: int) -> None:
+        """Make each swap that does no harm, trying mostly bots that are near in the ranking."""
+        below = self._dice.below
+        for _ in range(steps):
+            place = below(self._bots)
+            reach = min(self._bots, 8 << below(4) * below(4))
+            one, other = self._ranking[place], self._ranking[(place + below(reach)) % self._bots]
+            if self._table[one] is not self._table[other]:
+                repeats = self._more_repeats(one, other)
+                if repeats <= 0 and repeats * _REPEAT + self._other_costs(one, other) <= 0:
+                    self._swap(one, other)
+
+    def shake(self, steps: int) -> None:
+        """Look only for fewer repeats, now and then going uphill, and keep the best seen."""
+        now = fewest = self.repeats()
+        best = [table[:] for table in self.tables]
+        for _ in range(steps):
+            one, other = self._dice.below(self._bots), self._dice.below(self._bots)
+            if self._table[one] is self._table[other]:
+                continue
+            change = self._more_repeats(one, other)
+            if change <= 0 or self._dice.fraction() < _UPHILL**change:
+                self._swap(one, other)
+                now += change
+                if now < fewest:
+                    fewest, best = now, [table[:] for table in self.tables]
+                    if not now:
+                        break
+        self._seat(best)
+
+    def _seat(self, tables: list[list[int]]) -> None:
+        self.tables = tables
+        self._table = {bot: table for table in tables for bot in table}
+
+    def _more_repeats(self, one: int, other: int) -> int:
+        ones, others, change = self._met[one], self._met[other], 0
+        for bot in self._table[one]:
+            change += others[bot] - ones[bot]
+        for bot in self._table[other]:
+            change += ones[bot] - others[bot]
+        return change - 2 * ones[other]
+
+    def _other_costs(self, one: int, other: int) -> float:
+        """The rise in odd tables' cost, and in the scores' squared spread about their tables'."""
+        change = 0.0
+        for leaving, coming in ((one, other), (other, one)):
+            table, total = self._table[leaving], 0.0
+            for bot in table:  # not sum(), whose rounding differs between versions of Python
+                total += self._scores[bot]
+            step = self._scores[coming] - self._scores[leaving]
+            change -= step * (2 * total + step) / len(table)
+            if len(table) == self._odd_length:
+                change += _ODD_TABLE * (self._odd_so_far[coming] - self._odd_so_far[leaving])
+        return change
+
+    def _swap(self, one: int, other: int) -> None:
+        here, there = self._table[one], self._table[other]
+        here[here.index(one)], there[there.index(other)] = other, one
+        self._table[one], self._table[other] = there, here

@@ -1,0 +1,51 @@
+"""Who sits where at a table, so that seats and neighbours even out over an event."""
+
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from itertools import combinations
+
+from arena.scheduling.dice import Dice, Group
+
+_TRIES = 30  # random orders; a table of four has only six
+
+
+class History:
+    """The tables so far."""
+
+    def __init__(self, tables: Iterable[Group] = ()) -> None:
+        self.met = Counter[tuple[int, int]]()  # both ways round
+        self.sizes = Counter[tuple[int, int]]()  # (bot, size of table)
+        self._before = Counter[tuple[int, int]]()  # (bot, the bot that moves next)
+        self._seats = Counter[tuple[int, int]]()  # (bot, seat)
+        for table in tables:
+            self.add(table)
+
+    def add(self, table: Group) -> None:
+        self.met.update([*combinations(table, 2), *combinations(table[::-1], 2)])
+        self.sizes.update((bot, len(table)) for bot in table)
+        self._before.update(_neighbours(table))
+        self._seats.update((bot, seat) for seat, bot in enumerate(table))
+
+    def order(self, bots: Sequence[int], dice: Dice) -> Group:
+        """Seat them so that each follows a bot that it has more often led, and in a rare seat."""
+
+        def imbalance(table: Group) -> int:
+            return sum(self._before[a, b] - self._before[b, a] for a, b in _neighbours(table))
+
+        return self.turn(min((tuple(dice.shuffled(bots)) for _ in range(_TRIES)), key=imbalance))
+
+    def turn(self, table: Group) -> Group:
+        """The same neighbours, turned so that the bots have the seats that they have had least."""
+        return min(
+            (table[step:] + table[:step] for step in range(len(table))),
+            key=lambda turned: sum(self._seats[bot, seat] for seat, bot in enumerate(turned)),
+        )
+
+
+def _neighbours(table: Group) -> Iterable[tuple[int, int]]:
+    return zip(table, table[1:] + table[:1], strict=True)
+
+
+def mirror(cycle: Iterable[Group]) -> list[Group]:
+    """Whoever moved just before a bot now moves just after it."""
+    return [table[::-1] for table in cycle]
