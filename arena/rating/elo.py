@@ -9,7 +9,8 @@ from scipy.special import stdtrit
 
 from arena.errors import BadInput, suggest
 from arena.rating.fit import covariance, strengths
-from arena.rating.pairs import Finish, Floats, Pairs, split_into_pairs
+from arena.rating.pairs import Floats, Pairs, split_into_pairs
+from arena.records import Finish
 
 ELO = 400 / math.log(10)
 MEAN = 1500.0
@@ -22,6 +23,7 @@ class Rating(NamedTuple):
     low: float | None  # None where the data sets no bound
     high: float | None
     tables: int
+    extreme: int  # 1 if it won all or nearly all, -1 if it lost so, and otherwise 0
     group: int  # bots of different groups never met, even through others
     clear_of_next: bool  # whether the 95% interval of its lead over the next bot excludes 0
 
@@ -51,7 +53,8 @@ def rate(finishes: Iterable[Finish], anchor: str | None = None, prior: bool = Tr
     def margin(weights: Floats, least_tables: int) -> float:
         if variance is None or least_tables < MIN_TABLES:
             return math.inf
-        spread = math.sqrt(max(0.0, float(weights @ variance @ weights)))
+        shrink = (least_tables - 1) / least_tables  # the jackknife's usual factor
+        spread = math.sqrt(max(0.0, shrink * float(weights @ variance @ weights)))
         return ELO * spread * float(stdtrit(least_tables - 1, 0.975))
 
     won, lost = wins.sum(axis=1), wins.sum(axis=0)
@@ -59,27 +62,18 @@ def rate(finishes: Iterable[Finish], anchor: str | None = None, prior: bool = Tr
     ratings = []
     for i, below in zip(order, [*order[1:], order[-1]], strict=True):
         half = margin(centre[i], tables[i])
-        low = elo[i] - half if not _next_to_none(won[i], lost[i]) else -math.inf
-        high = elo[i] + half if not _next_to_none(lost[i], won[i]) else math.inf
+        extreme = _next_to_none(lost[i], won[i]) - _next_to_none(won[i], lost[i])
+        low = _finite(elo[i] - half) if extreme >= 0 or bots[i] == anchor else None
+        high = _finite(elo[i] + half) if extreme <= 0 or bots[i] == anchor else None
         gap = margin(centre[i] - centre[below], min(tables[i], tables[below]))
         clear = group[i] == group[below] and elo[i] - elo[below] > max(gap, 1e-6)
-        ratings.append(
-            Rating(
-                bots[i],
-                elo[i],
-                _finite(low),
-                _finite(high),
-                tables[i],
-                group[i],
-                clear,
-            )
-        )
+        ratings.append(Rating(bots[i], elo[i], low, high, tables[i], extreme, group[i], clear))
     return ratings
 
 
 def _next_to_none(these: float, those: float) -> bool:
     """Whether a bot's wins, or losses, are too few to bound its rating on that side."""
-    return these < 1 - 1e-9 and these < those / 19
+    return bool(these < 1 - 1e-9 and these < those / 19)
 
 
 def _finite(value: float) -> float | None:

@@ -7,16 +7,10 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from arena.records import Finish
+
 Floats = NDArray[np.float64]
 Ints = NDArray[np.int64]
-
-
-class Finish(NamedTuple):
-    """How one match ended. Matches with the same `table` are not taken to be independent."""
-
-    table: object
-    bots: tuple[str, ...]
-    places: tuple[float, ...]
 
 
 class Pairs(NamedTuple):

@@ -10,7 +10,8 @@ import pytest
 from arena.errors import BadInput
 from arena.rating.elo import ELO, rate
 from arena.rating.fit import covariance, strengths
-from arena.rating.pairs import Finish, split_into_pairs
+from arena.rating.pairs import split_into_pairs
+from arena.records import Finish
 
 
 def field(seed, bots=7, tables=40, sizes=(3, 4, 5), ties=True):

@@ -1,0 +1,93 @@
+"""How often the statistics are right, in seeded simulations. It prints docs/ratings.md's tables."""
+
+import random
+from itertools import count
+from statistics import fmean
+
+from scipy.stats import kendalltau
+from tabulate import tabulate
+from worlds import DESIGNS, World
+
+from arena.rating.elo import rate
+from arena.rating.sequential import judge
+
+NOISES = {
+    "normal": lambda rng: rng.gauss(0, 1),
+    "heavy tails": lambda rng: rng.expovariate(2**0.5) * rng.choice((-1, 1)),
+    "mostly zero": lambda rng: rng.gauss(0, 5**0.5) * (rng.random() < 0.2),
+    "skewed": lambda rng: rng.gammavariate(4, 0.5) - 2,
+}
+TOLERANCE = 0.25  # in standard deviations of a table's margin
+
+
+def coverage(design, intervals):
+    """The share of 95% intervals that hold the true rating."""
+    held = []
+    for seed in count():
+        world = design(seed)
+        for rating in rate(world.finishes):
+            truth = world.elo[int(rating.bot)]
+            held.append((rating.low or truth) <= truth <= (rating.high or truth))
+        if len(held) >= intervals:
+            break
+    return fmean(held)
+
+
+def false_verdicts(noise, mean, runs, cap=500):
+    """The share of sequential tests that end in a verdict that is not true."""
+    rng, wrong = random.Random(1), 0
+    true = {"better": mean > 0, "worse": mean < 0, "same": abs(mean) < TOLERANCE}
+    for _ in range(runs):
+        margins, verdict = [], "undecided"
+        while verdict == "undecided" and len(margins) < cap:
+            margins.append(mean + noise(rng))
+            verdict = judge(margins, TOLERANCE).verdict
+        wrong += not true.get(verdict, True)
+    return wrong / runs
+
+
+def order_found(worlds, marks):
+    """The shares of pairs in their true order, of true winners, and of the true top eight."""
+    rows = []
+    for world in worlds:
+        found = marks(world)
+        ours, true = (sorted(range(len(m)), key=m.__getitem__)[::-1] for m in (found, world.elo))
+        pairs = (1 + kendalltau(found, world.elo).statistic) / 2
+        rows.append((pairs, ours[0] == true[0], len({*ours[:8]} & {*true[:8]}) / 8))
+    return [f"{fmean(column):.1%}" for column in zip(*rows, strict=True)]
+
+
+def by_elo(world):
+    return [one.elo for one in sorted(rate(world.finishes), key=lambda one: int(one.bot))]
+
+
+def main():
+    def show(headings, rows):
+        print(tabulate(rows, headings, "github"), end="\n\n", flush=True)
+
+    show(["Event", "Coverage"], [(n, f"{coverage(d, 4000):.1%}") for n, d in DESIGNS.items()])
+    means = (0, TOLERANCE / 2, TOLERANCE)
+    show(
+        ["Margins", "No difference", "Half the tolerance", "The tolerance"],
+        [(n, *(f"{false_verdicts(f, m, 2000):.1%}" for m in means)) for n, f in NOISES.items()],
+    )
+    everyone = [World(60, seed).round_robin(4, 1) for seed in range(200)]
+    paired = [World(60, seed).swiss(4, 20) for seed in range(200)]
+    short = [World(60, seed).swiss(4, 12) for seed in range(200)]
+    show(
+        ["60 bots at tables of 4", "Matches", "Pairs in order", "Winner", "Top eight"],
+        [
+            (name, len(worlds[0].finishes), *order_found(worlds, marks))
+            for name, worlds, marks in (
+                ("round-robin, 1 cycle, by Elo", everyone, by_elo),
+                ("Swiss, 20 rounds, by Elo", paired, by_elo),
+                ("Swiss, 20 rounds, by points", paired, World.points),
+                ("Swiss, 12 rounds, by Elo", short, by_elo),
+                ("Swiss, 12 rounds, by points", short, World.points),
+            )
+        ],
+    )
+
+
+if __name__ == "__main__":
+    main()
