@@ -3,10 +3,11 @@
 The store keeps these structs, so a field may be added, with a default, but never changed.
 """
 
-from collections.abc import Iterator
-from typing import Literal
+from collections.abc import Collection, Iterator
+from typing import Literal, NamedTuple
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from swoop import Cards, Move, Rules
 from swoop.messages import Limits
@@ -134,6 +135,14 @@ class SeatRecord(Struct, frozen=True):
     usage: Usage
 
 
+class Finish(NamedTuple):
+    """How one match ended. Matches with the same `table` are not taken to be independent."""
+
+    table: object
+    bots: tuple[str, ...]
+    places: tuple[float, ...]
+
+
 class SeatSummary(Struct, frozen=True, array_like=True):
     name: str
     place: int
@@ -154,6 +163,16 @@ class Summary(Struct, frozen=True, array_like=True):
     deals: int
     stalled: int
     seats: tuple[SeatSummary, ...]
+
+    def finish(self) -> Finish:
+        names = tuple([seat.name for seat in self.seats])
+        return Finish(self.table, names, tuple([seat.place for seat in self.seats]))
+
+    def without(self, names: Collection[str]) -> "Summary":
+        """As if these bots had not been there: the others close up their places."""
+        kept = [seat for seat in self.seats if seat.name not in names]
+        order = sorted(seat.place for seat in kept)
+        return replace(self, seats=tuple(replace(s, place=1 + order.index(s.place)) for s in kept))
 
 
 class Record(Struct, frozen=True, kw_only=True):

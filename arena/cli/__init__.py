@@ -14,9 +14,9 @@ from arena.errors import ArenaError, printable
 
 _SECTIONS = {
     "Run an event": (running.demo, running.run, running.resume, doctor.doctor),
-    "Read the results": (reading.results, reading.events, reading.export),
-    "Defend the results": (appeals.logs, appeals.verify, appeals.rerun),
-    "Write a bot": (authoring.match,),
+    "Read the results": (reading.results, reading.events, reading.export, reading.rate),
+    "Defend the results": (appeals.logs, appeals.verify, appeals.rerun, appeals.disqualify),
+    "Write a bot": (authoring.match, authoring.compare),
 }
 
 

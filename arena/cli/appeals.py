@@ -118,3 +118,22 @@ def rerun(number: int, event_name: str | None, no_sandbox: bool) -> None:
         click.echo("\n".join(lines))
         raise click.exceptions.Exit(1)
     click.echo(f"Match {number} went the same way again: every move is identical.")
+
+
+@click.command()
+@click.argument("bot")
+@event_option
+@click.option("--undo", is_flag=True, help="Put the bot back.")
+def disqualify(bot: str, event_name: str | None, undo: bool) -> None:
+    """Take a bot out of an event's standings.
+
+    The others are placed and rated as if it had not been at their tables. Nothing is deleted.
+
+    \b
+    Example:
+      arena disqualify mallory --event autumn-cup
+    """
+    event = open_event(event_name, write=True)
+    name = entrant_named(event, bot).name
+    event.set_disqualified(name, not undo)
+    click.echo(f"{name} is {'in' if undo else 'out of'} the standings of {event.name}.")

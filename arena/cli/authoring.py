@@ -1,56 +1,142 @@
-"""Commands for a bot's author."""
+"""Commands that play an author's bots, and store nothing."""
+
+import secrets
+from pathlib import Path
 
 import click
 
-from arena.cli.options import home, no_sandbox_option, notice, require_unix, use_sandbox
+from arena.cli.options import (
+    event_file_option,
+    jobs_option,
+    no_sandbox_option,
+    notice,
+    open_referees,
+    rules_option,
+    seed_option,
+)
 
 
 @click.command()
 @click.argument("bots", metavar="BOT BOT BOT...", nargs=-1, required=True)
-@click.option("--seed", help="Any text. The same seed gives the same deals.")
-@click.option("--rules", "preset", type=click.Choice(["classic", "open"]), default="classic")
+@seed_option
+@rules_option
+@event_file_option
 @no_sandbox_option
-def match(bots: tuple[str, ...], seed: str | None, preset: str, no_sandbox: bool) -> None:
-    """Play one match between 3 to 8 bots, and store nothing.
+def match(
+    bots: tuple[str, ...],
+    seed: str | None,
+    preset: str | None,
+    event_file: Path | None,
+    no_sandbox: bool,
+) -> None:
+    """Play one match between 3 to 8 bots.
 
     \b
     Example:
       arena match ada.py sample:greedy sample:random --seed 7
     """
-    import secrets
-    import tempfile
-    from contextlib import closing
-    from pathlib import Path
-
-    from arena.errors import BadInput
-    from arena.records import Plan
-    from arena.referee.pool import LocalReferees
+    from arena.cli.workbench import set_up
     from arena.report.appeals import show_faults
     from arena.report.scoresheet import show_scoresheet
     from arena.report.terminal import console
-    from arena.tournament.lobby import Lobby
-    from swoop import Rules
-    from swoop.dealer import table_secret
-    from swoop.messages import Limits
 
-    require_unix()
-    if not 3 <= len(bots) <= 8:
-        raise BadInput(f"A match needs 3 to 8 bots, not {len(bots)}. Try adding sample:greedy.")
-    with tempfile.TemporaryDirectory(prefix="arena-") as shelf:
-        lobby = Lobby(Path(shelf), [home()])
-        arrivals = [lobby.enter(word, Path()) for word in bots]
-        sandbox = use_sandbox(no_sandbox, all(arrival.origin != "zip" for arrival in arrivals))
-        if seed is None:
-            seed = secrets.token_hex(16)
-            notice(f"To play these deals again, add --seed {seed}")
-        plan = Plan(
-            secret=table_secret(seed, 1),
-            rules=Rules.preset(preset),
-            limits=Limits(),
-            seats=tuple(lobby.admit(arrivals, sandbox)),
-            sandbox=sandbox,
-        )
-        with closing(LocalReferees(lobby.shelf, 1)) as referees:
-            [outcome] = referees.play([plan])
+    bench = set_up(bots, preset, event_file, no_sandbox)
+    if seed is None:
+        seed = secrets.token_hex(10)
+        notice(f"To play these deals again, add --seed {seed}")
+    [outcome] = open_referees(bench.shelf, 1).play([bench.plan(seed)])
     show_faults(console(), outcome.record, outcome.record.faults)
     show_scoresheet(console(), outcome.record)
+
+
+@click.command()
+@click.argument("new")
+@click.argument("old")
+@click.option(
+    "--reference",
+    default="sample:greedy",
+    show_default=True,
+    metavar="BOT",
+    help="The bot that fills the other seats.",
+)
+@click.option(
+    "--table-size",
+    type=click.IntRange(3, 8),
+    default=4,
+    show_default=True,
+    help="Seats at a table.",
+)
+@click.option(
+    "--tolerance",
+    type=click.FloatRange(0, 1000),
+    default=1.0,
+    show_default=True,
+    metavar="POINTS",
+    help="A margin of fewer points a deal does not matter.",
+)
+@click.option(
+    "--max-matches",
+    type=click.IntRange(16),
+    default=4000,
+    show_default=True,
+    metavar="N",
+    help="Give up, undecided, at this many.",
+)
+@click.option("--format", "form", type=click.Choice(["table", "json"]), default="table")
+@seed_option
+@rules_option
+@event_file_option
+@jobs_option
+@no_sandbox_option
+def compare(
+    new: str,
+    old: str,
+    reference: str,
+    table_size: int,
+    tolerance: float,
+    max_matches: int,
+    form: str,
+    seed: str | None,
+    preset: str | None,
+    event_file: Path | None,
+    jobs: int | None,
+    no_sandbox: bool,
+) -> None:
+    """Find out whether NEW is better than OLD.
+
+    They play the same deals from every seat and in both orders, until a sequential test says
+    better, worse, or no difference that matters. At most 5% of verdicts are wrong.
+
+    \b
+    Example:
+      arena compare ada.py ada_yesterday.py
+    """
+    import msgspec
+
+    from arena.cli.workbench import set_up
+    from arena.errors import ArenaError
+    from arena.report.live import follow_comparison
+    from arena.report.terminal import console
+    from arena.report.verdict import Finding, finding, show_finding
+    from arena.tournament import comparison
+    from arena.tournament.lobby import try_starting
+
+    bench = set_up([new, old, *[reference] * (table_size - 2)], preset, event_file, no_sandbox)
+    referees = open_referees(bench.shelf, jobs)
+    for entrant in try_starting(bench.entrants, referees, bench.settings, bench.sandbox):
+        if entrant.broken is not None:
+            raise ArenaError(f"{entrant.name} cannot start:\n{entrant.broken}")
+    names = [entrant.name for entrant in bench.entrants]
+    state = comparison.Comparison(names[0], names[1], tolerance)
+    settings = msgspec.structs.replace(bench.settings, rounds=max_matches // (2 * table_size))
+    chosen = secrets.token_hex(10) if seed is None else seed
+
+    def found() -> Finding:
+        return finding(state.new, state.old, state.estimate, tolerance, state.summaries, chosen)
+
+    steps = comparison.compare(state, bench.entrants, settings, chosen, referees, bench.sandbox)
+    follow_comparison(console(stderr=True), steps, found)
+    if form == "json":
+        click.echo(msgspec.json.encode(found()))
+    else:
+        show_finding(console(), found())

@@ -31,6 +31,17 @@ event_argument = click.argument("event_name", metavar="[EVENT]", required=False)
 event_option = click.option(
     "--event", "event_name", metavar="EVENT", help="The event.  [default: the latest]"
 )
+seed_option = click.option("--seed", help="Any text. The same seed gives the same deals.")
+rules_option = click.option(
+    "--rules", "preset", type=click.Choice(["classic", "open"]), help="[default: classic]"
+)
+event_file_option = click.option(
+    "--event",
+    "event_file",
+    type=FILE,
+    metavar="FILE",
+    help="Use this event file's rules and limits.",
+)
 match_argument = click.argument("number", metavar="MATCH", type=click.IntRange(1))
 
 

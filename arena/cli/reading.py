@@ -1,33 +1,83 @@
 """Commands that show what is stored."""
 
-import sys
+from pathlib import Path
 
 import click
 
-from arena.cli.options import event_argument, notice, open_database, open_event
+from arena.cli.options import FILE, event_argument, notice, open_database, open_event
+from arena.errors import BadInput
+
+_format_option = click.option(
+    "--format",
+    "form",
+    type=click.Choice(["table", "json", "csv", "markdown", "latex"]),
+    default="table",
+    help="[default: table]",
+)
+_anchor_option = click.option(
+    "--anchor", metavar="BOT", help="Fix this bot at 1500, in place of the average."
+)
 
 
 @click.command()
 @event_argument
-@click.option("--format", "form", type=click.Choice(["table", "json"]), default="table")
-def results(event_name: str | None, form: str) -> None:
+@click.option(
+    "--all", "overall", is_flag=True, help="Rate across all events with this one's rules."
+)
+@click.option(
+    "--sort",
+    type=click.Choice(["elo", "points"]),
+    default="elo",
+    help="Order a Swiss event by its points.  [default: elo]",
+)
+@_anchor_option
+@_format_option
+def results(
+    event_name: str | None, overall: bool, sort: str, anchor: str | None, form: str
+) -> None:
     """Show an event's standings; by default, the latest event's.
 
     \b
     Example:
-      arena results autumn-cup --format json
+      arena results autumn-cup --format markdown
     """
-    import msgspec
+    from arena.cli.options import entrant_named
+    from arena.report.leaderboard import print_standings
+    from arena.report.standings import event_standings, overall_standings
+    from arena.store.events import list_events
 
-    from arena.report.leaderboard import show_standings
-    from arena.report.standings import event_standings
-    from arena.report.terminal import console
-
-    standings = event_standings(open_event(event_name))
-    if form == "json":
-        click.echo(msgspec.json.encode({"standings": standings.rows}))
+    event = open_event(event_name)
+    if sort == "points" and (overall or event.settings.format != "swiss"):
+        raise BadInput("Only a Swiss event has points to sort by. Leave out --sort.")
+    if overall:
+        anchor = anchor and anchor.removeprefix("sample:")
+        standings = overall_standings(event, list_events(event.database), anchor)
     else:
-        show_standings(console(), standings)
+        anchor = anchor and entrant_named(event, anchor).name
+        standings = event_standings(event, anchor, sort == "points")
+    print_standings(standings, form)
+
+
+@click.command()
+@click.argument("file", metavar="FILE.csv", type=FILE)
+@_anchor_option
+@click.option("--no-prior", is_flag=True, help="Plain maximum likelihood, as in textbooks.")
+@_format_option
+def rate(file: Path, anchor: str | None, no_prior: bool, form: str) -> None:
+    """Rate any file of results.
+
+    It needs the columns match, bot and place. An optional column, table, groups the matches that
+    were not independent.
+
+    \b
+    Example:
+      arena rate league.csv --anchor greedy
+    """
+    from arena.intake.results import read_results
+    from arena.report.leaderboard import print_standings
+    from arena.report.standings import file_standings
+
+    print_standings(file_standings("Ratings", read_results(file), anchor, not no_prior), form)
 
 
 @click.command()
@@ -53,10 +103,9 @@ def events() -> None:
         )
         for event in list_events(database)
     ]
+    headings = ("<Event", "<Started (UTC)", "<Format", "Bots", "Matches", "<State")
     if rows:
-        console().print(
-            grid(("<Event", "Started (UTC)", "Format", "Bots", "Matches", "State"), rows)
-        )
+        console().print(grid(headings, rows))
     else:
         notice(f"There are no events in {database.home} yet. Try `arena demo`.")
 
@@ -83,7 +132,9 @@ def export(event_name: str | None, form: str) -> None:
 
     event = open_event(event_name)
     if form == "csv":
-        write_seats(sys.stdout, event.summaries())
+        if out := event.disqualified():
+            notice(f"Left out as disqualified: {', '.join(sorted(out))}. The jsonl has everything.")
+        write_seats(event)
         return
     for number in event.numbers():
         click.echo(msgspec.json.encode(export_record(event.name, event.record(number))))

@@ -19,11 +19,13 @@ from arena.cli.options import (
     open_referees,
     use_sandbox,
 )
-from arena.errors import Trouble
+from arena.errors import ArenaError, Trouble
 
 if TYPE_CHECKING:
+    from arena.records import Entrant
     from arena.referee.pool import Referees
     from arena.store.events import Event
+    from arena.tournament.draft import Draft
 
 _SAFE_SEED = 20  # characters
 
@@ -46,8 +48,11 @@ def demo(jobs: int | None, no_sandbox: bool) -> None:
 @click.command()
 @click.argument("file", type=FILE)
 @jobs_option
+@click.option(
+    "--dry-run", is_flag=True, help="Check the file and the bots, estimate the time, store nothing."
+)
 @no_sandbox_option
-def run(file: Path, jobs: int | None, no_sandbox: bool) -> None:
+def run(file: Path, jobs: int | None, dry_run: bool, no_sandbox: bool) -> None:
     """Play the event that FILE describes, and print its standings.
 
     \b
@@ -57,7 +62,7 @@ def run(file: Path, jobs: int | None, no_sandbox: bool) -> None:
     The smallest FILE:
       bots: [ada.py, sample:greedy, sample:random]
     """
-    _start(file, jobs, use_sandbox(no_sandbox))
+    _start(file, jobs, use_sandbox(no_sandbox), dry_run)
 
 
 @click.command()
@@ -85,7 +90,8 @@ def resume(event_name: str | None, jobs: int | None, no_sandbox: bool) -> None:
     _play(event, open_referees(database.shelf, jobs), sandbox)
 
 
-def _start(path: Path, jobs: int | None, sandbox: bool) -> None:
+def _start(path: Path, jobs: int | None, sandbox: bool, dry_run: bool = False) -> None:
+    from arena.cli.workbench import scratch_shelf
     from arena.intake.bundled import bundled
     from arena.report.terminal import last_line
     from arena.store.events import create_event
@@ -94,9 +100,10 @@ def _start(path: Path, jobs: int | None, sandbox: bool) -> None:
     from arena.tournament.lobby import Lobby, try_starting
 
     file = read_event_file(path)
-    database = open_database(write=True)
+    database = open_database(write=not dry_run)
     is_public = path.parent == bundled("tournaments")
-    lobby = Lobby(database.shelf, [database.home, *([] if is_public else [path])])
+    shelf = scratch_shelf() if dry_run else database.shelf
+    lobby = Lobby(shelf, [database.home, *([] if is_public else [path])])
     draft = draft_event(file, lobby)
     entrants, settings = lobby.admit(draft.arrivals, sandbox), draft.settings
     if len(file.seed) < _SAFE_SEED and any(one.origin != "sample" for one in draft.arrivals):
@@ -104,15 +111,45 @@ def _start(path: Path, jobs: int | None, sandbox: bool) -> None:
             "A bot could guess this short seed from its own hand. Among strangers, leave `seed` "
             f"out, or use {_SAFE_SEED} or more random characters."
         )
-    referees = open_referees(database.shelf, jobs)
+    referees = open_referees(shelf, jobs)
     tried = try_starting(entrants, referees, settings, sandbox)
     for entrant in tried:
         if entrant.broken is not None:
             notice(f"{entrant.name} cannot start, and will forfeit: {last_line(entrant.broken)}")
+    if dry_run:
+        _rehearse(draft, list(tried), referees, sandbox)
+        return
     event = create_event(
-        database, draft.name, draft.seed, settings, tried, draft.tables, draft.matches
+        database, draft.name, draft.seed, settings, tried, draft.schedule, draft.matches
     )
     _play(event, referees, sandbox)
+
+
+def _rehearse(
+    draft: "Draft", entrants: list["Entrant"], referees: "Referees", sandbox: bool
+) -> None:
+    from arena.report.terminal import counted, duration, last_line
+    from arena.tournament.rehearsal import rehearse
+
+    settings = draft.settings
+    rehearsal = rehearse(entrants, settings, referees, sandbox)
+    faults = {
+        record.seats[fault.seat].name: fault
+        for record in rehearsal.records
+        for fault in record.faults
+    }
+    for name, fault in faults.items():
+        if fault.kind != "startup":
+            notice(f"{name}: {fault.kind} fault in the trial: {last_line(fault.detail)}")
+    rounds = counted(settings.rounds, "round" if settings.format == "swiss" else "cycle")
+    click.echo(
+        f"{draft.name}: {settings.format}, {counted(len(entrants), 'bot')}, {rounds}, "
+        f"{counted(draft.tables, 'table')}, {counted(draft.matches, 'match')}\n"
+        f"About {duration(rehearsal.seconds_a_match * draft.matches)}, "
+        f"with {counted(referees.size, 'match')} at once. Nothing was stored."
+    )
+    if faults:
+        raise ArenaError(f"{counted(len(faults), 'bot')} failed the trial: {', '.join(faults)}.")
 
 
 def _play(event: "Event", referees: "Referees", sandbox: bool) -> None:
@@ -136,8 +173,7 @@ def _play(event: "Event", referees: "Referees", sandbox: bool) -> None:
 
 
 def _show(event: "Event") -> None:
-    from arena.report.leaderboard import show_standings
+    from arena.report.leaderboard import print_standings
     from arena.report.standings import event_standings
-    from arena.report.terminal import console
 
-    show_standings(console(), event_standings(event))
+    print_standings(event_standings(event))

@@ -86,7 +86,7 @@ class Node:
             if name in lines:
                 raise key.error(f'"{name}" was already set on line {lines[name]}. Keep only one.')
             lines[name] = key.line
-            if not value.is_null or (name == "name" and value.value):  # a bot may be called null
+            if not value.is_null or (name in ("name", "challenger") and value.value):  # "null"
                 found[name] = value
         return found
 

@@ -1,11 +1,13 @@
 """What a bot or an event may be called. A name is only ever shown: it is never part of a path."""
 
 import unicodedata
+from collections import Counter
+from collections.abc import Iterable
 
 from arena.errors import BadInput
 
 MAX_NAME = 64
-_ALSO = " \u200c\u200d"  # a space, and the joiners that some scripts need
+_ALSO = " \xa0\u3000\u200c\u200d"  # spaces, and the joiners that some scripts need
 
 
 def check_name(name: str) -> str:
@@ -28,3 +30,12 @@ def check_name(name: str) -> str:
 def name_key(name: str) -> str:
     """Equal for two names that look the same, however their accents were typed."""
     return unicodedata.normalize("NFC", name)
+
+
+def look_alikes(names: Iterable[str]) -> list[str]:
+    """The names that differ from another only in case, width or the kind of space."""
+    folded = {name: unicodedata.normalize("NFKC", name).casefold() for name in names}
+    times = Counter(folded.values())
+    return sorted(
+        (name for name in folded if times[folded[name]] > 1), key=lambda name: (folded[name], name)
+    )

@@ -21,6 +21,8 @@ ATTEMPTS = 3
 class Referees(Protocol):
     """Somewhere that matches are played."""
 
+    size: int  # how many at once
+
     def play(self, plans: Iterable[Plan]) -> Iterator[Outcome]:
         """Each plan's outcome, once, as it ends. Plans are drawn only as they are needed."""
 
@@ -71,7 +73,7 @@ _decode = msgspec.msgpack.Decoder(Outcome | str).decode
 
 class LocalReferees:
     def __init__(self, shelf: Path, jobs: int) -> None:
-        self._shelf, self._jobs = shelf.resolve(), jobs
+        self._shelf, self.size = shelf.resolve(), jobs
         self._idle: list[_Worker] = []
         self._busy: dict[Connection, _Worker] = {}
 
@@ -80,7 +82,7 @@ class LocalReferees:
         failures = Counter[Plan]()
 
         def hand_out() -> None:
-            while len(self._busy) < self._jobs:
+            while len(self._busy) < self.size:
                 plan = again.popleft() if again else next(waiting, None)
                 if plan is None:
                     return

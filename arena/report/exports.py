@@ -1,16 +1,23 @@
 """Records for other programs: JSON lines, and CSV with a row for each seat of each match."""
 
+import codecs
 import csv
 import json
+import sys
 from collections.abc import Iterable, Sequence
-from typing import Any, TextIO
+from typing import Any
 
 import msgspec
 
 from arena.intake.cells import guard
-from arena.records import Record, Summary
+from arena.records import Record
+from arena.store.events import Event
 
 FORMAT = 1
+_SEAT_COLUMNS = (
+    *("event", "match", "table", "round", "seat", "bot"),
+    *("place", "total", "deals", "faults", "forfeit"),
+)
 _DIGESTED = ("match", "table", "round", "rules", "seats", "hashes", "deals", "totals", "places")
 
 
@@ -54,22 +61,32 @@ def digest_line(record: Record) -> bytes:
     return json.dumps(fixed, sort_keys=True, separators=(",", ":")).encode() + b"\n"
 
 
-def write_csv(file: TextIO, headings: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
-    """No text in it can be taken for a formula."""
+def write_csv(
+    headings: Sequence[str], rows: Iterable[Sequence[object]], names: Iterable[str]
+) -> None:
+    """To stdout, in UTF-8. `names` is all the free text in it, none of which can be a formula."""
+    plain = all(name.isascii() for name in names)  # otherwise Excel needs a byte-order mark
+    file = codecs.getwriter("utf-8" if plain else "utf-8-sig")(sys.stdout.buffer)
     writer = csv.writer(file, lineterminator="\n")
     writer.writerow(headings)
+    # A spreadsheet that splits at semicolons must not find a formula after one, so quote those.
+    quoting = csv.writer(file, lineterminator="\n", quoting=csv.QUOTE_NONNUMERIC)
     for row in rows:
-        writer.writerow([guard(cell) if isinstance(cell, str) else cell for cell in row])
+        cells = [guard(cell) if isinstance(cell, str) else cell for cell in row]
+        (quoting if any(";" in str(cell) for cell in cells) else writer).writerow(cells)
 
 
-def write_seats(file: TextIO, summaries: Iterable[Summary]) -> None:
-    headings = ("match", "table", "round", "seat", "bot", "place", "total", "deals", "faults")
+def write_seats(event: Event) -> None:
+    """Rating this file gives the event's standings, so the disqualified are not in it."""
+    out = event.disqualified()
     rows = (
         (
-            *(summary.match, summary.table, summary.round, number, seat.name),
-            *(seat.place, seat.total, summary.deals, seat.faults, int(seat.forfeit)),
+            *(event.name, summary.match, summary.table, summary.round, number, seat.name),
+            *(places[seat.name], seat.total, summary.deals, seat.faults, int(seat.forfeit)),
         )
-        for summary in summaries
+        for summary in event.summaries()
+        if len(places := {seat.name: seat.place for seat in summary.without(out).seats}) > 1
         for number, seat in enumerate(summary.seats)
+        if seat.name in places
     )
-    write_csv(file, (*headings, "forfeit"), rows)
+    write_csv(_SEAT_COLUMNS, rows, [event.name, *(entrant.name for entrant in event.entrants())])

@@ -1,18 +1,22 @@
 """The standings: each bot's rating beside its counts, and what the reader should know of them."""
 
-from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from statistics import fmean
 
 from msgspec import Struct
+from msgspec.structs import replace
 
+from arena.intake.names import look_alikes
 from arena.rating.elo import MIN_TABLES, Rating, rate
-from arena.rating.pairs import Finish
-from arena.records import Summary
-from arena.report.terminal import counted
+from arena.records import Finish, Summary
+from arena.report.tally import Tally
+from arena.report.terminal import counted, some
+from arena.scheduling import swiss
 from arena.store.events import Event
 
 
-class Row(Struct, frozen=True, kw_only=True):
+class Row(Struct, frozen=True, kw_only=True, omit_defaults=True):
     """Its fields are the keys of `--format json`."""
 
     rank: int
@@ -27,102 +31,148 @@ class Row(Struct, frozen=True, kw_only=True):
     points_per_deal: float | None
     faults: int | None
     clear_of_next: bool
+    points: float | None = None  # these two only in a Swiss event
+    opposition: float | None = None
 
 
 class Standings(Struct, frozen=True):
     title: str
     rows: list[Row]
     notes: list[str]
+    by_points: bool = False
 
 
-class Tally:
-    """Sums for each bot, gathered while its matches stream past to be rated."""
-
-    def __init__(self) -> None:
-        self.sums = defaultdict[str, Counter[str]](Counter)
-        self.matches = self.deals = self.stalled = 0
-
-    def count(self, summaries: Iterable[Summary]) -> Iterator[Finish]:
-        for summary in summaries:
-            self.deals += summary.deals
-            self.stalled += summary.stalled
-            for seat in summary.seats:
-                sums = self.sums[seat.name]
-                sums["deals"] += summary.deals
-                sums["points"] += seat.total
-                sums["faults"] += seat.faults
-            names = tuple(seat.name for seat in summary.seats)
-            yield Finish(summary.table, names, tuple(seat.place for seat in summary.seats))
-
-    def rows(self, finishes: Iterable[Finish]) -> tuple[list[Row], list[Rating]]:
-        ratings = rate(self._count_places(finishes))
-        rows: list[Row] = []
-        for rank, rating in enumerate(ratings, 1):
-            sums = self.sums[rating.bot]
-            level = rows and abs(rows[-1].elo - rating.elo) < 1e-6
-            rows.append(
-                Row(
-                    rank=rows[-1].rank if level else rank,
-                    bot=rating.bot,
-                    elo=rating.elo,
-                    elo_low=rating.low,
-                    elo_high=rating.high,
-                    matches=sums["matches"],
-                    wins=sums["wins"],
-                    tables=rating.tables,
-                    mean_place=sums["places"] / sums["matches"],
-                    points_per_deal=sums["points"] / sums["deals"] if sums["deals"] else None,
-                    faults=sums["faults"] if sums["deals"] else None,
-                    clear_of_next=rating.clear_of_next,
-                )
-            )
-        return rows, ratings
-
-    def _count_places(self, finishes: Iterable[Finish]) -> Iterator[Finish]:
-        for finish in finishes:
-            self.matches += 1
-            for bot, mark in zip(finish.bots, finish.places, strict=True):
-                place = 1 + sum(other < mark for other in finish.places)
-                sums = self.sums[bot]
-                sums["matches"] += 1
-                sums["wins"] += place == 1
-                sums["places"] += place
-            yield finish
-
-
-def event_standings(event: Event) -> Standings:
+def event_standings(event: Event, anchor: str | None = None, by_points: bool = False) -> Standings:
     tally = Tally()
-    rows, ratings = tally.rows(tally.count(event.summaries()))
-    progress = counted(event.planned, "match")
-    if tally.matches < event.planned:
-        progress = f"{tally.matches:,} of {progress} played"
-    bots = counted(len(event.entrants()), "bot")
-    title = f"{event.name}: {event.settings.format}, {bots}, {progress}"
-    notes = list(cautions(ratings))
+    finishes: Iterable[Finish] = tally.of_summaries(event.counted())
+    scores = {}
+    if event.settings.format == "swiss":
+        finishes = list(finishes)
+        scores = swiss.score(finishes)
+    rows, notes = _rate(tally, finishes, anchor)
+    if scores:
+        rows = _with_points(rows, scores, by_points)
+
+    progress, played, entrants = counted(event.planned, "match"), event.played(), event.entrants()
+    if played < event.planned:
+        progress = f"{played:,} of {progress} played"
+    if out := event.disqualified():
+        notes.append(f"Disqualified, and left out of every figure: {some(sorted(out))}.")
+    if broken := [entrant.name for entrant in entrants if entrant.broken is not None]:
+        notes.append(f"Could not start, and forfeited every match: {some(broken)}.")
     notes += [f"Protection: {protection}." for protection in event.protections()]
+    title = f"{event.name}: {event.settings.format}, {counted(len(entrants), 'bot')}, {progress}"
+    return Standings(title, rows, notes, by_points)
+
+
+def overall_standings(like: Event, events: Sequence[Event], anchor: str | None = None) -> Standings:
+    """Each version of each bot, across the events that have the same rules as `like`."""
+    alike = [event for event in events if event.settings.rules == like.settings.rules]
+    tally, labels = Tally(), version_labels(alike)
+
+    def finishes() -> Iterator[Finish]:
+        for event in alike:
+            label = {one.name: labels[one.name, one.program.hash] for one in event.entrants()}
+            # Events with one seed have the same deals, so their tables are not independent.
+            yield from tally.of_summaries((_renamed(s, label) for s in event.counted()), event.seed)
+
+    rows, notes = _rate(tally, finishes(), anchor)
+    if others := [event.name for event in events if event not in alike]:
+        notes.append(f"Left out for their other rules: {some(others)}. Name one to rate those.")
+    what = f"{counted(len(alike), 'event')} with the rules of {like.name}"
+    return Standings(f"{what}: {counted(tally.matches, 'match')}", rows, notes)
+
+
+def file_standings(
+    name: str, finishes: Iterable[Finish], anchor: str | None, prior: bool
+) -> Standings:
+    tally = Tally()
+    rows, notes = _rate(tally, tally.of_finishes(finishes), anchor, prior)
+    if alike := look_alikes(row.bot for row in rows):
+        notes.append(f"Rated as different bots, though their names look alike: {some(alike)}.")
+    title = f"{name}: {counted(len(rows), 'bot')}, {counted(tally.matches, 'match')}"
     return Standings(title, rows, notes)
 
 
-def cautions(ratings: Sequence[Rating]) -> Iterator[str]:
+def version_labels(events: Sequence[Event]) -> dict[tuple[str, str], str]:
+    """By (name, hash): the name, with the start of the hash where it has had several contents."""
+    found = {(one.name, one.program.hash) for event in events for one in event.entrants()}
+    hashes = defaultdict[str, set[str]](set)
+    for name, content in found:
+        hashes[name].add(content)
+    return {
+        (name, content): f"{name}#{content[:7]}" if len(hashes[name]) > 1 else name
+        for name, content in found
+    }
+
+
+def _renamed(summary: Summary, label: Mapping[str, str]) -> Summary:
+    seats = {label[seat.name]: replace(seat, name=label[seat.name]) for seat in summary.seats}
+    return replace(summary, seats=tuple(seats.values()))
+
+
+def _rate(
+    tally: Tally, finishes: Iterable[Finish], anchor: str | None, prior: bool = True
+) -> tuple[list[Row], list[str]]:
+    ratings = rate(finishes, anchor, prior)
+    rows: list[Row] = []
+    for rank, rating in enumerate(ratings, 1):
+        sums = tally.sums[rating.bot]
+        level = rows and abs(rows[-1].elo - rating.elo) < 1e-6
+        rows.append(
+            Row(
+                rank=rows[-1].rank if level else rank,
+                bot=rating.bot,
+                elo=rating.elo,
+                elo_low=rating.low,
+                elo_high=rating.high,
+                matches=len(sums.places),
+                wins=sums.places.count(1),
+                tables=rating.tables,
+                mean_place=fmean(sums.places),
+                points_per_deal=sums.points / sums.deals if sums.deals else None,
+                faults=sums.faults if sums.deals else None,
+                clear_of_next=rating.clear_of_next,
+            )
+        )
+    notes = list(_cautions(ratings))
+    if anchor and ratings:
+        notes.append(f"{anchor} is fixed at 1500, and the ranges are of the difference from it.")
+    if tally.stalled:
+        notes.append(f"{tally.stalled:,} of {counted(tally.deals, 'deal')} stalled.")
+    return rows, notes
+
+
+def _with_points(rows: list[Row], scores: Mapping[str, swiss.Score], by_points: bool) -> list[Row]:
+    if by_points:  # the sort is stable, so Elo is the last tie-break
+        ordered = sorted(rows, key=lambda row: scores[row.bot], reverse=True)
+        keys = [(scores[row.bot], row.rank) for row in ordered]
+        rows = [
+            replace(row, rank=keys.index(key) + 1) for row, key in zip(ordered, keys, strict=True)
+        ]
+    return [
+        replace(row, points=float(scores[row.bot][0]), opposition=float(scores[row.bot][1]))
+        for row in rows
+    ]
+
+
+def _cautions(ratings: Sequence[Rating]) -> Iterator[str]:
     """What the data cannot say, in words."""
     if few := [rating.bot for rating in ratings if rating.tables < MIN_TABLES]:
         who = "every bot" if len(few) == len(ratings) else some(few)
-        yield f"Too few tables for an interval (under {MIN_TABLES}): {who}."
-    if best := [r.bot for r in ratings if r.high is None and r.low is not None]:
+        yield f"Too few tables for a range (under {MIN_TABLES}): {who}."
+    if best := [rating.bot for rating in ratings if rating.extreme > 0]:
         yield f"Won all or nearly all, so there is no upper bound: {some(best)}."
-    if worst := [r.bot for r in ratings if r.low is None and r.high is not None]:
+    if worst := [rating.bot for rating in ratings if rating.extreme < 0]:
         yield f"Lost all or nearly all, so there is no lower bound: {some(worst)}."
+    if any(r.tables >= MIN_TABLES and r.low is r.high is None and not r.extreme for r in ratings):
+        yield "There are no ranges, since one table is all that links part of the field."
     groups = defaultdict[int, list[str]](list)
     for rating in ratings:
         groups[rating.group].append(rating.bot)
     if len(groups) > 1:
         listed = "; ".join(some(bots, 3) for bots in list(groups.values())[:4])
         yield (
-            f"The field falls into {len(groups)} groups that never met, and ratings can be "
+            f"The field is disconnected: {len(groups)} groups never met, and ratings can be "
             f"compared only within one: {listed}{'; ...' if len(groups) > 4 else '.'}"
         )
-
-
-def some(names: Sequence[str], most: int = 6) -> str:
-    more = f" and {len(names) - most} more" if len(names) > most else ""
-    return ", ".join(names[:most]) + more

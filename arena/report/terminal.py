@@ -48,3 +48,16 @@ def last_line(detail: str) -> str:
     """The gist of a fault's detail: of a traceback, the exception."""
     lines = [line for line in detail.splitlines() if not line.startswith("Hint: ")]
     return lines[-1][:300] if lines else "no reason given"
+
+
+def some(names: Sequence[str], most: int = 6) -> str:
+    more = f" and {len(names) - most} more" if len(names) > most else ""
+    return ", ".join(names[:most]) + more
+
+
+def duration(seconds: float) -> str:
+    """Roughly, in the largest unit that suits."""
+    for unit, length in (("day", 86_400), ("hour", 3600), ("minute", 60)):
+        if seconds >= 2 * length:
+            return counted(round(seconds / length), unit)
+    return counted(max(1, round(seconds)), "second")

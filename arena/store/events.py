@@ -3,7 +3,6 @@
 import zlib
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from datetime import UTC, datetime
 from itertools import count
 from typing import Any, TypeVar
 
@@ -22,7 +21,7 @@ from arena.records import (
     Summary,
     Table,
 )
-from arena.store.database import Database
+from arena.store.database import Database, now
 
 T = TypeVar("T")
 _PAGE = 2000  # rows read in one go
@@ -74,6 +73,20 @@ class Event:
         """Every match played, in order, without reading any moves."""
         for _, summary in self._pages("number, summary FROM matches"):
             yield self._decode(summary, Summary)
+
+    def counted(self) -> Iterator[Summary]:
+        """The same as they count for the standings: without the disqualified."""
+        if not (out := self.disqualified()):
+            return self.summaries()
+        reduced = (summary.without(out) for summary in self.summaries())
+        return (summary for summary in reduced if len(summary.seats) > 1)
+
+    def disqualified(self) -> set[str]:
+        return {name for (name,) in self._rows("name FROM entrants", "AND disqualified NOT NULL")}
+
+    def set_disqualified(self, name: str, out: bool) -> None:
+        change = "UPDATE entrants SET disqualified = ? WHERE event = ? AND name = ?"
+        self.database.rows(change, now() if out else None, self._id, name)
 
     def summary(self, match: int) -> Summary:
         return self._decode(self._of_match("summary FROM matches", "number", match), Summary)
@@ -181,11 +194,10 @@ def create_event(
     with database.transaction():
         taken = {row[0] for row in database.rows("SELECT name FROM events")}
         name = next(n for i in count(1) if (n := f"{name}-{i}" if i > 1 else name) not in taken)
-        now = datetime.now(UTC).isoformat(timespec="seconds")
-        database.insert("events", (None, name, now, __version__, seed, _json(settings), planned))
+        database.insert("events", (None, name, now(), __version__, seed, _json(settings), planned))
         event = find_event(database, name)
         for position, (entrant, log) in enumerate(entrants.items()):
             row = (entrant.name, position, _json(entrant.program), entrant.broken, _pack(log))
-            database.insert("entrants", (event._id, *row))
+            database.insert("entrants", (event._id, *row, None))
         event._insert_tables(tables)
     return event

@@ -23,6 +23,7 @@ MIGRATIONS = (
         program TEXT NOT NULL,
         broken TEXT,
         trial_log BLOB NOT NULL,
+        disqualified TEXT,  -- when, or NULL
         PRIMARY KEY (event, name)
     );
     CREATE TABLE tables (

@@ -5,19 +5,22 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import islice
 
-from arena.errors import BadInput
+from arena.errors import BadInput, suggest
 from arena.intake.names import check_name, name_key
 from arena.records import Settings, Table
-from arena.scheduling.covering import Group
+from arena.scheduling.dice import Group
+from arena.scheduling.gauntlet import gauntlet
+from arena.scheduling.grouping import table_sizes
 from arena.scheduling.round_robin import round_robin
+from arena.scheduling.swiss import default_rounds
 from arena.tournament.event_file import EventFile
 from arena.tournament.lobby import Arrival, Lobby
-from arena.tournament.schedule import dice_for, matches_at, number_tables
+from arena.tournament.schedule import dice_for, number_tables
 from swoop.rules import MIN_PLAYERS
 
-MAX_BOTS = 500
+MAX_BOTS = {"round-robin": 500, "swiss": 1000, "gauntlet": 1000}
 MAX_MATCHES = 5_000_000
-_TABLES_EACH = 12  # by default; this brings the intervals to about 70 Elo either way
+_TABLES_EACH = 12  # by default, in a round-robin or a gauntlet
 
 
 @dataclass(frozen=True)
@@ -26,7 +29,8 @@ class Draft:
     seed: str
     settings: Settings
     arrivals: list[Arrival]
-    tables: list[Table]
+    schedule: list[Table]  # empty for a Swiss event, which is paired round by round
+    tables: int
     matches: int
 
 
@@ -38,23 +42,39 @@ def draft_event(file: EventFile, lobby: Lobby) -> Draft:
     arrivals = _gather(file, lobby)
     names = [arrival.entrant.name for arrival in arrivals]
     size = _table_size(file, len(names))
-    cycles = _cycles(file, round_robin(len(names), size, dice_for(file.seed, 0)))
+    challenger = _challenger(file, arrivals) if file.format == "gauntlet" else None
+    dice, cycles = dice_for(file.seed, 0), []
+    if file.format == "swiss":
+        sizes, rounds = table_sizes(len(names), size), file.rounds or default_rounds(len(names))
+    else:
+        if challenger is None:
+            cycles = _cycles(file, round_robin(len(names), size, dice))
+        else:
+            cycles = _cycles(file, gauntlet(len(names), size, challenger, dice))
+        sizes, rounds = [len(group) for group in cycles[0]], len(cycles)
+    try:
+        file.rules.pack(max(sizes))
+    except ValueError as error:
+        raise file.error("rules", f"{error}, for the largest table.") from None
     settings = Settings(
         format=file.format,
         table_size=size,
-        rounds=len(cycles),
+        rounds=rounds,
+        challenger=None if challenger is None else names[challenger],
         duplicate=file.duplicate,
         rules=file.rules,
         limits=file.limits,
     )
-    tables = list(number_tables(cycles, names, settings))
-    matches = sum(matches_at(table, settings) for table in tables)
-    return Draft(name, file.seed, settings, arrivals, tables, matches)
+    schedule = list(number_tables(cycles, names, settings))
+    matches = rounds * (sum(sizes) if file.duplicate else len(sizes))
+    return Draft(name, file.seed, settings, arrivals, schedule, rounds * len(sizes), matches)
 
 
 def _gather(file: EventFile, lobby: Lobby) -> list[Arrival]:
-    if len(file.entries) > MAX_BOTS:
-        raise file.error("bots", f"a {file.format} takes {MAX_BOTS} bots at most.")
+    if len(file.entries) > (most := MAX_BOTS[file.format]):
+        raise file.error(
+            "bots", f"a {file.format} event takes {most} bots at most. Split the field."
+        )
     arrivals, lines = [], dict[str, int]()
     for entry in file.entries:
         try:
@@ -86,20 +106,32 @@ def _table_size(file: EventFile, bots: int) -> int:
             f"a table of {size} needs {size} bots, and there are {bots}. "
             "Add bots, or lower table_size.",
         )
-    try:
-        file.rules.pack(size)
-    except ValueError as error:
-        raise file.error("rules", f"{error}.") from None
     return size
 
 
+def _challenger(file: EventFile, arrivals: list[Arrival]) -> int:
+    """Its place among the bots. It may be given by its name, or by the word that entered it."""
+    names = [arrival.entrant.name for arrival in arrivals]
+    if file.challenger is None:
+        raise file.error("format", f"a gauntlet needs a line such as `challenger: {names[0]}`.")
+    for words in (names, [entry.bot for entry in file.entries]):
+        if name_key(file.challenger) in (keys := list(map(name_key, words))):
+            return keys.index(name_key(file.challenger))
+    advice = suggest(file.challenger, names)
+    raise file.error("challenger", f'"{file.challenger}" is not among the bots. {advice}')
+
+
 def _cycles(file: EventFile, source: Iterator[list[Group]]) -> list[list[Group]]:
-    first = next(source)
-    fewest = min(Counter(bot for group in first for bot in group).values())
-    count = file.rounds or 2 * -(-_TABLES_EACH // (2 * fewest))
-    matches = count * len(first) * (len(first[0]) if file.duplicate else 1)
+    cycles = [next(source)]
+    if file.rounds is None:
+        played = Counter(bot for group in cycles[0] for bot in group)
+        while len(cycles) % 2 or min(played.values()) < _TABLES_EACH:
+            cycles.append(next(source))
+            played.update(bot for group in cycles[-1] for bot in group)
+        return cycles
+    matches = file.rounds * sum(len(group) if file.duplicate else 1 for group in cycles[0])
     if matches > MAX_MATCHES:
         raise file.error(
             "cycles", f"that makes {matches} matches, and the limit is {MAX_MATCHES}. Lower cycles."
         )
-    return [first, *islice(source, count - 1)]
+    return [*cycles, *islice(source, file.rounds - 1)]

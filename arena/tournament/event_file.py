@@ -16,9 +16,15 @@ from swoop.messages import Limits
 from swoop.rules import MAX_PLAYERS, MIN_PLAYERS, PRESETS, RANGES
 
 _KEYS = (
-    *("name", "format", "table_size", "cycles"),
+    *("name", "format", "table_size", "cycles", "rounds", "challenger"),
     *("duplicate", "rules", "seed", "limits", "bots"),
 )
+_FORMATS: tuple[Format, ...] = ("round-robin", "swiss", "gauntlet")
+_ONLY_FOR = {
+    "cycles": ("round-robin", "gauntlet"),
+    "rounds": ("swiss",),
+    "challenger": ("gauntlet",),
+}
 _DAY_MS = 86_400_000
 _LIMITS = {
     "turn_ms": (1, _DAY_MS),
@@ -51,7 +57,8 @@ class EventFile:
     seed: str
     format: Format
     table_size: int | None
-    rounds: int | None
+    rounds: int | None  # or cycles
+    challenger: str | None
     duplicate: bool
     rules: Rules
     limits: Limits
@@ -69,14 +76,21 @@ def read_event_file(path: Path) -> EventFile:
     def whole(key: str, low: int, high: int) -> int | None:
         return nodes[key].whole(key, low, high) if key in nodes else None
 
-    formats: tuple[Format, ...] = ("round-robin",)
+    form = nodes["format"].choice("format", _FORMATS) if "format" in nodes else "round-robin"
+    for key, formats in _ONLY_FOR.items():
+        if key in nodes and form not in formats:
+            instead = {"cycles": "Use rounds", "rounds": "Use cycles"}.get(key, "Delete it")
+            raise nodes[key].error(
+                f"{key} is not for a {form} event. {instead}, or set `format: {formats[0]}`."
+            )
     return EventFile(
         path=path,
         name=_name(nodes["name"]) if "name" in nodes else path.stem,
         seed=nodes["seed"].text("seed") if "seed" in nodes else secrets.token_hex(16),
-        format=nodes["format"].choice("format", formats) if "format" in nodes else formats[0],
+        format=form,
         table_size=whole("table_size", MIN_PLAYERS, MAX_PLAYERS),
-        rounds=whole("cycles", 1, 100_000),
+        rounds=whole("cycles", 1, 100_000) or whole("rounds", 1, 1000),
+        challenger=nodes["challenger"].text("challenger") if "challenger" in nodes else None,
         duplicate=nodes["duplicate"].truth("duplicate") if "duplicate" in nodes else True,
         rules=_rules(nodes["rules"]) if "rules" in nodes else Rules(),
         limits=_limits(nodes["limits"]) if "limits" in nodes else Limits(),

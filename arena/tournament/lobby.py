@@ -27,6 +27,11 @@ class Arrival:
     origin: Origin
     path: Path
 
+    @property
+    def is_own(self) -> bool:
+        """Whether the user can be taken to have written it, or at least to have seen its code."""
+        return self.origin in ("sample", "path")
+
 
 class Lobby:
     def __init__(self, shelf: Path, private: Collection[Path]) -> None:

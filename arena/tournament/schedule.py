@@ -3,8 +3,7 @@
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 
 from arena.records import Entrant, Plan, Settings, Table
-from arena.scheduling.covering import Group
-from arena.scheduling.dice import Dice
+from arena.scheduling.dice import Dice, Group
 from swoop.dealer import derive, table_secret
 
 

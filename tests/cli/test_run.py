@@ -143,7 +143,7 @@ def test_one_match(arena):
     shown = arena(*words).stdout
     assert shown.splitlines()[2].split()[:2] == ["1", "greedy"]
     assert arena(*words).stdout == shown
-    assert "3 to 8 bots" in arena("match", "sample:greedy", status=2).stderr
+    assert "3 to 8 players" in arena("match", "sample:greedy", status=2).stderr
 
 
 @pytest.mark.parametrize("name", command.commands)
