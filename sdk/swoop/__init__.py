@@ -6,7 +6,7 @@
         def choose(self, view: View) -> Move:
             return self.rng.choice(view.legal)
 
-The names below are the public interface. The modules that define them are not.
+The names below and `swoop.testing` are the public interface. The other modules are not.
 """
 
 from swoop.bot import Bot
@@ -16,6 +16,8 @@ from swoop.events import Dealt, Event, Moved, Scored
 from swoop.game import Game
 from swoop.moves import IllegalMove, Move
 from swoop.rules import Rules
+from swoop.sampler import Sampler
+from swoop.simulation import play_match
 from swoop.view import Seat, View
 
 __all__ = [
@@ -30,7 +32,9 @@ __all__ = [
     "Moved",
     "Rank",
     "Rules",
+    "Sampler",
     "Scored",
     "Seat",
     "View",
+    "play_match",
 ]

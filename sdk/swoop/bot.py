@@ -42,6 +42,11 @@ def seat_bot(kind: type[Bot], seat: int, players: int, rules: Rules, seed: int) 
     return bot
 
 
+def observes(bot: Bot) -> bool:
+    """Whether it has any use for events."""
+    return getattr(bot.observe, "__func__", None) is not Bot.observe
+
+
 def ask(bot: Bot, view: View) -> Move:
     """A bot's choice: a Move made of plain integers, though perhaps not a legal one."""
     move: object = bot.choose(view)

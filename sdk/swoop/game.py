@@ -135,6 +135,16 @@ def game_with(dealer: Dealer, players: int, rules: Rules) -> Game:
     return game
 
 
+def game_at(view: View, deal: Deal, openings: list[tuple[Event, ...]], dealer: Dealer) -> Game:
+    """A game in mid-deal, as `view` sees it. `openings` has each seat's `Dealt`."""
+    game = object.__new__(Game)
+    game.rules, game.players, game.deal_number = view.rules, len(view.seats), view.deal
+    game.deal, game.totals = deal, tuple([seat.total for seat in view.seats])
+    game._dealer, game._seats, game._news = dealer, list(view.seats), [[] for _ in view.seats]
+    game._openings, game._moves = openings, view.history[1:]
+    return game
+
+
 def places(totals: Sequence[int], forfeits: Collection[int] = ()) -> tuple[int, ...]:
     """One plus the number of seats that did strictly better. Forfeits are level, and last."""
     marks = [(1, 0) if seat in forfeits else (0, total) for seat, total in enumerate(totals)]

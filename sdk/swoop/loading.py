@@ -15,13 +15,13 @@ class NotABot(Exception):
     """A file that does not define exactly one bot."""
 
 
-def load_bot(folder: str) -> type[Bot]:
+def load_bot(folder: str, file: str = "bot.py") -> type[Bot]:
     """Import `bot.py` from a folder, whose other modules it may import in turn."""
     # After the standard library, so that an author's `random.py` breaks nothing, and before
     # the installed packages, so that their `utils.py` is their own.
     installed = (i for i, path in enumerate(sys.path) if path.endswith("-packages"))
     sys.path.insert(next(installed, len(sys.path)), folder)
-    spec = importlib.util.spec_from_file_location("bot", os.path.join(folder, "bot.py"))
+    spec = importlib.util.spec_from_file_location("bot", os.path.join(folder, file))
     assert spec and spec.loader
     module = sys.modules["bot"] = importlib.util.module_from_spec(spec)
     spec.loader.exec_module(module)

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from swoop.bot import Bot, ask, seat_bot
+from swoop.bot import Bot, ask, observes, seat_bot
 from swoop.events import Dealt, Event
 from swoop.messages import Bye, Choice, Failure, Hello, Ready, Reply, Request, Turn
 from swoop.tracebacks import report
@@ -29,7 +29,7 @@ class Player:
                 self._hello = hello = request
                 kind = self._load(hello)
                 self._bot = seat_bot(kind, hello.seat, hello.players, hello.rules, hello.seed)
-                self._observes = getattr(self._bot.observe, "__func__", None) is not Bot.observe
+                self._observes = observes(self._bot)
                 return Ready(request.id)
             self._tell(request.events)
             return Bye(request.id)

@@ -25,6 +25,7 @@ _ADVICE_BY_MESSAGE = {
         "Nobody is at a bot's keyboard, so input() has nothing to read. The view holds all that "
         "the bot may know."
     ),
+    "BdbQuit": "breakpoint() needs a terminal. Run `arena match` with --debug.",
     "can't start new thread": "A bot may run 64 threads at once, within memory_mb.",
     "Too many open files": "A bot may have 64 files and sockets open at once.",
 }

@@ -47,3 +47,9 @@ class View(Struct, frozen=True):
     def plays(self) -> list[Move]:
         """The legal moves that are plays, lowest rank first."""
         return [move for move in self.legal if move.kind == "play"]
+
+    def __str__(self) -> str:
+        """The position, as `swoop.testing.position` reads it."""
+        from swoop.positions import write_position  # which builds on this module
+
+        return write_position(self)
