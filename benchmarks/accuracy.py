@@ -71,9 +71,9 @@ def main():
         ["Margins", "No difference", "Half the tolerance", "The tolerance"],
         [(n, *(f"{false_verdicts(f, m, 2000):.1%}" for m in means)) for n, f in NOISES.items()],
     )
-    everyone = [World(60, seed).round_robin(4, 1) for seed in range(200)]
-    paired = [World(60, seed).swiss(4, 20) for seed in range(200)]
-    short = [World(60, seed).swiss(4, 12) for seed in range(200)]
+    everyone = [World(60, seed).round_robin(4, 1) for seed in range(100)]
+    paired = [World(60, seed).swiss(4, 20) for seed in range(100)]
+    short = [World(60, seed).swiss(4, 12) for seed in range(100)]
     show(
         ["60 bots at tables of 4", "Matches", "Pairs in order", "Winner", "Top eight"],
         [

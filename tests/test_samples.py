@@ -1,0 +1,60 @@
+"""The sample bots: the ladder, and those in other languages."""
+
+import json
+import os
+import shutil
+import subprocess
+
+import pytest
+from harness import ROOT
+
+pytestmark = pytest.mark.slow
+
+
+def build(arena, language, *command):
+    folder = shutil.copytree(ROOT / "sample_bots" / language, arena.folder / language)
+    subprocess.run(command, cwd=folder, check=True, capture_output=True)
+    return folder
+
+
+def test_the_c_bot(arena):
+    build(arena, "c", "cc", "-Wall", "-Werror", "-O2", "-o", "bot", "bot.c", "-lzmq", "-ljansson")
+    assert "PASS" in arena("pack", "c").stdout
+    assert "PASS" in arena("check", "c.zip", "--rules", "open").stdout
+
+
+def test_the_javascript_bot_on_a_node_in_the_home_folder(arena):
+    folder = build(arena, "javascript", "npm", "install", "--no-audit", "--no-fund")
+    assert "PASS" in arena("pack", "javascript").stdout
+
+    home = arena.folder / "home"
+    node = home / ".nvm/versions/node/v1/bin/node"
+    node.parent.mkdir(parents=True)
+    shutil.copy(shutil.which("node"), node)
+    diary = arena.write("home/diary", "dear diary")
+    with (folder / "bot.js").open("a") as source:
+        source.write(
+            "console.log(process.execPath);"
+            f"try {{ console.log(String(require('fs').readFileSync({json.dumps(str(diary))}))) }}"
+            "catch (error) { console.log(error.code) }"
+        )
+    arena.env |= {"HOME": str(home), "PATH": f"{node.parent}{os.pathsep}{arena.env['PATH']}"}
+    words = ("match", "javascript", "sample:greedy", "sample:random", "--prints")
+    confined = arena(*words).stdout
+    assert f"| {node}" in confined
+    assert "| EACCES" in confined
+    assert "FAULT" not in confined
+    assert "| dear diary" in arena(*words, "--no-sandbox").stdout
+
+
+@pytest.mark.parametrize("preset", ["classic", "open"])
+@pytest.mark.parametrize(
+    ("new", "old"), [("greedy", "random"), ("counter", "greedy"), ("search", "greedy")]
+)
+def test_the_ladder(arena, preset, new, old):
+    """Telling search from counter takes too long for a test: benchmarks/ladder.py does it."""
+    arena.write("short.yaml", f"rules: {{preset: {preset}, target: 100}}")
+    words = (f"sample:{new}", f"sample:{old}", "--event", "short.yaml", "--seed", "ladder")
+    found = json.loads(arena("compare", *words, "--format", "json").stdout)
+    assert found["verdict"] == "better"
+    assert not any(found["faults"].values())
