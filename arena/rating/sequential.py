@@ -11,8 +11,9 @@ from collections.abc import Sequence
 from statistics import fmean
 from typing import Literal, NamedTuple
 
-ALPHA = 0.05
-_LEAST = 8  # observations before any verdict, as margins are only roughly normal
+# The promise is 5%. Margins are only roughly normal, so these two leave room for skewed ones.
+ALPHA = 0.04
+_LEAST = 10  # observations before any verdict
 _LEAST_FOR_SAME = 30  # two bots that differ rarely look identical at first
 
 Verdict = Literal["better", "worse", "same", "undecided"]
