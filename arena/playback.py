@@ -1,10 +1,10 @@
 """Step through a record with the engine."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from arena.records import Fault, Record
-from swoop import Game, Move
+from swoop import Cards, Game, Move, Moved, Rank, Scored
 from swoop.game import game_with
 
 
@@ -19,11 +19,48 @@ class Moment(NamedTuple):
 
 
 def play_back(record: Record) -> Iterator[Moment]:
-    game = game_with(lambda deal: record.deals[deal].cards, len(record.seats), record.rules)
-    faults: dict[tuple[int, int], list[Fault]] = {}
-    for fault in record.faults:
-        faults.setdefault((fault.deal, fault.move), []).append(fault)
+    game, faults = _begin(record)
     for index, deal in enumerate(record.deals):
         for number, (_, move) in enumerate(deal.steps()):
             yield Moment(game, index, number, move, faults.get((index, number), []))
             game.step(move)
+
+
+class Frame(NamedTuple):
+    """The whole table just after a move; or, for move 0, as it was dealt."""
+
+    deal: int
+    move: int
+    cards: tuple[Cards, ...]
+    pile: tuple[Rank, ...]
+    to_move: int | None
+    totals: tuple[int, ...]
+    moved: Moved | None = None
+    scored: Scored | None = None  # if that move ended the deal
+    faults: Sequence[Fault] = ()
+
+
+def frames(record: Record) -> Iterator[Frame]:
+    game, faults = _begin(record)
+    for index, stored in enumerate(record.deals):
+        deal = game.deal
+        cards = list(map(deal.cards, range(game.players)))
+        yield Frame(index, 0, tuple(cards), (), deal.to_move, game.totals)
+        for number, (seat, move) in enumerate(stored.steps()):
+            moved = game.step(move)
+            cards[seat] = deal.cards(seat)
+            yield Frame(
+                *(index, number + 1, tuple(cards), tuple(deal.pile)),
+                *(None if deal.over else deal.to_move, game.totals, moved),
+                Scored(deal.points, deal.stalled) if deal.over else None,
+                faults.get((index, number), ()),
+            )
+
+
+def _begin(record: Record) -> tuple[Game, dict[tuple[int, int], list[Fault]]]:
+    """The game as it started, and the faults by deal and move."""
+    game = game_with(lambda deal: record.deals[deal].cards, len(record.seats), record.rules)
+    faults: dict[tuple[int, int], list[Fault]] = {}
+    for fault in record.faults:
+        faults.setdefault((fault.deal, fault.move), []).append(fault)
+    return game, faults

@@ -9,14 +9,18 @@ from typing import Any
 import click
 
 from arena import __version__
-from arena.cli import appeals, authoring, doctor, reading, running
+from arena.cli import appeals, checking, comparing, doctor, playing, reading, registry, running
 from arena.errors import ArenaError, printable
 
 _SECTIONS = {
+    "Write a bot": (
+        *(checking.new, checking.check, playing.match),
+        *(comparing.compare, playing.play, checking.pack),
+    ),
+    "Take entries": (registry.submit, registry.bots, registry.withdraw),
     "Run an event": (running.demo, running.run, running.resume, doctor.doctor),
     "Read the results": (reading.results, reading.events, reading.export, reading.rate),
     "Defend the results": (appeals.logs, appeals.verify, appeals.rerun, appeals.disqualify),
-    "Write a bot": (authoring.match, authoring.compare),
 }
 
 

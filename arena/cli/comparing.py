@@ -1,4 +1,4 @@
-"""Commands that play an author's bots, and store nothing."""
+"""The command that tells which of two bots is better. It stores nothing."""
 
 import secrets
 from pathlib import Path
@@ -9,44 +9,10 @@ from arena.cli.options import (
     event_file_option,
     jobs_option,
     no_sandbox_option,
-    notice,
     open_referees,
     rules_option,
     seed_option,
 )
-
-
-@click.command()
-@click.argument("bots", metavar="BOT BOT BOT...", nargs=-1, required=True)
-@seed_option
-@rules_option
-@event_file_option
-@no_sandbox_option
-def match(
-    bots: tuple[str, ...],
-    seed: str | None,
-    preset: str | None,
-    event_file: Path | None,
-    no_sandbox: bool,
-) -> None:
-    """Play one match between 3 to 8 bots.
-
-    \b
-    Example:
-      arena match ada.py sample:greedy sample:random --seed 7
-    """
-    from arena.cli.workbench import set_up
-    from arena.report.appeals import show_faults
-    from arena.report.scoresheet import show_scoresheet
-    from arena.report.terminal import console
-
-    bench = set_up(bots, preset, event_file, no_sandbox)
-    if seed is None:
-        seed = secrets.token_hex(10)
-        notice(f"To play these deals again, add --seed {seed}")
-    [outcome] = open_referees(bench.shelf, 1).play([bench.plan(seed)])
-    show_faults(console(), outcome.record, outcome.record.faults)
-    show_scoresheet(console(), outcome.record)
 
 
 @click.command()
@@ -114,18 +80,14 @@ def compare(
     import msgspec
 
     from arena.cli.workbench import set_up
-    from arena.errors import ArenaError
     from arena.report.live import follow_comparison
     from arena.report.terminal import console
     from arena.report.verdict import Finding, finding, show_finding
     from arena.tournament import comparison
-    from arena.tournament.lobby import try_starting
 
     bench = set_up([new, old, *[reference] * (table_size - 2)], preset, event_file, no_sandbox)
     referees = open_referees(bench.shelf, jobs)
-    for entrant in try_starting(bench.entrants, referees, bench.settings, bench.sandbox):
-        if entrant.broken is not None:
-            raise ArenaError(f"{entrant.name} cannot start:\n{entrant.broken}")
+    bench.require_starting(referees)
     names = [entrant.name for entrant in bench.entrants]
     state = comparison.Comparison(names[0], names[1], tolerance)
     settings = msgspec.structs.replace(bench.settings, rounds=max_matches // (2 * table_size))

@@ -95,6 +95,7 @@ def _start(path: Path, jobs: int | None, sandbox: bool, dry_run: bool = False) -
     from arena.intake.bundled import bundled
     from arena.report.terminal import last_line
     from arena.store.events import create_event
+    from arena.store.registry import Registry
     from arena.tournament.draft import draft_event
     from arena.tournament.event_file import read_event_file
     from arena.tournament.lobby import Lobby, try_starting
@@ -103,7 +104,7 @@ def _start(path: Path, jobs: int | None, sandbox: bool, dry_run: bool = False) -
     database = open_database(write=not dry_run)
     is_public = path.parent == bundled("tournaments")
     shelf = scratch_shelf() if dry_run else database.shelf
-    lobby = Lobby(shelf, [database.home, *([] if is_public else [path])])
+    lobby = Lobby(shelf, [database.home, *([] if is_public else [path])], Registry(database))
     draft = draft_event(file, lobby)
     entrants, settings = lobby.admit(draft.arrivals, sandbox), draft.settings
     if len(file.seed) < _SAFE_SEED and any(one.origin != "sample" for one in draft.arrivals):

@@ -1,5 +1,6 @@
 """What a bot or an event may be called. A name is only ever shown: it is never part of a path."""
 
+import re
 import unicodedata
 from collections import Counter
 from collections.abc import Iterable
@@ -30,6 +31,12 @@ def check_name(name: str) -> str:
 def name_key(name: str) -> str:
     """Equal for two names that look the same, however their accents were typed."""
     return unicodedata.normalize("NFC", name)
+
+
+def split_version(word: str) -> tuple[str, str]:
+    """`ada@2` is ("ada", "2"), and `ada@latest` is like it. Otherwise the version is empty."""
+    found = re.fullmatch(r"(.+)@([0-9]{1,9}|latest)", word)
+    return (found[1], found[2]) if found else (word, "")
 
 
 def look_alikes(names: Iterable[str]) -> list[str]:

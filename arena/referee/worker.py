@@ -2,6 +2,7 @@
 
 import os
 import threading
+from collections.abc import Mapping
 from contextlib import closing
 from multiprocessing.connection import Connection
 from pathlib import Path
@@ -13,19 +14,33 @@ from arena.errors import Trouble
 from arena.records import Entrant, Outcome, Plan, Protection
 from arena.referee.contestant import Contestant
 from arena.referee.cores import claim_core
-from arena.referee.match import Match
+from arena.referee.match import Match, Respondent
 from arena.sandbox import support
 from arena.sandbox.launcher import Launcher
 
 
-async def referee(plan: Plan, launcher: Launcher, protection: Protection) -> Outcome:
-    """Play one match between real processes."""
+async def referee(
+    plan: Plan,
+    launcher: Launcher,
+    protection: Protection,
+    guests: Mapping[str, Respondent] | None = None,
+) -> Outcome:
+    """Play one match. Each seat is a process, unless `guests` has a stand-in under its name."""
 
-    def start(entrant: Entrant) -> Contestant:
+    def start(entrant: Entrant) -> Respondent:
+        if guests and entrant.name in guests:
+            return guests[entrant.name]
         process = launcher.start(entrant.program, plan.limits.memory_mb, protection)
         return Contestant(process, plan.limits, plan.log_size)
 
     return Outcome(*await Match(plan, start).play(), protection)
+
+
+def referee_here(plan: Plan, shelf: Path, guests: Mapping[str, Respondent]) -> Outcome:
+    """Make this process the referee, for guests that need its terminal."""
+    _claim = claim_core()
+    with closing(Launcher(shelf)) as launcher:
+        return trio.run(referee, plan, launcher, _protection(plan), guests)
 
 
 def main(descriptor: str, shelf: str) -> None:
@@ -42,10 +57,14 @@ def main(descriptor: str, shelf: str) -> None:
 async def _serve(scheduler: Connection, launcher: Launcher) -> None:
     while True:
         plan = msgspec.msgpack.decode(scheduler.recv_bytes(), type=Plan)
-        if plan.sandbox and support.obstacle():
-            raise Trouble(f"bots cannot be confined here: {support.obstacle()}")
-        protection = support.protection() if plan.sandbox else support.unprotected()
-        scheduler.send_bytes(msgspec.msgpack.encode(await referee(plan, launcher, protection)))
+        outcome = await referee(plan, launcher, _protection(plan))
+        scheduler.send_bytes(msgspec.msgpack.encode(outcome))
+
+
+def _protection(plan: Plan) -> Protection:
+    if plan.sandbox and support.obstacle():
+        raise Trouble(f"bots cannot be confined here: {support.obstacle()}")
+    return support.protection() if plan.sandbox else support.unprotected()
 
 
 def _die_with_scheduler() -> None:

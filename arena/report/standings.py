@@ -7,13 +7,14 @@ from statistics import fmean
 from msgspec import Struct
 from msgspec.structs import replace
 
-from arena.intake.names import look_alikes
+from arena.intake.names import look_alikes, name_key, split_version
 from arena.rating.elo import MIN_TABLES, Rating, rate
 from arena.records import Finish, Summary
 from arena.report.tally import Tally
 from arena.report.terminal import counted, some
 from arena.scheduling import swiss
 from arena.store.events import Event
+from arena.store.registry import Registry
 
 
 class Row(Struct, frozen=True, kw_only=True, omit_defaults=True):
@@ -95,15 +96,22 @@ def file_standings(
 
 
 def version_labels(events: Sequence[Event]) -> dict[tuple[str, str], str]:
-    """By (name, hash): the name, with the start of the hash where it has had several contents."""
-    found = {(one.name, one.program.hash) for event in events for one in event.entrants()}
-    hashes = defaultdict[str, set[str]](set)
-    for name, content in found:
-        hashes[name].add(content)
-    return {
-        (name, content): f"{name}#{content[:7]}" if len(hashes[name]) > 1 else name
-        for name, content in found
-    }
+    """By (name, hash). A name with several contents gets its version, or the start of the hash."""
+    submitted = Registry(events[0].database).versions()
+    numbers = {(one.name, one.program.hash): one.version for one in submitted}
+    bases, hashes = {}, defaultdict[str, set[str]](set)
+    for entrant in (entrant for event in events for entrant in event.entrants()):
+        base, content = split_version(name_key(entrant.name))[0], entrant.program.hash
+        bases[entrant.name, content] = base if (base, content) in numbers else entrant.name
+        hashes[bases[entrant.name, content]].add(content)
+
+    def label(base: str, content: str) -> str:
+        if len(hashes[base]) == 1:
+            return base
+        number = numbers.get((base, content))
+        return f"{base}@{number}" if number else f"{base}#{content[:7]}"
+
+    return {key: label(base, key[1]) for key, base in bases.items()}
 
 
 def _renamed(summary: Summary, label: Mapping[str, str]) -> Summary:

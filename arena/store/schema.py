@@ -63,5 +63,14 @@ MIGRATIONS = (
         PRIMARY KEY (event, match, seat),
         FOREIGN KEY (event, match) REFERENCES matches
     );
+    CREATE TABLE submissions (
+        name TEXT NOT NULL,
+        version INTEGER NOT NULL,
+        program TEXT NOT NULL,
+        author TEXT NOT NULL,
+        submitted TEXT NOT NULL,
+        withdrawn TEXT,  -- when, or NULL
+        PRIMARY KEY (name, version)
+    );
     """,
 )

@@ -29,3 +29,10 @@ def freeze(shelf: Path, content_hash: str, files: Mapping[str, bytes]) -> None:
     finally:
         if draft:
             shutil.rmtree(draft, ignore_errors=True)
+
+
+def thaw(shelf: Path, content_hash: str) -> dict[str, bytes]:
+    """The files of a frozen bot; none if it is missing."""
+    folder = shelf / content_hash
+    paths = (path for path in folder.rglob("*") if path.is_file())
+    return {path.relative_to(folder).as_posix(): path.read_bytes() for path in paths}

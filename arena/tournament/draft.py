@@ -71,10 +71,14 @@ def draft_event(file: EventFile, lobby: Lobby) -> Draft:
 
 
 def _gather(file: EventFile, lobby: Lobby) -> list[Arrival]:
-    if len(file.entries) > (most := MAX_BOTS[file.format]):
+    if len(lobby.everyone() if file.entries is None else file.entries) > (
+        most := MAX_BOTS[file.format]
+    ):
         raise file.error(
             "bots", f"a {file.format} event takes {most} bots at most. Split the field."
         )
+    if file.entries is None:
+        return [lobby.enter_submitted(submission) for submission in lobby.everyone()]
     arrivals, lines = [], dict[str, int]()
     for entry in file.entries:
         try:
@@ -94,10 +98,11 @@ def _gather(file: EventFile, lobby: Lobby) -> list[Arrival]:
 
 def _table_size(file: EventFile, bots: int) -> int:
     if bots < MIN_PLAYERS:
+        more = "Submit more" if file.entries is None else "List more under `bots`"
         raise file.error(
             "bots",
             f"an event needs at least {MIN_PLAYERS} bots, and this has {bots}. "
-            "List more under `bots`, such as sample:greedy.",
+            f"{more}, such as sample:greedy.",
         )
     size = file.table_size or min(4, bots)
     if size > bots:
@@ -114,7 +119,7 @@ def _challenger(file: EventFile, arrivals: list[Arrival]) -> int:
     names = [arrival.entrant.name for arrival in arrivals]
     if file.challenger is None:
         raise file.error("format", f"a gauntlet needs a line such as `challenger: {names[0]}`.")
-    for words in (names, [entry.bot for entry in file.entries]):
+    for words in (names, [entry.bot for entry in file.entries or ()]):
         if name_key(file.challenger) in (keys := list(map(name_key, words))):
             return keys.index(name_key(file.challenger))
     advice = suggest(file.challenger, names)

@@ -62,7 +62,7 @@ class EventFile:
     duplicate: bool
     rules: Rules
     limits: Limits
-    entries: list[Entry]
+    entries: list[Entry] | None  # None for `bots: submitted`
     nodes: dict[str, Node]  # to point at the line of a mistake that shows only later
 
     def error(self, key: str, message: str) -> BadInput:
@@ -94,7 +94,7 @@ def read_event_file(path: Path) -> EventFile:
         duplicate=nodes["duplicate"].truth("duplicate") if "duplicate" in nodes else True,
         rules=_rules(nodes["rules"]) if "rules" in nodes else Rules(),
         limits=_limits(nodes["limits"]) if "limits" in nodes else Limits(),
-        entries=[_entry(node) for node in nodes["bots"].items("bots")] if "bots" in nodes else [],
+        entries=_entries(nodes["bots"]) if "bots" in nodes else [],
         nodes=nodes,
     )
 
@@ -105,6 +105,14 @@ def _name(node: Node) -> str:
         return check_name(text)
     except BadInput as error:
         raise node.error(str(error)) from None
+
+
+def _entries(node: Node) -> list[Entry] | None:
+    if isinstance(node.value, str) and node.value.strip().lower() == "submitted":
+        return None
+    if isinstance(node.value, str):
+        raise node.error('bots must be a list, such as [ada.py, sample:greedy], or "submitted".')
+    return [_entry(item) for item in node.items("bots")]
 
 
 def _entry(node: Node) -> Entry:

@@ -1,0 +1,129 @@
+"""Commands that play one match, and store nothing."""
+
+import os
+import secrets
+import sys
+from pathlib import Path
+
+import click
+
+from arena.cli.options import (
+    event_file_option,
+    no_sandbox_option,
+    notice,
+    open_referees,
+    rules_option,
+    seed_option,
+)
+
+_LOG_SIZE = 4 << 20
+
+
+@click.command()
+@click.argument("bots", metavar="BOT BOT BOT...", nargs=-1, required=True)
+@seed_option
+@click.option("--moves", is_flag=True, help="Show every move.")
+@click.option("--prints", is_flag=True, help="Show every move, and what the bots print.")
+@click.option(
+    "--debug", is_flag=True, help="Run your bots in this process with no clock, for breakpoint()."
+)
+@rules_option
+@event_file_option
+@no_sandbox_option
+def match(
+    bots: tuple[str, ...],
+    seed: str | None,
+    moves: bool,
+    prints: bool,
+    debug: bool,
+    preset: str | None,
+    event_file: Path | None,
+    no_sandbox: bool,
+) -> None:
+    """Play one match between 3 to 8 bots.
+
+    \b
+    Example:
+      arena match ada.py sample:greedy sample:random --seed 7 --prints
+    """
+    if debug and sys.flags.hash_randomization and sys.platform != "win32":
+        _restart_with_fixed_hashes()
+
+    from msgspec.structs import replace
+
+    from arena.cli.workbench import set_up
+    from arena.report.appeals import show_faults
+    from arena.report.narration import transcript
+    from arena.report.scoresheet import show_scoresheet
+    from arena.report.terminal import console
+
+    bench, out = set_up(bots, preset, event_file, no_sandbox), console()
+    plan = replace(bench.plan(_or_fresh(seed)), log_size=_LOG_SIZE)
+    if debug:
+        outcome = bench.play_here(plan, bench.guests(anyone=no_sandbox))
+    else:
+        [outcome] = open_referees(bench.shelf, 1).play([plan])
+    record = outcome.record
+    for line in transcript(record, logs=outcome.logs * prints) if moves or prints else ():
+        out.print(line, soft_wrap=True)
+    show_faults(out, record, record.faults)
+    show_scoresheet(out, record)
+    if any(outcome.logs) and not prints:
+        notice("The bots printed something. Add --prints to see it.")
+
+
+@click.command()
+@click.argument("bots", metavar="[BOT]...", nargs=-1)
+@seed_option
+@rules_option
+@event_file_option
+@no_sandbox_option
+def play(
+    bots: tuple[str, ...],
+    seed: str | None,
+    preset: str | None,
+    event_file: Path | None,
+    no_sandbox: bool,
+) -> None:
+    """Sit at a table yourself, against 2 to 7 bots.
+
+    Sample bots fill the table up to two. Type ? at your turn for help.
+
+    \b
+    Example:
+      arena play ada.py sample:search --rules open
+    """
+    from arena.cli.person import Left, Person
+    from arena.cli.workbench import set_up
+    from arena.records import Entrant, Program
+    from arena.report.appeals import show_faults
+    from arena.report.scoresheet import show_scoresheet
+    from arena.report.terminal import console
+
+    words = [*bots, *["sample:greedy", "sample:counter"][len(bots) :]]
+    bench, out = set_up(words, preset, event_file, no_sandbox, person="you"), console()
+    bench.require_starting(open_referees(bench.shelf, 1))
+    seats = [Entrant("you", Program("")), *bench.entrants]
+    person = Person(out, [seat.name for seat in seats])
+    try:
+        record = bench.play_here(bench.plan(_or_fresh(seed), seats), {"you": person}).record
+    except Left:
+        out.print("\nYou left the table.")
+        return
+    show_faults(out, record, record.faults)
+    show_scoresheet(out, record)
+    place = record.places[0]
+    out.print("You won!" if place == 1 else f"You placed {place} of {len(seats)}.", style="bold")
+
+
+def _or_fresh(seed: str | None) -> str:
+    if seed is None:
+        seed = secrets.token_hex(10)
+        notice(f"To play these deals again, add --seed {seed}")
+    return seed
+
+
+def _restart_with_fixed_hashes() -> None:
+    """A bot's process has PYTHONHASHSEED=0, which decides the order of its sets."""
+    if os.environ.get("PYTHONHASHSEED") != "0" and not sys.gettrace():  # keep an editor's debugger
+        os.execve(sys.executable, sys.orig_argv, {**os.environ, "PYTHONHASHSEED": "0"})
