@@ -30,12 +30,19 @@ class Digger(Greedy):
 
 
 class Spender(Greedy):
-    """A larger one: it spends a swoop card sooner than play an ace or a two."""
+    """It spends a spare swoop card sooner than play an ace."""
 
     def choose(self, view):
         move = super().choose(view)
         swoops = [play for play in view.plays if play.rank in view.rules.swoop_ranks]
-        return swoops[0] if swoops and move.kind == "play" and move.rank <= 2 else move
+        return swoops[0] if swoops[1:] and move.kind == "play" and move.rank == 1 else move
+
+
+class Dreamer(Greedy):
+    """One move in fifty is a random one."""
+
+    def choose(self, view):
+        return self.rng.choice(view.legal) if self.rng.random() < 0.02 else super().choose(view)
 
 
 def observe(new, table, duplicate):
@@ -62,7 +69,7 @@ def matches_needed(observations):
 if __name__ == "__main__":
     rows = []
     with Pool() as pool:
-        for bot in (Digger, Spender):
+        for bot in (Digger, Spender, Dreamer):
             seen = [pool.starmap(observe, [(bot, t, d) for t in range(TABLES)]) for d in (1, 0)]
             ours, plain = pool.map(matches_needed, seen)
             rows.append((bot.__name__, fmean(seen[0]), round(ours), round(plain), ours / plain))

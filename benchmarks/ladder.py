@@ -1,29 +1,34 @@
-"""Each sample bot against the one below it, by `arena compare`. It takes about half an hour."""
+"""The sample bots at one table, for a fixed 160 matches under each preset. It takes ten minutes."""
 
 import json
 import subprocess
 import sys
+import tempfile
+from pathlib import Path
 
 from tabulate import tabulate
 
 STEPS = [("greedy", "random"), ("counter", "greedy"), ("search", "counter"), ("search", "greedy")]
+BOTS = "[sample:random, sample:greedy, sample:counter, sample:search]"
 
 
-def step(new, old, preset):
-    words = [f"sample:{new}", f"sample:{old}", "--rules", preset, "--seed", "ladder"]
-    command = [sys.executable, "-m", "arena", "compare", *words, "--format", "json"]
-    found = json.loads(subprocess.run(command, check=True, stdout=subprocess.PIPE).stdout)
-    low, high = ("" if v is None else f"{v:+.0f}" for v in (found["elo_low"], found["elo_high"]))
-    margin = f"{found['margin']:+.1f} ({found['margin_low']:+.1f}..{found['margin_high']:+.1f})"
-    return (
-        f"{new} over {old}",
-        preset,
-        found["matches"],
-        f"{found['elo']:+.0f} ({low}..{high})",
-        margin,
-    )
+def leads(preset):
+    with tempfile.TemporaryDirectory() as folder:
+        Path(folder, "e.yaml").write_text(f"bots: {BOTS}\nrules: {preset}\ncycles: 40\nseed: rungs")
+
+        def arena(*words):
+            command = [sys.executable, "-m", "arena", "--home", "home", *words]
+            return subprocess.run(command, cwd=folder, check=True, stdout=subprocess.PIPE).stdout
+
+        arena("run", "e.yaml")
+        for new, old in STEPS:
+            rows = json.loads(arena("results", "--anchor", old, "--format", "json"))["standings"]
+            row = next(row for row in rows if row["bot"] == new)
+            ends = (row["elo"], row["elo_low"], row["elo_high"])
+            yield "{} ({}..{})".format(*("" if e is None else f"{e - 1500:+.0f}" for e in ends))
 
 
 if __name__ == "__main__":
-    rows = [step(*pair, preset) for pair in STEPS for preset in ("classic", "open")]
-    print(tabulate(rows, ["Step", "Rules", "Matches", "Elo", "Points a deal"], "github"))
+    steps = [f"{new} over {old}" for new, old in STEPS]
+    columns = {"Elo": steps, "classic": list(leads("classic")), "open": list(leads("open"))}
+    print(tabulate(columns, "keys", "github"))
