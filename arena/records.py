@@ -3,7 +3,7 @@
 The store keeps these structs, so a field may be added, with a default, but never changed.
 """
 
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterator, Mapping
 from typing import Literal, NamedTuple
 
 from msgspec import Struct
@@ -167,6 +167,13 @@ class Summary(Struct, frozen=True, array_like=True):
     def finish(self) -> Finish:
         names = tuple([seat.name for seat in self.seats])
         return Finish(self.table, names, tuple([seat.place for seat in self.seats]))
+
+    def renamed(self, names: Mapping[str, str]) -> "Summary":
+        """A bot that is not in `names` keeps its name. Of two that get one name, one is kept."""
+        if not names:
+            return self
+        seats = {names.get(seat.name, seat.name): seat for seat in self.seats}
+        return replace(self, seats=tuple(replace(seat, name=name) for name, seat in seats.items()))
 
     def without(self, names: Collection[str]) -> "Summary":
         """As if these bots had not been there: the others close up their places."""

@@ -1,5 +1,5 @@
 import pytest
-from harness import Shell, table_in, write
+from harness import GALA, Shell, bot_source, table_in, write
 from hypothesis import HealthCheck, settings
 
 settings.register_profile(
@@ -28,3 +28,14 @@ def table(tmp_path_factory):
 def bot(tmp_path):
     """Writes a bot's source to a file, and gives its path."""
     return lambda source, name="tested.py": write(tmp_path / name, source)
+
+
+@pytest.fixture(scope="session")
+def gala(tmp_path_factory):
+    """A finished Swiss event, with awkward names, a bot that prints and faults, and stalls."""
+    arena = Shell(tmp_path_factory.mktemp("gala"))
+    slip = "print('private log')\nif self.turn == 3: raise ValueError('private detail')"
+    arena.write("slip.py", bot_source(slip, "'private code'"))
+    arena.write("gala.yaml", GALA)
+    arena.ran = arena("run", "gala.yaml")
+    return arena

@@ -19,6 +19,21 @@ ROOT = Path(__file__).parents[1]
 BOTS = ROOT / "tests" / "bots"
 ARENA = str(Path(sys.executable).with_name("arena"))
 SHORT = Rules(target=1)  # a match of one deal
+SCRIPT, FORMULA, SECRET = "<script>alert(1)</script>", "=1+1", "the gala's own long secret"
+GALA = f"""
+    format: swiss
+    table_size: 3
+    rounds: 3
+    seed: {SECRET}
+    rules: {{target: 150, stall_moves: 12}}
+    bots:
+      - sample:greedy
+      - sample:lowest
+      - sample:random
+      - {{name: "{SCRIPT}", bot: slip.py}}
+      - {{name: "{FORMULA}", bot: "sample:lowest"}}
+      - {{name: Zoë, bot: "sample:counter"}}
+"""
 
 
 class Shell:

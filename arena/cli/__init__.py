@@ -9,7 +9,17 @@ from typing import Any
 import click
 
 from arena import __version__
-from arena.cli import appeals, checking, comparing, doctor, playing, reading, registry, running
+from arena.cli import (
+    appeals,
+    browsing,
+    checking,
+    comparing,
+    doctor,
+    playing,
+    reading,
+    registry,
+    running,
+)
 from arena.errors import ArenaError, printable
 
 _SECTIONS = {
@@ -19,7 +29,10 @@ _SECTIONS = {
     ),
     "Take entries": (registry.submit, registry.bots, registry.withdraw),
     "Run an event": (running.demo, running.run, running.resume, doctor.doctor),
-    "Read the results": (reading.results, reading.events, reading.export, reading.rate),
+    "Read the results": (
+        *(reading.results, browsing.matches, browsing.replay, browsing.site),
+        *(reading.events, reading.export, reading.rate),
+    ),
     "Defend the results": (appeals.logs, appeals.verify, appeals.rerun, appeals.disqualify),
 }
 

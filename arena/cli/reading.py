@@ -30,10 +30,18 @@ _anchor_option = click.option(
     default="elo",
     help="Order a Swiss event by its points.  [default: elo]",
 )
+@click.option("--bot", metavar="NAME", help="Show one bot in detail.")
+@click.option("--head-to-head", is_flag=True, help="Show every bot against every other.")
 @_anchor_option
 @_format_option
 def results(
-    event_name: str | None, overall: bool, sort: str, anchor: str | None, form: str
+    event_name: str | None,
+    overall: bool,
+    sort: str,
+    bot: str | None,
+    head_to_head: bool,
+    anchor: str | None,
+    form: str,
 ) -> None:
     """Show an event's standings; by default, the latest event's.
 
@@ -43,9 +51,13 @@ def results(
     """
     from arena.cli.options import entrant_named
     from arena.report.leaderboard import print_standings
+    from arena.report.profiles import profiles
+    from arena.report.rivalry import print_head_to_head, print_profile
     from arena.report.standings import event_standings, overall_standings
     from arena.store.events import list_events
 
+    if overall + head_to_head + (bot is not None) > 1:
+        raise BadInput("--all, --bot and --head-to-head are different views. Choose one.")
     event = open_event(event_name)
     if sort == "points" and (overall or event.settings.format != "swiss"):
         raise BadInput("Only a Swiss event has points to sort by. Leave out --sort.")
@@ -55,7 +67,18 @@ def results(
     else:
         anchor = anchor and entrant_named(event, anchor).name
         standings = event_standings(event, anchor, sort == "points")
-    print_standings(standings, form)
+    if head_to_head:
+        print_head_to_head(standings, profiles(event.counted()), form)
+    elif bot is None:
+        print_standings(standings, form)
+    else:
+        name = entrant_named(event, bot).name
+        if name not in (row.bot for row in standings.rows):
+            why = "is disqualified" if name in event.disqualified() else "has not played yet"
+            raise BadInput(
+                f"{name} {why}, so it has no results. `arena matches` lists every match."
+            )
+        print_profile(standings, profiles(event.counted())[name], form)
 
 
 @click.command()

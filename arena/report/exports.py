@@ -1,16 +1,12 @@
 """Records for other programs: JSON lines, and CSV with a row for each seat of each match."""
 
-import codecs
-import csv
 import json
-import sys
-from collections.abc import Iterable, Sequence
 from typing import Any
 
 import msgspec
 
-from arena.intake.cells import guard
 from arena.records import Record
+from arena.report.sheets import write_csv
 from arena.store.events import Event
 
 FORMAT = 1
@@ -59,21 +55,6 @@ def digest_line(record: Record) -> bytes:
     exported = export_record("", record)
     fixed = {key: exported[key] for key in _DIGESTED}
     return json.dumps(fixed, sort_keys=True, separators=(",", ":")).encode() + b"\n"
-
-
-def write_csv(
-    headings: Sequence[str], rows: Iterable[Sequence[object]], names: Iterable[str]
-) -> None:
-    """To stdout, in UTF-8. `names` is all the free text in it, none of which can be a formula."""
-    plain = all(name.isascii() for name in names)  # otherwise Excel needs a byte-order mark
-    file = codecs.getwriter("utf-8" if plain else "utf-8-sig")(sys.stdout.buffer)
-    writer = csv.writer(file, lineterminator="\n")
-    writer.writerow(headings)
-    # A spreadsheet that splits at semicolons must not find a formula after one, so quote those.
-    quoting = csv.writer(file, lineterminator="\n", quoting=csv.QUOTE_NONNUMERIC)
-    for row in rows:
-        cells = [guard(cell) if isinstance(cell, str) else cell for cell in row]
-        (quoting if any(";" in str(cell) for cell in cells) else writer).writerow(cells)
 
 
 def write_seats(event: Event) -> None:

@@ -1,17 +1,20 @@
 """The standings in each format: the terminal's table, JSON, CSV, Markdown and LaTeX."""
 
-import re
-import sys
-from collections.abc import Callable
+from collections.abc import Callable, Mapping, Sequence
 
-import msgspec
+from rich.cells import cell_len
 from rich.console import Console
+from rich.text import Text
 
-from arena.report.exports import write_csv
+from arena.report.scale import Scale
+from arena.report.sheets import typeset, write_csv, write_json
 from arena.report.standings import Row, Standings
 from arena.report.terminal import console, grid
 
 TIE_NOTE = "~ marks a bot that cannot be told apart from the next one."
+_FULL_WIDTH = 80  # in a narrower window, these columns go, in this order, until the rest fit
+_DISPENSABLE = ("Pts/deal", "Place", "Wins", "Matches", "Faults", "95% range")
+_LEAST_BAR, _LONGEST_BAR = 9, 60
 
 
 def interval(row: Row) -> str:
@@ -32,7 +35,7 @@ def columns(standings: Standings) -> dict[str, list[str]]:
     close, first = too_close(standings), standings.rows[0]
     cells: dict[str, Callable[[Row], str]] = {
         "#": lambda row: str(row.rank),
-        "Bot": lambda row: row.bot,
+        "<Bot": lambda row: row.bot,
         "Elo": lambda row: f"{'~' * (row.bot in close)}{row.elo:.0f}",
         "95% range": interval,
         "Swiss": lambda row: f"{row.points:.2f}",
@@ -56,8 +59,9 @@ def notes(standings: Standings) -> list[str]:
 
 def print_standings(standings: Standings, form: str = "table") -> None:
     if form == "json":
-        data = {"standings": standings.rows, "title": standings.title, "notes": standings.notes}
-        sys.stdout.buffer.write(msgspec.json.encode(data) + b"\n")
+        write_json(
+            {"standings": standings.rows, "title": standings.title, "notes": standings.notes}
+        )
     elif form == "csv":
         swiss = standings.rows and standings.rows[0].points is not None
         fields = Row.__struct_fields__[: None if swiss else -2]
@@ -66,7 +70,8 @@ def print_standings(standings: Standings, form: str = "table") -> None:
     elif form == "table" or not standings.rows:
         _show(console(), standings)
     else:
-        print(_typeset(standings, form))
+        cells = columns(standings)
+        print(typeset(form, list(cells), zip(*cells.values(), strict=True), notes(standings)))
 
 
 def _show(out: Console, standings: Standings) -> None:
@@ -75,30 +80,36 @@ def _show(out: Console, standings: Standings) -> None:
         out.print("There are no results yet.")
         return
     cells = columns(standings)
-    headings = ["<Bot" if heading == "Bot" else heading for heading in cells]
-    out.print()
-    out.print(grid(headings, zip(*cells.values(), strict=True)))
+    for heading in _DISPENSABLE if out.width < _FULL_WIDTH else ():
+        if _width(cells) + _LEAST_BAR > out.width:
+            cells.pop(heading, None)
+    tables: list[dict[str, Sequence[str | Text]]] = [{**cells}]
+    if _width(cells) + _LEAST_BAR > out.width:  # long names: the bars get a table of their own
+        tables.append({heading: cells[heading] for heading in ("#", "<Bot")})
+    room = min(max(out.width - _width(tables[-1]), _LEAST_BAR), _LONGEST_BAR)
+    scale, marks = Scale.of(standings.rows), "<[-o]>" if out.options.ascii_only else "◂├─●┤▸"
+    tables[-1][""] = [_bar(row, scale, room - 1, marks) for row in standings.rows]
+    for table in tables:
+        out.print()
+        out.print(grid(list(table), zip(*table.values(), strict=True)))
     out.print()
     for note in notes(standings):
         out.print(note, style="dim")
 
 
-def _typeset(standings: Standings, form: str) -> str:
-    from tabulate import tabulate
-
-    cells, remarks = columns(standings), notes(standings)
-    if form == "markdown":  # tabulate escapes text for LaTeX, but not for Markdown
-        cells["Bot"], remarks = list(map(_literal, cells["Bot"])), list(map(_literal, remarks))
-    table = tabulate(
-        cells,
-        headers="keys",
-        tablefmt="pipe" if form == "markdown" else "latex",
-        colalign=["left" if heading == "Bot" else "right" for heading in cells],
-        disable_numparse=True,
+def _width(cells: Mapping[str, Sequence[str | Text]]) -> int:
+    return sum(
+        1 + max(map(cell_len, [head.lstrip("<"), *map(str, column)]))
+        for head, column in cells.items()
     )
-    lead = "\n" if form == "markdown" else "% "
-    return "\n".join([table, *(lead + remark for remark in remarks)])
 
 
-def _literal(text: str) -> str:
-    return re.sub(r"[\\`*_\[\]<>|&~$#@:!]", r"\\\g<0>", text)
+def _bar(row: Row, scale: Scale, width: int, marks: str) -> Text:
+    left, middle, right = (round(share * (width - 1)) for share in scale.span(row))
+    bar = [" "] * width
+    if row.elo_low is not None or row.elo_high is not None:
+        bar[left:right] = marks[2] * (right - left)
+        bar[left] = marks[0 if row.elo_low is None else 1]
+        bar[right] = marks[5 if row.elo_high is None else 4]
+    bar[middle] = marks[3]
+    return Text("".join(bar), "cyan", justify="left")

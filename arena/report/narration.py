@@ -7,22 +7,30 @@ from rich.text import Text
 from arena.playback import Frame, frames
 from arena.records import Fault, Log, Record
 from arena.report.terminal import counted, last_line
-from swoop import Moved, Scored
+from swoop import Moved, Rank, Scored
 from swoop.cards import spoken, write_cards
 
 
-def tell_move(event: Moved) -> str:
-    """What follows the mover's name, in the past tense so that "you" suits it too."""
-    taken = counted(len(event.taken), "card")
+def tell_move(event: Moved, aloud: bool = False) -> str:
+    """What follows the mover's name, in the past tense so that "you" suits it too.
+
+    `aloud` is for spectators, who do not know the notation.
+    """
+    move, taken = event.move, counted(len(event.taken), "card")
     if event.flipped:
-        article = "an" if event.flipped in (1, 8) else "a"
-        words = f"flipped {article} {spoken(event.flipped)}"
+        words = f"flipped {_in_words(event.flipped, 1)}"
         words += f", too high, and picked up {taken}" if event.taken else ""
-    elif event.move.kind == "play":
-        words = f"played {event.move}"
+    elif move.kind == "play":
+        words = f"played {_in_words(move.rank, move.count) if aloud else move}"
     else:
         words = f"picked up {taken}" if event.taken else "added nothing"
     return words + (" and swooped" if event.cleared else "")
+
+
+def _in_words(rank: Rank, count: int) -> str:
+    one = "an" if rank in (Rank.ACE, Rank.EIGHT) else "a"
+    numbers = dict(enumerate((one, "two", "three", "four", "five", "six", "seven", "eight"), 1))
+    return f"{numbers.get(count, count)} {spoken(rank, count)}"
 
 
 def tell_score(event: Scored, names: Sequence[str]) -> str:

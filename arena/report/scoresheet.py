@@ -1,8 +1,11 @@
-"""The result of one match, in the terminal."""
+"""The result of one match, and a list of many."""
+
+from collections.abc import Iterable
 
 from rich.console import Console
 
-from arena.records import Record
+from arena.records import Record, Summary
+from arena.report.sheets import write_json
 from arena.report.terminal import counted, grid
 
 
@@ -22,3 +25,33 @@ def show_scoresheet(out: Console, record: Record) -> None:
     out.print(grid(("Place", "<Bot", "Seat", "Points", "Swoops", "Pickups", "Faults"), rows))
     stalled = sum(deal.stalled for deal in record.deals)
     out.print(f"\n{counted(len(record.deals), 'deal')}, {stalled} stalled.", style="dim")
+
+
+def print_matches(summaries: Iterable[Summary], form: str) -> int:
+    """A line each, as they come, since there may be a million. Gives their number."""
+    if form == "json":
+        listed = [_as_json(summary) for summary in summaries]
+        write_json({"matches": listed})
+        return len(listed)
+    count = 0
+    for count, one in enumerate(summaries, 1):
+        if count == 1:
+            print("Match Round Table Deals Stalled Faults  Finish, with points")
+        finish = ", ".join(
+            f"{seat.name} {'forfeit' if seat.forfeit else seat.total}"
+            for seat in sorted(one.seats, key=lambda seat: seat.place)
+        )
+        faults = sum(seat.faults for seat in one.seats)
+        numbers = f"{one.match:5} {one.round:5} {one.table:5} {one.deals:5} {one.stalled:7}"
+        print(f"{numbers} {faults:6}  {finish}")
+    return count
+
+
+def _as_json(one: Summary) -> dict[str, object]:
+    return {
+        **{key: getattr(one, key) for key in ("match", "table", "round", "deals", "stalled")},
+        "seats": [seat.name for seat in one.seats],
+        "totals": [seat.total for seat in one.seats],
+        "places": [seat.place for seat in one.seats],
+        "faults": [seat.faults for seat in one.seats],
+    }

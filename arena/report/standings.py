@@ -9,7 +9,7 @@ from msgspec.structs import replace
 
 from arena.intake.names import look_alikes, name_key, split_version
 from arena.rating.elo import MIN_TABLES, Rating, rate
-from arena.records import Finish, Summary
+from arena.records import Finish
 from arena.report.tally import Tally
 from arena.report.terminal import counted, some
 from arena.scheduling import swiss
@@ -43,9 +43,14 @@ class Standings(Struct, frozen=True):
     by_points: bool = False
 
 
-def event_standings(event: Event, anchor: str | None = None, by_points: bool = False) -> Standings:
-    tally = Tally()
-    finishes: Iterable[Finish] = tally.of_summaries(event.counted())
+def event_standings(
+    event: Event,
+    anchor: str | None = None,
+    by_points: bool = False,
+    aliases: Mapping[str, str] | None = None,
+) -> Standings:
+    tally, alias = Tally(), aliases or {}
+    finishes: Iterable[Finish] = tally.of_summaries(s.renamed(alias) for s in event.counted())
     scores = {}
     if event.settings.format == "swiss":
         finishes = list(finishes)
@@ -57,9 +62,11 @@ def event_standings(event: Event, anchor: str | None = None, by_points: bool = F
     progress, played, entrants = counted(event.planned, "match"), event.played(), event.entrants()
     if played < event.planned:
         progress = f"{played:,} of {progress} played"
-    if out := event.disqualified():
+    if out := [alias.get(name, name) for name in event.disqualified()]:
         notes.append(f"Disqualified, and left out of every figure: {some(sorted(out))}.")
-    if broken := [entrant.name for entrant in entrants if entrant.broken is not None]:
+    if broken := sorted(
+        alias.get(one.name, one.name) for one in entrants if one.broken is not None
+    ):
         notes.append(f"Could not start, and forfeited every match: {some(broken)}.")
     notes += [f"Protection: {protection}." for protection in event.protections()]
     title = f"{event.name}: {event.settings.format}, {counted(len(entrants), 'bot')}, {progress}"
@@ -75,7 +82,7 @@ def overall_standings(like: Event, events: Sequence[Event], anchor: str | None =
         for event in alike:
             label = {one.name: labels[one.name, one.program.hash] for one in event.entrants()}
             # Events with one seed have the same deals, so their tables are not independent.
-            yield from tally.of_summaries((_renamed(s, label) for s in event.counted()), event.seed)
+            yield from tally.of_summaries((s.renamed(label) for s in event.counted()), event.seed)
 
     rows, notes = _rate(tally, finishes(), anchor)
     if others := [event.name for event in events if event not in alike]:
@@ -112,11 +119,6 @@ def version_labels(events: Sequence[Event]) -> dict[tuple[str, str], str]:
         return f"{base}@{number}" if number else f"{base}#{content[:7]}"
 
     return {key: label(base, key[1]) for key, base in bases.items()}
-
-
-def _renamed(summary: Summary, label: Mapping[str, str]) -> Summary:
-    seats = {label[seat.name]: replace(seat, name=label[seat.name]) for seat in summary.seats}
-    return replace(summary, seats=tuple(seats.values()))
 
 
 def _rate(

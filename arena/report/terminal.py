@@ -39,6 +39,11 @@ def counted(number: int, thing: str) -> str:
     return f"{number:,} {thing}{ending}"
 
 
+def ordinal(number: int) -> str:
+    teen = number % 100 in (11, 12, 13)
+    return f"{number}{'th' if teen else {1: 'st', 2: 'nd', 3: 'rd'}.get(number % 10, 'th')}"
+
+
 def indented(out: Console, text: str) -> None:
     """A bot's own words, set in so that they cannot pass for ours, and not wrapped."""
     out.print("\n".join(f"  {line}" for line in text.splitlines()), soft_wrap=True)

@@ -66,6 +66,13 @@ class Database:
             yield
 
     @contextmanager
+    def snapshot(self) -> Iterator[None]:
+        """Reads within this agree with one another. A writer waits, so keep it short."""
+        with self._explained(), self._connection:
+            self._connection.execute("BEGIN")
+            yield
+
+    @contextmanager
     def decoding(self) -> Iterator[None]:
         """Within this, a stored value that cannot be decoded means a damaged store."""
         try:
