@@ -15,7 +15,7 @@ class Dealt(Struct, frozen=True, tag="deal"):
     face_up: tuple[tuple[Rank, ...], ...]
 
 
-class Moved(Struct, frozen=True, tag="move", omit_defaults=True):
+class Moved(Struct, frozen=True, tag="move", omit_defaults=True, gc=False):
     """A seat moved: the card that it `flipped`, and the pile if `taken` or `cleared` by a swoop."""
 
     seat: int

@@ -32,7 +32,7 @@ class Game:
         self.players = players
         self.totals = (0,) * players
         self._dealer = dealer
-        self._news: list[list[Event]] = [[] for _ in range(players)]
+        self._untold: list[list[Event]] = [[] for _ in range(players)]
         self._start_deal(0)
 
     @property
@@ -59,9 +59,7 @@ class Game:
         """Make a move for the seat `to_move`, or raise IllegalMove and change nothing."""
         deal = self.deal
         event = deal.step(move)
-        self._moves += (event,)
-        for news in self._news:
-            news.append(event)
+        self._history.append(event)
         if deal.over:
             self._score()
         else:
@@ -84,44 +82,54 @@ class Game:
             deal.quiet,
             tuple(self._seats),
             deal.legal if seat == deal.to_move else (),
-            self._openings[seat] + self._moves,
+            tuple(self._history_of(seat)),
         )
 
     def news(self, seat: int) -> tuple[Event, ...]:
         """The events that a seat has seen since the last call for that seat."""
-        events = tuple(self._news[seat])
-        self._news[seat].clear()
+        events = tuple(self._gather_news(seat))
+        self._untold[seat].clear()
         return events
 
     def copy(self) -> "Game":
         """An independent copy, with the same deals to come."""
         twin = copy.copy(self)
         twin.deal = self.deal.copy()
-        twin._seats = self._seats[:]
-        twin._news = [news[:] for news in self._news]
+        twin._seats, twin._history = self._seats[:], self._history[:]
+        twin._untold, twin._told = [news[:] for news in self._untold], self._told[:]
         return twin
+
+    def _history_of(self, seat: int) -> list[Event]:
+        """The seats share one list, since only its first event differs between them."""
+        if self._openings:
+            self._history[0] = self._openings[seat]
+        return self._history
+
+    def _gather_news(self, seat: int) -> list[Event]:
+        self._untold[seat] += self._history_of(seat)[self._told[seat] :]
+        self._told[seat] = len(self._history)
+        return self._untold[seat]
 
     def _start_deal(self, number: int) -> None:
         self.deal_number = number
         self.deal = deal = Deal(self.rules, self._dealer(number), number % self.players)
         self._look_at_seats()
         face_up = tuple(seat.face_up for seat in self._seats)
-        self._openings: list[tuple[Event, ...]] = [
-            (Dealt(number, deal.to_move, deal.hand(seat), face_up),) for seat in range(self.players)
+        self._openings = [
+            Dealt(number, deal.to_move, deal.hand(seat), face_up) for seat in range(self.players)
         ]
-        self._moves: tuple[Event, ...] = ()
-        for news, opening in zip(self._news, self._openings, strict=True):
-            news += opening
+        self._history: list[Event] = [self._openings[0]]
+        self._told = [0] * self.players  # how much of the history is in each seat's news
 
     def _score(self) -> None:
         scored = Scored(self.deal.points, self.deal.stalled)
         self.totals = tuple(map(sum, zip(self.totals, scored.points, strict=True)))
-        for news in self._news:
-            news.append(scored)
+        self._history.append(scored)
         if max(self.totals) < self.rules.target:
+            for seat in range(self.players):
+                self._gather_news(seat)
             self._start_deal(self.deal_number + 1)
         else:
-            self._moves += (scored,)
             self._look_at_seats()
 
     def _look_at_seats(self) -> None:
@@ -135,13 +143,14 @@ def game_with(dealer: Dealer, players: int, rules: Rules) -> Game:
     return game
 
 
-def game_at(view: View, deal: Deal, openings: list[tuple[Event, ...]], dealer: Dealer) -> Game:
-    """A game in mid-deal, as `view` sees it. `openings` has each seat's `Dealt`."""
+def game_at(view: View, deal: Deal, openings: list[Dealt], dealer: Dealer) -> Game:
+    """A game in mid-deal, as `view` sees it. `openings` is by seat, or empty if none is known."""
     game = object.__new__(Game)
     game.rules, game.players, game.deal_number = view.rules, len(view.seats), view.deal
     game.deal, game.totals = deal, tuple([seat.total for seat in view.seats])
-    game._dealer, game._seats, game._news = dealer, list(view.seats), [[] for _ in view.seats]
-    game._openings, game._moves = openings, view.history[1:]
+    game._dealer, game._seats = dealer, list(view.seats)
+    game._openings, game._history = openings, list(view.history)
+    game._untold, game._told = [[] for _ in view.seats], [len(view.history)] * game.players
     return game
 
 

@@ -13,7 +13,7 @@ class IllegalMove(ValueError):
     """A move that the rules do not allow. The message says why."""
 
 
-class Move(Struct, frozen=True, tag_field="kind"):
+class Move(Struct, frozen=True, tag_field="kind", gc=False):
     """One move. Take it from `view.legal`, or make it with `Move.play` or `Move.parse`."""
 
     kind: ClassVar[Literal["play", "flip", "pickup", "done"]]

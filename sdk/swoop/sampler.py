@@ -7,7 +7,7 @@ from functools import partial
 from swoop.cards import Cards, Rank
 from swoop.deal import Deal
 from swoop.dealer import deal_cards
-from swoop.events import Dealt, Event, Moved
+from swoop.events import Dealt, Moved
 from swoop.game import Game, game_at
 from swoop.inference import read_clues
 from swoop.positions import lay_out
@@ -47,11 +47,12 @@ class Sampler:
         """The whole match: the totals, a view for every seat, and fresh deals to come."""
         view, (hidden, rest) = self._view, self._draw(rng)
         deal, players = self._lay(hidden, rest), len(view.seats)
-        openings: list[tuple[Event, ...]] = [view.history[:1]] * players
+        openings: list[Dealt] = []
         if view.history and isinstance(own := view.history[0], Dealt):
+            openings = [own] * players
             for seat, cards in hidden.items():
                 hand = tuple(sorted(cards + self._clues[seat].shown))
-                openings[seat] = (Dealt(own.deal, own.first, hand, own.face_up),)
+                openings[seat] = Dealt(own.deal, own.first, hand, own.face_up)
         dealer = partial(deal_cards, rng.randbytes(16), players=players, rules=view.rules)
         return game_at(view, deal, openings, dealer)
 

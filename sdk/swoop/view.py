@@ -8,7 +8,7 @@ from swoop.moves import Move
 from swoop.rules import Rules
 
 
-class Seat(Struct, frozen=True):
+class Seat(Struct, frozen=True, gc=False):
     """What everyone can see of one seat. `mystery` counts its unflipped cards, covered or not."""
 
     hand_size: int
