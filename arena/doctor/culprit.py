@@ -31,4 +31,4 @@ class Culprit(Bot):
 if __name__ == "__main__":  # started by `command`, as a bot in any other language would be
     from swoop import serving
 
-    serving.serve(serving.bind(os.environ["ARENA_ENDPOINT"]), os.getcwd())
+    serving.serve_at(os.environ["ARENA_ENDPOINT"], os.getcwd())

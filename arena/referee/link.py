@@ -12,7 +12,7 @@ import trio
 
 from arena.referee.zmtp import Dealer
 
-_CHUNK = 1 << 17
+_PIPEFUL, _CHUNK = 1 << 17, 1 << 14  # bytes in one read of the output, and of the socket
 _OUR_TROUBLE = (errno.ENOMEM, errno.ENOBUFS, errno.EMFILE, errno.ENFILE)
 
 
@@ -84,7 +84,7 @@ class Link:
     def drain(self) -> None:
         """Collect the output that is waiting; one read empties a pipe."""
         try:
-            data = os.read(self._output, _CHUNK)
+            data = os.read(self._output, _PIPEFUL)
         except BlockingIOError:
             return
         if data:

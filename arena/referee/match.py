@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from contextlib import ExitStack, closing, suppress
+from functools import lru_cache
 from typing import Protocol
 
 from arena.errors import printable
@@ -103,7 +104,7 @@ class Match:
         for moved in self._moves:
             self._swoops[moved.seat] += bool(moved.cleared)
             self._pickups[moved.seat] += bool(moved.taken)
-        moves = " ".join([f"{moved.seat}:{moved.move}" for moved in self._moves])
+        moves = " ".join([_written(moved.seat, moved.move) for moved in self._moves])
         self._deals.append(DealRecord(first, cards, moves, deal.points, deal.stalled))
         self._moves.clear()
 
@@ -178,6 +179,11 @@ class Match:
             faults=tuple(self._faults),
             forfeits=tuple(sorted(self._forfeits)),
         )
+
+
+@lru_cache(maxsize=8192)
+def _written(seat: int, move: Move) -> str:
+    return f"{seat}:{move}"
 
 
 def _unwanted(reply: Reply, wanted: str) -> Foul:

@@ -12,6 +12,7 @@ _MORE, _LONG, _COMMAND = 1, 2, 4
 _GREETING = b"\xff" + bytes(8) + b"\x7f\x03\x01" + b"NULL".ljust(52, b"\0")
 _READY = b"\x05READY\x0bSocket-Type\0\0\0\x06DEALER"
 _DELIMITER = bytes([_MORE, 0])
+_SHORT = _DELIMITER + b"\0"
 
 
 def _frame(body: bytes, flags: int = 0) -> bytes:
@@ -39,6 +40,9 @@ class Dealer:
 
     def feed(self, data: bytes) -> list[bytes]:
         """The messages that `data` completes. Raises a Foul if the bot broke the format."""
+        at_rest = self.open and not (self._incoming or self._delimited)
+        if at_rest and data.startswith(_SHORT) and len(data) > 3 and data[3] == len(data) - 4:
+            return [data[4:]]  # the usual case: one short reply, whole
         data = self._incoming + data
         at = 0 if self._greeted else self._greet(data)
         messages = []

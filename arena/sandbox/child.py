@@ -9,11 +9,23 @@ from typing import NoReturn
 import msgspec
 
 from arena.sandbox.orders import STARTED, Launch
+from arena.sandbox.replier import Replier, listen
 from swoop import serving
 from swoop.tracebacks import report
 
+_decode = msgspec.json.Decoder(Launch).decode  # made once, in the keeper
 
-def become_bot(channel: int, output: int, hidden_root: str | None) -> NoReturn:
+
+def prepare(hidden_root: str) -> None:
+    """Set up, in the keeper, what every child inherits. Nothing of ours is imported after this."""
+    os.environ["PYTHONDONTWRITEBYTECODE"] = "1"
+    sys.dont_write_bytecode = True
+    sys.argv = ["bot.py"]
+    sys.path[:] = [path for path in sys.path if path != hidden_root]
+    compile("", "", "exec")  # the first call sets up the compiler
+
+
+def become_bot(channel: int, output: int) -> NoReturn:
     """Read a `Launch` from `channel`, and answer there with STARTED or with what went wrong.
 
     The keeper never sees a launch, so no bot inherits a trace of another. All that fails before
@@ -27,10 +39,10 @@ def become_bot(channel: int, output: int, hidden_root: str | None) -> NoReturn:
         os.closerange(channel + 1, 1024)  # the keeper's descriptors are few, and so are low
         with socket.socket(fileno=channel) as referee:
             try:
-                launch = msgspec.json.decode(referee.makefile("rb").readline(), type=Launch)
-                _settle(launch, hidden_root)
-                link = None if launch.argv else serving.bind(launch.endpoint)
-                if link is not None and launch.landlock:
+                launch = _decode(_read_line(channel))
+                _settle(launch)
+                listener = None if launch.argv else listen(launch.socket_path)
+                if listener is not None and launch.landlock:
                     from arena.sandbox.confinement import cap_address_space
 
                     cap_address_space(launch.memory_mb)
@@ -38,9 +50,9 @@ def become_bot(channel: int, output: int, hidden_root: str | None) -> NoReturn:
                 referee.sendall(str(error).encode(errors="replace"))
                 os._exit(1)
             referee.sendall(STARTED)
-        if link is None:
+        if listener is None:
             _execute(launch.argv)
-        serving.serve(link, launch.folder)
+        serving.serve(Replier(listener), launch.folder)
         os._exit(0)
     except SystemExit as stop:
         if not isinstance(stop.code, int | None):
@@ -52,13 +64,14 @@ def become_bot(channel: int, output: int, hidden_root: str | None) -> NoReturn:
         os._exit(1)  # never return into the keeper's loop
 
 
-def _settle(launch: Launch, hidden_root: str | None) -> None:
+def _read_line(channel: int) -> bytes:
+    with open(channel, "rb", closefd=False) as file:
+        return file.readline()
+
+
+def _settle(launch: Launch) -> None:
     os.chdir(launch.folder)
     os.environ["ARENA_ENDPOINT"] = launch.endpoint
-    os.environ["PYTHONDONTWRITEBYTECODE"] = "1"
-    sys.dont_write_bytecode = True
-    sys.argv = ["bot.py"]
-    sys.path[:] = [path for path in sys.path if path != hidden_root]
     signal.signal(signal.SIGTERM, signal.SIG_DFL)
     if launch.landlock:
         from arena.sandbox.confinement import confine

@@ -17,7 +17,7 @@ from typing import TYPE_CHECKING
 
 import msgspec
 
-from arena.sandbox.child import become_bot
+from arena.sandbox.child import become_bot, prepare
 from arena.sandbox.orders import Fork, Reap
 
 if TYPE_CHECKING:
@@ -29,13 +29,13 @@ _PRELOAD = {
     "numpy": ("numpy", "numpy.random"),
     "scipy": ("numpy.random", "scipy.optimize", "scipy.special", "scipy.stats"),
 }
+_decode = msgspec.json.Decoder(Fork | Reap).decode
 
 
 class _Keeper:
-    def __init__(self, referee: socket.socket, gate: "Gate | None", hidden_root: str) -> None:
+    def __init__(self, referee: socket.socket, gate: "Gate | None") -> None:
         self._referee = referee
         self._gate = gate
-        self._hidden_root = hidden_root
         self._children: dict[int, str] = {}  # each one's socket folder
 
     def serve(self) -> None:
@@ -58,7 +58,7 @@ class _Keeper:
         data, descriptors, _, _ = socket.recv_fds(self._referee, 4096, 2)
         if not data:
             return False
-        order = msgspec.json.decode(data, type=Fork | Reap)
+        order = _decode(data)
         if isinstance(order, Fork):
             answer: int | None = self._fork(order.socket_folder, *descriptors)
         else:
@@ -69,7 +69,7 @@ class _Keeper:
     def _fork(self, socket_folder: str, channel: int, output: int) -> int:
         pid = os.fork()
         if pid == 0:
-            become_bot(channel, output, self._hidden_root)
+            become_bot(channel, output)
         self._children[pid] = socket_folder
         os.close(channel)
         os.close(output)
@@ -102,6 +102,7 @@ def main(descriptor: str, library: str, guard: str, hidden_root: str) -> None:
             importlib.import_module(module)
         confinement.prepare()
         gate = Gate() if guard == "gate" else None
+    prepare(hidden_root)
     gc.freeze()  # or each child's first collection would copy every page that it shares
     with suppress(ConnectionError):
-        _Keeper(socket.socket(fileno=int(descriptor)), gate, hidden_root).serve()
+        _Keeper(socket.socket(fileno=int(descriptor)), gate).serve()

@@ -7,6 +7,7 @@ arguments checked here; the one pointer is checked whole.
 import errno
 import struct
 from functools import cache
+from itertools import groupby
 
 from arena.sandbox.syscalls import ARCHITECTURES, FIRST_UNKNOWN, HARMLESS, numbers
 
@@ -93,11 +94,16 @@ def _rules(may_exec: bool) -> dict[str, bytes]:
 def _assemble(machine: str, rules: dict[str, bytes], otherwise: bytes) -> bytes:
     known = numbers(machine)
     check_architecture = _op(_LOAD, 4) + _op(_IF_EQUAL, ARCHITECTURES[machine], 1, 0) + _KILL
-    cases = (
-        _op(_IF_EQUAL, known[name], 0, len(rule) // 8) + rule
-        for name, rule in rules.items()
-        if name in known
-    )
+    by_number = sorted((known[name], rule) for name, rule in rules.items() if name in known)
+    # Neighbours with one rule share a test, since the kernel compiles this for every bot.
+    cases = []
+    for (_, rule), run in groupby(enumerate(by_number), lambda at: (at[1][0] - at[0], at[1][1])):
+        members, size = [number for _, (number, _) in run], len(rule) // 8
+        if len(members) == 1:
+            cases.append(_op(_IF_EQUAL, members[0], 0, size) + rule)
+        else:
+            from_first = _op(_IF_AT_LEAST, members[0], 0, size + 1)
+            cases.append(from_first + _op(_IF_AT_LEAST, members[-1] + 1, size, 0) + rule)
     return check_architecture + _op(_LOAD, 0) + b"".join(cases) + otherwise
 
 

@@ -1,7 +1,8 @@
 """Serve a Python bot over ZeroMQ. The protocol never touches stdout, so `print()` is safe."""
 
+from typing import Protocol
+
 import msgspec
-import zmq
 
 from swoop.bot import Bot
 from swoop.loading import load_bot, seed_globals
@@ -12,14 +13,24 @@ _decode = msgspec.json.Decoder(Request).decode
 _encode = msgspec.json.Encoder().encode
 
 
-def bind(endpoint: str) -> zmq.Socket[bytes]:
-    """The bot's socket, listening."""
-    socket: zmq.Socket[bytes] = zmq.Context().socket(zmq.REP)
-    socket.bind(endpoint)
-    return socket
+class Socket(Protocol):
+    """A REP socket."""
+
+    def recv(self) -> bytes: ...
+    def send(self, message: bytes, /) -> object: ...
 
 
-def serve(socket: zmq.Socket[bytes], folder: str) -> None:
+def serve_at(endpoint: str, folder: str) -> None:
+    """The same as `serve`, on a pyzmq socket of its own."""
+    import zmq
+
+    with zmq.Context() as context, context.socket(zmq.REP) as socket:
+        socket.linger = 1000
+        socket.bind(endpoint)
+        serve(socket, folder)
+
+
+def serve(socket: Socket, folder: str) -> None:
     """Play one match with the bot in `folder`. None of its code runs until `hello` comes."""
 
     def load(hello: Hello) -> type[Bot]:
@@ -34,6 +45,5 @@ def serve(socket: zmq.Socket[bytes], folder: str) -> None:
             if isinstance(reply, Failure):
                 print(reply.message)  # nothing after `end` is a fault, so only the log keeps it
             socket.send(_encode(reply))
-            socket.context.destroy(linger=1000)
             return
         socket.send(_encode(reply))

@@ -8,7 +8,7 @@ import subprocess
 import pytest
 
 from arena.sandbox.seccomp import bot_filter
-from arena.sandbox.syscalls import ARCHITECTURES, numbers
+from arena.sandbox.syscalls import ARCHITECTURES, HARMLESS, numbers
 
 ALLOW, KILL, DENY, ABSENT = 0x7FFF_0000, 0x8000_0000, 0x5_0000 | errno.EPERM, 0x5_0000 | 38
 PID = 4321
@@ -59,6 +59,13 @@ def verdict(machine, number, *arguments, architecture=None):
 )
 def test_verdict(machine, call, arguments, expected):
     assert verdict(machine, numbers(machine)[call], *arguments) == expected
+
+
+@pytest.mark.parametrize("machine", ARCHITECTURES)
+def test_every_harmless_call_is_allowed_and_every_unlisted_one_refused(machine):
+    known = numbers(machine)
+    assert {verdict(machine, known[name]) for name in HARMLESS if name in known} == {ALLOW}
+    assert {verdict(machine, n) for n in range(600) if n not in known.values()} == {DENY, ABSENT}
 
 
 def test_another_abi_gets_nowhere():

@@ -33,7 +33,7 @@ def test_the_store_the_event_file_the_home_and_a_rival_are_out_of_reach(arena, m
     serve = """
 if __name__ == "__main__":
     from swoop import serving
-    serving.serve(serving.bind(os.environ["ARENA_ENDPOINT"]), ".")
+    serving.serve_at(os.environ["ARENA_ENDPOINT"], ".")
 """
     arena.env["HOME"] = str(arena.folder / "user")
     targets = [
