@@ -1,6 +1,6 @@
 """Play what an event has left, committing each match as it ends."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from arena.records import Plan, Record, Table
 from arena.referee.pool import Referees
@@ -11,21 +11,27 @@ from arena.tournament.schedule import dice_for, number_tables, plans_for
 
 def all_plans(event: Event, sandbox: bool) -> Iterator[Plan]:
     """Of every table that has been scheduled, in match order."""
-    entrants = {entrant.name: entrant for entrant in event.entrants()}
-    for table in event.tables():
-        yield from plans_for(table, event.seed, event.settings, entrants, sandbox)
+    return _plans(event, event.tables(), sandbox)
 
 
 def play_event(event: Event, referees: Referees, sandbox: bool) -> Iterator[Record]:
     """Yields each record once it is stored. The caller holds the event's lock."""
+    unplayed: Iterator[Plan] = (p for p in all_plans(event, sandbox) if not event.has(p.match))
     while True:
-        unplayed = (plan for plan in all_plans(event, sandbox) if not event.has(plan.match))
         for outcome in referees.play(unplayed):
             event.add_match(outcome)
             yield outcome.record
         if event.played() == event.planned:
             return
-        event.add_tables(_next_swiss_round(event))
+        tables = _next_swiss_round(event)
+        event.add_tables(tables)
+        unplayed = _plans(event, tables, sandbox)
+
+
+def _plans(event: Event, tables: Iterable[Table], sandbox: bool) -> Iterator[Plan]:
+    entrants = {entrant.name: entrant for entrant in event.entrants()}
+    for table in tables:
+        yield from plans_for(table, event.seed, event.settings, entrants, sandbox)
 
 
 def _next_swiss_round(event: Event) -> list[Table]:

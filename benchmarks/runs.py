@@ -1,0 +1,68 @@
+"""Whole runs of the `arena` command, for the benchmarks that time or watch one."""
+
+import json
+import subprocess
+import sys
+import tempfile
+import time
+from contextlib import contextmanager
+from pathlib import Path
+
+ARENA = str(Path(sys.executable).with_name("arena"))
+INSTANT = """
+from swoop import Bot
+
+class Instant(Bot):
+    def choose(self, view):
+        for move in reversed(view.legal):
+            if move.kind == "play" and move.rank not in (10, 14):
+                return move
+        return view.legal[0]
+"""
+
+
+class Run:
+    """An event in a folder of its own. `bots` holds each one's source, or a `sample:` name."""
+
+    def __init__(self, folder, bots, **keys):
+        self.folder, entries = Path(folder), []
+        for number, bot in enumerate(bots):
+            if not bot.startswith("sample:"):
+                (self.folder / f"{number}.py").write_text(f"{bot}# {number}\n")
+                bot = f"{number}.py"
+            entries.append({"name": f"bot {number}", "bot": bot})
+        event = {"bots": entries, "seed": "the same for every benchmark", **keys}
+        (self.folder / "event.yaml").write_text(json.dumps(event))
+
+    def start(self, *words):
+        quiet = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True}
+        return subprocess.Popen([ARENA, "--home", "home", *words], cwd=self.folder, **quiet)
+
+    def __call__(self, *words):
+        process = self.start(*words)
+        output, errors = process.communicate()
+        assert process.returncode == 0, errors
+        return output
+
+    def seconds(self, *flags):
+        began = time.perf_counter()
+        self("run", "event.yaml", *flags)
+        return time.perf_counter() - began
+
+    def decisions(self):
+        records = [json.loads(line) for line in self("export").splitlines()]
+        assert not any(record["faults"] for record in records)
+        return sum(seat["turns"] for record in records for seat in record["thinking"])
+
+
+@contextmanager
+def event(bots, **keys):
+    with tempfile.TemporaryDirectory() as folder:
+        yield Run(folder, bots, **keys)
+
+
+def decisions_a_second(bot, matches, *flags):
+    """Of a whole run at tables of four, start-up and final standings included."""
+    with event([bot] * 4, cycles=matches // 4) as run:
+        seconds = run.seconds(*flags)
+        return run.decisions() / seconds
