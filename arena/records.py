@@ -195,6 +195,7 @@ class Record(Struct, frozen=True, kw_only=True):
     places: tuple[int, ...]
     faults: tuple[Fault, ...]
     forfeits: tuple[int, ...]
+    worker: str | None = None  # where on a cluster it was played
 
     def summary(self) -> Summary:
         seats = tuple(

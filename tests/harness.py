@@ -2,11 +2,12 @@
 
 import json
 import os
+import sqlite3
 import subprocess
 import sys
 import textwrap
 import time
-from contextlib import closing
+from contextlib import closing, suppress
 from pathlib import Path
 
 from arena.records import Plan
@@ -136,6 +137,14 @@ def play_of(records):
     """The parts of exported records that the seed fixes."""
     keys = ("match", "table", "round", "seats", "deals", "totals", "places", "faults", "forfeits")
     return [{key: record[key] for key in keys} for record in records]
+
+
+def stored(arena):
+    with suppress(sqlite3.Error):
+        path = f"file:{arena.home}/arena.db?mode=ro"
+        with closing(sqlite3.connect(path, uri=True)) as database:
+            return database.execute("SELECT count(*) FROM matches").fetchone()[0]
+    return 0
 
 
 def wait_until(condition, seconds=60):

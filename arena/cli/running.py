@@ -16,9 +16,9 @@ from arena.cli.options import (
     notice,
     open_database,
     open_event,
-    open_referees,
     use_sandbox,
 )
+from arena.cli.venue import Venue, cluster_option
 from arena.errors import ArenaError, Trouble
 
 if TYPE_CHECKING:
@@ -42,7 +42,8 @@ def demo(jobs: int | None, no_sandbox: bool) -> None:
     """
     from arena.intake.bundled import bundled
 
-    _start(bundled("tournaments") / "demo.yaml", jobs, use_sandbox(no_sandbox, own_code=True))
+    sandbox = use_sandbox(no_sandbox, own_code=True)
+    _start(bundled("tournaments") / "demo.yaml", Venue(jobs, None, sandbox))
 
 
 @click.command()
@@ -51,8 +52,9 @@ def demo(jobs: int | None, no_sandbox: bool) -> None:
 @click.option(
     "--dry-run", is_flag=True, help="Check the file and the bots, estimate the time, store nothing."
 )
+@cluster_option
 @no_sandbox_option
-def run(file: Path, jobs: int | None, dry_run: bool, no_sandbox: bool) -> None:
+def run(file: Path, jobs: int | None, dry_run: bool, cluster: str | None, no_sandbox: bool) -> None:
     """Play the event that FILE describes, and print its standings.
 
     \b
@@ -62,14 +64,15 @@ def run(file: Path, jobs: int | None, dry_run: bool, no_sandbox: bool) -> None:
     The smallest FILE:
       bots: [ada.py, sample:greedy, sample:random]
     """
-    _start(file, jobs, use_sandbox(no_sandbox), dry_run)
+    _start(file, Venue(jobs, cluster, use_sandbox(no_sandbox)), dry_run)
 
 
 @click.command()
 @event_argument
 @jobs_option
+@cluster_option
 @no_sandbox_option
-def resume(event_name: str | None, jobs: int | None, no_sandbox: bool) -> None:
+def resume(event_name: str | None, jobs: int | None, cluster: str | None, no_sandbox: bool) -> None:
     """Play what an interrupted event has left.
 
     It uses the frozen bots and the stored settings, so the original files are not needed.
@@ -87,10 +90,10 @@ def resume(event_name: str | None, jobs: int | None, no_sandbox: bool) -> None:
         return
     database, sandbox = event.database, use_sandbox(no_sandbox)
     Lobby(database.shelf, [database.home]).readmit(event.entrants(), sandbox)
-    _play(event, open_referees(database.shelf, jobs), sandbox)
+    _play(event, Venue(jobs, cluster, sandbox))
 
 
-def _start(path: Path, jobs: int | None, sandbox: bool, dry_run: bool = False) -> None:
+def _start(path: Path, venue: Venue, dry_run: bool = False) -> None:
     from arena.cli.workbench import scratch_shelf
     from arena.intake.bundled import bundled
     from arena.report.terminal import last_line
@@ -106,24 +109,23 @@ def _start(path: Path, jobs: int | None, sandbox: bool, dry_run: bool = False) -
     shelf = scratch_shelf() if dry_run else database.shelf
     lobby = Lobby(shelf, [database.home, *([] if is_public else [path])], Registry(database))
     draft = draft_event(file, lobby)
-    entrants, settings = lobby.admit(draft.arrivals, sandbox), draft.settings
+    entrants, settings = lobby.admit(draft.arrivals, venue.sandbox), draft.settings
     if len(file.seed) < _SAFE_SEED and any(one.origin != "sample" for one in draft.arrivals):
         notice(
             "A bot could guess this short seed from its own hand. Among strangers, leave `seed` "
             f"out, or use {_SAFE_SEED} or more random characters."
         )
-    referees = open_referees(shelf, jobs)
-    tried = try_starting(entrants, referees, settings, sandbox)
+    tried = try_starting(entrants, venue.here(shelf), settings, venue.sandbox)
     for entrant in tried:
         if entrant.broken is not None:
             notice(f"{entrant.name} cannot start, and will forfeit: {last_line(entrant.broken)}")
     if dry_run:
-        _rehearse(draft, list(tried), referees, sandbox)
+        _rehearse(draft, list(tried), venue.referees(shelf, tried, settings), venue.sandbox)
         return
     event = create_event(
         database, draft.name, draft.seed, settings, tried, draft.schedule, draft.matches
     )
-    _play(event, referees, sandbox)
+    _play(event, venue)
 
 
 def _rehearse(
@@ -153,19 +155,21 @@ def _rehearse(
         raise ArenaError(f"{counted(len(faults), 'bot')} failed the trial: {', '.join(faults)}.")
 
 
-def _play(event: "Event", referees: "Referees", sandbox: bool) -> None:
+def _play(event: "Event", venue: Venue) -> None:
     from arena.report.live import follow
     from arena.report.terminal import console
     from arena.tournament.loop import play_event
 
-    flags = [] if sandbox else ["--no-sandbox"]
     name = ["--", event.name] if event.name.startswith("-") else [event.name]
     way_on = "Every finished match is stored. To carry on:\n  " + shlex.join(
-        [*arena_words(), "resume", *(flags + name)]
+        [*arena_words(), "resume", *venue.flags(), *name]
     )
-    with event.locked(), closing(referees):
+    shelf, entrants = event.database.shelf, event.entrants()
+    with event.locked():
         try:
-            follow(console(stderr=True), event, play_event(event, referees, sandbox))
+            referees = venue.referees(shelf, entrants, event.settings, event.disqualified())
+            with closing(referees):
+                follow(console(stderr=True), event, play_event(event, referees, venue.sandbox))
         except KeyboardInterrupt:
             raise KeyboardInterrupt(f"Interrupted. {way_on}") from None
         except (Trouble, OSError) as error:

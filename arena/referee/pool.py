@@ -3,7 +3,7 @@
 import os
 import subprocess
 from collections import Counter, deque
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from multiprocessing.connection import Connection, Pipe, wait
 from pathlib import Path
@@ -21,7 +21,9 @@ ATTEMPTS = 3
 class Referees(Protocol):
     """Somewhere that matches are played."""
 
-    size: int  # how many at once
+    @property
+    def size(self) -> int:
+        """How many at once."""
 
     def play(self, plans: Iterable[Plan]) -> Iterator[Outcome]:
         """Each plan's outcome, once, as it ends. Plans are drawn only as they are needed."""
@@ -77,7 +79,10 @@ class LocalReferees:
         self._idle: list[_Worker] = []
         self._busy: dict[Connection, _Worker] = {}
 
-    def play(self, plans: Iterable[Plan]) -> Iterator[Outcome]:
+    def play(
+        self, plans: Iterable[Plan], wanted: Callable[[], bool] = lambda: True
+    ) -> Iterator[Outcome]:
+        """`wanted` is asked twice a second during a long match, and can call it off."""
         waiting, again = iter(plans), deque[Plan]()
         failures = Counter[Plan]()
 
@@ -92,9 +97,11 @@ class LocalReferees:
 
         hand_out()
         while self._busy:
-            ready = wait(self._busy)[0]
-            assert isinstance(ready, Connection)
-            worker = self._busy.pop(ready)
+            while not (ready := wait(self._busy, 0.5)):
+                if not wanted():
+                    raise Trouble("The match was called off.")
+            assert isinstance(ready[0], Connection)
+            worker = self._busy.pop(ready[0])
             answer = worker.take()
             if isinstance(answer, str):
                 failures[worker.plan] += 1

@@ -47,6 +47,7 @@ def export_record(event: str, record: Record) -> dict[str, Any]:
             {"turns": usage.turns, "mean_ms": usage.mean_ms, "worst_ms": usage.worst_ms}
             for usage in (seat.usage for seat in record.seats)
         ],
+        "worker": record.worker,
     }
 
 

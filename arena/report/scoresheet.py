@@ -25,6 +25,8 @@ def show_scoresheet(out: Console, record: Record) -> None:
     out.print(grid(("Place", "<Bot", "Seat", "Points", "Swoops", "Pickups", "Faults"), rows))
     stalled = sum(deal.stalled for deal in record.deals)
     out.print(f"\n{counted(len(record.deals), 'deal')}, {stalled} stalled.", style="dim")
+    if record.worker:
+        out.print(f"Played on {record.worker}.", style="dim")
 
 
 def print_matches(summaries: Iterable[Summary], form: str) -> int:

@@ -58,7 +58,7 @@ class Lobby:
                 return self.enter_submitted(submission, name or (word if numbered else None))
             origin = "zip" if path.suffix.lower() == ".zip" and not path.is_dir() else "path"
         bundle = read_bundle(path, self._private)
-        self._shelve(bundle.program.hash, bundle.files)
+        self.shelve(bundle.program.hash, bundle.files)
         entrant = Entrant(check_name(name or bundle.name), bundle.program)
         return Arrival(entrant, origin, path, bundle.author)
 
@@ -74,7 +74,7 @@ class Lobby:
     def copy_from(self, shelf: Path, entrant: Entrant) -> None:
         files = _intact_copy(shelf, entrant)
         if shelf != self.shelf:
-            self._shelve(entrant.program.hash, files)
+            self.shelve(entrant.program.hash, files)
 
     def admit(self, arrivals: Sequence[Arrival], sandbox: bool) -> list[Entrant]:
         """Refuse what could not run, or could not be kept from the others."""
@@ -89,7 +89,7 @@ class Lobby:
             _intact_copy(self.shelf, entrant)
         admit(entrants, self.shelf, self._private, sandbox)
 
-    def _shelve(self, content: str, files: Files) -> None:
+    def shelve(self, content: str, files: Files) -> None:
         copy = self.shelf / content
         if copy.exists() and content_hash(thaw(self.shelf, content)) != content:
             shutil.rmtree(copy)

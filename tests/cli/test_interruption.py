@@ -5,12 +5,11 @@ import random
 import resource
 import shutil
 import signal
-import sqlite3
 import time
-from contextlib import closing, suppress
+from contextlib import closing
 
 import pytest
-from harness import Shell, bot_source, play_of, table_in, wait_until
+from harness import Shell, bot_source, play_of, stored, table_in, wait_until
 from processes import alive, children, descendants, descriptors
 
 from arena.errors import Trouble
@@ -40,14 +39,6 @@ def whole(tmp_path_factory):
     arena = set_up(Shell(tmp_path_factory.mktemp("whole")))
     arena("run", "src/cup.yaml")
     return play_of(arena.records())
-
-
-def stored(arena):
-    with suppress(sqlite3.Error):
-        path = f"file:{arena.home}/arena.db?mode=ro"
-        with closing(sqlite3.connect(path, uri=True)) as database:
-            return database.execute("SELECT count(*) FROM matches").fetchone()[0]
-    return 0
 
 
 def under_way(arena, *words):

@@ -1,0 +1,1 @@
+"""Matches on a Dask cluster. It needs the extra `cluster`."""

@@ -1,0 +1,72 @@
+"""A run on a Dask cluster beside a local one, on the same cores; and what a match costs the
+submitter and the scheduler. It prints the figures in docs/cluster.md."""
+
+import os
+import tempfile
+import time
+from contextlib import closing, suppress
+from pathlib import Path
+from statistics import median
+
+from clusters import Cluster
+from processes import peak_mb
+from runs import INSTANT, decisions_a_second, event
+from tabulate import tabulate
+
+ROUNDS = 3
+THINKER = "from time import process_time\n" + INSTANT.replace(
+    "        for move",
+    "        until = process_time() + 0.005\n"
+    "        while process_time() < until: pass\n"
+    "        for move",
+)
+
+
+def cpu_seconds(pid):
+    fields = Path(f"/proc/{pid}/stat").read_text().rpartition(")")[2].split()
+    return (int(fields[11]) + int(fields[12])) / os.sysconf("SC_CLK_TCK")
+
+
+def costs(cluster, matches):
+    """The submitter's and the scheduler's CPU seconds, and the submitter's peak memory."""
+    with event([INSTANT] * 4, cycles=matches // 4) as run:
+        before = cpu_seconds(cluster.scheduler.pid)
+        process = run.start("run", "event.yaml", "--cluster", cluster.address)
+        while not os.waitid(os.P_PID, process.pid, os.WEXITED | os.WNOHANG | os.WNOWAIT):
+            with suppress(TypeError):  # it is ending
+                mb = peak_mb(process.pid)
+            time.sleep(0.05)
+        own = cpu_seconds(process.pid)
+        errors = process.communicate()[1]
+        assert process.returncode == 0, errors
+        return own, cpu_seconds(cluster.scheduler.pid) - before, mb
+
+
+def pair(folder, bot, matches):
+    """No Dask process is running during the local run."""
+    with closing(Cluster(folder)) as cluster:
+        cluster.worker("worker", threads=len(os.sched_getaffinity(0)))
+        remote = decisions_a_second(bot, matches, "--cluster", cluster.address)
+    return remote / decisions_a_second(bot, matches)
+
+
+def main(folder):
+    rows = []
+    for name, bot, matches in ("instant", INSTANT, 600), ("5 ms", THINKER, 32):
+        ratios = [pair(Path(folder, f"{name} {n}"), bot, matches) for n in range(ROUNDS)]
+        rows.append(
+            (name, matches, f"{median(ratios):.2f}×", f"{min(ratios):.2f}–{max(ratios):.2f}")
+        )
+    print(tabulate(rows, ["Bots", "Matches", "Cluster ÷ local", "Range"], "github"), flush=True)
+
+    with closing(Cluster(Path(folder, "costs"))) as cluster:
+        cluster.worker("worker", threads=len(os.sched_getaffinity(0)))
+        short, long = costs(cluster, 200), costs(cluster, 2200)
+    submitter, scheduler = ((long[i] - short[i]) / 2 for i in (0, 1))  # ms, over 2,000 matches
+    print(f"\nCPU a match: submitter {submitter:.1f} ms, scheduler {scheduler:.1f} ms.")
+    print(f"The submitter's peak: {short[2]:.0f} MB at 200 matches, {long[2]:.0f} MB at 2,200.")
+
+
+if __name__ == "__main__":
+    with tempfile.TemporaryDirectory() as scratch:
+        main(scratch)
