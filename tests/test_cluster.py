@@ -25,7 +25,7 @@ pytestmark = pytest.mark.slow
 SEED = "the event's own long secret"
 FIELD = "[sample:greedy, sample:random, sample:lowest, ada.py, sample:counter]"
 FORMATS = {
-    "round-robin": "cycles: 4",
+    "round-robin": "cycles: 12",
     "swiss": "format: swiss\nrounds: 3",
     "gauntlet": "format: gauntlet\nchallenger: ada\ncycles: 2",
 }
@@ -108,10 +108,10 @@ def test_few_plans_are_drawn_ahead(table, pair):
     plan, drawn = table.plan(), []
     needs = Needs("test", plan.seats, frozenset(), Settings(table_size=3, rounds=1), True)
     with closing(ClusterReferees(pair.address, table.lobby.shelf, needs, None, print)) as referees:
-        outcomes = referees.play(drawn.append(1) or plan for _ in range(60))
+        outcomes = referees.play(drawn.append(1) or plan for _ in range(150))
         ahead = [len(drawn) - done for done, _ in enumerate(outcomes, 1)]
-    assert len(ahead) == 60
-    assert max(ahead) < 4 * 3  # in flight, or just ended, for each of three threads
+    assert len(ahead) == 150
+    assert max(ahead) < 3 * 4 * 6  # for each thread, two batches in flight and two just ended
 
 
 def test_unfit_workers_are_named_and_no_bot_is_blamed(arena, cluster, tmp_path_factory):

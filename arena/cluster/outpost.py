@@ -18,7 +18,7 @@ from distributed import Status, Worker, get_worker
 
 import arena
 import swoop
-from arena.errors import ArenaError
+from arena.errors import ArenaError, Trouble
 from arena.intake.bundle import content_hash
 from arena.records import Entrant, Outcome, Plan, Settings
 from arena.referee.pool import LocalReferees
@@ -37,6 +37,13 @@ class Needs(msgspec.Struct, frozen=True):
     excused: frozenset[str]  # the disqualified, whose failure to start would harm nobody
     settings: Settings
     sandbox: bool
+
+
+class Report(msgspec.Struct, frozen=True):
+    address: str
+    seconds: float
+    outcomes: list[Outcome]
+    problem: str | None
 
 
 class _Outpost:
@@ -134,9 +141,9 @@ def _examine(outpost: _Outpost, needs: Needs, private: list[Path]) -> str | None
     return None
 
 
-def play(ticket: str, plan: bytes) -> tuple[str, bytes]:
-    """This worker's address, and the outcome or else what the trouble was."""
-    worker = get_worker()
+def play(ticket: str, plans: bytes) -> bytes:
+    """Play these in turn, and give a `Report`."""
+    worker, began = get_worker(), time.monotonic()
     outpost, key = _outpost(worker.local_directory), worker.get_current_task()
 
     def wanted() -> bool:
@@ -145,11 +152,13 @@ def play(ticket: str, plan: bytes) -> tuple[str, bytes]:
         closing = worker.status in (Status.closing, Status.closed)
         return task is not None and task.state != "cancelled" and not closing
 
-    answer: Outcome | str = "it was restarted"
-    if ticket in outpost.tickets:
-        try:
-            with outpost.referee() as referees:
-                [answer] = referees.play([msgspec.msgpack.decode(plan, type=Plan)], wanted)
-        except (ArenaError, OSError) as error:
-            answer = str(error)
-    return worker.address, msgspec.msgpack.encode(answer)
+    outcomes, problem = list[Outcome](), None
+    try:
+        if ticket not in outpost.tickets:
+            raise Trouble("it was restarted.")
+        with outpost.referee() as referees:
+            outcomes += referees.play(msgspec.msgpack.decode(plans, type=list[Plan]), wanted)
+    except (ArenaError, OSError) as error:
+        problem = str(error)
+    seconds = time.monotonic() - began
+    return msgspec.msgpack.encode(Report(worker.address, seconds, outcomes, problem))

@@ -20,6 +20,7 @@ from msgspec.structs import replace
 
 from arena.cluster import outpost
 from arena.cluster.crew import LOOK, Crew
+from arena.cluster.outpost import Report
 from arena.errors import BadInput, Trouble
 from arena.records import Outcome, Plan
 
@@ -27,7 +28,9 @@ T = TypeVar("T")
 _CONNECT = 10  # seconds to reach the scheduler
 _MUSTER = 5  # seconds for the other workers to be examined, once the first is fit
 _ATTEMPTS = 5
-_decode = msgspec.msgpack.Decoder(Outcome | str).decode
+# Dask's work on one task is a fifth of a match between instant bots, so short ones go in batches.
+_SHORT, _BATCH = 0.3, 6  # seconds; matches
+_decode = msgspec.msgpack.Decoder(Report).decode
 
 
 def check_address(address: str) -> None:
@@ -73,20 +76,27 @@ class ClusterReferees:
         return min(threads, self._jobs or threads)
 
     def play(self, plans: Iterable[Plan]) -> Iterator[Outcome]:
-        waiting, flying = iter(plans), set[Future[Outcome]]()
+        waiting, flying = iter(plans), set[Future[Report]]()
+        played, seconds = 0, 0.0
 
         def hand_out() -> None:
-            most = self._jobs or 2 * self.size  # one playing on each thread, and one waiting
-            room = max(0, min(most, 2 * self.size) - len(flying))
-            flying.update(self._run(self._match(plan)) for plan in islice(waiting, room))
+            most = 2 * self.size  # a task playing on each thread, and one waiting
+            count = _BATCH if seconds < _SHORT * played else 1
+            while len(flying) < min(most, self._jobs or most):
+                if not (batch := list(islice(waiting, count))):
+                    return
+                flying.add(self._run(self._play(batch)))
 
         hand_out()
         while flying:
             done = self._first_of(flying, LOOK)
             flying -= done
             hand_out()  # first, so that no worker idles while the outcomes are stored
-            for match in done:
-                yield match.result()
+            for report in (task.result() for task in done):
+                played, seconds = played + len(report.outcomes), seconds + report.seconds
+                worker = self._crew.names.get(report.address, report.address)
+                for outcome in report.outcomes:
+                    yield replace(outcome, record=replace(outcome.record, worker=worker))
 
     def close(self) -> None:
         with suppress(TimeoutError):
@@ -123,23 +133,23 @@ class ClusterReferees:
         while self._crew.examining and monotonic() < until:
             await asyncio.sleep(0.02)
 
-    async def _match(self, plan: Plan) -> Outcome:
+    async def _play(self, plans: list[Plan]) -> Report:
         for _ in range(_ATTEMPTS):
             while not self._crew.fit:
                 await asyncio.sleep(LOOK)
-            if isinstance(answer := await self._attempt(plan), Outcome):
+            if isinstance(answer := await self._attempt(plans), Report):
                 return answer
         raise Trouble(f"A match failed {_ATTEMPTS} times, by no bot's fault: {answer}")
 
-    async def _attempt(self, plan: Plan) -> Outcome | str:
-        """Dask moves a match from a dead worker to another that was fit when it was sent."""
+    async def _attempt(self, plans: list[Plan]) -> Report | str:
+        """Dask moves a task from a dead worker to another that was fit when it was sent."""
         assert self._client
         crew, allowed = self._crew, set(self._crew.fit)
         try:
             task = self._client.submit(
                 outpost.play,
                 self._ticket,
-                msgspec.msgpack.encode(plan),
+                msgspec.msgpack.encode(plans),
                 key=f"match-{uuid.uuid4().hex}",
                 workers=list(allowed),
             )
@@ -149,19 +159,15 @@ class ClusterReferees:
                     result.cancel()
                     task.release()
                     return "its workers went."
-            address, encoded = result.result()
+            report: Report = _decode(result.result())
         except KilledWorker:
             return "its workers died."
         except Exception as error:
             await asyncio.sleep(2 * LOOK)  # if the scheduler is lost, the crew will say so
             return f"{type(error).__name__}: {error}"
-        answer: Outcome | str = _decode(encoded)
-        if isinstance(answer, Outcome):
-            record = replace(answer.record, worker=crew.names.get(address, address))
-            return replace(answer, record=record)
-        if address in crew.fit:
-            crew.leave_out(address, answer)
-        return answer
+        if report.problem and report.address in crew.fit:
+            crew.leave_out(report.address, report.problem)
+        return report.problem or report
 
     async def _close(self) -> None:
         client, self._client = self._client, None
