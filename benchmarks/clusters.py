@@ -16,8 +16,8 @@ _LOOPBACK = ("--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "12
 
 class Cluster:
     def __init__(self, folder, *flags, env=None):
-        self._folder, self._env, self._started = Path(folder), env or {}, []
-        file = self._folder / "scheduler/address.json"
+        self.folder, self._env, self._started = Path(folder), env or {}, []
+        file = self.folder / "scheduler/address.json"
         words = ("scheduler", "--port", "0", "--scheduler-file", file, *flags)
         self.scheduler = self._start("scheduler", words, {})
         self._await(self.scheduler, lambda: file.exists() and file.read_text().endswith("}"))
@@ -26,13 +26,13 @@ class Cluster:
     def worker(self, name, threads=1, env=None, before=()):
         """Its process is the worker itself, with no nanny. `before` starts its command."""
         words = ("worker", self.address, "--name", name, "--nthreads", str(threads), "--no-nanny")
-        words += ("--local-directory", self._folder / name)
+        words += ("--local-directory", self.folder / name)
         process = self._start(name, words, env or {}, before)
         self._await(process, lambda: "Registered to" in self.log(name))
         return process
 
     def log(self, name):
-        return (self._folder / f"{name}.log").read_text()
+        return (self.folder / f"{name}.log").read_text()
 
     def close(self):
         for process in reversed(self._started):
@@ -42,11 +42,11 @@ class Cluster:
             process.wait()
 
     def _start(self, name, words, env, before=()):
-        (self._folder / name).mkdir(parents=True)
-        with (self._folder / f"{name}.log").open("w") as log:
+        (self.folder / name).mkdir(parents=True)
+        with (self.folder / f"{name}.log").open("w") as log:
             process = subprocess.Popen(
                 [*(before or [DASK]), *words, *_LOOPBACK],
-                cwd=self._folder / name,
+                cwd=self.folder / name,
                 env=os.environ | self._env | env,
                 stdout=log,
                 stderr=log,
@@ -63,4 +63,4 @@ class Cluster:
                 break
             time.sleep(0.02)
         self.close()
-        raise RuntimeError(f"{process.args} did not start; its log is in {self._folder}")
+        raise RuntimeError(f"{process.args} did not start; its log is in {self.folder}")

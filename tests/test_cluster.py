@@ -12,9 +12,11 @@ from pathlib import Path
 
 import pytest
 from clusters import Cluster
+from distributed import Client, Status
 from distributed.security import Security
 from harness import ROOT, Shell, bot_source, play_of, stored, wait_until
 from processes import alive, descendants
+from terminal import terminal_running
 
 from arena.cluster.outpost import Needs
 from arena.cluster.referees import ClusterReferees
@@ -188,6 +190,37 @@ def test_workers_die_and_join_and_every_match_is_stored_once(arena, cluster, who
     assert said.count("has gone") == 2
     assert play_of(arena.records()) == whole
     assert workers_of(arena)["late"]
+
+
+def test_a_worker_whose_copies_are_removed_is_left_out_in_view(arena, cluster, whole):
+    """In a terminal, where the notice must get past the live panel."""
+    cluster.worker("tidied")
+    set_up(arena)
+    with terminal_running(arena, "run", "cup.yaml", "--cluster", cluster.address) as terminal:
+        wait_until(lambda: stored(arena))
+        for file in cluster.folder.glob("tidied/**/swoop-arena/*/bot.py"):
+            file.unlink()
+        terminal.shows("Waiting for a fit worker")
+        cluster.worker("whole")
+        screen = " ".join(terminal.shows("status 0", "-S", "-").split())
+    assert "is left out: its copy of" in screen and "Leaders" not in screen
+    assert play_of(arena.records()) == whole
+
+
+def test_a_paused_worker_holds_nothing_up(arena, cluster, whole):
+    manual = {"DASK_DISTRIBUTED__WORKER__MEMORY__PAUSE": "False"}  # or Dask would resume it
+    cluster.worker("full", env=manual)
+    cluster.worker("roomy")
+    run = under_way(set_up(arena), cluster)
+
+    def pause(dask_worker):
+        if dask_worker.name == "full":
+            dask_worker.status = Status.paused
+
+    with Client(cluster.address, set_as_default=False) as client:
+        client.run(pause)
+    assert "Dask has paused full" in run.communicate(timeout=60)[1]
+    assert play_of(arena.records()) == whole
 
 
 def test_a_lost_scheduler_stops_the_run_resumably(arena, cluster, pair, whole):

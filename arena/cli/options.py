@@ -46,7 +46,7 @@ match_argument = click.argument("number", metavar="MATCH", type=click.IntRange(1
 
 
 def notice(message: str) -> None:
-    click.echo(printable(message), err=True)
+    click.echo(printable(message), sys.stderr)  # which a live panel replaces; `err` would bypass it
 
 
 def home() -> Path:

@@ -95,14 +95,14 @@ def _fingerprint() -> str:
 _LOADED = _fingerprint()
 
 
-def version() -> str:
+async def version() -> str:
     """Every release keeps this name, since it is the first thing that a worker is asked."""
     return _LOADED if _fingerprint() == _LOADED else f"{_LOADED}, changed since it started"
 
 
 async def lacking(hashes: Sequence[str], dask_worker: Worker) -> list[str]:
     shelf = _outpost(dask_worker.local_directory).shelf
-    return await asyncio.to_thread(lambda: [h for h in hashes if content_hash(thaw(shelf, h)) != h])
+    return await asyncio.to_thread(lambda: [h for h in hashes if not _holds(shelf, h)])
 
 
 async def shelve(files: Mapping[str, bytes], dask_worker: Worker) -> str | None:
@@ -157,8 +157,23 @@ def play(ticket: str, plans: bytes) -> bytes:
         if ticket not in outpost.tickets:
             raise Trouble("it was restarted.")
         with outpost.referee() as referees:
-            outcomes += referees.play(msgspec.msgpack.decode(plans, type=list[Plan]), wanted)
+            batch = msgspec.msgpack.decode(plans, type=list[Plan])
+            outcomes += referees.play(batch, wanted)
+        _check_blamed(outpost.shelf, batch, outcomes)
     except (ArenaError, OSError) as error:
         problem = str(error)
     seconds = time.monotonic() - began
     return msgspec.msgpack.encode(Report(worker.address, seconds, outcomes, problem))
+
+
+def _check_blamed(shelf: Path, plans: list[Plan], outcomes: list[Outcome]) -> None:
+    """Dask's folder is in /tmp by default, where a cleaner may have been at a bot's files."""
+    blamed = {one.record.seats[fault.seat].name for one in outcomes for fault in one.record.faults}
+    for entrant in {entrant for plan in plans for entrant in plan.seats}:
+        content = entrant.program.hash
+        if entrant.name in blamed and entrant.broken is None and not _holds(shelf, content):
+            raise Trouble(f"its copy of {entrant.name} has been changed or removed.")
+
+
+def _holds(shelf: Path, content: str) -> bool:
+    return content_hash(thaw(shelf, content)) == content

@@ -72,7 +72,7 @@ class ClusterReferees:
 
     @property
     def size(self) -> int:
-        threads = max(1, self._crew.threads)
+        threads = max(1, sum(self._crew.fit.values()))
         return min(threads, self._jobs or threads)
 
     def play(self, plans: Iterable[Plan]) -> Iterator[Outcome]:
@@ -155,10 +155,10 @@ class ClusterReferees:
             )
             result = asyncio.ensure_future(task)
             while not (await asyncio.wait([result], timeout=LOOK))[0]:
-                if allowed.isdisjoint(crew.fit):
+                if allowed.isdisjoint(crew.fit) or task.key in crew.stuck:
                     result.cancel()
                     task.release()
-                    return "its workers went."
+                    return "its workers went away, or were paused."
             report: Report = _decode(result.result())
         except KilledWorker:
             return "its workers died."

@@ -1,0 +1,71 @@
+"""Where the time of a match between four instant bots goes, in one referee on one core."""
+
+import tempfile
+import time
+from collections import Counter
+from contextlib import closing
+from pathlib import Path
+
+import trio
+from runs import INSTANT
+from tabulate import tabulate
+
+from arena.records import Plan
+from arena.referee.cores import claim_core
+from arena.referee.match import Match
+from arena.referee.worker import referee
+from arena.sandbox import support
+from arena.sandbox.launcher import Launcher
+from arena.tournament.lobby import Lobby
+from swoop import Rules
+from swoop.messages import Limits
+
+MATCHES = 100
+wall, own = Counter(), Counter()
+
+
+def timed(name):
+    method = getattr(Match, name)
+
+    async def wrapper(match, *arguments):
+        key, began, cpu = (name, match._plan.sandbox), time.perf_counter(), time.process_time()
+        result = await method(match, *arguments)
+        wall[key] += time.perf_counter() - began
+        own[key] += time.process_time() - cpu
+        return result
+
+    setattr(Match, name, wrapper)
+
+
+async def play(launcher, seats):
+    """Each match is played confined and then unconfined. Gives the turns of the former."""
+    turns = 0
+    for number in range(MATCHES):
+        for sandbox, protection in (True, support.protection()), (False, support.unprotected()):
+            plan = Plan(
+                secret=b"%d" % number, rules=Rules(), limits=Limits(), seats=seats, sandbox=sandbox
+            )
+            record = (await referee(plan, launcher, protection)).record
+        turns += sum(seat.usage.turns for seat in record.seats)
+    return turns
+
+
+if __name__ == "__main__":
+    claim = claim_core()
+    for name in ("play", "_seat", "_play_deal"):
+        timed(name)
+    with tempfile.TemporaryDirectory() as folder, closing(Launcher(Path(folder))) as launcher:
+        Path(folder, "bot.py").write_text(INSTANT)
+        entrant = Lobby(Path(folder), []).enter("bot.py", Path(folder)).entrant
+        turns = trio.run(play, launcher, (entrant,) * 4)
+    whole, starting, playing = (wall[name, True] for name in ("play", "_seat", "_play_deal"))
+    parts = {
+        "starting four bots": starting,
+        "turns: the referee": own["_play_deal", True],
+        "turns: the bot": playing - own["_play_deal", True],
+        "ending them": whole - starting - playing,
+        "all": whole,
+        "all, with no sandbox or pausing": wall["play", False],
+    }
+    rows = [(k, 1e3 * v / MATCHES, 1e6 * v / turns, f"{v / whole:.0%}") for k, v in parts.items()]
+    print(tabulate(rows, ["Part", "ms a match", "µs a turn", "Share"], "github", floatfmt=".0f"))
