@@ -60,7 +60,9 @@ def submit(
     lobby = Lobby(scratch_shelf(), [home(), *filter(None, [event_file])])
     entries = read_entries(paths, name, lobby, sandbox)
     referees, err = open_referees(lobby.shelf, jobs), console(stderr=True)
-    settled = submit_entries(entries, rules, limits, size, lobby, referees, registry, sandbox)
+    settled = submit_entries(
+        entries, rules, limits, size, lobby, referees, registry, sandbox, recheck=bool(event_file)
+    )
     quiet = not err.is_terminal
     for _ in track(settled, "Checking", len(entries), console=err, transient=True, disable=quiet):
         pass
@@ -81,11 +83,14 @@ def _receipt(entry: "Entry") -> tuple[str, ...]:
     if stored is None:
         if isinstance(problem, Fault):
             problem = f"{problem.kind} fault: {last_line(problem.detail)}"
-        return printable(entry.word), entry.name, "", printable(f"REFUSED: {problem}")
-    same = before and before.version == stored.version
-    result = (
-        "accepted again" if before and before.withdrawn else "unchanged" if same else "accepted"
-    )
+        kept = f" ({before.name}@{before.version} stays)" if before and not before.withdrawn else ""
+        return printable(entry.word), entry.name, "", printable(f"REFUSED: {problem}{kept}")
+    if not before or before.withdrawn:
+        result = "accepted again" if before else "accepted"
+    elif before.version == stored.version:
+        result = "unchanged"
+    else:
+        result = f"accepted, in place of {before.name}@{before.version}"
     return (
         printable(entry.word),
         f"{stored.name}@{stored.version}",

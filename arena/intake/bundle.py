@@ -17,7 +17,7 @@ from arena.intake.names import check_name
 from arena.records import Library, Program
 
 _IMPORT = re.compile(rb"^[ \t]*(?:import|from)[ \t]+(numpy|scipy)\b", re.MULTILINE)
-_ENTRIES = ("bot.py", "bot.yaml", "bot.yml")
+ENTRIES = ("bot.py", "bot.yaml", "bot.yml")
 
 
 @dataclass(frozen=True)
@@ -73,7 +73,7 @@ def _read(path: Path, private: Collection[Path]) -> Files:
 
 def _with_entry(files: Files) -> Files:
     """Step into enclosing folders, and call a lone script `bot.py`."""
-    while files and not any(entry in files for entry in _ENTRIES):
+    while files and not any(entry in files for entry in ENTRIES):
         scripts = [
             name for name in files if re.fullmatch(r"(?!test_|conftest\.)[^/]+\.py", name, re.I)
         ]
@@ -89,13 +89,16 @@ def _with_entry(files: Files) -> Files:
         if len(folders) != 1:
             break
         files = {name.partition("/")[2]: data for name, data in files.items() if "/" in name}
-    if not any(entry in files for entry in _ENTRIES):
+    if not any(entry in files for entry in ENTRIES):
+        for name in sorted(files):
+            if name.rpartition("/")[2] in ENTRIES or name.lower().endswith(".zip"):
+                raise BadInput(f"its bot seems to be {name}. Put bot.py or bot.yaml at the top.")
         raise BadInput("it holds no bot.py and no bot.yaml. Add one of them.")
     return files
 
 
 def _manifest(files: Files) -> dict[str, Node]:
-    for name in _ENTRIES[1:]:
+    for name in ENTRIES[1:]:
         if name in files:
             return parse(files[name], name).fields(name, ("command", "name", "author"))
     return {}

@@ -1,11 +1,14 @@
 """Take in many entries at once. Each ends as a version in the registry, or with a reason."""
 
+import os
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
 from arena.errors import BadInput
+from arena.intake.bundle import ENTRIES, read_bundle
 from arena.intake.bundled import SAMPLE
 from arena.intake.names import name_key, split_version
 from arena.records import Fault
@@ -38,6 +41,7 @@ def read_entries(
     by_name = defaultdict[str, list[Entry]](list)
     for entry in entries:
         try:
+            _refuse_inbox(Path(entry.word))
             entry.arrival = lobby.enter(entry.word, Path(), name)
             if split_version(entry.name)[1] or entry.name.startswith(SAMPLE):
                 raise BadInput(
@@ -56,6 +60,16 @@ def read_entries(
     return entries
 
 
+def _refuse_inbox(path: Path) -> None:
+    """A folder of entries may pass for one bot, whose files would then include its rivals."""
+    bots = 0
+    for archive in path.glob("*.[zZ][iI][pP]") if os.path.isdir(path) else ():
+        with suppress(BadInput):
+            bots += bool(read_bundle(archive))
+    if bots > any((path / name).exists() for name in ENTRIES if bots):  # a bot may hold its own zip
+        raise BadInput(f"it is a folder of several bots. To submit each, write {path / '*'}")
+
+
 def submit_entries(
     entries: Sequence[Entry],
     rules: Rules,
@@ -65,8 +79,12 @@ def submit_entries(
     referees: Referees,
     registry: Registry,
     sandbox: bool,
+    recheck: bool,
 ) -> Iterator[Entry]:
-    """Play a match with each new one, and store it if it has no fault. Yields each when settled."""
+    """Play a match with each new one, and store it if it has no fault. Yields each when settled.
+
+    With `recheck`, the unchanged play too, as they may have passed under other conditions.
+    """
     latest, due = registry.latest(), []
     [bout] = bouts(1, rules, table_size)
 
@@ -77,7 +95,8 @@ def submit_entries(
     for entry in entries:
         entry.before = latest.get(entry.name)
         if entry.arrival and not entry.problem:
-            if not entry.before or entry.before.program.hash != entry.arrival.entrant.program.hash:
+            program = entry.arrival.entrant.program
+            if recheck or not entry.before or entry.before.program.hash != program.hash:
                 due.append((entry, entry.arrival))
                 continue
             store(entry, entry.arrival)

@@ -23,6 +23,8 @@ class Game:
         self, players: int, rules: Rules | None = None, *, seed: int | str | None = None
     ) -> None:
         """With a `seed`, the deals are those of `arena match --seed`."""
+        if not isinstance(rules, Rules | None):
+            raise TypeError(f'rules must be a Rules, such as Rules.preset("open"), not {rules!r}')
         rules = rules or Rules()
         secret = table_secret(secrets.token_hex(16) if seed is None else str(seed), 1)
         self._begin(players, rules, partial(deal_cards, secret, players=players, rules=rules))

@@ -15,8 +15,8 @@ _ADVICE: dict[type[BaseException], str] = {
         "several files must be given as its folder."
     ),
     FileNotFoundError: (
-        "A bot's working folder is a copy of its own folder. A bot with data files must be given "
-        "as that folder, not as one .py file."
+        "A bot's working folder is a copy of its own folder. Check that the file is in there, and "
+        "that the bot is given as that folder, not as one .py file."
     ),
     MemoryError: "The bot reached its limit, memory_mb.",
 }
@@ -25,6 +25,7 @@ _ADVICE_BY_MESSAGE = {
         "Nobody is at a bot's keyboard, so input() has nothing to read. The view holds all that "
         "the bot may know."
     ),
+    "cannot contain null bytes": "The file seems to be UTF-16. Save it as UTF-8.",
     "BdbQuit": "breakpoint() needs a terminal. Run `arena match` with --debug.",
     "can't start new thread": "A bot may run 64 threads at once, within memory_mb.",
     "Too many open files": "A bot may have 64 files and sockets open at once.",

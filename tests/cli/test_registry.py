@@ -2,6 +2,7 @@
 
 import json
 import shutil
+import zipfile
 
 import pytest
 from harness import BOTS, Shell, bot_source
@@ -91,3 +92,20 @@ def test_submitted_code_never_runs_unconfined(arena):
     assert not canary.exists()
     arena("submit", "sly.py", "--name", "control", "--no-sandbox")
     assert canary.exists()
+
+
+def test_a_folder_of_entries_is_not_taken_for_one_bot(arena):
+    arena.write("in/007.py", bot_source())
+    with zipfile.ZipFile(arena.folder / "in/ada.zip", "w") as archive:
+        archive.writestr("bot.py", bot_source("pass  # ada"))
+    assert "in/*" in arena("submit", "in", status=1).stdout
+    (arena.folder / "in/007.py").rename(arena.folder / "in/bot.py")
+    arena("submit", "in")  # a bot may hold its own zip
+
+
+def test_an_unchanged_bot_is_tried_again_under_an_events_rules(arena):
+    arena.write("ada.py", bot_source("assert view.rules.target == 500"))
+    arena.write("cup.yaml", "rules: {target: 100}")
+    arena("submit", "ada.py")
+    said = arena("submit", "ada.py", "--event", "cup.yaml", status=1).stdout
+    assert "(ada@2 stays)" in " ".join(said.split())
