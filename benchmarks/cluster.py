@@ -2,6 +2,7 @@
 submitter and the scheduler. It prints the figures in docs/cluster.md."""
 
 import os
+import sys
 import tempfile
 import time
 from contextlib import closing, suppress
@@ -20,6 +21,20 @@ THINKER = "from time import process_time\n" + INSTANT.replace(
     "        while process_time() < until: pass\n"
     "        for move",
 )
+# The submitter as it is with slow bots: a match a task. It prints its wait for the disk.
+UNBATCHED = """
+import atexit, time
+import arena.cli, arena.cluster.referees
+from arena.store.events import Event
+arena.cluster.referees._BATCH, add, waits = 1, Event.add_match, []
+def timed(*arguments):
+    began = time.perf_counter() - time.thread_time()
+    add(*arguments)
+    waits.append(time.perf_counter() - time.thread_time() - began)
+Event.add_match = timed
+atexit.register(lambda: print(sum(waits)))
+arena.cli.main()
+"""
 
 
 def cpu_seconds(pid):
@@ -28,8 +43,9 @@ def cpu_seconds(pid):
 
 
 def costs(cluster, matches):
-    """The submitter's and the scheduler's CPU seconds, and the submitter's peak memory."""
+    """Seconds of the submitter's CPU, of its wait and of the scheduler's CPU; and its peak MB."""
     with event([INSTANT] * 4, cycles=matches // 4) as run:
+        run.command = [sys.executable, "-c", UNBATCHED]
         before = cpu_seconds(cluster.scheduler.pid)
         process = run.start("run", "event.yaml", "--cluster", cluster.address)
         while not os.waitid(os.P_PID, process.pid, os.WEXITED | os.WNOHANG | os.WNOWAIT):
@@ -37,9 +53,9 @@ def costs(cluster, matches):
                 mb = peak_mb(process.pid)
             time.sleep(0.05)
         own = cpu_seconds(process.pid)
-        errors = process.communicate()[1]
+        output, errors = process.communicate()
         assert process.returncode == 0, errors
-        return own, cpu_seconds(cluster.scheduler.pid) - before, mb
+        return own, float(output.split()[-1]), cpu_seconds(cluster.scheduler.pid) - before, mb
 
 
 def pair(folder, bot, matches):
@@ -50,23 +66,24 @@ def pair(folder, bot, matches):
     return remote / decisions_a_second(bot, matches)
 
 
-def main(folder):
+def ratios(folder):
     rows = []
     for name, bot, matches in ("instant", INSTANT, 600), ("5 ms", THINKER, 32):
-        ratios = [pair(Path(folder, f"{name} {n}"), bot, matches) for n in range(ROUNDS)]
-        rows.append(
-            (name, matches, f"{median(ratios):.2f}×", f"{min(ratios):.2f}–{max(ratios):.2f}")
-        )
+        found = [pair(Path(folder, f"{name} {n}"), bot, matches) for n in range(ROUNDS)]
+        rows.append((name, matches, f"{median(found):.2f}×", f"{min(found):.2f}–{max(found):.2f}"))
     print(tabulate(rows, ["Bots", "Matches", "Cluster ÷ local", "Range"], "github"), flush=True)
 
+
+def cost_of_a_match(folder):
     with closing(Cluster(Path(folder, "costs"))) as cluster:
         cluster.worker("worker", threads=len(os.sched_getaffinity(0)))
         short, long = costs(cluster, 200), costs(cluster, 2200)
-    submitter, scheduler = ((long[i] - short[i]) / 2 for i in (0, 1))  # ms, over 2,000 matches
-    print(f"\nCPU a match: submitter {submitter:.1f} ms, scheduler {scheduler:.1f} ms.")
-    print(f"The submitter's peak: {short[2]:.0f} MB at 200 matches, {long[2]:.0f} MB at 2,200.")
+    own, disk, scheduler = ((long[i] - short[i]) / 2 for i in range(3))  # ms, over 2,000 matches
+    print(f"\nms a match: submitter {own:.1f}, its disk {disk:.1f}, scheduler {scheduler:.1f}.")
+    print(f"The submitter's peak: {short[3]:.0f} MB at 200 matches, {long[3]:.0f} MB at 2,200.")
 
 
 if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as scratch:
-        main(scratch)
+        ratios(scratch)
+        cost_of_a_match(scratch)

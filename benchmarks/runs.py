@@ -25,7 +25,7 @@ class Run:
     """An event in a folder of its own. `bots` holds each one's source, or a `sample:` name."""
 
     def __init__(self, folder, bots, **keys):
-        self.folder, entries = Path(folder), []
+        self.command, self.folder, entries = [ARENA], Path(folder), []
         for number, bot in enumerate(bots):
             if not bot.startswith("sample:"):
                 (self.folder / f"{number}.py").write_text(f"{bot}# {number}\n")
@@ -36,7 +36,7 @@ class Run:
 
     def start(self, *words):
         quiet = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True}
-        return subprocess.Popen([ARENA, "--home", "home", *words], cwd=self.folder, **quiet)
+        return subprocess.Popen([*self.command, "--home", "home", *words], cwd=self.folder, **quiet)
 
     def __call__(self, *words):
         process = self.start(*words)
