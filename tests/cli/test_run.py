@@ -160,4 +160,5 @@ def test_the_demo_separates_the_sample_bots_as_the_readme_shows(arena):
     shown = arena("demo").stdout
     best, middle, worst = arena.standings()
     assert best["elo_low"] > middle["elo_high"] > middle["elo_low"] > worst["elo_high"]
-    assert shown.partition("Protection")[0] in (ROOT / "README.md").read_text()
+    table = "\n".join(map(str.rstrip, shown.partition("Protection")[0].splitlines()))
+    assert table in (ROOT / "README.md").read_text()
