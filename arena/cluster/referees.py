@@ -28,7 +28,7 @@ T = TypeVar("T")
 _CONNECT = 10  # seconds to reach the scheduler
 _MUSTER = 5  # seconds for the other workers to be examined, once the first is fit
 _ATTEMPTS = 5
-# Dask's work on one task is a fifth of a match between instant bots, so short ones go in batches.
+# Dask's work on a task is large beside a match between instant bots, so short ones go in batches.
 _SHORT, _BATCH = 0.3, 6  # seconds; matches
 _decode = msgspec.msgpack.Decoder(Report).decode
 

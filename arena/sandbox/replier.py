@@ -1,7 +1,7 @@
 """The REP end of ZeroMQ's wire format, for a forked Python bot. Its one peer is our own referee.
 
 It stands in for pyzmq, whose two threads must be started for each match, paused and woken for
-each turn, and handed each message. Without them a turn costs about a fifth less.
+each turn, and handed each message.
 """
 
 import socket
