@@ -9,7 +9,6 @@ from typing import NoReturn
 import msgspec
 
 from arena.sandbox.orders import STARTED, Launch
-from arena.sandbox.replier import Replier, listen
 from swoop import serving
 from swoop.tracebacks import report
 
@@ -41,8 +40,8 @@ def become_bot(channel: int, output: int) -> NoReturn:
             try:
                 launch = _decode(_read_line(channel))
                 _settle(launch)
-                listener = None if launch.argv else listen(launch.socket_path)
-                if listener is not None and launch.landlock:
+                link = None if launch.argv else serving.bind(launch.endpoint)
+                if link is not None and launch.landlock:
                     from arena.sandbox.confinement import cap_address_space
 
                     cap_address_space(launch.memory_mb)
@@ -50,9 +49,10 @@ def become_bot(channel: int, output: int) -> NoReturn:
                 referee.sendall(str(error).encode(errors="replace"))
                 os._exit(1)
             referee.sendall(STARTED)
-        if listener is None:
+        if link is None:
             _execute(launch.argv)
-        serving.serve(Replier(listener), launch.folder)
+        serving.serve(link, launch.folder)
+        link.context.destroy()  # which sends the last reply
         os._exit(0)
     except SystemExit as stop:
         if not isinstance(stop.code, int | None):

@@ -3,6 +3,7 @@
 from typing import Protocol
 
 import msgspec
+import zmq
 
 from swoop.bot import Bot
 from swoop.loading import load_bot, seed_globals
@@ -20,13 +21,18 @@ class Socket(Protocol):
     def send(self, message: bytes, /) -> object: ...
 
 
-def serve_at(endpoint: str, folder: str) -> None:
-    """The same as `serve`, on a pyzmq socket of its own."""
-    import zmq
+def bind(endpoint: str) -> "zmq.Socket[bytes]":
+    """A REP socket for the referee to connect to. Make it after any fork, which ends a context."""
+    socket = zmq.Context().socket(zmq.REP)
+    socket.linger = 1000
+    socket.bind(endpoint)
+    return socket
 
-    with zmq.Context() as context, context.socket(zmq.REP) as socket:
-        socket.linger = 1000
-        socket.bind(endpoint)
+
+def serve_at(endpoint: str, folder: str) -> None:
+    """The same as `serve`, for a bot that is started by a `command`."""
+    socket = bind(endpoint)
+    with socket.context, socket:
         serve(socket, folder)
 
 

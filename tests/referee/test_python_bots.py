@@ -77,3 +77,13 @@ def test_a_bot_may_have_a_base_class_of_its_own(table, bot):
         bot_source() + "class Final(Tested):\n    def __init__(self):\n        print('final')\n"
     )
     assert printed(table.play(bot(source))) == "final\n"
+
+
+def test_a_bot_answers_through_pyzmq(table, bot):
+    look = """
+        caller = sys._getframe()
+        while caller and not isinstance(caller.f_locals.get("socket"), zmq.Socket):
+            caller = caller.f_back
+        print(caller.f_locals["socket"].type == zmq.REP)
+    """
+    assert set(printed(table.play(bot(bot_source(look, "import sys, zmq")))).split()) == {"True"}
