@@ -8,7 +8,6 @@ from rich.text import Text
 from arena.playback import play_back
 from arena.records import Fault, Log, Record
 from arena.report.terminal import indented
-from swoop.positions import write_position
 
 
 def place_in_match(deal: int, move: int) -> str:
@@ -26,7 +25,7 @@ def show_faults(out: Console, record: Record, faults: Iterable[Fault]) -> None:
             where = f" at {place_in_match(fault.deal, fault.move)}" if in_play else ""
             out.print(Text(f"{name}: {fault.kind} fault{where}", "bold red"), soft_wrap=True)
             if in_play:
-                indented(out, f"position: {write_position(moment.game.view())}")
+                indented(out, f"position: {moment.game.view()}")
             indented(out, fault.detail)
 
 
@@ -54,7 +53,7 @@ def first_difference(stored: Record, again: Record) -> list[str]:
             ]
             return [
                 f"The first difference is at {place_in_match(old.deal, old.number)}, by {name}.",
-                f"  position: {write_position(old.game.view())}",
+                f"  position: {old.game.view()}",
                 f"  stored:   {old.move}{notes[0]}",
                 f"  rerun:    {new.move}{notes[1]}",
             ]

@@ -10,8 +10,8 @@ from collections.abc import Sequence
 
 from swoop.cards import Cards, Rank
 from swoop.events import Moved
-from swoop.menus import IN_HAND, menus_for
 from swoop.moves import DONE, FLIP, PICKUP, IllegalMove, Move
+from swoop.play_tables import IN_HAND, tables_for
 from swoop.refusals import why_illegal
 from swoop.rules import Rules
 from swoop.view import Seat
@@ -25,8 +25,8 @@ class Deal:
         "_hands",
         "_holdings",
         "_left",
-        "_menus",
         "_mystery",
+        "_tables",
         "_uncovered",
         "legal",
         "may_join",
@@ -57,7 +57,7 @@ class Deal:
         self.may_join = may_join
         self.quiet = quiet
         self.over = self.stalled = False
-        self._menus = menus_for(rules)
+        self._tables = tables_for(rules)
         self._hands = [sorted(own.hand) for own in cards]
         self._face_up = [list(own.face_up) for own in cards]
         self._mystery = [list(own.mystery) for own in cards]
@@ -72,7 +72,7 @@ class Deal:
         for name in ("_face_up", "_hands", "_holdings", "_mystery"):
             setattr(twin, name, [own[:] for own in getattr(self, name)])
         twin._left, twin._uncovered, twin.pile = self._left[:], self._uncovered[:], self.pile[:]
-        twin._menus, twin.rules, twin.legal = self._menus, self.rules, self.legal
+        twin._tables, twin.rules, twin.legal = self._tables, self.rules, self.legal
         twin.to_move, twin.must_beat, twin.may_join = self.to_move, self.must_beat, self.may_join
         twin.quiet, twin.over, twin.stalled = self.quiet, self.over, self.stalled
         return twin
@@ -94,7 +94,7 @@ class Deal:
     @property
     def points(self) -> tuple[int, ...]:
         """The penalty for the cards that each seat still has: its score, once the deal is over."""
-        penalty = self._menus.points
+        penalty = self._tables.points
         return tuple(
             sum([penalty[card] for card in (*hand, *face_up, *mystery) if card])
             for hand, face_up, mystery in zip(
@@ -142,14 +142,14 @@ class Deal:
         return event
 
     def _list_legal(self) -> tuple[Move, ...]:
-        pile, menus, holdings = self.pile, self._menus, self._holdings[self.to_move]
+        pile, tables, holdings = self.pile, self._tables, self._holdings[self.to_move]
         if not pile:
-            menu = menus.above[self.must_beat] if self.must_beat else menus.empty
+            table = tables.above[self.must_beat] if self.must_beat else tables.empty
         else:
             top = pile[-1]
-            menu = (menus.joining if self.may_join else menus.on)[top, pile.count(top)]
+            table = (tables.joining if self.may_join else tables.on)[top, pile.count(top)]
         legal: tuple[Move, ...] = ()
-        for rank, plays in menu:
+        for rank, plays in table:
             if holdings[rank]:
                 legal += plays[holdings[rank]]
         if self.may_join:
@@ -160,7 +160,7 @@ class Deal:
         if self._uncovered[self.to_move]:
             legal += (FLIP,)
         if may_pick_up:
-            for rank, _ in menus.above[pile[-1]]:
+            for rank, _ in tables.above[pile[-1]]:
                 if holdings[rank]:
                     return (*legal, PICKUP)
         return legal

@@ -13,7 +13,7 @@ from swoop.moves import Move
 from swoop.rules import Rules
 from swoop.view import View
 
-Dealer = Callable[[int], Sequence[Cards]]  # a deal's number in, each seat's cards out
+CardSource = Callable[[int], Sequence[Cards]]  # a deal's number in, each seat's cards out
 
 
 class Game:
@@ -29,11 +29,11 @@ class Game:
         secret = table_secret(secrets.token_hex(16) if seed is None else str(seed), 1)
         self._begin(players, rules, partial(deal_cards, secret, players=players, rules=rules))
 
-    def _begin(self, players: int, rules: Rules, dealer: Dealer) -> None:
+    def _begin(self, players: int, rules: Rules, card_source: CardSource) -> None:
         self.rules = rules
         self.players = players
         self.totals = (0,) * players
-        self._dealer = dealer
+        self._card_source = card_source
         self._untold: list[list[Event]] = [[] for _ in range(players)]
         self._start_deal(0)
 
@@ -114,7 +114,7 @@ class Game:
 
     def _start_deal(self, number: int) -> None:
         self.deal_number = number
-        self.deal = deal = Deal(self.rules, self._dealer(number), number % self.players)
+        self.deal = deal = Deal(self.rules, self._card_source(number), number % self.players)
         self._look_at_seats()
         face_up = tuple(seat.face_up for seat in self._seats)
         self._openings = [
@@ -138,19 +138,19 @@ class Game:
         self._seats = [self.deal.seat(seat, total) for seat, total in enumerate(self.totals)]
 
 
-def game_with(dealer: Dealer, players: int, rules: Rules) -> Game:
-    """A game whose cards come from `dealer`: a table's secret, a record, or a test's script."""
+def game_with(card_source: CardSource, players: int, rules: Rules) -> Game:
+    """A game whose cards come from `card_source`: a table's secret, a record, or a test's script."""
     game = object.__new__(Game)
-    game._begin(players, rules, dealer)
+    game._begin(players, rules, card_source)
     return game
 
 
-def game_at(view: View, deal: Deal, openings: list[Dealt], dealer: Dealer) -> Game:
+def game_at(view: View, deal: Deal, openings: list[Dealt], card_source: CardSource) -> Game:
     """A game in mid-deal, as `view` sees it. `openings` is by seat, or empty if none is known."""
     game = object.__new__(Game)
     game.rules, game.players, game.deal_number = view.rules, len(view.seats), view.deal
     game.deal, game.totals = deal, tuple([seat.total for seat in view.seats])
-    game._dealer, game._seats = dealer, list(view.seats)
+    game._card_source, game._seats = card_source, list(view.seats)
     game._openings, game._history = openings, list(view.history)
     game._untold, game._told = [[] for _ in view.seats], [len(view.history)] * game.players
     return game

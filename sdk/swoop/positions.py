@@ -1,4 +1,4 @@
-"""A view as one line of text, such as `pile Q99 | A477K+39/3 =120 | #5+2Q/4 | #11/2`.
+"""Read a view from one line of text, such as `pile Q99 | A477K+39/3 =120 | #5+2Q/4 | #11/2`.
 
 First comes the table: any of `pile`, `beat`, `join`, `quiet` and `deal`, each with its value. Then
 the seats in order, each as hand, `+` face-up cards, `/` number of mystery cards and `=` total.
@@ -15,27 +15,6 @@ from swoop.view import Seat, View
 _WORDS = ("pile", "beat", "join", "quiet", "deal")
 _SEAT = re.compile(r"(?:#(\d{1,3})|-|([^#+/=-]*))(?:\+([^/=]*))?(?:/(\d))?(?:=(\d{1,7}))?")
 _STRANGER = "#11/4"
-
-
-def write_position(view: View) -> str:
-    """All of a view but its rules and its history."""
-    table = {
-        "pile": write_cards(view.pile) or "-",
-        "beat": view.must_beat and write_cards([view.must_beat]),
-        "join": view.may_join and write_cards([view.may_join]),
-        "quiet": view.quiet,
-        "deal": view.deal,
-    }
-    parts = [" ".join(f"{word} {value}" for word, value in table.items() if value)]
-    for number, seat in enumerate(view.seats):
-        hand = (write_cards(view.hand) or "-") if number == view.seat else f"#{seat.hand_size}"
-        parts.append(
-            hand
-            + (f"+{write_cards(seat.face_up)}" if seat.face_up else "")
-            + (f"/{seat.mystery}" if seat.mystery else "")
-            + (f" ={seat.total}" if seat.total else "")
-        )
-    return " | ".join(parts)
 
 
 def read_position(text: str, rules: Rules) -> View:

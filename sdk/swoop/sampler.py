@@ -53,8 +53,8 @@ class Sampler:
             for seat, cards in hidden.items():
                 hand = tuple(sorted(cards + self._clues[seat].shown))
                 openings[seat] = Dealt(own.deal, own.first, hand, own.face_up)
-        dealer = partial(deal_cards, rng.randbytes(16), players=players, rules=view.rules)
-        return game_at(view, deal, openings, dealer)
+        card_source = partial(deal_cards, rng.randbytes(16), players=players, rules=view.rules)
+        return game_at(view, deal, openings, card_source)
 
     def _hidden(self, seat: int) -> int:
         return self._view.seats[seat].hand_size - len(self._clues[seat].known)

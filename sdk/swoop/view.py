@@ -2,7 +2,7 @@
 
 from msgspec import Struct
 
-from swoop.cards import Rank
+from swoop.cards import Rank, write_cards
 from swoop.events import Event
 from swoop.moves import Move
 from swoop.rules import Rules
@@ -49,7 +49,21 @@ class View(Struct, frozen=True):
         return [move for move in self.legal if move.kind == "play"]
 
     def __str__(self) -> str:
-        """The position, as `swoop.testing.position` reads it."""
-        from swoop.positions import write_position  # which builds on this module
-
-        return write_position(self)
+        """All but the rules and the history, in the notation that `positions.py` reads."""
+        table = {
+            "pile": write_cards(self.pile) or "-",
+            "beat": self.must_beat and write_cards([self.must_beat]),
+            "join": self.may_join and write_cards([self.may_join]),
+            "quiet": self.quiet,
+            "deal": self.deal,
+        }
+        parts = [" ".join(f"{word} {value}" for word, value in table.items() if value)]
+        for number, seat in enumerate(self.seats):
+            hand = (write_cards(self.hand) or "-") if number == self.seat else f"#{seat.hand_size}"
+            parts.append(
+                hand
+                + (f"+{write_cards(seat.face_up)}" if seat.face_up else "")
+                + (f"/{seat.mystery}" if seat.mystery else "")
+                + (f" ={seat.total}" if seat.total else "")
+            )
+        return " | ".join(parts)

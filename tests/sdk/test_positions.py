@@ -8,7 +8,7 @@ from msgspec.structs import replace
 from strategies import players, rules, seeds
 
 from swoop import Game, Rules
-from swoop.positions import read_position, write_position
+from swoop.positions import read_position
 
 
 @given(rules, players, seeds)
@@ -17,13 +17,13 @@ def test_a_position_holds_all_of_a_view_but_its_history(rules, players, seed):
     for _ in range(300):
         if not game.over:
             view = game.view()
-            assert read_position(write_position(view), rules) == replace(view, history=())
+            assert read_position(str(view), rules) == replace(view, history=())
             game.step(rng.choice(game.legal))
 
 
 def test_what_is_left_out_has_a_default():
     view = read_position("pile q99 | k7 10 +3", Rules())
-    assert write_position(view) == "pile Q99 | 7TK+3/1 | #11/4 | #11/4"
+    assert str(view) == "pile Q99 | 7TK+3/1 | #11/4 | #11/4"
     assert list(map(str, view.legal)) == ["+3", "7", "T"]
 
 

@@ -17,7 +17,9 @@ _ANY_NUMBER = 1 << 16
 
 K = TypeVar("K")
 V = TypeVar("V")
-Menu = tuple[tuple[int, dict[int, tuple[Move, ...]]], ...]  # (rank, its plays by holding), rising
+PlayTable = tuple[
+    tuple[int, dict[int, tuple[Move, ...]]], ...
+]  # (rank, its plays by holding), rising
 
 
 class _Memo(dict[K, V]):
@@ -31,24 +33,26 @@ class _Memo(dict[K, V]):
         return value
 
 
-class Menus:
+class PlayTables:
     """The plays that one set of rules offers on each kind of pile."""
 
     def __init__(self, rules: Rules) -> None:
         self._rules = rules
         self._ordinary = [rank for rank in Rank if rank not in rules.swoop_ranks]
         self.points = [0, *map(rules.points, Rank)]
-        self.empty = self._menu(list(Rank))
+        self.empty = self._table(list(Rank))
         # These two are keyed by the top card and the number of its rank in the pile.
-        self.on: dict[tuple[Rank, int], Menu] = _Memo(self._on)
-        self.joining: dict[tuple[Rank, int], Menu] = _Memo(lambda key: self._menu([key[0]], *key))
-        self.above = {top: self._menu([r for r in self._ordinary if r > top]) for top in Rank}
+        self.on: dict[tuple[Rank, int], PlayTable] = _Memo(self._on)
+        self.joining: dict[tuple[Rank, int], PlayTable] = _Memo(
+            lambda key: self._table([key[0]], *key)
+        )
+        self.above = {top: self._table([r for r in self._ordinary if r > top]) for top in Rank}
 
-    def _on(self, key: tuple[Rank, int]) -> Menu:
+    def _on(self, key: tuple[Rank, int]) -> PlayTable:
         ranks = [rank for rank in Rank if rank <= key[0] or rank not in self._ordinary]
-        return self._menu(ranks, *key)
+        return self._table(ranks, *key)
 
-    def _menu(self, ranks: list[Rank], top: Rank | None = None, run: int = 0) -> Menu:
+    def _table(self, ranks: list[Rank], top: Rank | None = None, run: int = 0) -> PlayTable:
         return tuple(
             (int(rank), _plays(rank, self._room(rank, run if rank == top else 0))) for rank in ranks
         )
@@ -71,4 +75,4 @@ def _plays(rank: Rank, room: int) -> dict[int, tuple[Move, ...]]:
     )
 
 
-menus_for = lru_cache(maxsize=64)(Menus)
+tables_for = lru_cache(maxsize=64)(PlayTables)
