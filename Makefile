@@ -22,6 +22,10 @@ lint: .venv/.dev
 bench: .venv/.runtime .venv/peers/.installed
 	$(BIN)/python benchmarks/speed.py .venv/peers/bin/python
 
+# Any other file in benchmarks/, such as `make bench-growth`. Some use the tests' support.
+bench-%: .venv/.dev
+	PYTHONPATH=tests/support $(BIN)/python benchmarks/$*.py
+
 .venv/peers/.installed: benchmarks/peers.txt | $(BIN)/pip
 	$(PYTHON) -m venv .venv/peers
 	.venv/peers/bin/pip install --quiet --disable-pip-version-check -c constraints.txt -r $<

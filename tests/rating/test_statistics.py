@@ -4,7 +4,7 @@ import json
 import random
 
 import pytest
-from accuracy import NOISES, TOLERANCE, coverage, false_verdicts
+from error_rates import NOISES, TOLERANCE, coverage, false_verdicts
 from harness import ROOT
 from scipy.stats import ttest_1samp
 from worlds import DESIGNS

@@ -1,4 +1,4 @@
-"""Simulated events between bots of known strength. The tests use them too.
+"""Simulated events between bots of known strength. The benchmarks use them too.
 
 A bot's showing in a match is its log-strength plus Gumbel noise, so each pair finishes as
 Bradley-Terry says. Within a table, half of that noise is met again, as the deals are the same.

@@ -16,7 +16,7 @@ from arena.tournament.lobby import Lobby
 from swoop import Rules
 from swoop.messages import Limits
 
-ROOT = Path(__file__).parents[1]
+ROOT = Path(__file__).parents[2]
 BOTS = ROOT / "tests" / "bots"
 ARENA = str(Path(sys.executable).with_name("arena"))
 SHORT = Rules(target=1)  # a match of one deal

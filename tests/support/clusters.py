@@ -1,4 +1,4 @@
-"""A real Dask scheduler and real workers on loopback, each in its own folder. Tests use it too."""
+"""A real Dask scheduler and real workers on loopback, each in its own folder."""
 
 import json
 import os
