@@ -78,7 +78,10 @@ class Node:
     def fields(self, what: str, keys: Collection[str]) -> "dict[str, Node]":
         """The mapping's values under their proper keys. A key with no value is left out."""
         if not self.is_mapping:
-            raise self.error(f'{what} must be lines of "key: value". Keys: {", ".join(keys)}.')
+            raise self.error(
+                f'{what} must be lines of "key: value". Keys: {", ".join(keys)}. '
+                "If it looks like that already, its encoding was misread: save it as UTF-8."
+            )
         lines: dict[str, int] = {}
         found = {}
         for key, value in (pair for pair in self.value if isinstance(pair, tuple)):

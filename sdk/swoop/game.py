@@ -139,7 +139,7 @@ class Game:
 
 
 def game_with(card_source: CardSource, players: int, rules: Rules) -> Game:
-    """A game whose cards come from `card_source`: a table's secret, a record, or a test's script."""
+    """A game whose cards come from a table's secret, a record, or a test's script."""
     game = object.__new__(Game)
     game._begin(players, rules, card_source)
     return game

@@ -41,6 +41,7 @@ def test_every_form_gives_the_same_results(tmp_path, data):
         ("2,,3", "row 6: its bot is empty"),
         ("2,Smith, J,3", "row 6: it has more cells than the header"),
         ("3,ada,1", "row 6: this is the only bot of match 3"),
+        ("2,a\u202eb,3", "row 6: the name"),
         ("2,\x1b[2J,3", "row 6: the name"),
     ],
 )
