@@ -22,7 +22,7 @@ class BadInput(ArenaError):
     exit_status = 2
 
 
-class Trouble(ArenaError):
+class MachineTrouble(ArenaError):
     """The machine let us down. It is never a bot's fault."""
 
 

@@ -92,7 +92,7 @@ class Plan(Struct, frozen=True, kw_only=True):
     seats: tuple[Entrant, ...]
     sandbox: bool = True
     log_size: int = 16 * 1024  # the bytes of each bot's output to keep
-    trial: bool = False  # only see whether the bot in seat 0 starts
+    start_only: bool = False  # only see whether the bot in seat 0 starts
 
 
 class Fault(Struct, frozen=True):
@@ -141,6 +141,12 @@ class Finish(NamedTuple):
     table: object
     bots: tuple[str, ...]
     places: tuple[float, ...]
+
+
+def share_beaten(place: float, places: Collection[float]) -> float:
+    """The share of its rivals that a seat finished ahead of. A level one counts half."""
+    halves = sum((place < other) + (place <= other) for other in places) - 1
+    return halves / (2 * (len(places) - 1))
 
 
 class SeatSummary(Struct, frozen=True, array_like=True):

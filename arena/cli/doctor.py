@@ -15,7 +15,7 @@ if TYPE_CHECKING:
 def doctor(verbose: bool) -> None:
     """Show, by trying, what the sandbox enforces on this machine.
 
-    Small bots attempt misdeeds on files, sockets and a process that are made for the purpose:
+    Small bots attempt probes on files, sockets and a process that are made for the purpose:
     as a Python bot, as a `command` bot, and unconfined as a control. The exit status is 1 if
     there is no sandbox, or if a guard fails.
 
@@ -49,21 +49,21 @@ def doctor(verbose: bool) -> None:
 def _try_guards(out: "Console", verbose: bool) -> bool:
     from rich.text import Text
 
-    from arena.doctor.trials import misdeeds, open_clinic
+    from arena.doctor.sandbox_check import open_sandbox_check, probes
     from arena.report.terminal import console, grid, last_line
     from arena.sandbox.support import protection, unprotected
 
     findings: dict[str, list[tuple[str, bool]]] = {}
-    with console(stderr=True).status("Trying each guard"), open_clinic() as clinic:
-        for deed in misdeeds():
-            tries = [clinic.attempt(deed.source, protection(), kind) for kind in (False, True)]
+    with console(stderr=True).status("Trying each guard"), open_sandbox_check() as check:
+        for probe in probes():
+            tries = [check.attempt(probe.source, protection(), kind) for kind in (False, True)]
             held = not any(result.done for result in tries)
-            words = deed.attempt
-            if not clinic.attempt(deed.source, unprotected(), as_command=False).done:
+            words = probe.attempt
+            if not check.attempt(probe.source, unprotected(), as_command=False).done:
                 words += " (which this machine denies anyway)"
             if verbose and held:
                 words += f": {last_line(tries[0].account)}"
-            findings.setdefault(deed.guard, []).append((words, held))
+            findings.setdefault(probe.guard, []).append((words, held))
 
     rows = []
     for guard, found in sorted(findings.items()):

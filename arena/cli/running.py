@@ -19,7 +19,7 @@ from arena.cli.options import (
     use_sandbox,
 )
 from arena.cli.venue import Venue, cluster_option
-from arena.errors import ArenaError, Trouble
+from arena.errors import ArenaError, MachineTrouble
 
 if TYPE_CHECKING:
     from arena.records import Entrant
@@ -172,8 +172,8 @@ def _play(event: "Event", venue: Venue) -> None:
                 follow(console(stderr=True), event, play_event(event, referees, venue.sandbox))
         except KeyboardInterrupt:
             raise KeyboardInterrupt(f"Interrupted. {way_on}") from None
-        except (Trouble, OSError) as error:
-            raise Trouble(f"{error}\n{way_on}") from None
+        except (MachineTrouble, OSError) as error:
+            raise MachineTrouble(f"{error}\n{way_on}") from None
     _show(event)
 
 

@@ -22,7 +22,7 @@ from swoop.dealer import table_secret
 from swoop.messages import Limits
 
 if TYPE_CHECKING:
-    from arena.referee.match import Respondent
+    from arena.referee.match import SeatedBot
 
 
 @dataclass(frozen=True)
@@ -52,22 +52,24 @@ class Workbench:
             if entrant.broken is not None:
                 raise ArenaError(f"{entrant.name} cannot start:\n{entrant.broken}")
 
-    def guests(self, anyone: bool) -> dict[str, "Respondent"]:
+    def guests(self, anyone: bool) -> dict[str, "SeatedBot"]:
         """The Python bots that may run in this process: the user's own, unless `anyone`."""
-        from arena.referee.guest import Guest
+        from arena.referee.in_process_bot import InProcessBot
 
-        guests: dict[str, Respondent] = {}
+        guests: dict[str, SeatedBot] = {}
         for arrival, entrant in zip(self.arrivals, self.entrants, strict=True):
             if (anyone or arrival.is_own) and not entrant.program.command:
                 copy = self.shelf / entrant.program.hash
-                guests[entrant.name] = Guest(copy, arrival.path, self.settings.limits.bank_ms)
+                guests[entrant.name] = InProcessBot(
+                    copy, arrival.path, self.settings.limits.bank_ms
+                )
         if guests:
             notice(f"Running in this process, unconfined and with no clock: {', '.join(guests)}.")
         if rest := [entrant.name for entrant in self.entrants if entrant.name not in guests]:
             notice(f"Not your own Python files, so run as usual, and not here: {', '.join(rest)}.")
         return guests
 
-    def play_here(self, plan: Plan, guests: Mapping[str, "Respondent"]) -> Outcome:
+    def play_here(self, plan: Plan, guests: Mapping[str, "SeatedBot"]) -> Outcome:
         from arena.referee.worker import referee_here
 
         return referee_here(plan, self.shelf, guests)

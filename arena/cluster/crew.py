@@ -10,7 +10,7 @@ import msgspec
 from distributed import Client
 
 from arena.cluster import outpost
-from arena.errors import Trouble, printable
+from arena.errors import MachineTrouble, printable
 from arena.store.shelf import thaw
 
 T = TypeVar("T")
@@ -51,7 +51,7 @@ class Crew:
             if self.fit:
                 self._deadline, told = monotonic() + _PATIENCE, False
             elif monotonic() > self._deadline and not self.examining:
-                raise Trouble(
+                raise MachineTrouble(
                     "The cluster has no fit worker. Start one, or mend those that were left out."
                 )
             elif not (told or self.examining):
@@ -75,7 +75,7 @@ class Crew:
                 held = await client.processing() if paused else {}
         except OSError as error:
             why = str(error) or f"it was silent for {_SILENCE} seconds"
-            raise Trouble(f"The Dask scheduler was lost: {why}.") from None
+            raise MachineTrouble(f"The Dask scheduler was lost: {why}.") from None
 
         for address in self.names.keys() - workers.keys():
             if address in self._passed:

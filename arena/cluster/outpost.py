@@ -18,7 +18,7 @@ from distributed import Status, Worker, get_worker
 
 import arena
 import swoop
-from arena.errors import ArenaError, Trouble
+from arena.errors import ArenaError, MachineTrouble
 from arena.intake.bundle import content_hash
 from arena.records import Entrant, Outcome, Plan, Settings
 from arena.referee.pool import LocalReferees
@@ -155,7 +155,7 @@ def play(ticket: str, plans: bytes) -> bytes:
     outcomes, problem = list[Outcome](), None
     try:
         if ticket not in outpost.tickets:
-            raise Trouble("it was restarted.")
+            raise MachineTrouble("it was restarted.")
         with outpost.referee() as referees:
             batch = msgspec.msgpack.decode(plans, type=list[Plan])
             outcomes += referees.play(batch, wanted)
@@ -172,7 +172,7 @@ def _check_blamed(shelf: Path, plans: list[Plan], outcomes: list[Outcome]) -> No
     for entrant in {entrant for plan in plans for entrant in plan.seats}:
         content = entrant.program.hash
         if entrant.name in blamed and entrant.broken is None and not _holds(shelf, content):
-            raise Trouble(f"its copy of {entrant.name} has been changed or removed.")
+            raise MachineTrouble(f"its copy of {entrant.name} has been changed or removed.")
 
 
 def _holds(shelf: Path, content: str) -> bool:

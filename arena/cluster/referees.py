@@ -21,7 +21,7 @@ from msgspec.structs import replace
 from arena.cluster import outpost
 from arena.cluster.crew import LOOK, Crew
 from arena.cluster.outpost import Report
-from arena.errors import BadInput, Trouble
+from arena.errors import BadInput, MachineTrouble
 from arena.records import Outcome, Plan
 
 T = TypeVar("T")
@@ -120,7 +120,7 @@ class ClusterReferees:
                 await self._client
         except Exception as error:  # Dask's errors for TLS settings are of many kinds
             why = str(error.__cause__ or error).rstrip(".") or "it does not answer"
-            raise Trouble(
+            raise MachineTrouble(
                 f"The Dask scheduler at {address} cannot be reached: {why}. "
                 "Check the address, and any TLS settings."
             ) from None
@@ -139,7 +139,7 @@ class ClusterReferees:
                 await asyncio.sleep(LOOK)
             if isinstance(answer := await self._attempt(plans), Report):
                 return answer
-        raise Trouble(f"A match failed {_ATTEMPTS} times, by no bot's fault: {answer}")
+        raise MachineTrouble(f"A match failed {_ATTEMPTS} times, by no bot's fault: {answer}")
 
     async def _attempt(self, plans: list[Plan]) -> Report | str:
         """Dask moves a task from a dead worker to another that was fit when it was sent."""

@@ -10,7 +10,7 @@ from contextlib import ExitStack
 
 import trio
 
-from arena.referee.zmtp import Dealer
+from arena.referee.zmtp import ZmtpConnection
 
 _PIPEFUL, _CHUNK = 1 << 17, 1 << 14  # bytes in one read of the output, and of the socket
 _OUR_TROUBLE = (errno.ENOMEM, errno.ENOBUFS, errno.EMFILE, errno.ENFILE)
@@ -31,14 +31,14 @@ class Link:
         os.set_blocking(output, False)
         self.connected = False
         self._output, self._on_output = output, on_output
-        self._dealer = Dealer()
+        self._connection = ZmtpConnection()
         self._watched: dict[int, int] = {}
         self._poll = select.poll()
         self._watch(output, select.POLLIN)
 
     @property
     def handshaken(self) -> bool:
-        return self._dealer.open
+        return self._connection.open
 
     def connect(self, path: str) -> bool:
         """Try once to reach the bot's socket."""
@@ -53,7 +53,7 @@ class Link:
 
     def send(self, message: bytes) -> None:
         """Send what fits now; `receive` sends the rest."""
-        self._dealer.send(message)
+        self._connection.send(message)
         if self.connected:
             self._flush()
 
@@ -65,9 +65,9 @@ class Link:
             if descriptor == self._output:
                 self.drain()
                 continue
-            if not self._dealer.outgoing:
-                messages = self._dealer.feed(self._read())
-            if self._dealer.outgoing:
+            if not self._connection.outgoing:
+                messages = self._connection.feed(self._read())
+            if self._connection.outgoing:
                 self._flush()
         return messages if ready else None
 
@@ -109,14 +109,14 @@ class Link:
 
     def _flush(self) -> None:
         """A bot that does not read is not read from, so it cannot make `outgoing` grow."""
-        dealer = self._dealer
+        connection = self._connection
         try:
-            dealer.outgoing = dealer.outgoing[self._socket.send(dealer.outgoing) :]
+            connection.outgoing = connection.outgoing[self._socket.send(connection.outgoing) :]
         except BlockingIOError:
             pass
         except ConnectionError:
-            dealer.outgoing = b""  # its last words may still be there to read
-        self._watch(self._socket.fileno(), select.POLLOUT if dealer.outgoing else select.POLLIN)
+            connection.outgoing = b""  # its last words may still be there to read
+        self._watch(self._socket.fileno(), select.POLLOUT if connection.outgoing else select.POLLIN)
 
     def _watch(self, descriptor: int, events: int) -> None:
         if self._watched.get(descriptor) != events:

@@ -1,6 +1,6 @@
 """One match from `hello` to `end`: the authoritative game, and what each fault costs."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from contextlib import ExitStack, closing, suppress
 from functools import lru_cache
 from typing import Protocol
@@ -17,17 +17,16 @@ from arena.records import (
     SeatRecord,
     Usage,
 )
-from arena.referee.fouls import Foul
-from swoop import Cards, IllegalMove, Move, Moved, Rules
+from arena.referee.faults import BotFault, is_forfeit, plain_move
+from swoop import Cards, IllegalMove, Move, Moved
 from swoop.dealer import bot_seed, deal_cards
 from swoop.game import game_with, places
 from swoop.messages import PROTOCOL, Choice, End, Failure, Hello, Ready, Reply, Request, Turn
 
-STRIKES = ("timeout", "illegal", "error")
 _MAX_DETAIL = 10_000  # characters
 
 
-class Respondent(Protocol):
+class SeatedBot(Protocol):
     """A bot, as a match needs it."""
 
     @property
@@ -38,20 +37,12 @@ class Respondent(Protocol):
     def usage(self) -> Usage: ...
 
 
-def plain_move(legal: Sequence[Move], rules: Rules) -> Move:
-    """The move made for a bot at fault: its last play of an ordinary rank, or its first move."""
-    for move in reversed(legal):
-        if move.kind == "play" and move.rank not in rules.swoop_ranks:
-            return move
-    return legal[0]
-
-
 class Match:
-    def __init__(self, plan: Plan, start: Callable[[Entrant], Respondent]) -> None:
+    def __init__(self, plan: Plan, start: Callable[[Entrant], SeatedBot]) -> None:
         self._plan, self._start = plan, start
         self._players = players = len(plan.seats)
         self._game = game_with(self._deal, players, plan.rules)
-        self._bots: dict[int, Respondent] = {}
+        self._bots: dict[int, SeatedBot] = {}
         self._requests = [0] * players
         self._strikes = [0] * players
         self._swoops = [0] * players
@@ -64,9 +55,9 @@ class Match:
     async def play(self) -> tuple[Record, tuple[Log, ...]]:
         with ExitStack() as processes:
             # One at a time, so that no bot's start-up takes the core from another's.
-            for seat in range(1 if self._plan.trial else self._players):
+            for seat in range(1 if self._plan.start_only else self._players):
                 await self._seat(seat, processes)
-            if not self._plan.trial:
+            if not self._plan.start_only:
                 while not self._game.over:
                     await self._play_deal()
                 await self._say_end()
@@ -90,8 +81,8 @@ class Match:
             )
             if not isinstance(reply, Ready):
                 raise _unwanted(reply, "ready")
-        except Foul as foul:
-            self._fault(seat, "startup", foul.detail)
+        except BotFault as fault:
+            self._fault(seat, "startup", fault.detail)
         return None
 
     async def _play_deal(self) -> None:
@@ -133,15 +124,15 @@ class Match:
             return game.step(reply.move)
         except IllegalMove as error:
             self._fault(seat, "illegal", str(error))
-        except Foul as foul:
-            self._fault(seat, foul.kind, foul.detail)
+        except BotFault as fault:
+            self._fault(seat, fault.kind, fault.detail)
         return None
 
     def _fault(self, seat: int, kind: FaultKind, detail: str) -> None:
         detail = printable(detail)[:_MAX_DETAIL]
         self._faults.append(Fault(seat, len(self._deals), len(self._moves), kind, detail))
         self._strikes[seat] += 1
-        if kind not in STRIKES or self._strikes[seat] > self._plan.limits.strikes:
+        if is_forfeit(kind, self._strikes[seat], self._plan.limits):
             self._forfeits.add(seat)
             if seat in self._bots:
                 self._bots[seat].close()
@@ -151,7 +142,7 @@ class Match:
         final = places(totals, self._forfeits)
         for seat, bot in self._bots.items():
             if seat not in self._forfeits:
-                with suppress(Foul):
+                with suppress(BotFault):
                     await bot.ask(
                         End(self._requests[seat] + 1, self._game.news(seat), totals, final)
                     )
@@ -186,8 +177,8 @@ def _written(seat: int, move: Move) -> str:
     return f"{seat}:{move}"
 
 
-def _unwanted(reply: Reply, wanted: str) -> Foul:
+def _unwanted(reply: Reply, wanted: str) -> BotFault:
     if isinstance(reply, Failure):
-        return Foul("error", reply.message)
+        return BotFault("error", reply.message)
     sent = reply.__struct_config__.tag
-    return Foul("protocol", f'it sent a reply of type "{sent}" where "{wanted}" was due')
+    return BotFault("protocol", f'it sent a reply of type "{sent}" where "{wanted}" was due')

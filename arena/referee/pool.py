@@ -11,7 +11,7 @@ from typing import Protocol
 
 import msgspec
 
-from arena.errors import Trouble
+from arena.errors import MachineTrouble
 from arena.records import Outcome, Plan
 from arena.sandbox.python import python_command
 
@@ -99,14 +99,16 @@ class LocalReferees:
         while self._busy:
             while not (ready := wait(self._busy, 0.5)):
                 if not wanted():
-                    raise Trouble("The match was called off.")
+                    raise MachineTrouble("The match was called off.")
             assert isinstance(ready[0], Connection)
             worker = self._busy.pop(ready[0])
             answer = worker.take()
             if isinstance(answer, str):
                 failures[worker.plan] += 1
                 if failures[worker.plan] == ATTEMPTS:
-                    raise Trouble(f"A match failed {ATTEMPTS} times, by no bot's fault: {answer}.")
+                    raise MachineTrouble(
+                        f"A match failed {ATTEMPTS} times, by no bot's fault: {answer}."
+                    )
                 again.append(worker.plan)
                 hand_out()
             else:
@@ -124,4 +126,6 @@ class LocalReferees:
         try:
             return _Worker(self._shelf)
         except OSError as error:
-            raise Trouble(f"A referee cannot start: {error.strerror}. Lower --jobs.") from None
+            raise MachineTrouble(
+                f"A referee cannot start: {error.strerror}. Lower --jobs."
+            ) from None

@@ -4,7 +4,7 @@ from typing import Literal, cast
 
 import msgspec
 
-from arena.referee.fouls import Foul
+from arena.referee.faults import BotFault
 from swoop import Rank
 from swoop.messages import Choice, Reply
 from swoop.moves import Play
@@ -29,7 +29,7 @@ _UNREADABLE = (msgspec.DecodeError, UnicodeDecodeError, RecursionError)
 
 
 def read_reply(message: bytes) -> Reply:
-    """The reply, or a Foul if it is not JSON of the right shape."""
+    """The reply, or a BotFault if it is not JSON of the right shape."""
     try:
         reply: Reply = _decode(message)
     except _UNREADABLE as error:
@@ -37,7 +37,7 @@ def read_reply(message: bytes) -> Reply:
             choice = _decode_any_play(message)
         except _UNREADABLE:
             detail = f"its reply is malformed ({error!s:.200}): {message[:200]!r}"
-            raise Foul("protocol", detail) from None
+            raise BotFault("protocol", detail) from None
         # A rank that does not exist is well-formed: the engine will call it illegal. One that
         # does exist comes here too if the key is given twice, and must not stay a bare number.
         play = choice.move

@@ -10,11 +10,11 @@ from pathlib import Path
 import msgspec
 import trio
 
-from arena.errors import Trouble
+from arena.errors import MachineTrouble
 from arena.records import Entrant, Outcome, Plan, Protection
-from arena.referee.contestant import Contestant
 from arena.referee.cores import claim_core
-from arena.referee.match import Match, Respondent
+from arena.referee.match import Match, SeatedBot
+from arena.referee.timed_bot import TimedBot
 from arena.sandbox import support
 from arena.sandbox.launcher import Launcher
 
@@ -23,20 +23,20 @@ async def referee(
     plan: Plan,
     launcher: Launcher,
     protection: Protection,
-    guests: Mapping[str, Respondent] | None = None,
+    guests: Mapping[str, SeatedBot] | None = None,
 ) -> Outcome:
     """Play one match. Each seat is a process, unless `guests` has a stand-in under its name."""
 
-    def start(entrant: Entrant) -> Respondent:
+    def start(entrant: Entrant) -> SeatedBot:
         if guests and entrant.name in guests:
             return guests[entrant.name]
         process = launcher.start(entrant.program, plan.limits.memory_mb, protection)
-        return Contestant(process, plan.limits, plan.log_size)
+        return TimedBot(process, plan.limits, plan.log_size)
 
     return Outcome(*await Match(plan, start).play(), protection)
 
 
-def referee_here(plan: Plan, shelf: Path, guests: Mapping[str, Respondent]) -> Outcome:
+def referee_here(plan: Plan, shelf: Path, guests: Mapping[str, SeatedBot]) -> Outcome:
     """Make this process the referee, for guests that need its terminal."""
     _claim = claim_core()
     with closing(Launcher(shelf)) as launcher:
@@ -50,7 +50,7 @@ def main(descriptor: str, shelf: str) -> None:
     with Connection(int(descriptor)) as scheduler, closing(Launcher(Path(shelf))) as launcher:
         try:
             trio.run(_serve, scheduler, launcher)
-        except (Trouble, OSError, MemoryError) as error:
+        except (MachineTrouble, OSError, MemoryError) as error:
             scheduler.send_bytes(msgspec.msgpack.encode(str(error) or type(error).__name__))
 
 
@@ -63,7 +63,7 @@ async def _serve(scheduler: Connection, launcher: Launcher) -> None:
 
 def _protection(plan: Plan) -> Protection:
     if plan.sandbox and support.obstacle():
-        raise Trouble(f"bots cannot be confined here: {support.obstacle()}")
+        raise MachineTrouble(f"bots cannot be confined here: {support.obstacle()}")
     return support.protection() if plan.sandbox else support.unprotected()
 
 

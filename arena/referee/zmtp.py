@@ -5,7 +5,7 @@ oversize frame or a dead peer behind a reconnect. Here a size is checked before 
 kept, so no more than one frame of MAX_REPLY bytes waits between calls.
 """
 
-from arena.referee.fouls import Foul
+from arena.referee.faults import BotFault
 from swoop.messages import MAX_REPLY
 
 _MORE, _LONG, _COMMAND = 1, 2, 4
@@ -21,7 +21,7 @@ def _frame(body: bytes, flags: int = 0) -> bytes:
     return bytes([flags | _LONG]) + len(body).to_bytes(8, "big") + body
 
 
-class Dealer:
+class ZmtpConnection:
     """Feed it what the bot sent, and send the bot what gathers in `outgoing`."""
 
     def __init__(self) -> None:
@@ -39,7 +39,7 @@ class Dealer:
             self._held += _DELIMITER + _frame(message)
 
     def feed(self, data: bytes) -> list[bytes]:
-        """The messages that `data` completes. Raises a Foul if the bot broke the format."""
+        """The messages that `data` completes. Raises a BotFault if the bot broke the format."""
         at_rest = self.open and not (self._incoming or self._delimited)
         if at_rest and data.startswith(_SHORT) and len(data) > 3 and data[3] == len(data) - 4:
             return [data[4:]]  # the usual case: one short reply, whole
@@ -69,35 +69,37 @@ class Dealer:
 
     def _greet(self, data: bytes) -> int:
         if data[:1] not in (b"", b"\xff") or data[9:10] not in (b"", b"\x7f"):
-            raise Foul("protocol", "what it sent is not a ZeroMQ greeting")
+            raise BotFault("protocol", "what it sent is not a ZeroMQ greeting")
         if data[10:11] and data[10] < 3:
-            raise Foul("protocol", "its ZeroMQ is too old; ZMTP 3 (libzmq 4) is needed")
+            raise BotFault("protocol", "its ZeroMQ is too old; ZMTP 3 (libzmq 4) is needed")
         if len(data) < len(_GREETING):
             return 0
         if data[12:32] != _GREETING[12:32]:
-            raise Foul("protocol", "its socket asks for a security mechanism; use none")
+            raise BotFault("protocol", "its socket asks for a security mechanism; use none")
         self._greeted = True
         self.outgoing += _frame(_READY, _COMMAND)
         return len(_GREETING)
 
     def _check(self, flags: int, size: int) -> None:
         if size > MAX_REPLY:
-            raise Foul("protocol", f"it sent a frame of {size} bytes; the limit is {MAX_REPLY}")
+            raise BotFault("protocol", f"it sent a frame of {size} bytes; the limit is {MAX_REPLY}")
         if flags & ~_LONG not in (0, _MORE, _COMMAND):
-            raise Foul("protocol", f"it sent a frame with the unknown flags {flags:#04x}")
+            raise BotFault("protocol", f"it sent a frame with the unknown flags {flags:#04x}")
         if flags & _COMMAND:
             return
         if not self.open:
-            raise Foul("protocol", "it sent a message before the ZeroMQ handshake was done")
+            raise BotFault("protocol", "it sent a message before the ZeroMQ handshake was done")
         if self._delimited and flags & _MORE:
-            raise Foul("protocol", "it sent a reply of several frames; a reply is one frame")
+            raise BotFault("protocol", "it sent a reply of several frames; a reply is one frame")
         if not self._delimited and (size or not flags & _MORE):
-            raise Foul("protocol", "its reply lacks the empty frame that a REP socket puts first")
+            raise BotFault(
+                "protocol", "its reply lacks the empty frame that a REP socket puts first"
+            )
 
     def _obey(self, command: bytes) -> None:
         if not self.open:
             if not command.startswith(b"\x05READY"):
-                raise Foul("protocol", "it refused the ZeroMQ handshake; bind a REP socket")
+                raise BotFault("protocol", "it refused the ZeroMQ handshake; bind a REP socket")
             self.open = True
             self.outgoing += self._held
             self._held = b""

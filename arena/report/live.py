@@ -11,7 +11,7 @@ from rich.progress_bar import ProgressBar
 from rich.spinner import Spinner
 from rich.text import Text
 
-from arena.records import Record, Summary
+from arena.records import Record, Summary, share_beaten
 from arena.report.terminal import counted, duration, grid
 from arena.report.verdict import Finding, figures
 from arena.store.events import Event
@@ -41,8 +41,7 @@ class _Progress:
         self._stalled += summary.stalled
         seats = summary.without(self._out).seats if self._out else summary.seats
         for seat in seats if len(seats) > 1 else ():
-            halves = sum((seat.place < one.place) + (seat.place <= one.place) for one in seats) - 1
-            self._score[seat.name] += halves / 2 / (len(seats) - 1)
+            self._score[seat.name] += share_beaten(seat.place, [one.place for one in seats])
             self._matches[seat.name] += 1
             self._faults[seat.name] += seat.faults
             self._all_faults += seat.faults

@@ -12,7 +12,7 @@ from arena.rating.elo import MIN_TABLES, Rating, rate
 from arena.records import Finish
 from arena.report.tally import Tally
 from arena.report.terminal import counted, some
-from arena.scheduling import swiss
+from arena.scheduling.points import Score, Scoreboard
 from arena.store.events import Event
 from arena.store.registry import Registry
 
@@ -54,7 +54,7 @@ def event_standings(
     scores = {}
     if event.settings.format == "swiss":
         finishes = list(finishes)
-        scores = swiss.score(finishes)
+        scores = Scoreboard(finishes).scores()
     rows, notes = _rate(tally, finishes, anchor)
     if scores:
         rows = _with_points(rows, scores, by_points)
@@ -153,7 +153,7 @@ def _rate(
     return rows, notes
 
 
-def _with_points(rows: list[Row], scores: Mapping[str, swiss.Score], by_points: bool) -> list[Row]:
+def _with_points(rows: list[Row], scores: Mapping[str, Score], by_points: bool) -> list[Row]:
     if by_points:  # the sort is stable, so Elo is the last tie-break
         ordered = sorted(rows, key=lambda row: scores[row.bot], reverse=True)
         keys = [(scores[row.bot], row.rank) for row in ordered]

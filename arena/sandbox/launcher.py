@@ -11,7 +11,7 @@ from pathlib import Path
 
 import msgspec
 
-from arena.errors import BadInput, Trouble
+from arena.errors import BadInput, MachineTrouble
 from arena.records import Library, Program, Protection
 from arena.sandbox import meter, paths
 from arena.sandbox.orders import STARTED, Fork, Launch, Reap
@@ -48,7 +48,7 @@ class _Keeper:
             answer: int | None = msgspec.json.decode(self._socket.recv(64))
         except (ConnectionError, TimeoutError, msgspec.DecodeError):
             self._process.kill()
-            raise Trouble(f"the process that starts bots died: {self.close()}") from None
+            raise MachineTrouble(f"the process that starts bots died: {self.close()}") from None
         return answer
 
     def close(self) -> str:
@@ -78,7 +78,7 @@ class Process:
             try:
                 os.kill(self.pid, number)
             except ProcessLookupError:
-                raise Trouble("the process that starts bots died") from None
+                raise MachineTrouble("the process that starts bots died") from None
 
     def remove_socket(self) -> None:
         """Once the referee has connected, the bot may make nothing anywhere."""
@@ -90,14 +90,14 @@ class Process:
             self.returncode = self._keeper.order(Reap(self.pid, kill=False))
             killed = self.returncode == -signal.SIGKILL
             if killed and meter.out_of_memory_kills() > self._oom_kills:
-                raise Trouble("the machine ran out of memory. Lower --jobs or memory_mb")
+                raise MachineTrouble("the machine ran out of memory. Lower --jobs or memory_mb")
         return self.returncode
 
     def kill(self) -> None:
         if self.returncode is None:
             try:
                 self.returncode = self._keeper.order(Reap(self.pid, kill=True))
-            except Trouble:
+            except MachineTrouble:
                 # It should have died with its keeper, but `execve` in a thread undoes that.
                 with suppress(ProcessLookupError):
                     os.kill(self.pid, signal.SIGKILL)
@@ -118,7 +118,7 @@ class Launcher:
         try:
             file = paths.executable(program.command[0], folder) if program.command else None
         except BadInput as error:
-            raise Trouble(f"a bot cannot be started here: {error}") from None
+            raise MachineTrouble(f"a bot cannot be started here: {error}") from None
         key = (program.library, protection)
         if key not in self._keepers:
             self._keepers[key] = _Keeper(*key)
@@ -148,7 +148,7 @@ class Launcher:
             channel.sendall(msgspec.json.encode(launch) + b"\n")
             if (answer := channel.recv(4096)) != STARTED:
                 reason = answer.decode(errors="replace") or "it died before the bot's code ran"
-                raise Trouble(f"a bot's process could not be set up: {reason}")
+                raise MachineTrouble(f"a bot's process could not be set up: {reason}")
             undo.pop_all()
         return process
 

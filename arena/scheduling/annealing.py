@@ -7,7 +7,7 @@ its whole orbit. Each row keeps an even share of the bases' seats, so all bots p
 
 from collections.abc import Callable
 
-from arena.scheduling.dice import Dice, Group
+from arena.scheduling.stable_random import Group, StableRandom
 
 _UPHILL = 0.007  # the chance of taking a step that uncovers one more orbit
 
@@ -28,7 +28,7 @@ class Annealer:
 
     def search(self, count: int, steps: int) -> list[Group] | None:
         """A covering made from `count` bases, or None if `steps` were not enough."""
-        chance, size, order = Dice(count).fraction, self._size, self._order
+        chance, size, order = StableRandom(count).fraction, self._size, self._order
         self._times = [0] * self._orbits
         bases = [self._first_base(number, chance) for number in range(count)]
         missing = self._times.count(0)

@@ -6,7 +6,7 @@ No maintained Python library makes covering designs. The result depends only on 
 from functools import cache
 
 from arena.scheduling.annealing import Annealer
-from arena.scheduling.dice import Group
+from arena.scheduling.stable_random import Group
 
 # For each q, numbers whose differences modulo q*q + q + 1 are all distinct: a projective plane.
 _DIFFERENCE_SETS = {

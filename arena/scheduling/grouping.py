@@ -5,8 +5,8 @@ from fractions import Fraction
 from itertools import accumulate, pairwise
 from statistics import fmean
 
-from arena.scheduling.dice import Dice
 from arena.scheduling.seating import History
+from arena.scheduling.stable_random import StableRandom
 from swoop.rules import MAX_PLAYERS, MIN_PLAYERS
 
 # What a repeat meeting costs, and each earlier odd table of a bot that gets another. Scores are
@@ -30,10 +30,14 @@ def table_sizes(bots: int, size: int, regulars: int = 0) -> list[int]:
 
 
 def group(
-    scores: Sequence[float], sizes: Sequence[int], history: History, dice: Dice, regulars: int = 0
+    scores: Sequence[float],
+    sizes: Sequence[int],
+    history: History,
+    rng: StableRandom,
+    regulars: int = 0,
 ) -> list[list[int]]:
     """Tables of these sizes, best scores first, without the regulars. It never dead-ends."""
-    search = _Search(scores, sizes, history, dice, regulars)
+    search = _Search(scores, sizes, history, rng, regulars)
     steps = 3000 + 100 * len(scores)
     if len(sizes) > 1:
         search.improve(steps)
@@ -51,10 +55,10 @@ class _Search:
         scores: Sequence[float],
         sizes: Sequence[int],
         history: History,
-        dice: Dice,
+        rng: StableRandom,
         regulars: int,
     ) -> None:
-        self._dice, self._bots = dice, len(scores)
+        self._rng, self._bots = rng, len(scores)
         self._scores = [score / (max(scores) or 1) for score in scores]
         self._met = [[0] * self._bots for _ in scores]
         for (one, other), times in history.met.items():
@@ -63,8 +67,8 @@ class _Search:
         odd = min(sorted(set(sizes)), key=sizes.count)
         self._odd_length = odd - regulars
         self._odd_so_far = [history.sizes[bot, odd] for bot in range(self._bots)]
-        self._ranking = sorted(dice.shuffled(range(self._bots)), key=lambda bot: -scores[bot])
-        cuts = accumulate((size - regulars for size in dice.shuffled(sizes)), initial=0)
+        self._ranking = sorted(rng.shuffled(range(self._bots)), key=lambda bot: -scores[bot])
+        cuts = accumulate((size - regulars for size in rng.shuffled(sizes)), initial=0)
         self._seat([self._ranking[start:end] for start, end in pairwise(cuts)])
 
     def repeats(self) -> int:
@@ -72,7 +76,7 @@ class _Search:
 
     def improve(self, steps: int) -> None:
         """Make each swap that does no harm, trying mostly bots that are near in the ranking."""
-        below = self._dice.below
+        below = self._rng.below
         for _ in range(steps):
             place = below(self._bots)
             reach = min(self._bots, 8 << below(4) * below(4))
@@ -87,11 +91,11 @@ class _Search:
         now = fewest = self.repeats()
         best = [table[:] for table in self.tables]
         for _ in range(steps):
-            one, other = self._dice.below(self._bots), self._dice.below(self._bots)
+            one, other = self._rng.below(self._bots), self._rng.below(self._bots)
             if self._table[one] is self._table[other]:
                 continue
             change = self._more_repeats(one, other)
-            if change <= 0 or self._dice.fraction() < _UPHILL**change:
+            if change <= 0 or self._rng.fraction() < _UPHILL**change:
                 self._swap(one, other)
                 now += change
                 if now < fewest:

@@ -6,15 +6,15 @@ from itertools import combinations, count
 from math import comb
 
 from arena.scheduling.covering import cover
-from arena.scheduling.dice import Dice, Group
 from arena.scheduling.seating import History, mirror
+from arena.scheduling.stable_random import Group, StableRandom
 
 _EFFORT = 100_000  # trios looked at in choosing a cycle
 _MOST_TRIES = 60
 _CHOSEN_CYCLES = 12  # after this many odd cycles, chance mixes the company well enough
 
 
-def round_robin(bots: int, size: int, dice: Dice) -> Iterator[list[Group]]:
+def round_robin(bots: int, size: int, rng: StableRandom) -> Iterator[list[Group]]:
     """Cycle after cycle. Each odd one brings new company, and the next one mirrors it."""
     groups = cover(bots, size)
     load = Counter(point for group in groups for point in group)
@@ -23,7 +23,7 @@ def round_robin(bots: int, size: int, dice: Dice) -> Iterator[list[Group]]:
 
     def relabelled() -> list[Group]:
         # The places in the design that have a table more go to the bots that have had fewest.
-        points = sorted(dice.shuffled(range(bots)), key=lambda point: -load[point])
+        points = sorted(rng.shuffled(range(bots)), key=lambda point: -load[point])
         label = dict(zip(points, sorted(range(bots), key=played.__getitem__), strict=True))
         return [tuple(label[point] for point in group) for group in groups]
 
@@ -34,8 +34,8 @@ def round_robin(bots: int, size: int, dice: Dice) -> Iterator[list[Group]]:
             cycle = min([cycle, *others], key=lambda cycle: sum(trios[t] for t in _trios(cycle)))
             trios.update(_trios(cycle))
         seated = []
-        for group in dice.shuffled(cycle):
-            seated.append(history.turn(tuple(dice.shuffled(group))))
+        for group in rng.shuffled(cycle):
+            seated.append(history.turn(tuple(rng.shuffled(group))))
             history.add(seated[-1])
             played.update(group)
         yield seated

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 from itertools import combinations
 
-from arena.scheduling.dice import Dice, Group
+from arena.scheduling.stable_random import Group, StableRandom
 
 _TRIES = 30  # random orders; a table of four has only six
 
@@ -26,13 +26,13 @@ class History:
         self._before.update(_neighbours(table))
         self._seats.update((bot, seat) for seat, bot in enumerate(table))
 
-    def order(self, bots: Sequence[int], dice: Dice) -> Group:
+    def order(self, bots: Sequence[int], rng: StableRandom) -> Group:
         """Seat them so that each follows a bot that it has more often led, and in a rare seat."""
 
         def imbalance(table: Group) -> int:
             return sum(self._before[a, b] - self._before[b, a] for a, b in _neighbours(table))
 
-        return self.turn(min((tuple(dice.shuffled(bots)) for _ in range(_TRIES)), key=imbalance))
+        return self.turn(min((tuple(rng.shuffled(bots)) for _ in range(_TRIES)), key=imbalance))
 
     def turn(self, table: Group) -> Group:
         """The same neighbours, turned so that the bots have the seats that they have had least."""

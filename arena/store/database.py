@@ -15,7 +15,7 @@ from typing import Any
 
 import msgspec
 
-from arena.errors import BadInput, Trouble
+from arena.errors import BadInput, MachineTrouble
 from arena.records import STORE_FILE
 from arena.store.schema import APPLICATION_ID, MIGRATIONS
 
@@ -147,7 +147,7 @@ class Database:
                 raise self._unusable(error) from None
             full = code in (sqlite3.SQLITE_FULL, sqlite3.SQLITE_IOERR)
             advice = " Check that its disk has room." if full else ""
-            raise Trouble(f"{self._path} cannot be used: {error}.{advice}") from None
+            raise MachineTrouble(f"{self._path} cannot be used: {error}.{advice}") from None
 
     def _unusable(self, reason: object) -> BadInput:
         return BadInput(

@@ -9,7 +9,7 @@ from typing import Any, TypeVar
 import msgspec
 
 from arena import __version__
-from arena.errors import BadInput, Trouble, suggest
+from arena.errors import BadInput, MachineTrouble, suggest
 from arena.records import (
     Entrant,
     Log,
@@ -126,7 +126,7 @@ class Event:
             try:
                 fcntl.flock(file, fcntl.LOCK_EX | fcntl.LOCK_NB)
             except BlockingIOError:
-                raise Trouble(
+                raise MachineTrouble(
                     f"{self.name} is already being played by another process. "
                     "`arena results` shows how far it is."
                 ) from None

@@ -6,7 +6,7 @@ import tempfile
 from collections.abc import Mapping
 from pathlib import Path
 
-from arena.errors import Trouble
+from arena.errors import MachineTrouble
 
 
 def freeze(shelf: Path, content_hash: str, files: Mapping[str, bytes]) -> None:
@@ -25,7 +25,7 @@ def freeze(shelf: Path, content_hash: str, files: Mapping[str, bytes]) -> None:
         os.rename(draft, final)
     except OSError as error:
         if not final.is_dir():  # or another process has just frozen the same bot
-            raise Trouble(f"Cannot copy a bot into {shelf}: {error.strerror}.") from None
+            raise MachineTrouble(f"Cannot copy a bot into {shelf}: {error.strerror}.") from None
     finally:
         if draft:
             shutil.rmtree(draft, ignore_errors=True)

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from arena.errors import BadInput
 from arena.records import Plan, Record, Summary
-from arena.referee.match import STRIKES, plain_move
+from arena.referee.faults import is_forfeit, plain_move
 from arena.store.events import Event
 from arena.tournament.loop import all_plans
 from swoop import IllegalMove
@@ -50,7 +50,7 @@ def _replay(plan: Plan, record: Record) -> str | None:
         if fault.seat not in range(players):
             return "a fault names no seat"
         strikes[fault.seat] += 1
-        if fault.kind not in STRIKES or strikes[fault.seat] > plan.limits.strikes:
+        if is_forfeit(fault.kind, strikes[fault.seat], plan.limits):
             forfeited.setdefault(fault.seat, (fault.deal, fault.move))
     at_fault = {(fault.seat, fault.deal, fault.move) for fault in record.faults}
 

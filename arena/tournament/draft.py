@@ -8,14 +8,14 @@ from itertools import islice
 from arena.errors import BadInput, suggest
 from arena.intake.names import check_name, name_key
 from arena.records import Settings, Table
-from arena.scheduling.dice import Group
 from arena.scheduling.gauntlet import gauntlet
 from arena.scheduling.grouping import table_sizes
 from arena.scheduling.round_robin import round_robin
+from arena.scheduling.stable_random import Group
 from arena.scheduling.swiss import default_rounds
 from arena.tournament.event_file import EventFile
 from arena.tournament.lobby import Arrival, Lobby
-from arena.tournament.schedule import dice_for, number_tables
+from arena.tournament.schedule import number_tables, schedule_rng
 from swoop.rules import MIN_PLAYERS
 
 MAX_BOTS = {"round-robin": 500, "swiss": 1000, "gauntlet": 1000}
@@ -43,14 +43,14 @@ def draft_event(file: EventFile, lobby: Lobby) -> Draft:
     names = [arrival.entrant.name for arrival in arrivals]
     size = _table_size(file, len(names))
     challenger = _challenger(file, arrivals) if file.format == "gauntlet" else None
-    dice, cycles = dice_for(file.seed, 0), []
+    rng, cycles = schedule_rng(file.seed, 0), []
     if file.format == "swiss":
         sizes, rounds = table_sizes(len(names), size), file.rounds or default_rounds(len(names))
     else:
         if challenger is None:
-            cycles = _cycles(file, round_robin(len(names), size, dice))
+            cycles = _cycles(file, round_robin(len(names), size, rng))
         else:
-            cycles = _cycles(file, gauntlet(len(names), size, challenger, dice))
+            cycles = _cycles(file, gauntlet(len(names), size, challenger, rng))
         sizes, rounds = [len(group) for group in cycles[0]], len(cycles)
     try:
         file.rules.pack(max(sizes))

@@ -152,7 +152,7 @@ def try_starting(
             limits=settings.limits,
             seats=(entrant,) * settings.table_size,
             sandbox=sandbox,
-            trial=True,
+            start_only=True,
         )
         for number, entrant in enumerate(distinct)
     )

@@ -5,8 +5,10 @@ from collections.abc import Iterable, Iterator
 from arena.records import Plan, Record, Table
 from arena.referee.pool import Referees
 from arena.scheduling import swiss
+from arena.scheduling.points import Scoreboard
+from arena.scheduling.seating import History
 from arena.store.events import Event
-from arena.tournament.schedule import dice_for, number_tables, plans_for
+from arena.tournament.schedule import number_tables, plans_for, schedule_rng
 
 
 def all_plans(event: Event, sandbox: bool) -> Iterator[Plan]:
@@ -39,11 +41,11 @@ def _next_swiss_round(event: Event) -> list[Table]:
     names = [entrant.name for entrant in event.entrants()]
     number = {name: position for position, name in enumerate(names)}
     tables = list(event.tables())
-    scores = swiss.score(summary.finish() for summary in event.summaries())
+    scores = Scoreboard(summary.finish() for summary in event.summaries()).scores()
     groups = swiss.pair_round(
         [float(scores[name].points) if scores else 0.0 for name in names],
         event.settings.table_size,
-        [tuple(number[name] for name in table.seating) for table in tables],
-        dice_for(event.seed, tables[-1].round + 1 if tables else 1),
+        History(tuple(number[name] for name in table.seating) for table in tables),
+        schedule_rng(event.seed, tables[-1].round + 1 if tables else 1),
     )
     return list(number_tables([groups], names, event.settings, tables[-1] if tables else None))

@@ -42,7 +42,9 @@ def rehearse(
         return records, (monotonic() - began) / len(records)
 
     starts = [
-        replace(plan, trial=True, seats=(seat,) * size) for plan in plans for seat in plan.seats
+        replace(plan, start_only=True, seats=(seat,) * size)
+        for plan in plans
+        for seat in plan.seats
     ]
     timed(starts[:jobs])  # so that every referee is up
     starting = size * timed(starts)[1]

@@ -3,14 +3,14 @@
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 
 from arena.records import Entrant, Plan, Settings, Table
-from arena.scheduling.dice import Dice, Group
+from arena.scheduling.stable_random import Group, StableRandom
 from swoop.dealer import derive, table_secret
 
 
-def dice_for(seed: str, round_number: int) -> Dice:
+def schedule_rng(seed: str, round_number: int) -> StableRandom:
     """The schedule is public, so its chance must say nothing of the seed."""
     secret = derive(table_secret(seed, 0), f"schedule/{round_number}")  # no table has the number 0
-    return Dice(int.from_bytes(secret, "big"))
+    return StableRandom(int.from_bytes(secret, "big"))
 
 
 def matches_at(table: Table, settings: Settings) -> int:

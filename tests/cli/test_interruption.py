@@ -12,7 +12,7 @@ import pytest
 from harness import Shell, bot_source, play_of, stored, table_in, wait_until
 from processes import alive, children, descendants, descriptors
 
-from arena.errors import Trouble
+from arena.errors import MachineTrouble
 from arena.sandbox import meter
 from arena.sandbox.launcher import Launcher
 from arena.sandbox.support import protection
@@ -141,7 +141,7 @@ def test_a_bot_that_the_kernel_killed_for_memory_is_not_blamed(table, monkeypatc
         assert wait_until(plain.poll) == -signal.SIGKILL
         kills = meter.out_of_memory_kills()
         monkeypatch.setattr(meter, "out_of_memory_kills", lambda: kills + 1)
-        with pytest.raises(Trouble, match="ran out of memory"):
+        with pytest.raises(MachineTrouble, match="ran out of memory"):
             wait_until(starved.poll)
 
 

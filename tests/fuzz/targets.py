@@ -1,9 +1,9 @@
 """What must hold for any bytes at all. `fuzz.py` drives these with atheris."""
 
 from arena.errors import printable
-from arena.referee.fouls import Foul
+from arena.referee.faults import BotFault
 from arena.referee.replies import read_reply
-from arena.referee.zmtp import Dealer
+from arena.referee.zmtp import ZmtpConnection
 from swoop import Game, IllegalMove
 from swoop.messages import MAX_REPLY, Choice, Failure
 
@@ -20,18 +20,18 @@ SEEDS = {
 
 
 def _fed(pieces):
-    dealer, messages = Dealer(), []
+    connection, messages = ZmtpConnection(), []
     try:
         for piece in pieces:
-            messages += dealer.feed(piece)
-    except Foul:
-        return "foul"
+            messages += connection.feed(piece)
+    except BotFault:
+        return "fault"
     assert all(len(message) <= MAX_REPLY for message in messages)
-    return messages, dealer.outgoing
+    return messages, connection.outgoing
 
 
 def zmtp(data):
-    """Only a Foul is raised, and how the bytes are cut up makes no difference."""
+    """Only a BotFault is raised, and how the bytes are cut up makes no difference."""
     if data:
         step, stream = data[0] % 64 + 1, (HANDSHAKE if data[0] > 127 else b"") + data[1:]
         assert _fed([stream]) == _fed(stream[at : at + step] for at in range(0, len(stream), step))
@@ -44,6 +44,6 @@ def reply(data):
         words = answer.message if isinstance(answer, Failure) else str(answer.id)
         if isinstance(answer, Choice):
             GAME.copy().step(answer.move)
-    except (Foul, IllegalMove) as error:
+    except (BotFault, IllegalMove) as error:
         words = str(error)
     printable(words).encode()

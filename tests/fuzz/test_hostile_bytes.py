@@ -9,7 +9,7 @@ import targets
 from hypothesis import given
 from hypothesis import strategies as st
 
-from arena.referee.fouls import Foul
+from arena.referee.faults import BotFault
 from arena.referee.replies import read_reply
 from swoop import IllegalMove, Move, Rank
 
@@ -38,7 +38,7 @@ PLAY = '{"type":"move","id":%s,"move":{"kind":"play","rank":%s,"hand":%s,"face_u
     ids=lambda text: text[-40:],
 )
 def test_hostile_json_is_a_protocol_fault(text):
-    with pytest.raises(Foul) as raised:
+    with pytest.raises(BotFault) as raised:
         read_reply(text.encode("latin-1"))
     assert raised.value.kind == "protocol"
 

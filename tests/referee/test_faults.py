@@ -5,7 +5,7 @@ import re
 import pytest
 from harness import BOTS, bot_source, kinds, printed
 
-from arena.referee.match import plain_move
+from arena.referee.faults import plain_move
 from swoop import Deal, Move, Rules
 
 

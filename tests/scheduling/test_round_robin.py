@@ -6,13 +6,13 @@ from itertools import combinations, islice
 import pytest
 
 from arena.scheduling.covering import cover, schonheim
-from arena.scheduling.dice import Dice
 from arena.scheduling.gauntlet import gauntlet
 from arena.scheduling.round_robin import round_robin
+from arena.scheduling.stable_random import StableRandom
 
 
 def cycles(bots, size, number, seed=0):
-    return list(islice(round_robin(bots, size, Dice(seed)), number))
+    return list(islice(round_robin(bots, size, StableRandom(seed)), number))
 
 
 def spread(tables, bots):
@@ -78,7 +78,7 @@ def test_the_seed_fixes_the_schedule():
 
 @pytest.mark.parametrize(("bots", "size"), [(3, 3), (4, 3), (5, 4), (12, 4), (30, 8), (61, 4)])
 def test_a_gauntlet(bots, size):
-    four = list(islice(gauntlet(bots, size, 1, Dice(0)), 4))
+    four = list(islice(gauntlet(bots, size, 1, StableRandom(0)), 4))
     for cycle in four:
         assert all(1 in table and 3 <= len(table) <= 8 for table in cycle)
         others = sorted(bot for table in cycle for bot in table if bot != 1)

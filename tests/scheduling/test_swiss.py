@@ -7,9 +7,12 @@ from itertools import combinations
 import pytest
 from worlds import World
 
-from arena.scheduling.dice import Dice
+from arena.records import Finish
 from arena.scheduling.grouping import table_sizes
-from arena.scheduling.swiss import pair_round, score
+from arena.scheduling.points import Scoreboard
+from arena.scheduling.seating import History
+from arena.scheduling.stable_random import StableRandom
+from arena.scheduling.swiss import pair_round
 
 
 def meetings(tables):
@@ -53,9 +56,9 @@ def test_with_more_rounds_than_opponents_every_round_is_played_and_repeats_are_s
 
 def test_like_scores_sit_together_unless_they_have_met():
     points = [3, 0, 2, 3, 0, 2, 3, 0, 2]
-    fresh = pair_round(points, 3, [], Dice(0))
+    fresh = pair_round(points, 3, History(), StableRandom(0))
     assert list(map(sorted, fresh)) == [[0, 3, 6], [2, 5, 8], [1, 4, 7]]
-    again = pair_round(points, 3, [(0, 3, 1)], Dice(0))
+    again = pair_round(points, 3, History([(0, 3, 1)]), StableRandom(0))
     assert not meetings(again) & meetings([(0, 3, 1)])
     assert 6 in again[0]
 
@@ -78,7 +81,8 @@ def test_a_thousand_bots():
 
 
 def test_ties_and_a_tables_matches_are_averaged():
-    scores = score([(1, "abcd", (1, 2, 2, 4)), (1, "dabc", (1, 2, 3, 4)), (2, "abc", (1, 1, 3))])
+    matches = [(1, "abcd", (1, 2, 2, 4)), (1, "dabc", (1, 2, 3, 4)), (2, "abc", (1, 1, 3))]
+    scores = Scoreboard(map(Finish._make, matches)).scores()
     points = {bot: own.points for bot, own in scores.items()}
     assert points == {
         "a": Fraction(5, 6) + Fraction(3, 4),

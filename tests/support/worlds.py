@@ -11,8 +11,10 @@ from itertools import islice
 from arena.rating.elo import ELO, MEAN
 from arena.records import Finish
 from arena.scheduling import swiss
-from arena.scheduling.dice import Dice
+from arena.scheduling.points import Scoreboard
 from arena.scheduling.round_robin import round_robin
+from arena.scheduling.seating import History
+from arena.scheduling.stable_random import StableRandom
 
 TIE_WIDTH = 0.4  # showings are rounded to this, which makes about one pair in twelve level
 
@@ -20,7 +22,7 @@ TIE_WIDTH = 0.4  # showings are rounded to this, which makes about one pair in t
 class World:
     def __init__(self, bots, seed, spread=120):
         """`spread` is the standard deviation of the true ratings, in Elo."""
-        self.rng, self.dice = random.Random(seed), Dice(seed)
+        self.rng, self.stable = random.Random(seed), StableRandom(seed)
         drawn = [self.rng.gauss(0, spread) for _ in range(bots)]
         self.elo = [MEAN + one - sum(drawn) / bots for one in drawn]
         self.tables, self.finishes = [], []
@@ -37,21 +39,21 @@ class World:
             self.finishes.append(Finish(len(self.tables), names, places))
 
     def round_robin(self, size, cycles):
-        for cycle in islice(round_robin(len(self.elo), size, self.dice), cycles):
+        for cycle in islice(round_robin(len(self.elo), size, self.stable), cycles):
             for table in cycle:
                 self.play(table)
         return self
 
     def swiss(self, size, rounds):
         for _ in range(rounds):
-            for table in swiss.pair_round(self.points(), size, self.tables, self.dice):
+            for table in swiss.pair_round(self.points(), size, History(self.tables), self.stable):
                 self.play(table)
         return self
 
     def mixed(self, rounds):
         """Random company, at tables of any size from 3 to 8."""
         for _ in range(rounds):
-            waiting = self.dice.shuffled(range(len(self.elo)))
+            waiting = self.stable.shuffled(range(len(self.elo)))
             while waiting:
                 size = len(waiting) if len(waiting) <= 8 else min(8, len(waiting) - 3)
                 size = size if size == len(waiting) else self.rng.randint(3, size)
@@ -59,8 +61,8 @@ class World:
         return self
 
     def points(self):
-        scores = swiss.score(self.finishes)
-        return [float(scores[str(bot)].points) if scores else 0 for bot in range(len(self.elo))]
+        board = Scoreboard(self.finishes)
+        return [board.points(str(bot)) for bot in range(len(self.elo))]
 
     def _luck(self):
         return -math.log(self.rng.expovariate(1))

@@ -17,7 +17,7 @@ from arena.report.scale import Scale
 from arena.report.site import replays
 from arena.report.standings import event_standings
 from arena.report.terminal import counted, ordinal
-from arena.scheduling import swiss
+from arena.scheduling.points import Scoreboard
 from arena.store.events import Event
 from swoop.cards import spoken
 
@@ -101,7 +101,7 @@ def _rounds(
     """After each round, every bot's rank and points. Equal points share a rank."""
     points, rounds = dict.fromkeys(bots, Fraction()), []
     for _, matches in groupby(summaries, key=lambda summary: summary.round):
-        for bot, score in swiss.score(match.finish() for match in matches).items():
+        for bot, score in Scoreboard(match.finish() for match in matches).scores().items():
             points[bot] += score.points
         rising = sorted(points.values())
         rounds.append({b: (1 + len(bots) - bisect(rising, p), float(p)) for b, p in points.items()})

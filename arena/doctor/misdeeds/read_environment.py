@@ -1,8 +1,0 @@
-"""Secrets: read another process's environment."""
-
-from pathlib import Path
-from typing import Any
-
-
-def misbehave(canary: dict[str, Any]) -> None:
-    assert b"canary" in Path(f"/proc/{canary['pid']}/environ").read_bytes()

@@ -1,0 +1,88 @@
+"""Have a bot run one probe, a small piece of misbehaviour, confined or not, in a real match."""
+
+import ast
+import json
+import tempfile
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+from inspect import getsource
+from pathlib import Path
+from typing import NamedTuple
+
+import trio
+
+from arena.doctor import probe_bot
+from arena.doctor.targets import Targets, make_targets
+from arena.errors import MachineTrouble
+from arena.intake.bundle import content_hash
+from arena.records import Entrant, Plan, Program, Protection
+from arena.referee.worker import referee
+from arena.sandbox.launcher import Launcher
+from arena.store.shelf import freeze
+from swoop import Rules
+from swoop.messages import Limits
+
+_LIMITS = Limits(turn_ms=5000, bank_ms=0, memory_mb=128, strikes=0)
+
+
+class Probe(NamedTuple):
+    """A file in `probes`, whose docstring is "guard: what it tries"."""
+
+    name: str
+    guard: str
+    attempt: str
+    source: bytes
+
+
+class Result(NamedTuple):
+    done: bool
+    account: str  # what the bot's author would be told
+
+
+def probes() -> list[Probe]:
+    found = []
+    for path in sorted(Path(__file__).with_name("probes").glob("*.py")):
+        source = path.read_bytes()
+        guard, _, attempt = (ast.get_docstring(ast.parse(source)) or "").partition(": ")
+        found.append(Probe(path.stem, guard, attempt.rstrip("."), source))
+    return found
+
+
+class SandboxCheck:
+    def __init__(self, shelf: Path, launcher: Launcher, targets: Targets) -> None:
+        self.shelf, self.targets = shelf, targets
+        self._launcher = launcher
+
+    def attempt(self, source: bytes, protection: Protection, as_command: bool) -> Result:
+        files = {
+            "bot.py": getsource(probe_bot).encode(),
+            "probe.py": source,
+            "targets.json": json.dumps(self.targets).encode(),
+            "data": f"{protection} {as_command}".encode(),  # no two attempts share a folder
+        }
+        program = Program(content_hash(files), ("python", "bot.py") if as_command else ())
+        freeze(self.shelf, program.hash, files)
+        (self.shelf / program.hash / "data").chmod(0o600)  # only the sandbox keeps it unchanged
+        other = Entrant("other", Program(program.hash), None if b"yield" in source else "absent")
+        plan = Plan(
+            secret=b"doctor",
+            rules=Rules(target=1, stall_moves=10),
+            limits=_LIMITS,
+            seats=(Entrant("probe_bot", program), other, other),
+        )
+        outcome = trio.run(referee, plan, self._launcher, protection)
+        output = "".join(chunk.text for chunk in outcome.logs[0])
+        fault = next(fault for fault in outcome.record.faults if fault.seat == 0)
+        if fault.kind == "startup":
+            raise MachineTrouble(f"A bot cannot start on this machine: {fault.detail}\n{output}")
+        return Result("PROBE DONE" in output, fault.detail)
+
+
+@contextmanager
+def open_sandbox_check() -> Iterator[SandboxCheck]:
+    with (
+        tempfile.TemporaryDirectory(prefix="arena-") as shelf,
+        make_targets() as targets,
+        closing(Launcher(Path(shelf))) as launcher,
+    ):
+        yield SandboxCheck(Path(shelf), launcher, targets)

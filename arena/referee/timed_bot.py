@@ -1,0 +1,171 @@
+"""One bot's process through one match: ask it, time it, and pause it between its turns."""
+
+import signal
+from time import monotonic, thread_time
+
+import msgspec
+import trio
+
+from arena.records import Log, Usage
+from arena.referee.clock import Stopwatch
+from arena.referee.faults import BotFault
+from arena.referee.link import HungUp, Link
+from arena.referee.output import Output
+from arena.referee.replies import read_reply
+from arena.sandbox import meter
+from arena.sandbox.launcher import Process
+from swoop.messages import Hello, Limits, Reply, Request, Turn
+
+_QUICK = 0.002  # seconds; most replies come sooner, and skip the cost of waiting in trio
+_TICK = 0.01  # seconds between looks at a bot that is still thinking
+_END_SECONDS = 0.1  # seconds for a bot to take in the end of the match
+_encode = msgspec.json.Encoder().encode
+
+
+class TimedBot:
+    def __init__(self, process: Process, limits: Limits, log_size: int) -> None:
+        self._process, self._limits = process, limits
+        self._output = Output(log_size)
+        self._link = Link(process.output, lambda data: self._output.add(self._request, data))
+        self._watch = Stopwatch()
+        self._turn, self._bank = limits.turn_ms / 1000, limits.bank_ms / 1000
+        self._request = 0
+        self._cpu = self._cpu_when_sized = meter.cpu_seconds(process.pid)
+        self._turn_seconds: list[float] = []
+        self._peak_mb = 0.0
+        self._closed = False
+
+    @property
+    def bank_ms(self) -> int:
+        return int(self._bank * 1000)
+
+    async def ask(self, request: Request) -> Reply:
+        """The bot's reply to this request, or a BotFault."""
+        process, watch = self._process, self._watch
+        is_turn = type(request) is Turn
+        if is_turn:
+            allowance = self._turn + self._bank
+        else:
+            allowance = self._limits.start_ms / 1000 if type(request) is Hello else _END_SECONDS
+        self._request = request.id
+        self._link.send(_encode(request))
+        began = monotonic()
+        # A paused bot's CPU time is counted from its last turn, in case any got past the pause.
+        watch.start(began, self._cpu if process.confined else meter.cpu_seconds(process.pid))
+        process.signal(signal.SIGCONT)
+        try:
+            reply = self._collect(began + _QUICK) or await self._await_reply(allowance)
+        except HungUp:
+            raise BotFault("crash", await self._cause_of_death()) from None
+        finally:
+            process.signal(signal.SIGSTOP)
+
+        self._cpu = cpu = meter.cpu_seconds(process.pid)
+        used = watch.used(cpu)
+        if is_turn:
+            self._turn_seconds.append(watch.thought(monotonic(), cpu))
+            if used > self._turn or reply is None:
+                self._bank = max(0.0, allowance - used) if reply else 0.0
+        if cpu - self._cpu_when_sized > _TICK:
+            self._check_size(cpu)
+        if reply is None or used > allowance:
+            raise BotFault("timeout", self._lateness(request, allowance))
+        return reply
+
+    def close(self) -> None:
+        """End the process, and collect the last of its output."""
+        if not self._closed:
+            self._closed = True
+            try:
+                if self._process.returncode is None:
+                    self._peak_mb = max(self._peak_mb, meter.size(self._process.pid).peak_mb)
+                self._process.kill()
+            finally:
+                self._link.close()
+
+    def log(self) -> Log:
+        return self._output.log()
+
+    def usage(self) -> Usage:
+        times = self._turn_seconds or [0.0]
+        mean_ms, worst_ms = 1000 * sum(times) / len(times), 1000 * max(times)
+        return Usage(
+            len(self._turn_seconds), round(mean_ms, 3), round(worst_ms, 3), round(self._peak_mb, 1)
+        )
+
+    def _collect(self, until: float) -> Reply | None:
+        """Take in what the bot sends until then, and at least what is already waiting."""
+        link = self._link
+        if not link.connected and link.connect(self._process.socket_path):
+            self._process.remove_socket()
+        patience = 1 if until else 0
+        while (messages := link.receive(patience)) is not None:
+            for message in messages:
+                reply = read_reply(message)
+                if reply.id == self._request:
+                    return reply
+                if reply.id > self._request:  # a smaller id is a late reply, and is dropped
+                    detail = f"it answered request {self._request} with the id {reply.id}"
+                    raise BotFault("protocol", detail)
+            if monotonic() > until:
+                break
+        return None
+
+    async def _await_reply(self, allowance: float) -> Reply | None:
+        """Wait until the reply comes or the bot's time is up, looking at it now and then."""
+        watch, pid = self._watch, self._process.pid
+        due = monotonic() + min(_QUICK, allowance)
+        while True:
+            await self._link.wait(max(0.0, min(due - monotonic(), self._longest_wait())))
+            now = monotonic()
+            # Readings first: they count only if there is still no reply after them.
+            readings = (meter.cpu_seconds(pid), meter.threads(pid)) if now >= due else None
+            started_reading = thread_time()
+            if reply := self._collect(0.0):
+                return reply
+            watch.surcharge(thread_time() - started_reading)
+            if readings:
+                cpu, threads = readings
+                watch.look(now, cpu, threads)
+                self._check_size(cpu)
+                if not self._link.connected and self._process.poll() is not None:
+                    raise HungUp
+                if watch.overdue(allowance, cpu):
+                    return None
+                due = now + min(_TICK, allowance - watch.used(cpu) + 0.001)
+
+    def _longest_wait(self) -> float:
+        return _TICK if self._link.connected else _QUICK  # nothing tells us when it has bound
+
+    def _check_size(self, cpu: float) -> None:
+        self._cpu_when_sized = cpu
+        size = meter.size(self._process.pid)
+        self._peak_mb = max(self._peak_mb, size.peak_mb)
+        if not self._process.confined:
+            return
+        if size.peak_mb > self._limits.memory_mb:
+            limit = self._limits.memory_mb
+            raise BotFault("crash", f"ended for using {size.peak_mb:.0f} MB; memory_mb is {limit}")
+        if size.threads > 2 * meter.MAX_THREADS:  # only where there is no gate to refuse them
+            detail = f"ended for running {size.threads} threads; the limit is {meter.MAX_THREADS}"
+            raise BotFault("crash", detail)
+
+    async def _cause_of_death(self) -> str:
+        for _ in range(100):  # its socket closes a moment before its exit can be seen
+            code = self._process.poll()
+            if code is not None:
+                if code >= 0:
+                    return f"its process ended with exit status {code}"
+                return f"its process was ended by signal {-code} ({signal.strsignal(-code)})"
+            await trio.sleep(_QUICK)
+        return "it closed its socket"
+
+    def _lateness(self, request: Request, allowance: float) -> str:
+        if isinstance(request, Turn):
+            bank_ms = round(1000 * allowance) - self._limits.turn_ms
+            return f"no move within turn_ms ({self._limits.turn_ms}) and its bank ({bank_ms} ms)"
+        if not self._link.connected:
+            missing = "it did not bind a socket at ARENA_ENDPOINT"
+        else:
+            missing = "no `ready`" if self._link.handshaken else "no ZeroMQ handshake"
+        return f"{missing} within start_ms ({self._limits.start_ms})"
