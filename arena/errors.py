@@ -3,6 +3,8 @@
 import re
 from collections.abc import Iterable
 from difflib import get_close_matches
+from enum import Enum, auto
+from typing import Self
 
 # Control characters but for tab and newline, lone surrogates, and marks that reorder text.
 _UNPRINTABLE = re.compile(
@@ -10,16 +12,59 @@ _UNPRINTABLE = re.compile(
 )
 
 
-class ArenaError(Exception):
-    """Its message names the thing, the cause and the way out."""
+class Remedy(Enum):
+    """A way out that depends on how the arena is used, so each front end words it for itself."""
 
-    exit_status = 1
+    OTHER_HOME = auto()
+    START_AN_EVENT = auto()
+    SEE_PROGRESS = auto()
+    UNDO_WITHDRAWAL = auto()
+    NAME_THE_BOT = auto()
+    NAME_EACH_BOT = auto()
+    TRUST_THE_BOTS = auto()
+    FEWER_JOBS = auto()
+    KEEP_THE_PRIOR = auto()
+    SORT_BY_ELO = auto()
+    LIST_MATCHES = auto()
+    SEE_AN_EXPORT = auto()
+    OTHER_OUTPUT = auto()
+    OTHER_KEY_FILE = auto()
+
+
+class ArenaError(Exception):
+    """Its message names the thing, the cause and the way out; or `remedy` is the way out."""
+
+    def __init__(self, message: str, remedy: Remedy | None = None) -> None:
+        super().__init__(message)
+        self.remedy = remedy
+
+    def within(self, place: object) -> Self:
+        """The same error, said to be in a file or at a line."""
+        return type(self)(f"{place}: {self}", self.remedy)
 
 
 class BadInput(ArenaError):
-    """Something that the user gave cannot be used."""
+    """Something that the user gave cannot be used. Raise one of its three kinds."""
 
-    exit_status = 2
+
+class NotFound(BadInput):
+    """There is no such event, bot, match or file."""
+
+
+class Invalid(BadInput):
+    """It is there, but makes no sense or breaks a limit."""
+
+
+class Damaged(BadInput):
+    """Something that the arena stored is no longer as it was."""
+
+
+class Conflict(ArenaError):
+    """It cannot be done while another process is doing it."""
+
+
+class CheckFailed(ArenaError):
+    """A bot or a record was checked, and did not pass."""
 
 
 class MachineTrouble(ArenaError):

@@ -3,7 +3,8 @@
 The store keeps these structs, so a field may be added, with a default, but never changed.
 """
 
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Callable, Collection, Iterator, Mapping
+from pathlib import Path
 from typing import Literal, NamedTuple
 
 from msgspec import Struct
@@ -16,7 +17,8 @@ STORE_FILE = "arena.db"  # a folder that holds it is an arena home
 
 FaultKind = Literal["timeout", "illegal", "error", "protocol", "crash", "startup"]
 Library = Literal["", "numpy", "scipy"]
-Format = Literal["round-robin", "swiss", "gauntlet"]
+Files = dict[str, bytes]  # a bot's, by path inside it, with forward slashes
+Notice = Callable[[str], None]  # tells the user something while work goes on
 
 
 class Protection(Struct, frozen=True):
@@ -56,19 +58,32 @@ class Entrant(Struct, frozen=True):
 
     name: str
     program: Program
-    broken: str | None = None  # why it could not start when tried; if so it is not started again
+    broken: str | None = None  # why it failed its start check; if so it is not started again
 
 
 class Settings(Struct, frozen=True, kw_only=True):
     """How an event is played, with every default filled in."""
 
-    format: Format = "round-robin"
+    format: str = "round-robin"
     table_size: int
     rounds: int  # the cycles of a round-robin or a gauntlet, or the rounds of a Swiss event
     challenger: str | None = None
     duplicate: bool = True
     rules: Rules = Rules()
     limits: Limits = Limits()
+
+    def matches_at(self, seats: int) -> int:
+        """How many matches a table of this size plays."""
+        return seats if self.duplicate else 1
+
+
+class Conditions(Struct, frozen=True):
+    """As much of an event as an author's bot is checked under."""
+
+    rules: Rules = Rules()
+    limits: Limits = Limits()
+    table_size: int | None = None
+    private: tuple[Path, ...] = ()  # what no bot may read, such as the event's file
 
 
 class Table(Struct, frozen=True):
@@ -90,6 +105,7 @@ class Plan(Struct, frozen=True, kw_only=True):
     rules: Rules
     limits: Limits
     seats: tuple[Entrant, ...]
+    copies: bytes = b""  # the folder of frozen bots, as a path need not be text
     sandbox: bool = True
     log_size: int = 16 * 1024  # the bytes of each bot's output to keep
     start_only: bool = False  # only see whether the bot in seat 0 starts
@@ -202,6 +218,10 @@ class Record(Struct, frozen=True, kw_only=True):
     faults: tuple[Fault, ...]
     forfeits: tuple[int, ...]
     worker: str | None = None  # where on a cluster it was played
+
+    def without_fault_text(self) -> "Record":
+        """That text quotes the bot's code."""
+        return replace(self, faults=tuple(replace(fault, detail="") for fault in self.faults))
 
     def summary(self) -> Summary:
         seats = tuple(

@@ -24,14 +24,14 @@ THINKER = "from time import process_time\n" + INSTANT.replace(
 # The submitter as it is with slow bots: a match a task. It prints its wait for the disk.
 UNBATCHED = """
 import atexit, time
-import arena.cli, arena.cluster.referees
-from arena.store.events import Event
-arena.cluster.referees._BATCH, add, waits = 1, Event.add_match, []
+import arena.cli, arena.pools.dask.pool
+from arena.store.events import StoredEvent
+arena.pools.dask.pool._BATCH, add, waits = 1, StoredEvent.add_match, []
 def timed(*arguments):
     began = time.perf_counter() - time.thread_time()
     add(*arguments)
     waits.append(time.perf_counter() - time.thread_time() - began)
-Event.add_match = timed
+StoredEvent.add_match = timed
 atexit.register(lambda: print(sum(waits)))
 arena.cli.main()
 """

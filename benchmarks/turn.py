@@ -10,13 +10,14 @@ import trio
 from runs import INSTANT
 from tabulate import tabulate
 
+from arena.bots.resolve import Resolver
 from arena.records import Plan
-from arena.referee.cores import claim_core
+from arena.referee.cores import claimed_core
 from arena.referee.match import Match
-from arena.referee.worker import referee
+from arena.referee.refereeing import referee
 from arena.sandbox import support
 from arena.sandbox.launcher import Launcher
-from arena.tournament.lobby import Lobby
+from arena.store.frozen import FrozenCopies
 from swoop import Rules
 from swoop.messages import Limits
 
@@ -37,13 +38,18 @@ def timed(name):
     setattr(Match, name, wrapper)
 
 
-async def play(launcher, seats):
+async def play(launcher, copies, seats):
     """Each match is played confined and then unconfined. Gives the turns of the former."""
     turns = 0
     for number in range(MATCHES):
         for sandbox, protection in (True, support.protection()), (False, support.unprotected()):
             plan = Plan(
-                secret=b"%d" % number, rules=Rules(), limits=Limits(), seats=seats, sandbox=sandbox
+                secret=b"%d" % number,
+                rules=Rules(),
+                limits=Limits(),
+                seats=seats,
+                copies=copies,
+                sandbox=sandbox,
             )
             record = (await referee(plan, launcher, protection)).record
         turns += sum(seat.usage.turns for seat in record.seats)
@@ -51,13 +57,12 @@ async def play(launcher, seats):
 
 
 if __name__ == "__main__":
-    claim = claim_core()
     for name in ("play", "_seat", "_play_deal"):
         timed(name)
-    with tempfile.TemporaryDirectory() as folder, closing(Launcher(Path(folder))) as launcher:
+    with claimed_core(), tempfile.TemporaryDirectory() as folder, closing(Launcher()) as launcher:
         Path(folder, "bot.py").write_text(INSTANT)
-        entrant = Lobby(Path(folder), []).enter("bot.py", Path(folder)).entrant
-        turns = trio.run(play, launcher, (entrant,) * 4)
+        entrant = Resolver(FrozenCopies(Path(folder))).resolve("bot.py", Path(folder)).entrant
+        turns = trio.run(play, launcher, folder.encode(), (entrant,) * 4)
     whole, starting, playing = (wall[name, True] for name in ("play", "_seat", "_play_deal"))
     parts = {
         "starting four bots": starting,

@@ -20,7 +20,7 @@ def arena(tmp_path):
 
 @pytest.fixture(scope="session")
 def table(tmp_path_factory):
-    with table_in(tmp_path_factory.mktemp("shelf")) as table:
+    with table_in(tmp_path_factory.mktemp("copies")) as table:
         yield table
 
 

@@ -1,5 +1,6 @@
 """A real Dask scheduler, and real workers in folders of their own."""
 
+import logging
 import os
 import re
 import shutil
@@ -15,12 +16,12 @@ from clusters import Cluster
 from distributed import Client, Status
 from distributed.security import Security
 from harness import ROOT, Shell, bot_source, play_of, stored, wait_until
+from pool_contract import PoolContract
 from processes import alive, descendants
 from terminal import terminal_running
 
-from arena.cluster.outpost import Needs
-from arena.cluster.referees import ClusterReferees
-from arena.records import Settings
+from arena.pools.dask.pool import DaskPool
+from arena.pools.runner import Runner
 
 pytestmark = pytest.mark.slow
 
@@ -97,7 +98,7 @@ def test_a_bot_travels_once_to_each_worker(arena, cluster):
     set_up(arena, "gauntlet")
     for _ in range(2):
         arena("run", "cup.yaml", "--cluster", cluster.address)
-    assert cluster.log("one").count("'shelve'") == 5
+    assert cluster.log("one").count("'receive'") == 5
 
 
 def test_a_dry_run_counts_the_clusters_threads(arena, pair):
@@ -108,12 +109,13 @@ def test_a_dry_run_counts_the_clusters_threads(arena, pair):
 
 def test_few_plans_are_drawn_ahead(table, pair):
     plan, drawn = table.plan(), []
-    needs = Needs("test", plan.seats, frozenset(), Settings(table_size=3, rounds=1), True)
-    with closing(ClusterReferees(pair.address, table.lobby.shelf, needs, None, print)) as referees:
-        outcomes = referees.play(drawn.append(1) or plan for _ in range(150))
+    with closing(DaskPool(pair.address, None, print)) as pool:
+        outcomes = Runner(pool, table.copies, True).play(
+            drawn.append(1) or plan for _ in range(150)
+        )
         ahead = [len(drawn) - done for done, _ in enumerate(outcomes, 1)]
     assert len(ahead) == 150
-    assert max(ahead) < 3 * 4 * 6  # for each thread, two batches in flight and two just ended
+    assert max(ahead) <= (3 * 2 + 1) * 6  # for each thread two batches in flight, and one ready
 
 
 def test_unfit_workers_are_named_and_no_bot_is_blamed(arena, cluster, tmp_path_factory):
@@ -272,7 +274,7 @@ def attempt(name, act):
 for port in {ports}:
     attempt("port", lambda: socket.create_connection(("127.0.0.1", port), 5).close())
 attempt("rival", lambda: open("../{rival}/bot.py").read())
-attempt("shelf", lambda: os.listdir(".."))
+attempt("copies", lambda: os.listdir(".."))
 attempt("memory", lambda: open("/proc/{pid}/mem", "rb").close())
 attempt("environment", lambda: open("/proc/{pid}/environ", "rb").read())
 """
@@ -335,3 +337,25 @@ def test_without_the_extra_it_says_how_to_install_it(arena):
     said = set_up(arena)("run", "cup.yaml", "--cluster", "tcp://127.0.0.1:1", status=2).stderr
     assert "pip install '.[cluster]'" in said
     arena("run", "cup.yaml")
+
+
+class TestDaskPool(PoolContract):
+    @pytest.fixture(scope="class")
+    def single(self, tmp_path_factory):
+        with closing(Cluster(tmp_path_factory.mktemp("dask"))) as cluster:
+            cluster.pid = cluster.worker("one").pid
+            yield cluster
+
+    @pytest.fixture
+    def pool(self, single):
+        with closing(DaskPool(single.address, 1, print)) as pool:
+            yield pool
+
+    @pytest.fixture
+    def root(self, single):
+        return single.pid
+
+    def test_the_process_keeps_its_logging(self, pool, table, caplog):
+        pool.submit(table.plan()).result(60)
+        logging.getLogger("front end").warning("still here")
+        assert "still here" in caplog.text

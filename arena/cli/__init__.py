@@ -11,27 +11,28 @@ import click
 from arena import __version__
 from arena.cli import (
     appeals,
+    authoring,
     browsing,
-    checking,
     comparing,
     doctor,
+    entries,
     playing,
-    reading,
-    registry,
+    results,
     running,
 )
+from arena.cli.errors import exit_status, explained
 from arena.errors import ArenaError, printable
 
 _SECTIONS = {
     "Write a bot": (
-        *(checking.new, checking.check, playing.match),
-        *(comparing.compare, playing.play, checking.pack),
+        *(authoring.new, authoring.check, playing.match),
+        *(comparing.compare, playing.play, authoring.pack),
     ),
-    "Take entries": (registry.submit, registry.bots, registry.withdraw),
+    "Take entries": (entries.submit, entries.bots, entries.withdraw),
     "Run an event": (running.demo, running.run, running.resume, doctor.doctor),
     "Read the results": (
-        *(reading.results, browsing.matches, browsing.replay, browsing.site),
-        *(reading.events, reading.export, reading.rate),
+        *(results.results, browsing.matches, browsing.replay, browsing.site),
+        *(results.events, results.export, results.rate),
     ),
     "Defend the results": (appeals.logs, appeals.verify, appeals.rerun, appeals.disqualify),
 }
@@ -42,7 +43,7 @@ class _Arena(click.Group):
         try:
             return super().invoke(ctx)
         except ArenaError as error:
-            message, status = str(error), error.exit_status
+            message, status = explained(error), exit_status(error)
         except KeyboardInterrupt as interruption:
             message, status = str(interruption) or "Interrupted.", 130
         except BrokenPipeError:

@@ -1,29 +1,20 @@
 """Commands that show single matches, and the one that publishes an event."""
 
-import os
 import re
-import sys
-from contextlib import closing
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 import click
 
 from arena.cli.options import (
     FILE,
-    entrant_named,
     event_argument,
     event_option,
-    home,
     match_argument,
     notice,
-    open_event,
+    open_arena,
 )
-from arena.errors import BadInput, printable
-
-if TYPE_CHECKING:
-    from arena.records import Record, Summary
-    from arena.store.events import Event
+from arena.errors import Invalid, printable
+from arena.wording import plural
 
 
 @click.command()
@@ -51,25 +42,16 @@ def matches(
     Example:
       arena matches --bot ada --faults
     """
-    from arena.report.scoresheet import print_matches
+    from arena.results.matches import MatchFilter
+    from arena.terminal.matches import print_matches
 
-    event = open_event(event_name)
-    names = {entrant_named(event, word).name for word in bots}
-    first = winner and entrant_named(event, winner).name
-
-    def passes(match: "Summary") -> bool:
-        seats = match.seats
-        return (
-            names <= {seat.name for seat in seats}
-            and (not first or any(seat.name == first and seat.place == 1 for seat in seats))
-            and in_round in (None, match.round)
-            and table in (None, match.table)
-            and (not faults or any(s.faults for s in seats if s.name in names or not names))
-            and (not stalled or match.stalled > 0)
-        )
-
-    if not print_matches(filter(passes, event.summaries()), form):
-        notice(f"No match of {event.name} fits.")
+    wanted = MatchFilter(
+        bots=bots, winner=winner, round=in_round, table=table, faults=faults, stalled=stalled
+    )
+    with open_arena() as arena:
+        event = arena.event(event_name)
+        if not print_matches(event.matches(wanted), form):
+            notice(f"No match of {event.name} fits.")
 
 
 @click.command()
@@ -85,41 +67,13 @@ def replay(number: int, event_name: str | None, seat: str | None) -> None:
     Example:
       arena replay 17 --seat ada
     """
-    from arena.report.narration import transcript
-    from arena.report.replayer import Replayer
-    from arena.report.scoresheet import show_scoresheet
-    from arena.report.terminal import console
+    from arena.terminal.console import console
+    from arena.terminal.replay import show_replay
 
-    event, out = open_event(event_name), console()
-    record, title = event.record(number), f"{event.name}, match {number}"
-    viewer = None if seat is None else _seat(event, record, seat)
-    if not (out.is_interactive and sys.stdout.isatty() and sys.stdin.isatty()) or os.name == "nt":
-        out.print(title + "\n", style="bold")
-        for line in transcript(record, viewer):
-            out.print(line, soft_wrap=True)
-        show_scoresheet(out, record)
-        return
-
-    from arena.cli.keyboard import key_presses
-
-    replayer = Replayer(title, record, viewer)
-    with out.screen() as screen, closing(key_presses()) as presses:
-        for keys in presses:
-            if "q" in keys:
-                return
-            for key in keys:
-                replayer.press(key)
-            screen.update(replayer.screen(*out.size))
-
-
-def _seat(event: "Event", record: "Record", word: str) -> int:
-    names = [seat.name for seat in record.seats]
-    if word in map(str, range(len(names))):
-        return int(word)
-    if (word in names or not word.isdigit()) and entrant_named(event, word).name in names:
-        return names.index(entrant_named(event, word).name)
-    seats = ", ".join(f"{seat} {name}" for seat, name in enumerate(names))
-    raise BadInput(f'Match {record.match} has no seat "{word}". Its seats are {seats}.')
+    with open_arena() as arena:
+        event = arena.event(event_name)
+        record, viewer = event.replay(number, seat)
+    show_replay(console(), f"{event.name}, match {number}", record, viewer)
 
 
 @click.command()
@@ -146,41 +100,28 @@ def site(
     Example:
       arena site autumn-cup --out public
     """
-    from arena.report.site.aliases import make_aliases, write_key
-    from arena.report.site.folder import publish
-    from arena.report.site.pages import site_files
-    from arena.report.terminal import counted
+    from arena.site.publish import publish
 
-    event, folder = open_event(event_name), out.resolve()
-    if home().resolve().is_relative_to(folder):
-        raise BadInput(f"{out} holds the arena's home, with its secrets. Choose another --out.")
     if key and not anonymise:
-        raise BadInput("--key goes with --anonymise. Add that, or leave --key out.")
-    chosen = None if replays is None else _numbers(event, replays)
-    aliases = make_aliases(event) if anonymise else {}
-    if anonymise:
-        key = key or folder.with_name(f"{folder.name}-key.csv")
-        if key.resolve().is_relative_to(folder):
-            raise BadInput(f"{key} would be published with the site. Choose a --key outside {out}.")
-        write_key(key, event, aliases)
-    sizes = publish(out, site_files(event, aliases, chosen))
-    included = counted(sum(name.startswith("replays/") for name in sizes), "replay")
-    size = f"{sum(sizes.values()) / 1e6:.1f} MB"
-    click.echo(
-        printable(f"Wrote {out / 'index.html'}, with {included} of {event.played():,}: {size}.")
-    )
-    if key:
-        click.echo(printable(f"The real names are in {key}. Keep it private."))
+        raise Invalid("--key goes with --anonymise. Add that, or leave --key out.")
+    spans = None if replays is None else _spans(replays)
+    with open_arena() as arena:
+        done = publish(arena.event(event_name).publication(anonymise, spans), out, key, arena.home)
+    included = f"{plural(done.replays, 'replay')} of {done.matches:,}"
+    click.echo(printable(f"Wrote {out / 'index.html'}, with {included}: {done.size / 1e6:.1f} MB."))
+    if done.key:
+        click.echo(printable(f"The real names are in {done.key}. Keep it private."))
 
 
-def _numbers(event: "Event", text: str) -> list[int]:
-    played = list(event.numbers())
+def _spans(text: str) -> list[range]:
+    from arena.results.publication import EVERY_MATCH
+
     if text.lower() in ("all", "none"):
-        return played if text.lower() == "all" else []
-    chosen = set[int]()
+        return [EVERY_MATCH] if text.lower() == "all" else []
+    spans = []
     for part in text.replace(",", " ").split() or [text]:
         if not (found := re.fullmatch(r"([0-9]{1,9})(?:-([0-9]{1,9}))?", part)):
-            raise BadInput(f'--replays takes all, none, or numbers such as 3,17-20; not "{part}".')
+            raise Invalid(f'--replays takes all, none, or numbers such as 3,17-20; not "{part}".')
         low, high = sorted((int(found[1]), int(found[2] or found[1])))
-        chosen.update([event.summary(low).match], (n for n in played if low <= n <= high))
-    return sorted(chosen)
+        spans.append(range(low, high + 1))
+    return spans

@@ -9,7 +9,7 @@ from arena.cli.options import (
     event_file_option,
     jobs_option,
     no_sandbox_option,
-    open_referees,
+    open_arena,
     rules_option,
     seed_option,
 )
@@ -77,28 +77,21 @@ def compare(
     Example:
       arena compare ada.py ada_yesterday.py
     """
-    import msgspec
+    from arena.events.event_file import read_conditions
+    from arena.terminal.comparison import show_comparison
+    from arena.terminal.console import console
+    from arena.terminal.formats import write_json
+    from arena.terminal.progress import follow_comparison
 
-    from arena.cli.workbench import set_up
-    from arena.report.live import follow_comparison
-    from arena.report.terminal import console
-    from arena.report.verdict import Finding, finding, show_finding
-    from arena.tournament import comparison
-
-    bench = set_up([new, old, *[reference] * (table_size - 2)], preset, event_file, no_sandbox)
-    referees = open_referees(bench.shelf, jobs)
-    bench.require_starting(referees)
-    names = [entrant.name for entrant in bench.entrants]
-    state = comparison.Comparison(names[0], names[1], tolerance)
-    settings = msgspec.structs.replace(bench.settings, rounds=max_matches // (2 * table_size))
-    chosen = secrets.token_hex(10) if seed is None else seed
-
-    def found() -> Finding:
-        return finding(state.new, state.old, state.estimate, tolerance, state.summaries, chosen)
-
-    steps = comparison.compare(state, bench.entrants, settings, chosen, referees, bench.sandbox)
-    follow_comparison(console(stderr=True), steps, found)
+    words = [new, old, *[reference] * (table_size - 2)]
+    conditions = read_conditions(preset, event_file)
+    seed = secrets.token_hex(10) if seed is None else seed
+    with open_arena(jobs, no_sandbox) as arena:
+        steps = arena.compare(words, conditions, seed, tolerance, max_matches)
+        found = follow_comparison(console(stderr=True), steps)
     if form == "json":
-        click.echo(msgspec.json.encode(found()))
-    else:
-        show_finding(console(), found())
+        write_json(found)
+        return
+    show_comparison(console(), found)
+    if found.verdict == "undecided":
+        click.echo("The cap was reached. Raise --max-matches, or --tolerance.")

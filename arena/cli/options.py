@@ -1,19 +1,19 @@
-"""Options and small steps that several commands share."""
+"""The options that several commands share, and the way to the application."""
 
+import logging
 import sys
-from contextlib import closing
+import warnings
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 import click
 
-from arena.errors import BadInput, printable, suggest
+from arena.errors import (
+    printable,
+)
 
 if TYPE_CHECKING:
-    from arena.records import Entrant
-    from arena.referee.pool import Referees
-    from arena.store.database import Database
-    from arena.store.events import Event
+    from arena.api import Arena
 
 FILE = click.Path(path_type=Path, readable=False)
 
@@ -23,6 +23,9 @@ jobs_option = click.option(
     type=click.IntRange(1, 1024),
     metavar="N",
     help="Matches to play at once.  [default: one a core]",
+)
+cluster_option = click.option(
+    "--cluster", metavar="ADDRESS", help="Play on this Dask scheduler, such as tcp://HOST:8786."
 )
 no_sandbox_option = click.option(
     "--no-sandbox", is_flag=True, help="Run the bots unconfined. Only for code that you trust."
@@ -54,18 +57,15 @@ def home() -> Path:
     return path
 
 
-def open_database(write: bool = False) -> "Database":
-    """It is closed when the command ends."""
-    from arena.store.database import Database
+def open_arena(
+    jobs: int | None = None, no_sandbox: bool = False, cluster: str | None = None
+) -> "Arena":
+    from arena.api import Arena
 
-    return click.get_current_context().with_resource(closing(Database(home(), write=write)))
-
-
-def open_event(name: str | None, write: bool = False) -> "Event":
-    from arena.store.events import find_event
-
-    event = find_event(open_database(), name)  # first, so that a mistake makes no home folder
-    return find_event(open_database(write=True), event.name) if write else event
+    if cluster is not None:  # Dask logs tracebacks for what the arena reports in a line
+        logging.disable()
+        warnings.filterwarnings("ignore", module="distributed")
+    return Arena(home(), jobs=jobs, cluster=cluster, sandbox=not no_sandbox, notice=notice)
 
 
 def arena_words() -> list[str]:
@@ -75,46 +75,13 @@ def arena_words() -> list[str]:
     return ["arena", "--home", str(home())] if given else ["arena"]
 
 
-def open_referees(shelf: Path, jobs: int | None) -> "Referees":
-    """They are closed when the command ends, if not before."""
-    from arena.referee.cores import usable_cores
-    from arena.referee.pool import LocalReferees
-
-    referees = LocalReferees(shelf, jobs or usable_cores())
-    return click.get_current_context().with_resource(closing(referees))
+def condition_flags(preset: str | None, event_file: Path | None, no_sandbox: bool) -> list[str]:
+    """Those that give another command the same conditions as this one."""
+    flags = ["--rules", preset] if preset else []
+    flags += ["--event", str(event_file)] if event_file else []
+    return flags + ["--no-sandbox"] * no_sandbox
 
 
-def entrant_named(event: "Event", word: str) -> "Entrant":
-    """By its name, or by the word that entered it, such as `sample:greedy` or `bots/ada.py`."""
-    from arena.intake.names import name_key
-
-    entrants = {name_key(entrant.name): entrant for entrant in event.entrants()}
-    for name in (word, word.removeprefix("sample:"), word.rpartition("@")[0], Path(word).stem):
-        if name_key(name) in entrants:
-            return entrants[name_key(name)]
-    raise BadInput(f'{event.name} has no bot "{word}". {suggest(word, entrants)}')
-
-
-def require_unix() -> None:
-    if sys.platform == "win32":
-        raise BadInput(
-            "Bots cannot be started on Windows, which lacks ZeroMQ's ipc:// sockets. "
-            "Install Swoop Arena inside WSL2. The SDK's simulation works here as it is."
-        )
-
-
-def use_sandbox(no_sandbox: bool, own_code: bool = False) -> bool:
-    """Whether to confine the bots. `own_code` may run without, where there is no sandbox."""
-    from arena.sandbox.support import obstacle
-
-    require_unix()
-    if no_sandbox:
-        notice("The sandbox is off: these bots can do all that you can.")
-    elif obstacle() and own_code:
-        notice(f"Running these bots unconfined, because {obstacle()}.")
-    elif obstacle():
-        raise BadInput(
-            f"The bots cannot be confined: {obstacle()}. Use a Linux machine or VM; "
-            "or, if you trust every one of these bots, add --no-sandbox."
-        )
-    return not (no_sandbox or obstacle())
+def as_word(path: str) -> str:
+    """So that a command does not take it for a flag."""
+    return f"./{path}" if path.startswith("-") else path

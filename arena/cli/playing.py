@@ -3,6 +3,7 @@
 import os
 import secrets
 import sys
+from functools import partial
 from pathlib import Path
 
 import click
@@ -11,12 +12,10 @@ from arena.cli.options import (
     event_file_option,
     no_sandbox_option,
     notice,
-    open_referees,
+    open_arena,
     rules_option,
     seed_option,
 )
-
-_LOG_SIZE = 4 << 20
 
 
 @click.command()
@@ -49,20 +48,15 @@ def match(
     if debug and sys.flags.hash_randomization and sys.platform != "win32":
         _restart_with_fixed_hashes()
 
-    from msgspec.structs import replace
+    from arena.events.event_file import read_conditions
+    from arena.terminal.console import console
+    from arena.terminal.logs import show_faults
+    from arena.terminal.matches import show_scoresheet
+    from arena.terminal.transcript import transcript
 
-    from arena.cli.workbench import set_up
-    from arena.report.appeals import show_faults
-    from arena.report.narration import transcript
-    from arena.report.scoresheet import show_scoresheet
-    from arena.report.terminal import console
-
-    bench, out = set_up(bots, preset, event_file, no_sandbox), console()
-    plan = replace(bench.plan(_or_fresh(seed)), log_size=_LOG_SIZE)
-    if debug:
-        outcome = bench.play_here(plan, bench.guests(anyone=no_sandbox))
-    else:
-        [outcome] = open_referees(bench.shelf, 1).play([plan])
+    conditions, out = read_conditions(preset, event_file), console()
+    with open_arena(no_sandbox=no_sandbox) as arena:
+        outcome = arena.match(bots, conditions, _or_fresh(seed), debug)
     record = outcome.record
     for line in transcript(record, logs=outcome.logs * prints) if moves or prints else ():
         out.print(line, soft_wrap=True)
@@ -93,27 +87,24 @@ def play(
     Example:
       arena play ada.py sample:search --rules open
     """
-    from arena.cli.person import Left, Person
-    from arena.cli.workbench import set_up
-    from arena.records import Entrant, Program
-    from arena.report.appeals import show_faults
-    from arena.report.scoresheet import show_scoresheet
-    from arena.report.terminal import console
+    from arena.events.event_file import read_conditions
+    from arena.terminal.console import console
+    from arena.terminal.logs import show_faults
+    from arena.terminal.matches import show_scoresheet
+    from arena.terminal.person import Left, Person
 
     words = [*bots, *["sample:greedy", "sample:counter"][len(bots) :]]
-    bench, out = set_up(words, preset, event_file, no_sandbox, person="you"), console()
-    bench.require_starting(open_referees(bench.shelf, 1))
-    seats = [Entrant("you", Program("")), *bench.entrants]
-    person = Person(out, [seat.name for seat in seats])
+    conditions, out = read_conditions(preset, event_file), console()
     try:
-        record = bench.play_here(bench.plan(_or_fresh(seed), seats), {"you": person}).record
+        with open_arena(no_sandbox=no_sandbox) as arena:
+            record = arena.play(words, conditions, _or_fresh(seed), partial(Person, out)).record
     except Left:
         out.print("\nYou left the table.")
         return
     show_faults(out, record, record.faults)
     show_scoresheet(out, record)
-    place = record.places[0]
-    out.print("You won!" if place == 1 else f"You placed {place} of {len(seats)}.", style="bold")
+    place, seats = record.places[0], len(record.seats)
+    out.print("You won!" if place == 1 else f"You placed {place} of {seats}.", style="bold")
 
 
 def _or_fresh(seed: str | None) -> str:

@@ -2,6 +2,7 @@
 
 import ast
 import json
+import os
 import tempfile
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
@@ -14,11 +15,10 @@ import trio
 from arena.doctor import probe_bot
 from arena.doctor.targets import Targets, make_targets
 from arena.errors import MachineTrouble
-from arena.intake.bundle import content_hash
 from arena.records import Entrant, Plan, Program, Protection
-from arena.referee.worker import referee
+from arena.referee.refereeing import referee
 from arena.sandbox.launcher import Launcher
-from arena.store.shelf import freeze
+from arena.store.frozen import FrozenCopies, content_hash
 from swoop import Rules
 from swoop.messages import Limits
 
@@ -49,8 +49,8 @@ def probes() -> list[Probe]:
 
 
 class SandboxCheck:
-    def __init__(self, shelf: Path, launcher: Launcher, targets: Targets) -> None:
-        self.shelf, self.targets = shelf, targets
+    def __init__(self, copies: FrozenCopies, launcher: Launcher, targets: Targets) -> None:
+        self._copies, self.targets = copies, targets
         self._launcher = launcher
 
     def attempt(self, source: bytes, protection: Protection, as_command: bool) -> Result:
@@ -61,13 +61,15 @@ class SandboxCheck:
             "data": f"{protection} {as_command}".encode(),  # no two attempts share a folder
         }
         program = Program(content_hash(files), ("python", "bot.py") if as_command else ())
-        freeze(self.shelf, program.hash, files)
-        (self.shelf / program.hash / "data").chmod(0o600)  # only the sandbox keeps it unchanged
+        self._copies.add(program.hash, files)
+        # Only the sandbox keeps this one unchanged.
+        (self._copies.folder / program.hash / "data").chmod(0o600)
         other = Entrant("other", Program(program.hash), None if b"yield" in source else "absent")
         plan = Plan(
             secret=b"doctor",
             rules=Rules(target=1, stall_moves=10),
             limits=_LIMITS,
+            copies=os.fsencode(self._copies.folder),
             seats=(Entrant("probe_bot", program), other, other),
         )
         outcome = trio.run(referee, plan, self._launcher, protection)
@@ -81,8 +83,8 @@ class SandboxCheck:
 @contextmanager
 def open_sandbox_check() -> Iterator[SandboxCheck]:
     with (
-        tempfile.TemporaryDirectory(prefix="arena-") as shelf,
+        tempfile.TemporaryDirectory(prefix="arena-") as folder,
         make_targets() as targets,
-        closing(Launcher(Path(shelf))) as launcher,
+        closing(Launcher()) as launcher,
     ):
-        yield SandboxCheck(Path(shelf), launcher, targets)
+        yield SandboxCheck(FrozenCopies(Path(folder)), launcher, targets)

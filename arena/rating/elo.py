@@ -2,30 +2,22 @@
 
 import math
 from collections.abc import Iterable
-from typing import NamedTuple
 
 import numpy as np
 from scipy.special import stdtrit
 
-from arena.errors import BadInput, suggest
+from arena.errors import (
+    Invalid,
+    NotFound,
+    Remedy,
+    suggest,
+)
 from arena.rating.fit import covariance, strengths
 from arena.rating.pairs import Floats, Pairs, split_into_pairs
+from arena.rating.ratings import MEAN, MIN_TABLES, Rating
 from arena.records import Finish
 
 ELO = 400 / math.log(10)
-MEAN = 1500.0
-MIN_TABLES = 3
-
-
-class Rating(NamedTuple):
-    bot: str
-    elo: float
-    low: float | None  # None where the data sets no bound
-    high: float | None
-    tables: int
-    extreme: int  # 1 if it won all or nearly all, -1 if it lost so, and otherwise 0
-    group: int  # bots of different groups never met, even through others
-    clear_of_next: bool  # whether the 95% interval of its lead over the next bot excludes 0
 
 
 def rate(finishes: Iterable[Finish], anchor: str | None = None, prior: bool = True) -> list[Rating]:
@@ -35,13 +27,14 @@ def rate(finishes: Iterable[Finish], anchor: str | None = None, prior: bool = Tr
     if not bots:
         return []
     if anchor is not None and anchor not in bots:
-        raise BadInput(f'The anchor "{anchor}" has no results here. {suggest(anchor, bots)}')
+        raise NotFound(f'The anchor "{anchor}" has no results here. {suggest(anchor, bots)}')
     wins = pairs.matrix(pairs.won, pairs.games - pairs.won).round(12)
     group = _groups(wins + wins.T)
     if not prior and not (_reach(wins, 0).all() and _reach(wins.T, 0).all()):
-        raise BadInput(
+        raise Invalid(
             "Some bots never lost to the rest, or never met them, so without the prior their "
-            "ratings are not finite. Leave out --no-prior."
+            "ratings are not finite.",
+            Remedy.KEEP_THE_PRIOR,
         )
 
     strength = strengths(wins, prior)

@@ -4,7 +4,8 @@ import math
 import os
 import socket
 import sys
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from itertools import product
 from pathlib import Path
 
@@ -32,20 +33,25 @@ def _quotas(root: Path) -> list[int]:
     return [math.ceil(int(quota) / int(period)) for quota, period in pairs if quota.isdigit()]
 
 
-def claim_core() -> socket.socket | None:
-    """Pin this process to the core with the fewest referees of any run. Keep what is returned.
+@contextmanager
+def claimed_core() -> Iterator[None]:
+    """Within this, the calling thread is pinned to the core with the fewest referees of any run.
 
     A claim is a name in the abstract socket namespace, so it ends with the process that made it.
     """
     if sys.platform != "linux":
-        return None
+        yield
+        return
     cores = sorted(os.sched_getaffinity(0))
-    claim = socket.socket(socket.AF_UNIX)
-    for depth, core in product(range(_DEEPEST), cores):
-        with suppress(OSError):
-            claim.bind(f"\0swoop-arena/core/{core}/{depth}")
-            break
-    else:
-        core = cores[0]
-    os.sched_setaffinity(0, {core})
-    return claim
+    with socket.socket(socket.AF_UNIX) as claim:
+        for depth, core in product(range(_DEEPEST), cores):
+            with suppress(OSError):
+                claim.bind(f"\0swoop-arena/core/{core}/{depth}")
+                break
+        else:
+            core = cores[0]
+        os.sched_setaffinity(0, {core})
+        try:
+            yield
+        finally:
+            os.sched_setaffinity(0, cores)

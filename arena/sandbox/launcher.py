@@ -7,11 +7,13 @@ import socket
 import subprocess
 import tempfile
 from contextlib import ExitStack, suppress
-from pathlib import Path
 
 import msgspec
 
-from arena.errors import BadInput, MachineTrouble
+from arena.errors import (
+    BadInput,
+    MachineTrouble,
+)
 from arena.records import Library, Program, Protection
 from arena.sandbox import meter, paths
 from arena.sandbox.orders import STARTED, Fork, Launch, Reap
@@ -90,7 +92,7 @@ class Process:
             self.returncode = self._keeper.order(Reap(self.pid, kill=False))
             killed = self.returncode == -signal.SIGKILL
             if killed and meter.out_of_memory_kills() > self._oom_kills:
-                raise MachineTrouble("the machine ran out of memory. Lower --jobs or memory_mb")
+                raise MachineTrouble("the machine ran out of memory. Play fewer matches at once")
         return self.returncode
 
     def kill(self) -> None:
@@ -107,14 +109,14 @@ class Process:
 
 
 class Launcher:
-    """Starts frozen bots, which lie in `shelf` under their hashes."""
+    """Starts frozen bots."""
 
-    def __init__(self, shelf: Path) -> None:
-        self._shelf = shelf.resolve()
+    def __init__(self) -> None:
         self._keepers: dict[tuple[Library, Protection], _Keeper] = {}
 
-    def start(self, program: Program, memory_mb: int, protection: Protection) -> Process:
-        folder = str(self._shelf / program.hash)
+    def start(
+        self, folder: str, program: Program, memory_mb: int, protection: Protection
+    ) -> Process:
         try:
             file = paths.executable(program.command[0], folder) if program.command else None
         except BadInput as error:

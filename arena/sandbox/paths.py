@@ -11,7 +11,7 @@ from glob import glob
 from importlib.util import find_spec
 from pathlib import Path
 
-from arena.errors import BadInput
+from arena.errors import Invalid
 
 _SYSTEM = (
     *("/bin", "/lib", "/lib64", "/usr/bin", "/usr/lib", "/usr/lib64", "/usr/libexec", "/usr/share"),
@@ -70,7 +70,7 @@ def executable(word: str, folder: str) -> str:
     found = shutil.which(os.path.basename(word), path=path)
     if found and (os.sep not in word or (os.path.isabs(word) and _same(word, found))):
         return found
-    raise BadInput(
+    raise Invalid(
         f'its command "{word}" is neither a file inside the bot nor a program on PATH. '
         "Mend bot.yaml, or install the program"
     )
@@ -97,7 +97,7 @@ def check_hidden(private: Iterable[Path], paths: Iterable[str]) -> None:
     for path in private:
         real = path.resolve()
         for root in roots.intersection([real, *real.parents]):
-            raise BadInput(
+            raise Invalid(
                 f"{path} lies under {root}, which bots must be able to read, so it cannot be "
                 "kept from them. Move it elsewhere."
             )

@@ -44,8 +44,8 @@ class Scoreboard:
             self._beaten[bot] += round(share_beaten(place, finish.places) * _PARTS)
             self._points[bot] += self._beaten[bot] * _PARTS // self._matches
 
-    def points(self, bot: str) -> float:
-        return self._points[self._numbers.get(bot, -1)] / _POINT
+    def points(self) -> dict[str, float]:
+        return {name: self._points[bot] / _POINT for name, bot in self._numbers.items()}
 
     def scores(self) -> dict[str, Score]:
         points, opposition = self._points, Counter[int]()

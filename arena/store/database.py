@@ -4,40 +4,47 @@ It keeps SQLite's rollback journal. WAL does not work on network file systems, w
 home folders often are, and may not open in a read-only folder.
 """
 
-import os
 import sqlite3
 import zlib
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from contextlib import contextmanager
 from datetime import UTC, datetime
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 import msgspec
 
-from arena.errors import BadInput, MachineTrouble
+from arena.errors import Damaged, Invalid, MachineTrouble, Remedy
 from arena.records import STORE_FILE
+from arena.store.home import has_store, is_writable, make_home, unusable
+from arena.store.migration import migrate, view_as_current
 from arena.store.schema import APPLICATION_ID, MIGRATIONS
 
-_OURS = {STORE_FILE, f"{STORE_FILE}-journal", "bots", "locks", ".gitignore"}
-_DAMAGE = (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB, sqlite3.SQLITE_ERROR)
+T = TypeVar("T")
+_SMALL_TABLES = ("events", "entrants", "submissions")  # which do not grow with the matches
 
 
 def now() -> str:
     return datetime.now(UTC).isoformat(timespec="seconds")
 
 
+def to_json(value: object) -> str:
+    return msgspec.json.encode(value).decode()
+
+
+def compress(value: object) -> bytes:
+    return zlib.compress(msgspec.json.encode(value))
+
+
 class Database:
     def __init__(self, home: Path, *, write: bool = False) -> None:
         """Without `write`, a home that does not exist reads as empty, and is not made."""
-        self.home = home
-        self.shelf = home / "bots"
-        self._path = home / STORE_FILE
-        if write and not self._exists():
-            self._make_home()
+        self.home, self._path = home, home / STORE_FILE
+        if write and not has_store(home):
+            make_home(home)
         with self._explained():
             self._connection = sqlite3.connect(
-                self._path if self._exists() else ":memory:", timeout=60, isolation_level=None
+                self._path if has_store(home) else ":memory:", timeout=60, isolation_level=None
             )
             try:
                 self._open(write)
@@ -53,11 +60,9 @@ class Database:
         with self._explained():
             return self._connection.execute(query, values).fetchall()
 
-    def insert(self, table: str, *rows: Sequence[object], if_new: bool = False) -> None:
-        if rows:
-            marks = ", ".join("?" * len(rows[0]))
-            verb = "INSERT OR IGNORE" if if_new else "INSERT"
-            self._connection.executemany(f"{verb} INTO {table} VALUES ({marks})", rows)
+    def insert(self, table: str, if_new: bool = False, **columns: object) -> None:
+        verb, marks = "INSERT OR IGNORE" if if_new else "INSERT", ", ".join("?" * len(columns))
+        self.rows(f"{verb} INTO {table} ({', '.join(columns)}) VALUES ({marks})", *columns.values())
 
     @contextmanager
     def transaction(self) -> Iterator[None]:
@@ -65,49 +70,35 @@ class Database:
             self._connection.execute("BEGIN IMMEDIATE")
             yield
 
-    @contextmanager
-    def snapshot(self) -> Iterator[None]:
-        """Reads within this agree with one another. A writer waits, so keep it short."""
-        with self._explained(), self._connection:
-            self._connection.execute("BEGIN")
-            yield
-
-    @contextmanager
-    def decoding(self) -> Iterator[None]:
-        """Within this, a stored value that cannot be decoded means a damaged store."""
+    def decode(self, value: Any, kind: type[T], compressed: bool = False) -> T:
+        """The reverse of `to_json`, or of `compress`."""
         try:
-            yield
+            return msgspec.json.decode(zlib.decompress(value) if compressed else value, type=kind)
         except (zlib.error, msgspec.DecodeError, UnicodeDecodeError, TypeError) as error:
             raise self._damaged(error) from None
-
-    def _exists(self) -> bool:
-        try:
-            return self._path.exists()
-        except OSError as error:
-            raise self._unusable(error.strerror) from None
 
     def _open(self, write: bool) -> None:
         self.rows("PRAGMA foreign_keys = ON")
         version = self._version()
+        if version and (write or version < len(MIGRATIONS)):
+            for table in _SMALL_TABLES:
+                if (verdict := self.rows(f"PRAGMA quick_check({table})")[0][0]) != "ok":
+                    raise self._damaged(verdict.splitlines()[-1])
         if write:
-            if (verdict := self.rows("PRAGMA quick_check(1)")[0][0]) != "ok":
-                raise self._damaged(verdict.splitlines()[-1])
-            self._make_home()
-        if version < len(MIGRATIONS):
+            make_home(self.home)
+        if version < len(MIGRATIONS) and is_writable(self.home):
             with self.transaction():
-                for script in MIGRATIONS[self._version() :]:  # another process may have been first
-                    for statement in script.split(";"):
-                        self._connection.execute(statement)
-                self.rows(f"PRAGMA application_id = {APPLICATION_ID}")
-                self.rows(f"PRAGMA user_version = {len(MIGRATIONS)}")
+                migrate(self._connection)
+        elif version < len(MIGRATIONS):
+            view_as_current(self._connection)
 
     def _version(self) -> int:
         [(owner, version, tables)] = self.rows(
-            "SELECT *, (SELECT count(*) FROM sqlite_master)"
+            "SELECT application_id, user_version, (SELECT count(*) FROM sqlite_master)"
             " FROM pragma_application_id, pragma_user_version"
         )
         if version > len(MIGRATIONS):
-            raise BadInput(
+            raise Invalid(
                 f"{self._path} was written by a newer Swoop Arena (store version {version}; this "
                 f"one reads up to {len(MIGRATIONS)}). It was left untouched. Upgrade to open it."
             )
@@ -115,48 +106,22 @@ class Database:
             raise self._damaged("it is not Swoop Arena's database")
         return int(version)
 
-    def _make_home(self) -> None:
-        """Private to its owner, since it holds the events' secrets and everyone's code."""
-        try:
-            self.home.mkdir(0o700, parents=True, exist_ok=True)
-            if not os.access(self.home, os.W_OK):
-                raise PermissionError(0, "it is read-only")
-            if _OURS.issuperset(os.listdir(self.home)):  # a folder with other uses is left as it is
-                self.home.chmod(0o700)
-                if not (self.home / ".gitignore").exists():
-                    (self.home / ".gitignore").write_text("*\n")
-            for folder in (self.shelf, self.home / "locks"):
-                folder.mkdir(0o700, exist_ok=True)
-            if not self._path.exists():
-                self._path.touch(0o600)
-            elif not os.access(self._path, os.W_OK):
-                raise PermissionError(0, "its database is read-only")
-        except OSError as error:
-            reason = "it is a file" if isinstance(error, FileExistsError) else error.strerror
-            raise self._unusable(reason) from None
-
     @contextmanager
     def _explained(self) -> Iterator[None]:
         try:
             yield
         except sqlite3.DatabaseError as error:
             code = getattr(error, "sqlite_errorcode", sqlite3.SQLITE_CORRUPT) & 0xFF
-            if code in _DAMAGE:
+            if code in (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB):
                 raise self._damaged(error) from None
             if code in (sqlite3.SQLITE_CANTOPEN, sqlite3.SQLITE_READONLY):
-                raise self._unusable(error) from None
+                raise unusable(self.home, error) from None
             full = code in (sqlite3.SQLITE_FULL, sqlite3.SQLITE_IOERR)
             advice = " Check that its disk has room." if full else ""
             raise MachineTrouble(f"{self._path} cannot be used: {error}.{advice}") from None
 
-    def _unusable(self, reason: object) -> BadInput:
-        return BadInput(
-            f"Cannot use the home folder {self.home}: {reason}. "
-            "Choose another with --home or ARENA_HOME."
-        )
-
-    def _damaged(self, reason: object) -> BadInput:
-        return BadInput(
-            f"{self._path} is damaged ({reason}). It was left untouched. "
-            "Restore it from a backup, or choose another home with --home."
+    def _damaged(self, reason: object) -> Damaged:
+        return Damaged(
+            f"{self._path} is damaged ({reason}). It was left untouched. Restore it from a backup.",
+            Remedy.OTHER_HOME,
         )

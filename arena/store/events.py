@@ -1,15 +1,14 @@
 """Stored events: their settings, entrants, schedules and matches."""
 
-import zlib
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from itertools import count
-from typing import Any, TypeVar
+from typing import Any
 
 import msgspec
 
 from arena import __version__
-from arena.errors import BadInput, MachineTrouble, suggest
+from arena.errors import Conflict, NotFound, Remedy, suggest
 from arena.records import (
     Entrant,
     Log,
@@ -21,43 +20,46 @@ from arena.records import (
     Summary,
     Table,
 )
-from arena.store.database import Database, now
+from arena.store.database import Database, compress, now, to_json
+from arena.store.home import LOCKS
 
-T = TypeVar("T")
 _PAGE = 2000  # rows read in one go
+_TABLES = "number, round, first_match, seating FROM tables"
 
 
-def _json(value: object) -> str:
-    return msgspec.json.encode(value).decode()
-
-
-def _pack(value: object) -> bytes:
-    return zlib.compress(msgspec.json.encode(value))
-
-
-class Event:
+class StoredEvent:
     def __init__(self, database: Database, row: Sequence[Any]) -> None:
         self.database = database
         self._id: int = row[0]
         self.name: str = row[1]
         self.created: str = row[2]
-        self.version: str = row[3]  # of the arena that started it
-        self.seed: str = row[4]
-        self.settings = self._decode(row[5], Settings)
-        self.planned: int = row[6]
+        self.seed: str = row[3]
+        self.settings = database.decode(row[4], Settings)
+        self.planned: int = row[5]  # matches: those scheduled, and those that its format expects
 
     def entrants(self) -> list[Entrant]:
         rows = self._rows("name, program, broken FROM entrants", "ORDER BY position")
-        return [Entrant(name, self._decode(text, Program), broken) for name, text, broken in rows]
+        decode = self.database.decode
+        return [Entrant(name, decode(program, Program), broken) for name, program, broken in rows]
+
+    def start_log(self, name: str) -> Log:
+        """What an entrant wrote when its start was checked, before the first match."""
+        [(log,)] = self._rows("trial_log FROM entrants", "AND name = ?", name)
+        return self.database.decode(log, Log, compressed=True)
+
+    def disqualified(self) -> set[str]:
+        return {name for (name,) in self._rows("name FROM entrants", "AND disqualified NOT NULL")}
 
     def protections(self) -> list[Protection]:
         """Each kind of protection that any of its matches was played under."""
         rows = self._rows("protection FROM protections")
-        return [self._decode(text, Protection) for (text,) in rows]
+        return [self.database.decode(text, Protection) for (text,) in rows]
 
-    def tables(self) -> Iterator[Table]:
-        for *numbers, seating in self._pages("number, round, first_match, seating FROM tables"):
-            yield Table(numbers[0], numbers[1], numbers[2], self._decode(seating, tuple[str, ...]))
+    def tables(self, after: int = 0) -> Iterator[Table]:
+        return map(self._table, self._pages(_TABLES, after))
+
+    def last_table(self) -> Table | None:
+        return next(map(self._table, self._rows(_TABLES, "ORDER BY number DESC LIMIT 1")), None)
 
     def played(self) -> int:
         return int(self._rows("count(*) FROM matches")[0][0])
@@ -69,135 +71,140 @@ class Event:
         """Of the matches played, in order."""
         return (number for (number,) in self._pages("number FROM matches"))
 
-    def summaries(self) -> Iterator[Summary]:
+    def summaries(self, after: int = 0) -> Iterator[Summary]:
         """Every match played, in order, without reading any moves."""
-        for _, summary in self._pages("number, summary FROM matches"):
-            yield self._decode(summary, Summary)
+        for _, summary in self._pages("number, summary FROM matches", after):
+            yield self.database.decode(summary, Summary)
 
-    def counted(self) -> Iterator[Summary]:
+    def rated_summaries(self, after: int = 0) -> Iterator[Summary]:
         """The same as they count for the standings: without the disqualified."""
         if not (out := self.disqualified()):
-            return self.summaries()
-        reduced = (summary.without(out) for summary in self.summaries())
+            return self.summaries(after)
+        reduced = (summary.without(out) for summary in self.summaries(after))
         return (summary for summary in reduced if len(summary.seats) > 1)
 
-    def disqualified(self) -> set[str]:
-        return {name for (name,) in self._rows("name FROM entrants", "AND disqualified NOT NULL")}
+    def summary(self, match: int) -> Summary:
+        stored = self._of_match("summary FROM matches", "number", match)
+        return self.database.decode(stored, Summary)
+
+    def record(self, match: int) -> Record:
+        stored = self._of_match("record FROM records", "match", match)
+        return self.database.decode(stored, Record, compressed=True)
+
+    def log(self, match: int, seat: int) -> Log:
+        rows = self._rows("log FROM logs", "AND match = ? AND seat = ?", match, seat)
+        return self.database.decode(rows[0][0], Log, compressed=True) if rows else ()
 
     def set_disqualified(self, name: str, out: bool) -> None:
         change = "UPDATE entrants SET disqualified = ? WHERE event = ? AND name = ?"
         self.database.rows(change, now() if out else None, self._id, name)
 
-    def summary(self, match: int) -> Summary:
-        return self._decode(self._of_match("summary FROM matches", "number", match), Summary)
-
-    def record(self, match: int) -> Record:
-        return self._unpack(self._of_match("record FROM records", "match", match), Record)
-
-    def log(self, match: int, seat: int) -> Log:
-        rows = self._rows("log FROM logs", "AND match = ? AND seat = ?", match, seat)
-        return self._unpack(rows[0][0], Log) if rows else ()
-
-    def trial_log(self, name: str) -> Log:
-        """What an entrant wrote when it was tried, before the first match."""
-        return self._unpack(self._rows("trial_log FROM entrants", "AND name = ?", name)[0][0], Log)
-
-    def add_tables(self, tables: Iterable[Table]) -> None:
+    def add_tables(self, tables: Iterable[Table], planned: int) -> None:
         with self.database.transaction():
-            self._insert_tables(tables)
+            for table in tables:
+                self._insert(
+                    "tables",
+                    number=table.number,
+                    round=table.round,
+                    first_match=table.first_match,
+                    seating=to_json(table.seating),
+                )
+            self.database.rows("UPDATE events SET planned = ? WHERE id = ?", planned, self._id)
+        self.planned = planned
 
     def add_match(self, outcome: Outcome) -> None:
         """Commit one match. It is stored whole and once, or not at all."""
-        record, insert = outcome.record, self.database.insert
-        key = (self._id, record.match)
-        logs = [(*key, seat, _pack(log)) for seat, log in enumerate(outcome.logs) if log]
+        record, summary = outcome.record, msgspec.json.encode(outcome.record.summary())
         with self.database.transaction():
-            insert("matches", (*key, record.table, msgspec.json.encode(record.summary())))
-            insert("records", (*key, _pack(record)))
-            insert("logs", *logs)
-            insert("protections", (self._id, _json(outcome.protection)), if_new=True)
+            self._insert("matches", number=record.match, table_number=record.table, summary=summary)
+            self._insert("records", match=record.match, record=compress(record))
+            for seat, log in enumerate(outcome.logs):
+                if log:
+                    self._insert("logs", match=record.match, seat=seat, log=compress(log))
+            self._insert("protections", if_new=True, protection=to_json(outcome.protection))
 
     @contextmanager
     def locked(self) -> Iterator[None]:
         """Be the one process that plays this event. The lock ends with the process."""
         import fcntl  # not on Windows, where a store can still be read
 
-        with (self.database.home / "locks" / str(self._id)).open("a") as file:
+        with (self.database.home / LOCKS / str(self._id)).open("a") as file:
             try:
                 fcntl.flock(file, fcntl.LOCK_EX | fcntl.LOCK_NB)
             except BlockingIOError:
-                raise MachineTrouble(
-                    f"{self.name} is already being played by another process. "
-                    "`arena results` shows how far it is."
+                raise Conflict(
+                    f"{self.name} is already being played by another process.", Remedy.SEE_PROGRESS
                 ) from None
             yield
 
-    def _insert_tables(self, tables: Iterable[Table]) -> None:
-        for table in tables:
-            row = (self._id, table.number, table.round, table.first_match, _json(table.seating))
-            self.database.insert("tables", row)
+    def _insert(self, table: str, if_new: bool = False, **columns: object) -> None:
+        self.database.insert(table, if_new, event=self._id, **columns)
 
     def _rows(self, what: str, rest: str = "", *values: object) -> list[Any]:
         return self.database.rows(f"SELECT {what} WHERE event = ? {rest}", self._id, *values)
 
-    def _of_match(self, what: str, column: str, match: int) -> bytes:
-        for (blob,) in self._rows(what, f"AND {column} = ?", min(match, 1 << 62)):
-            return blob if isinstance(blob, bytes) else str(blob).encode()
-        raise BadInput(
+    def _of_match(self, what: str, column: str, match: int) -> object:
+        for (stored,) in self._rows(what, f"AND {column} = ?", min(match, 1 << 62)):
+            return stored
+        raise NotFound(
             f"{self.name} has no match {match}. "
             f"It has played {self.played()} of its {self.planned}, which count from 1."
         )
 
-    def _pages(self, what: str) -> Iterator[Any]:
-        last = 0
-        while rows := self._rows(what, f"AND number > ? ORDER BY number LIMIT {_PAGE}", last):
+    def _pages(self, what: str, after: int = 0) -> Iterator[Any]:
+        while rows := self._rows(what, f"AND number > ? ORDER BY number LIMIT {_PAGE}", after):
             yield from rows
-            last = rows[-1][0]
+            after = rows[-1][0]
 
-    def _decode(self, text: str | bytes, kind: type[T]) -> T:
-        with self.database.decoding():
-            return msgspec.json.decode(text, type=kind)
-
-    def _unpack(self, blob: bytes, kind: type[T]) -> T:
-        with self.database.decoding():
-            return self._decode(zlib.decompress(blob), kind)
+    def _table(self, row: Sequence[Any]) -> Table:
+        return Table(row[0], row[1], row[2], self.database.decode(row[3], tuple[str, ...]))
 
 
-def list_events(database: Database) -> list[Event]:
+def list_events(database: Database) -> list[StoredEvent]:
     """Oldest first."""
-    return [Event(database, row) for row in database.rows("SELECT * FROM events ORDER BY id")]
+    query = "SELECT id, name, created, seed, settings, planned FROM events ORDER BY id"
+    return [StoredEvent(database, row) for row in database.rows(query)]
 
 
-def find_event(database: Database, name: str | None) -> Event:
+def find_event(database: Database, name: str | None) -> StoredEvent:
     """The event of that name, or else the latest."""
     events = {event.name: event for event in list_events(database)}
     if not events:
-        raise BadInput(
-            f"There are no events in {database.home}. Start one with `arena demo` or "
-            "`arena run FILE`, or name another home with --home."
-        )
+        raise NotFound(f"There are no events in {database.home}.", Remedy.START_AN_EVENT)
     if name is not None and name not in events:
-        raise BadInput(f'There is no event "{name}". {suggest(name, reversed(events))}')
+        raise NotFound(f'There is no event "{name}". {suggest(name, reversed(events))}')
     return events[name] if name else next(reversed(events.values()))
 
 
-def create_event(
+def add_event(
     database: Database,
     name: str,
     seed: str,
     settings: Settings,
     entrants: Mapping[Entrant, Log],
-    tables: Iterable[Table],
     planned: int,
-) -> Event:
-    """Store a new event, with each entrant's log from its trial. A name in use gets -2, -3..."""
+) -> StoredEvent:
+    """Store a new event, with what each entrant wrote as it started. A name in use gets -2..."""
     with database.transaction():
         taken = {row[0] for row in database.rows("SELECT name FROM events")}
         name = next(n for i in count(1) if (n := f"{name}-{i}" if i > 1 else name) not in taken)
-        database.insert("events", (None, name, now(), __version__, seed, _json(settings), planned))
+        database.insert(
+            "events",
+            name=name,
+            created=now(),
+            version=__version__,
+            seed=seed,
+            settings=to_json(settings),
+            planned=planned,
+        )
         event = find_event(database, name)
         for position, (entrant, log) in enumerate(entrants.items()):
-            row = (entrant.name, position, _json(entrant.program), entrant.broken, _pack(log))
-            database.insert("entrants", (event._id, *row, None))
-        event._insert_tables(tables)
+            event._insert(
+                "entrants",
+                name=entrant.name,
+                position=position,
+                program=to_json(entrant.program),
+                broken=entrant.broken,
+                trial_log=compress(log),
+            )
     return event

@@ -3,7 +3,9 @@
 import msgspec
 
 from arena.records import Program
-from arena.store.database import Database, now
+from arena.store.database import Database, now, to_json
+from arena.store.frozen import FrozenCopies
+from arena.store.home import BOTS
 
 
 class Submission(msgspec.Struct, frozen=True):
@@ -18,15 +20,11 @@ class Submission(msgspec.Struct, frozen=True):
 class Registry:
     def __init__(self, database: Database) -> None:
         self.database = database
+        self.copies = FrozenCopies(database.home / BOTS)
 
     def versions(self) -> list[Submission]:
         """By name, and then oldest first."""
-        rows = self.database.rows("SELECT * FROM submissions ORDER BY name, version")
-        with self.database.decoding():
-            return [
-                Submission(name, n, msgspec.json.decode(text, type=Program), who, when, bool(out))
-                for name, n, text, who, when, out in rows
-            ]
+        return self._select("ORDER BY name, version")
 
     def latest(self) -> dict[str, Submission]:
         """The newest version of each name, withdrawn or not."""
@@ -34,15 +32,30 @@ class Registry:
 
     def add(self, name: str, program: Program, author: str) -> Submission:
         """Make this the latest version, unless it already is. A withdrawn name comes back."""
+        newest = "WHERE name = ? ORDER BY version DESC LIMIT 1"
         with self.database.transaction():
-            last = self.latest().get(name)
-            if last is None or last.program.hash != program.hash:
-                version, text = last.version + 1 if last else 1, msgspec.json.encode(program)
-                row = (name, version, text.decode(), author, now(), None)
-                self.database.insert("submissions", row)
+            last = self._select(newest, name)
+            if not last or last[0].program.hash != program.hash:
+                self.database.insert(
+                    "submissions",
+                    name=name,
+                    version=last[0].version + 1 if last else 1,
+                    program=to_json(program),
+                    author=author,
+                    submitted=now(),
+                )
             self.set_withdrawn(name, False)
-            return self.latest()[name]
+            return self._select(newest, name)[0]
 
     def set_withdrawn(self, name: str, out: bool) -> None:
         change = "UPDATE submissions SET withdrawn = ? WHERE name = ?"
         self.database.rows(change, now() if out else None, name)
+
+    def _select(self, rest: str, *values: object) -> list[Submission]:
+        query = "SELECT name, version, program, author, submitted, withdrawn FROM submissions"
+        return [
+            Submission(name, number, self.database.decode(program, Program), who, when, bool(out))
+            for name, number, program, who, when, out in self.database.rows(
+                f"{query} {rest}", *values
+            )
+        ]

@@ -1,11 +1,13 @@
-"""The database's tables. Its version, `PRAGMA user_version`, is the number of steps applied.
+"""The database's tables. Its version, `PRAGMA user_version`, is the number of migrations applied.
 
-A step that has been released is never edited: add another.
+A migration is a sequence of statements. One that has been released is never edited: add another.
+It may only add tables, columns and indexes, because a read-only store cannot be migrated and is
+read with the defaults of whatever it lacks.
 """
 
 APPLICATION_ID = 0x53574F50  # "SWOP"
 
-MIGRATIONS = (
+_VERSION_1 = (
     """
     CREATE TABLE events (
         id INTEGER PRIMARY KEY,
@@ -15,7 +17,9 @@ MIGRATIONS = (
         seed TEXT NOT NULL,
         settings TEXT NOT NULL,
         planned INTEGER NOT NULL
-    );
+    )
+    """,
+    """
     CREATE TABLE entrants (
         event INTEGER NOT NULL REFERENCES events,
         name TEXT NOT NULL,
@@ -25,7 +29,9 @@ MIGRATIONS = (
         trial_log BLOB NOT NULL,
         disqualified TEXT,  -- when, or NULL
         PRIMARY KEY (event, name)
-    );
+    )
+    """,
+    """
     CREATE TABLE tables (
         event INTEGER NOT NULL REFERENCES events,
         number INTEGER NOT NULL,
@@ -33,12 +39,16 @@ MIGRATIONS = (
         first_match INTEGER NOT NULL,
         seating TEXT NOT NULL,
         PRIMARY KEY (event, number)
-    ) WITHOUT ROWID;
+    ) WITHOUT ROWID
+    """,
+    """
     CREATE TABLE protections (
         event INTEGER NOT NULL REFERENCES events,
         protection TEXT NOT NULL,
         PRIMARY KEY (event, protection)
-    ) WITHOUT ROWID;
+    ) WITHOUT ROWID
+    """,
+    """
     -- A match's summary, which is all that the standings read.
     CREATE TABLE matches (
         event INTEGER NOT NULL,
@@ -47,14 +57,18 @@ MIGRATIONS = (
         summary BLOB NOT NULL,
         PRIMARY KEY (event, number),
         FOREIGN KEY (event, table_number) REFERENCES tables
-    ) WITHOUT ROWID;
+    ) WITHOUT ROWID
+    """,
+    """
     CREATE TABLE records (
         event INTEGER NOT NULL,
         match INTEGER NOT NULL,
         record BLOB NOT NULL,
         PRIMARY KEY (event, match),
         FOREIGN KEY (event, match) REFERENCES matches
-    );
+    )
+    """,
+    """
     CREATE TABLE logs (
         event INTEGER NOT NULL,
         match INTEGER NOT NULL,
@@ -62,7 +76,9 @@ MIGRATIONS = (
         log BLOB NOT NULL,
         PRIMARY KEY (event, match, seat),
         FOREIGN KEY (event, match) REFERENCES matches
-    );
+    )
+    """,
+    """
     CREATE TABLE submissions (
         name TEXT NOT NULL,
         version INTEGER NOT NULL,
@@ -71,6 +87,8 @@ MIGRATIONS = (
         submitted TEXT NOT NULL,
         withdrawn TEXT,  -- when, or NULL
         PRIMARY KEY (name, version)
-    );
+    )
     """,
 )
+
+MIGRATIONS = [_VERSION_1]

@@ -133,8 +133,9 @@ def test_few_descriptors_are_enough_or_else_nobody_is_blamed(arena, whole):
 
 def test_a_bot_that_the_kernel_killed_for_memory_is_not_blamed(table, monkeypatch):
     program = table.plan().seats[0].program
-    with closing(Launcher(table.lobby.shelf)) as launcher:
-        plain, starved = (launcher.start(program, 1024, protection()) for _ in range(2))
+    folder = str(table.copies.folder / program.hash)
+    with closing(Launcher()) as launcher:
+        plain, starved = (launcher.start(folder, program, 1024, protection()) for _ in range(2))
         for process in (plain, starved):
             os.kill(process.pid, signal.SIGKILL)
             os.close(process.output)
@@ -198,7 +199,7 @@ def test_kills_at_twenty_random_moments(arena):
 
 def test_descriptors_stay_flat_over_500_matches(table):
     before = set(children())
-    with table_in(table.lobby.shelf) as own:
+    with table_in(table.copies.folder) as own:
         counts = set()
         for _ in range(500):
             own.play()

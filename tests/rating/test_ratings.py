@@ -95,5 +95,5 @@ def test_an_anchor_is_1500_and_differences_stay():
 
 
 def test_without_the_prior_a_perfect_score_is_refused():
-    with pytest.raises(BadInput, match="Leave out --no-prior"):
+    with pytest.raises(BadInput, match="not finite"):
         rate(duels("ab", "ab", "bc", "cb"), prior=False)

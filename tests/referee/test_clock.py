@@ -9,8 +9,8 @@ from contextlib import ExitStack, closing
 import pytest
 from harness import bot_source, kinds, printed
 
+from arena.pools.local import LocalPool
 from arena.referee.clock import Stopwatch
-from arena.referee.pool import LocalReferees
 from arena.sandbox.meter import Thread
 from swoop import Rules
 
@@ -91,8 +91,9 @@ def crowded():
 def play_together(table, bot, deeds, target):
     settings = {"turn_ms": 20, "bank_ms": 0, "strikes": 10**6, "rules": Rules(target=target)}
     plans = [table.plan(bot(timed(deed), f"b{n}.py"), **settings) for n, deed in enumerate(deeds)]
-    with closing(LocalReferees(table.lobby.shelf, len(plans))) as referees:
-        return {outcome.record.seats[0].name: outcome for outcome in referees.play(plans)}
+    with closing(LocalPool(len(plans))) as pool:
+        outcomes = [future.result() for future in list(map(pool.submit, plans))]
+    return {outcome.record.seats[0].name: outcome for outcome in outcomes}
 
 
 @pytest.mark.slow

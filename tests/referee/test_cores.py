@@ -11,10 +11,10 @@ from arena.referee.cores import _quotas
 
 CLAIM = """
 import os
-from arena.referee.cores import claim_core
-claim = claim_core()
-print(*os.sched_getaffinity(0), flush=True)
-input()
+from arena.referee.cores import claimed_core
+with claimed_core():
+    print(*os.sched_getaffinity(0), flush=True)
+    input()
 """
 
 

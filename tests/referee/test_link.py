@@ -13,7 +13,7 @@ from swoop import Rules
 def watched(tmp_path_factory):
     """A table of its own, and a check that its referee has not grown."""
     before = set(children())
-    with table_in(tmp_path_factory.mktemp("shelf")) as table:
+    with table_in(tmp_path_factory.mktemp("copies")) as table:
         table.play()
         [referee] = set(children()) - before
         start = peak_mb(referee)

@@ -11,8 +11,8 @@ from pathlib import Path
 import pytest
 from harness import ROOT, bot_source, kinds, printed, write
 
+from arena.bots.bundle import read_bundle
 from arena.errors import BadInput
-from arena.intake.bundle import read_bundle
 from arena.sandbox import paths
 from swoop.dealer import table_secret
 

@@ -7,12 +7,17 @@ import subprocess
 import sys
 import textwrap
 import time
-from contextlib import closing, suppress
+from contextlib import closing, contextmanager, suppress
+from dataclasses import replace
 from pathlib import Path
 
+import pytest
+
+from arena.bots.resolve import Resolver
+from arena.pools.local import LocalPool
+from arena.pools.runner import Runner
 from arena.records import Plan
-from arena.referee.pool import LocalReferees
-from arena.tournament.lobby import Lobby
+from arena.store.frozen import FrozenCopies
 from swoop import Rules
 from swoop.messages import Limits
 
@@ -84,22 +89,20 @@ class Table:
     """A real referee process, with a bot under test in seat 0 and two sample bots."""
 
     def __init__(self, folder):
-        self.lobby = Lobby(folder, [])
-        self.referees = LocalReferees(folder, 1)
+        self.copies = FrozenCopies(folder)
+        self.runner = Runner(LocalPool(1), self.copies, sandbox=True)
 
     def plan(self, *bots, rules=SHORT, sandbox=True, **limits):
         words = [*map(str, bots), *["sample:greedy"] * (3 - len(bots))]
-        seats = tuple(self.lobby.enter(word, Path()).entrant for word in words)
-        return Plan(
-            secret=b"test", rules=rules, limits=Limits(**limits), seats=seats, sandbox=sandbox
-        )
+        seats = tuple(Resolver(self.copies).resolve(word).entrant for word in words)
+        plan = Plan(secret=b"test", rules=rules, limits=Limits(**limits), seats=seats)
+        return replace(self.runner, sandbox=sandbox).complete(plan)
 
     def play(self, *bots, **settings):
-        [outcome] = self.referees.play([self.plan(*bots, **settings)])
-        return outcome
+        return self.runner.pool.submit(self.plan(*bots, **settings)).result()
 
     def close(self):
-        self.referees.close()
+        self.runner.pool.close()
 
 
 def table_in(folder):
@@ -153,3 +156,21 @@ def wait_until(condition, seconds=60):
         assert time.monotonic() < deadline, "the condition never came true"
         time.sleep(0.02)
     return result
+
+
+@contextmanager
+def mounted(folder, *words):
+    """Only root may mount, so a test that does is skipped for anyone else."""
+    if os.geteuid():
+        pytest.skip("it needs root, to mount")
+    folder.mkdir(exist_ok=True)
+    subprocess.run(["mount", *map(str, words), folder], check=True)
+    try:
+        yield folder
+    finally:
+        subprocess.run(["umount", "--lazy", folder], check=True)
+
+
+def read_only(folder):
+    """File modes would not stop root."""
+    return mounted(folder, "--bind", "-o", "ro", folder)

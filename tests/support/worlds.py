@@ -61,8 +61,8 @@ class World:
         return self
 
     def points(self):
-        board = Scoreboard(self.finishes)
-        return [board.points(str(bot)) for bot in range(len(self.elo))]
+        points = Scoreboard(self.finishes).points()
+        return [points.get(str(bot), 0.0) for bot in range(len(self.elo))]
 
     def _luck(self):
         return -math.log(self.rng.expovariate(1))

@@ -1,0 +1,287 @@
+"""The application: a home, a pool, and the use cases that they are handed to.
+
+A front end comes here for everything. Each method takes data and gives data, and none prints.
+"""
+
+import os
+import tempfile
+from collections.abc import Callable, Collection, Generator, Iterable, Iterator, Sequence
+from contextlib import ExitStack, closing
+from functools import cached_property
+from pathlib import Path
+from typing import Any, Self
+
+from arena.bots.check import PARTNERS, Checked, check_bot
+from arena.bots.pack import Packed, pack_bot, zip_path
+from arena.bots.resolve import Resolver, require_runnable
+from arena.bots.scratch_home import ScratchHome, resolve_table
+from arena.bots.submit import Entry, submit_bots, submitted_name
+from arena.events.compare import compare_bots
+from arena.events.create import create_event, prepare_event
+from arena.events.dry_run import DryRun, dry_run
+from arena.events.formats import format_named
+from arena.events.rerun import rerun_match
+from arena.events.run import play_event
+from arena.events.spec import EventSpec
+from arena.events.verify import Verification, verify_event
+from arena.pools.cluster import Cluster
+from arena.pools.local import LocalPool
+from arena.pools.runner import Runner
+from arena.records import Conditions, Entrant, Notice, Outcome, Record, Settings, Summary
+from arena.referee.match import SeatedBot
+from arena.referee.requirements import choose_sandbox, require_unix
+from arena.results import bot_results, exports
+from arena.results.comparison import Evidence
+from arena.results.csv_output import CsvTable
+from arena.results.event_list import EventLine, event_line, event_lines
+from arena.results.matches import MatchFilter, find_seat, list_matches
+from arena.results.profiles import Profile, Profiles
+from arena.results.progress import Progress
+from arena.results.publication import Publication, publication
+from arena.results.standings import Standings, event_standings, overall_standings
+from arena.results.versions import Version, list_versions
+from arena.store.database import Database
+from arena.store.events import StoredEvent, find_event, list_events
+from arena.store.frozen import FrozenCopies
+from arena.store.home import BOTS
+from arena.store.registry import Registry
+
+
+class Arena:
+    """Close it, or use it in `with`. Nothing is opened or started until it is needed."""
+
+    def __init__(
+        self,
+        home: Path,
+        *,
+        jobs: int | None = None,
+        cluster: str | None = None,
+        sandbox: bool = True,
+        notice: Notice = lambda message: None,
+    ) -> None:
+        self.home, self._notice, self._sandbox_wanted = Path(home), notice, sandbox
+        self._confined: dict[bool, bool] = {}
+        self._resources = ExitStack()
+        self._cluster = None if cluster is None else Cluster(cluster, jobs, notice)
+        self._pool = LocalPool(None if cluster else jobs)
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def close(self) -> None:
+        with self._resources:  # last, so that no match outlives its files
+            self._pool.close()
+            if self._cluster:
+                self._cluster.close()
+
+    # Events
+
+    def create(self, spec: EventSpec, own_code: bool = False) -> "EventHandle":
+        """Store an event, ready to play. `own_code` may run where there is no sandbox."""
+        runner = self._runner(self._copies, spec.private, own_code)
+        return EventHandle(self, create_event(spec, runner, self._writer, self._notice), own_code)
+
+    def dry_run(self, spec: EventSpec) -> DryRun:
+        runner = self._runner(self._scratch_copies, spec.private)
+        new = prepare_event(spec, runner, Registry(self._reader), self._notice)
+        return dry_run(new, self._on_cluster(runner, new.entrants, new.settings))
+
+    def event(self, name: str | None = None) -> "EventHandle":
+        """By default, the latest."""
+        return EventHandle(self, find_event(self._reader, name))
+
+    def events(self) -> list[EventLine]:
+        return event_lines(self._reader)
+
+    # Submitted bots
+
+    def submit(
+        self, words: Sequence[str], name: str | None = None, conditions: Conditions | None = None
+    ) -> Iterator[Entry]:
+        runner = self._runner(self._scratch_copies, conditions.private if conditions else ())
+        return submit_bots(words, name, conditions, runner, Registry(self._writer))
+
+    def versions(self) -> list[Version]:
+        return list_versions(self._reader)
+
+    def withdraw(self, word: str, undo: bool = False) -> None:
+        name = submitted_name(word, Registry(self._reader))  # first, so a mistake makes no home
+        Registry(self._writer).set_withdrawn(name, not undo)
+
+    # An author's own bots. None of these stores anything.
+
+    def check(self, word: str, conditions: Conditions, count: int) -> list[Checked]:
+        return check_bot(self._scratch_home([word, *PARTNERS], conditions), count)
+
+    def pack(self, source: Path, out: Path | None, conditions: Conditions, count: int) -> Packed:
+        path, word = zip_path(source, out), os.path.join(os.curdir, source)
+        return pack_bot(self._scratch_home([word, *PARTNERS], conditions), count, path)
+
+    def match(
+        self, words: Sequence[str], conditions: Conditions, seed: str, debug: bool
+    ) -> Outcome:
+        from arena.events import single_match  # trio is slow to import, and only these two need it
+
+        home = self._scratch_home(words, conditions)
+        if debug:
+            return single_match.debug_match(home, seed, not self._sandbox_wanted, self._notice)
+        return single_match.play_match(home, seed)
+
+    def play(
+        self,
+        words: Sequence[str],
+        conditions: Conditions,
+        seed: str,
+        seat_person: Callable[[Sequence[str]], SeatedBot],
+    ) -> Outcome:
+        from arena.events import single_match
+
+        home = self._scratch_home(words, conditions, people=["you"])
+        return single_match.play_with_person(home, seed, "you", seat_person)
+
+    def compare(
+        self, words: Sequence[str], conditions: Conditions, seed: str, tolerance: float, most: int
+    ) -> Iterator[Evidence]:
+        return compare_bots(self._scratch_home(words, conditions), seed, tolerance, most)
+
+    # What the use cases are handed
+
+    @cached_property
+    def _reader(self) -> Database:
+        return self._resources.enter_context(closing(Database(self.home)))
+
+    @cached_property
+    def _writer(self) -> Database:
+        self._reader = self._resources.enter_context(closing(Database(self.home, write=True)))
+        return self._reader
+
+    @property
+    def _copies(self) -> FrozenCopies:
+        return FrozenCopies(self.home / BOTS)
+
+    @cached_property
+    def _scratch_copies(self) -> FrozenCopies:
+        folder = self._resources.enter_context(tempfile.TemporaryDirectory(prefix="arena-"))
+        return FrozenCopies(Path(folder))
+
+    def _runner(
+        self, copies: FrozenCopies, private: Iterable[Path] = (), own_code: bool = False
+    ) -> Runner:
+        if own_code not in self._confined:  # so that its notice is given once
+            self._confined[own_code] = choose_sandbox(self._sandbox_wanted, own_code, self._notice)
+        return Runner(self._pool, copies, self._confined[own_code], [self.home, *private])
+
+    def _on_cluster(
+        self,
+        runner: Runner,
+        entrants: Iterable[Entrant],
+        settings: Settings,
+        out: Collection[str] = (),
+    ) -> Runner:
+        """Bots are first started here even for a cluster, so that no worker can fail one."""
+        return (
+            self._cluster.runner_like(runner, entrants, settings, out) if self._cluster else runner
+        )
+
+    def _scratch_home(
+        self, words: Sequence[str], conditions: Conditions, people: Collection[str] = ()
+    ) -> ScratchHome:
+        require_unix()
+        copies, private = self._scratch_copies, [self.home, *conditions.private]
+        resolver = Resolver(copies, private, Registry(self._reader))
+        bots = resolve_table(words, conditions, resolver, people)
+        runner = self._runner(copies, conditions.private, all(bot.is_own for bot in bots))
+        require_runnable(bots, runner)
+        return ScratchHome(bots, conditions, runner)
+
+
+class EventHandle:
+    """One event of an arena. A bot may be given by its name, or by the word that entered it."""
+
+    def __init__(self, arena: Arena, stored: StoredEvent, own_code: bool = False) -> None:
+        self.name = stored.name
+        self._arena, self._stored, self._own_code = arena, stored, own_code
+        self._format = format_named(stored.settings.format)
+
+    @property
+    def finished(self) -> bool:
+        return event_line(self._stored).finished
+
+    def play(self) -> Generator[Progress, None, None]:
+        """Play what is left. It yields once it is ready, and then after storing each match."""
+        event, runner = self._for_writing(), self._runner()
+        runner.require_intact(event.entrants())
+        with event.locked():
+            out = event.disqualified()
+            runner = self._arena._on_cluster(runner, event.entrants(), event.settings, out)
+            yield (progress := Progress(event, self._format.round_word))
+            with closing(play_event(event, runner)) as records:
+                for record in records:
+                    progress.add(record.summary())
+                    yield progress
+
+    def disqualify(self, bot: str, undo: bool = False) -> str:
+        """Gives the bot's name."""
+        name = bot_results.find_entrant(self._stored, bot).name
+        self._for_writing().set_disqualified(name, not undo)
+        return name
+
+    def verify(self) -> Verification:
+        return verify_event(self._stored)
+
+    def rerun(self, match: int) -> list[str]:
+        return rerun_match(self._stored, match, self._runner())
+
+    def standings(self, anchor: str | None = None, by_points: bool = False) -> Standings:
+        has_points = self._format.has_points
+        return event_standings(self._stored, has_points, self._named(anchor), by_points)
+
+    def overall_standings(self, anchor: str | None = None) -> Standings:
+        """Across every event that has this one's rules."""
+        return overall_standings(self._stored, list_events(self._stored.database), anchor)
+
+    def head_to_head(
+        self, anchor: str | None = None, by_points: bool = False
+    ) -> tuple[Standings, Profiles]:
+        has_points = self._format.has_points
+        return bot_results.head_to_head(self._stored, has_points, self._named(anchor), by_points)
+
+    def profile(
+        self, bot: str, anchor: str | None = None, by_points: bool = False
+    ) -> tuple[Standings, Profile]:
+        table, profiles = self.head_to_head(anchor, by_points)
+        return table, bot_results.bot_profile(self._stored, bot, profiles)
+
+    def logs(self, bot: str, match: int | None, only_faults: bool) -> bot_results.BotLogs:
+        return bot_results.bot_logs(self._stored, bot, match, only_faults)
+
+    def matches(self, wanted: MatchFilter) -> Iterator[Summary]:
+        return list_matches(self._stored, wanted)
+
+    def replay(self, match: int, seat: str | None) -> tuple[Record, int | None]:
+        record = self._stored.record(match)
+        return record, None if seat is None else find_seat(self._stored, record, seat)
+
+    def records(self) -> Iterator[dict[str, Any]]:
+        return exports.export_records(self._stored)
+
+    def seats(self) -> tuple[CsvTable, list[str]]:
+        """A row for each seat of each match; and the disqualified, who are left out."""
+        return exports.export_seats(self._stored), sorted(self._stored.disqualified())
+
+    def publication(self, anonymous: bool, replays: Sequence[range] | None) -> Publication:
+        form = self._format
+        return publication(self._stored, form.round_word, form.has_points, anonymous, replays)
+
+    def _named(self, bot: str | None) -> str | None:
+        return bot and bot_results.find_entrant(self._stored, bot).name
+
+    def _runner(self) -> Runner:
+        return self._arena._runner(self._arena._copies, own_code=self._own_code)
+
+    def _for_writing(self) -> StoredEvent:
+        self._stored = find_event(self._arena._writer, self.name)
+        return self._stored

@@ -1,0 +1,104 @@
+"""Turn a word that names a bot into an entrant with a frozen copy."""
+
+import os
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Literal
+
+from arena.bots.bundle import read_bundle
+from arena.bots.samples import SAMPLE, sample
+from arena.errors import Invalid, NotFound, Remedy, suggest
+from arena.parsing.names import check_name, name_key, split_version
+from arena.pools.runner import Runner
+from arena.records import Entrant
+from arena.store.frozen import FrozenCopies
+from arena.store.registry import Registry, Submission
+
+Origin = Literal["sample", "path", "archive", "submitted"]
+
+
+@dataclass(frozen=True)
+class ResolvedBot:
+    entrant: Entrant
+    origin: Origin
+    path: Path
+    author: str = ""
+
+    @property
+    def is_own(self) -> bool:
+        """Whether the user can be taken to have written it, or at least to have seen its code."""
+        return self.origin in ("sample", "path")
+
+
+class Resolver:
+    def __init__(
+        self, copies: FrozenCopies, private: Collection[Path] = (), registry: Registry | None = None
+    ) -> None:
+        """`private` is left out of any bot. Without a `registry`, no word is a submitted name."""
+        self._copies, self._private = copies, private
+        self._submitted_copies = registry.copies if registry else copies
+        self._versions = registry.versions() if registry else []
+
+    def resolve(self, word: str, base: Path = Path(), name: str | None = None) -> ResolvedBot:
+        """Freeze the bot that `word` names. A relative path starts from `base`."""
+        origin: Origin
+        if word.startswith(SAMPLE):
+            path, origin = sample(word), "sample"
+        else:
+            path = _path(word, base)
+            if submission := self._submission(word, path):
+                numbered = split_version(word)[1].isdigit()
+                return self.resolve_submitted(submission, name or (word if numbered else None))
+            origin = "archive" if path.suffix.lower() != ".py" and not path.is_dir() else "path"
+        bundle = read_bundle(path, self._private)
+        self._copies.add(bundle.program.hash, bundle.files)
+        entrant = Entrant(check_name(name or bundle.name), bundle.program)
+        return ResolvedBot(entrant, origin, path, bundle.author)
+
+    def everyone(self) -> list[Submission]:
+        """The latest version of each submitted bot that has not withdrawn."""
+        return list({one.name: one for one in self._versions if not one.withdrawn}.values())
+
+    def resolve_submitted(self, submission: Submission, name: str | None = None) -> ResolvedBot:
+        entrant, stored = (
+            Entrant(name or submission.name, submission.program),
+            self._submitted_copies,
+        )
+        self._copies.copy_from(stored, entrant)
+        path = stored.folder / entrant.program.hash
+        return ResolvedBot(entrant, "submitted", path, submission.author)
+
+    def _submission(self, word: str, path: Path) -> Submission | None:
+        name, version = split_version(name_key(word))
+        versions = {str(one.version): one for one in self._versions if one.name == name}
+        is_path = os.path.exists(path)
+        if not versions:
+            if self._versions and not is_path and not Path(word).suffix and os.sep not in word:
+                advice = suggest(name, [one.name for one in self.everyone()])
+                raise NotFound(f'"{word}" is neither a path nor a submitted bot. {advice}')
+            return None
+        latest = versions["latest"] = next(reversed(versions.values()))
+        if latest.withdrawn:
+            if is_path:
+                return None
+            raise Invalid(f"{name} was withdrawn.", Remedy.UNDO_WITHDRAWAL)
+        if is_path:
+            raise Invalid(
+                f'"{word}" is ambiguous: it is both a path and a submitted bot. '
+                f"Write ./{word} for the path, or {name}@latest for the submitted one."
+            )
+        if (version or "latest") not in versions:
+            raise NotFound(f"{name} has no version {version}. Its latest is {latest.version}.")
+        return versions[version or "latest"]
+
+
+def require_runnable(bots: Sequence[ResolvedBot], runner: Runner) -> None:
+    sources = [bot.path for bot in bots if bot.origin != "sample"]
+    runner.require_runnable([bot.entrant for bot in bots], sources)
+
+
+def _path(word: str, base: Path) -> Path:
+    path = base / os.path.expanduser(word)
+    as_on_windows = base / word.replace("\\", "/")
+    return as_on_windows if os.path.exists(as_on_windows) and not os.path.exists(path) else path

@@ -1,0 +1,25 @@
+"""The sample bots and event files that come with the package."""
+
+from pathlib import Path
+
+from arena.errors import (
+    NotFound,
+    suggest,
+)
+
+SAMPLE = "sample:"
+
+
+def bundled(folder: str) -> Path:
+    """A wheel carries these inside the package; an editable install finds them in the checkout."""
+    package = Path(__file__).resolve().parents[1]
+    inside = package / "_bundled" / folder
+    return inside if inside.is_dir() else package.parent / folder
+
+
+def sample(word: str) -> Path:
+    """The file that a word such as `sample:greedy` stands for."""
+    samples = {SAMPLE + path.stem: path for path in sorted(bundled("sample_bots").glob("*.py"))}
+    if word not in samples:
+        raise NotFound(f'there is no bot "{word}". {suggest(word, samples)}')
+    return samples[word]

@@ -1,0 +1,57 @@
+"""A table of bots for an author's commands. Their frozen copies are temporary."""
+
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass, replace
+from itertools import count
+
+from msgspec import structs
+
+from arena.bots.resolve import ResolvedBot, Resolver
+from arena.errors import CheckFailed, Invalid
+from arena.pools.runner import Runner
+from arena.pools.start_check import check_starts
+from arena.records import Conditions, Entrant, Plan, Settings
+from swoop.dealer import table_secret
+
+
+@dataclass(frozen=True)
+class ScratchHome:
+    bots: list[ResolvedBot]  # each with a name of its own
+    conditions: Conditions
+    runner: Runner
+
+    @property
+    def entrants(self) -> list[Entrant]:
+        return [bot.entrant for bot in self.bots]
+
+    def plan(self, seed: str, seats: Sequence[Entrant]) -> Plan:
+        rules, limits = self.conditions.rules, self.conditions.limits
+        return Plan(secret=table_secret(seed, 1), rules=rules, limits=limits, seats=tuple(seats))
+
+    def settings(self, table_size: int) -> Settings:
+        rules, limits = self.conditions.rules, self.conditions.limits
+        return Settings(table_size=table_size, rounds=1, rules=rules, limits=limits)
+
+    def require_starting(self, table_size: int) -> None:
+        for entrant in check_starts(self.entrants, self.runner, self.settings(table_size)):
+            if entrant.broken is not None:
+                raise CheckFailed(f"{entrant.name} cannot start:\n{entrant.broken}")
+
+
+def resolve_table(
+    words: Sequence[str], conditions: Conditions, resolver: Resolver, people: Collection[str] = ()
+) -> list[ResolvedBot]:
+    """The bots that `words` name, with a seat and a name kept for each of `people`."""
+    try:
+        conditions.rules.pack(len(words) + len(people))
+    except ValueError as error:
+        raise Invalid(
+            f"{error}. Name more bots or fewer; sample:greedy will fill a seat."
+        ) from None
+    bots: dict[str, ResolvedBot] = {}
+    for bot in map(resolver.resolve, words):
+        own = bot.entrant.name
+        names = (f"{own}-{n}" if n > 1 else own for n in count(1))
+        name = next(name for name in names if name not in (*bots, *people))
+        bots[name] = replace(bot, entrant=structs.replace(bot.entrant, name=name))
+    return list(bots.values())

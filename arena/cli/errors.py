@@ -1,0 +1,29 @@
+"""How the command line reports an error: its exit status, and advice about its own flags."""
+
+from arena.errors import ArenaError, BadInput, Remedy
+
+_ADVICE = {
+    Remedy.OTHER_HOME: "Another home can be chosen with --home or ARENA_HOME.",
+    Remedy.START_AN_EVENT: "Start one with `arena demo` or `arena run FILE`, or name another "
+    "home with --home.",
+    Remedy.SEE_PROGRESS: "`arena results` shows how far it is.",
+    Remedy.UNDO_WITHDRAWAL: "`arena withdraw --undo` brings a bot back.",
+    Remedy.NAME_THE_BOT: "Use --name.",
+    Remedy.NAME_EACH_BOT: "Submit each on its own, with --name.",
+    Remedy.TRUST_THE_BOTS: "Or, if you trust every one of these bots, add --no-sandbox.",
+    Remedy.FEWER_JOBS: "Lower --jobs.",
+    Remedy.KEEP_THE_PRIOR: "Leave out --no-prior.",
+    Remedy.SORT_BY_ELO: "Leave out --sort.",
+    Remedy.LIST_MATCHES: "`arena matches` lists every match.",
+    Remedy.SEE_AN_EXPORT: "`arena export --format csv` writes an example.",
+    Remedy.OTHER_OUTPUT: "Another place can be chosen with --out.",
+    Remedy.OTHER_KEY_FILE: "Choose another with --key, outside the site.",
+}
+
+
+def explained(error: ArenaError) -> str:
+    return f"{error} {_ADVICE[error.remedy]}" if error.remedy else str(error)
+
+
+def exit_status(error: ArenaError) -> int:
+    return 2 if isinstance(error, BadInput) else 1

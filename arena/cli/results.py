@@ -1,0 +1,145 @@
+"""Commands that show what is stored."""
+
+from pathlib import Path
+
+import click
+
+from arena.cli.options import (
+    FILE,
+    event_argument,
+    notice,
+    open_arena,
+)
+from arena.errors import Invalid, Remedy
+
+_format_option = click.option(
+    "--format",
+    "form",
+    type=click.Choice(["table", "json", "csv", "markdown", "latex"]),
+    default="table",
+    help="[default: table]",
+)
+_anchor_option = click.option(
+    "--anchor", metavar="BOT", help="Fix this bot at 1500, in place of the average."
+)
+
+
+@click.command()
+@event_argument
+@click.option(
+    "--all", "overall", is_flag=True, help="Rate across all events with this one's rules."
+)
+@click.option(
+    "--sort",
+    type=click.Choice(["elo", "points"]),
+    default="elo",
+    help="Order a Swiss event by its points.  [default: elo]",
+)
+@click.option("--bot", metavar="NAME", help="Show one bot in detail.")
+@click.option("--head-to-head", is_flag=True, help="Show every bot against every other.")
+@_anchor_option
+@_format_option
+def results(
+    event_name: str | None,
+    overall: bool,
+    sort: str,
+    bot: str | None,
+    head_to_head: bool,
+    anchor: str | None,
+    form: str,
+) -> None:
+    """Show an event's standings; by default, the latest event's.
+
+    \b
+    Example:
+      arena results autumn-cup --format markdown
+    """
+    from arena.terminal.head_to_head import print_head_to_head, print_profile
+    from arena.terminal.standings import print_standings
+
+    by_points = sort == "points"
+    if overall + head_to_head + (bot is not None) > 1:
+        raise Invalid("--all, --bot and --head-to-head are different views. Choose one.")
+    if overall and by_points:
+        raise Invalid("Only a Swiss event has points to sort by.", Remedy.SORT_BY_ELO)
+    with open_arena() as arena:
+        event = arena.event(event_name)
+        if overall:
+            print_standings(event.overall_standings(anchor), form)
+        elif head_to_head:
+            print_head_to_head(*event.head_to_head(anchor, by_points), form)
+        elif bot is not None:
+            print_profile(*event.profile(bot, anchor, by_points), form)
+        else:
+            print_standings(event.standings(anchor, by_points), form)
+
+
+@click.command()
+@click.argument("file", metavar="FILE.csv", type=FILE)
+@_anchor_option
+@click.option("--no-prior", is_flag=True, help="Plain maximum likelihood, as in textbooks.")
+@_format_option
+def rate(file: Path, anchor: str | None, no_prior: bool, form: str) -> None:
+    """Rate any file of results.
+
+    It needs the columns match, bot and place. An optional column, table, groups the matches that
+    were not independent.
+
+    \b
+    Example:
+      arena rate league.csv --anchor greedy
+    """
+    from arena.parsing.results_csv import read_results
+    from arena.results.standings import file_standings
+    from arena.terminal.standings import print_standings
+
+    print_standings(file_standings("Ratings", read_results(file), anchor, not no_prior), form)
+
+
+@click.command()
+def events() -> None:
+    """List the events, oldest first.
+
+    \b
+    Example:
+      arena --home /srv/league events
+    """
+    from arena.terminal.console import console
+    from arena.terminal.lists import show_events
+
+    with open_arena() as arena:
+        listed = arena.events()
+    if listed:
+        show_events(console(), listed)
+    else:
+        notice(f"There are no events in {arena.home} yet. Try `arena demo`.")
+
+
+@click.command()
+@event_argument
+@click.option(
+    "--format",
+    "form",
+    type=click.Choice(["jsonl", "csv"]),
+    default="jsonl",
+    help="Whole records, one a line (the default); or a row for each seat of each match.",
+)
+def export(event_name: str | None, form: str) -> None:
+    """Print an event's matches for other programs.
+
+    \b
+    Example:
+      arena export autumn-cup --format csv > autumn.csv
+    """
+    from arena.terminal.formats import print_csv, write_json
+
+    with open_arena() as arena:
+        event = arena.event(event_name)
+        if form == "jsonl":
+            for record in event.records():
+                write_json(record)
+            return
+        seats, out = event.seats()
+        if out:
+            notice(f"Left out as disqualified: {', '.join(out)}. The jsonl has everything.")
+        print_csv(seats)

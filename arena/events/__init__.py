@@ -1,0 +1,1 @@
+"""Describe, create, play and verify an event; and compare two bots."""

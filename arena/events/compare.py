@@ -1,0 +1,48 @@
+"""Play two bots against each other on the same deals, until it is clear which is better."""
+
+from collections.abc import Generator, Iterator
+from contextlib import closing
+from itertools import islice
+from statistics import fmean
+
+from arena.bots.scratch_home import ScratchHome
+from arena.events.plans import plans_for
+from arena.records import Plan, Record, Table
+from arena.results.comparison import Evidence
+
+
+def compare_bots(
+    home: ScratchHome, seed: str, tolerance: float, max_matches: int
+) -> Generator[Evidence, None, None]:
+    """Yields the evidence after each table: one sequence of deals, played in both orders.
+
+    The bots of `home` are the new one, the old one, and those that fill the table.
+    """
+    entrants = {entrant.name: entrant for entrant in home.entrants}
+    (new, old, *rest), size = entrants, len(entrants)
+    home.require_starting(size)
+
+    def plans() -> Iterator[Plan]:
+        for number in range(1, max_matches // (2 * size) + 1):
+            for order, seating in enumerate([(new, old, *rest), (old, new, *rest)]):
+                table = Table(number, 1, (2 * number - 2 + order) * size + 1, seating)
+                yield from plans_for(table, seed, home.settings(size), entrants)
+
+    evidence = Evidence(new, old, tolerance, seed)
+    # Tables count in their own order. The order of finishing favours short, one-sided matches.
+    with closing(home.runner.play_in_order(plans())) as outcomes:
+        while evidence.estimate.verdict == "undecided":
+            if not (records := [outcome.record for outcome in islice(outcomes, 2 * size)]):
+                return
+            evidence.margins.append(fmean(_margin(record, new, old) for record in records))
+            evidence.summaries += [record.summary() for record in records]
+            yield evidence
+
+
+def _margin(record: Record, new: str, old: str) -> float:
+    """How many points a deal `new` took fewer than `old`. A forfeit counts as the worst total."""
+    totals = {
+        seat.name: max(record.totals) if number in record.forfeits else record.totals[number]
+        for number, seat in enumerate(record.seats)
+    }
+    return (totals[old] - totals[new]) / len(record.deals)

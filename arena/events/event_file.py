@@ -1,0 +1,143 @@
+"""An event's YAML form. docs/events.md describes its keys."""
+
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+from msgspec.structs import replace
+
+from arena.errors import BadInput
+from arena.events.formats import FORMATS
+from arena.events.spec import BotSpec, EventSpec
+from arena.parsing.names import check_name
+from arena.parsing.text import read_file
+from arena.parsing.yaml_nodes import MAX_BYTES, Node, parse
+from arena.records import Conditions
+from swoop import Rank, Rules
+from swoop.cards import SYMBOLS
+from swoop.messages import Limits
+from swoop.rules import MAX_PLAYERS, MIN_PLAYERS, PRESETS, RANGES
+
+_LENGTH_KEYS = {form.length_key() for form in FORMATS.values()}
+_FORMAT_KEYS = list(dict.fromkeys(key for form in FORMATS.values() for key in form.file_keys()))
+_KEYS = (
+    "name",
+    "format",
+    "table_size",
+    *_FORMAT_KEYS,
+    "duplicate",
+    "rules",
+    "seed",
+    "limits",
+    "bots",
+)
+_DAY_MS = 86_400_000
+_LIMITS = {
+    "turn_ms": (1, _DAY_MS),
+    "bank_ms": (0, _DAY_MS),
+    "start_ms": (1, _DAY_MS),
+    "memory_mb": (32, 1 << 20),
+    "strikes": (0, 1_000_000),
+}
+_SWITCHES = ("free_pickup", "overfill", "join_flip")
+_RANKS = {
+    word.lower(): rank for rank in Rank for word in (str(rank.value), rank.name, SYMBOLS[rank - 1])
+}
+
+
+def read_event_file(path: Path) -> EventSpec:
+    nodes = parse(read_file(path, MAX_BYTES), str(path)).fields("an event file", _KEYS)
+    form = FORMATS[
+        nodes["format"].choice("format", FORMATS) if "format" in nodes else EventSpec.format
+    ]
+    for key in _FORMAT_KEYS:
+        if key in nodes and key not in form.file_keys():
+            instead = f"Use {form.length_key()}" if key in _LENGTH_KEYS else "Delete it"
+            owner = next(other for other in FORMATS.values() if key in other.file_keys())
+            raise nodes[key].error(
+                f"{key} is not for a {form.name} event. {instead}, or set `format: {owner.name}`."
+            )
+    readers: dict[str, Callable[[Node], Any]] = {
+        "name": _name,
+        "seed": lambda node: node.text("seed"),
+        "table_size": lambda node: node.whole("table_size", MIN_PLAYERS, MAX_PLAYERS),
+        "challenger": lambda node: node.text("challenger"),
+        "duplicate": lambda node: node.truth("duplicate"),
+        "rules": _rules,
+        "limits": _limits,
+        "bots": _bots,
+    }
+    given: dict[str, Any] = {"name": path.stem} | {
+        key: read(nodes[key]) for key, read in readers.items() if key in nodes
+    }
+    length = nodes.get(form.length_key())
+    return EventSpec(
+        **given,
+        format=form.name,
+        rounds=length.whole(form.length_key(), 1, form.max_rounds) if length else None,
+        file=path,
+        lines={key: node.line for key, node in nodes.items()},
+    )
+
+
+def read_conditions(preset: str | None, event_file: Path | None) -> Conditions:
+    """Those of an event file, or the defaults; with a preset's rules, if one is named."""
+    conditions = read_event_file(event_file).conditions() if event_file else Conditions()
+    return replace(conditions, rules=Rules.preset(preset)) if preset else conditions
+
+
+def _name(node: Node) -> str:
+    text = node.text("a name")
+    try:
+        return check_name(text)
+    except BadInput as error:
+        raise node.error(str(error)) from None
+
+
+def _bots(node: Node) -> tuple[BotSpec, ...] | None:
+    if isinstance(node.value, str) and node.value.strip().lower() == "submitted":
+        return None
+    if isinstance(node.value, str):
+        raise node.error('bots must be a list, such as [ada.py, sample:greedy], or "submitted".')
+    return tuple(map(_bot, node.items("bots")))
+
+
+def _bot(node: Node) -> BotSpec:
+    fields = node.fields("a bot", ("bot", "name", "sample")) if node.is_mapping else {"bot": node}
+    if "sample" in fields:
+        raise node.error(f"write sample:{fields['sample'].text('a bot')}, with no space.")
+    if "bot" not in fields or not fields["bot"].text("a bot"):
+        raise node.error("this entry names no bot. Write it as {name: ada, bot: ada.py}.")
+    name = _name(fields["name"]) if "name" in fields else None
+    return BotSpec(fields["bot"].text("a bot"), name, node.line)
+
+
+def _limits(node: Node) -> Limits:
+    fields = node.fields("limits", _LIMITS)
+    return Limits(**{key: value.whole(key, *_LIMITS[key]) for key, value in fields.items()})
+
+
+def _rules(node: Node) -> Rules:
+    if not node.is_mapping:
+        return Rules.preset(node.choice("preset", PRESETS))
+    fields = node.fields("rules", ("preset", *Rules.__struct_fields__))
+    preset = fields.pop("preset").choice("preset", PRESETS) if "preset" in fields else "classic"
+    options: dict[str, Any] = {}
+    for key, value in fields.items():
+        if key in _SWITCHES:
+            options[key] = value.truth(key)
+        elif key in RANGES:
+            options[key] = value.whole(key, *RANGES[key])
+        else:
+            options[key] = tuple(_rank(item) for item in value.items(key))
+    try:
+        return Rules.preset(preset, **options)
+    except ValueError as error:
+        raise fields["swoop_ranks"].error(f"{error}.") from None
+
+
+def _rank(node: Node) -> Rank:
+    text = node.text("a rank")
+    if text.strip().lower() not in _RANKS:
+        raise node.error(f'"{text}" is not a rank. Use 1 to 14, ace, jack, queen, king or joker.')
+    return _RANKS[text.strip().lower()]

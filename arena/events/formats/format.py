@@ -1,0 +1,103 @@
+"""What a format is: the event so far in, the next tables out. A format does no I/O."""
+
+from abc import ABC, abstractmethod
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from itertools import islice
+from typing import ClassVar, NamedTuple
+
+from arena.events.spec import EventSpec
+from arena.records import Settings, Summary, Table
+from arena.scheduling.stable_random import Group, StableRandom
+from swoop.dealer import derive, table_secret
+
+Round = Sequence[tuple[str, ...]]  # each table's bots, in the order of their seats
+_TABLES_EACH = 12  # by default, where the cycles are fixed in advance
+
+
+class SoFar(NamedTuple):
+    """An event in which every scheduled match has been played."""
+
+    names: Sequence[str]  # its entrants, who may be more than when it began
+    rounds: int  # how many have been played
+    tables: Callable[[int], Iterable[Table]]  # those after the table of this number
+    summaries: Callable[[int], Iterable[Summary]]  # those after the match of this number
+
+
+class Next(NamedTuple):
+    rounds: Sequence[Round] = ()  # none ends the event
+    later: int = 0  # the matches expected after them; a guess will do, but 0 only if it is sure
+
+
+class Format(ABC):
+    """Its answers follow from the seed and the event so far, so a resumed event is the same one."""
+
+    name: ClassVar[str]
+    round_word: ClassVar[str] = "round"  # with an s, it is the event file's key for the length
+    own_keys: ClassVar[tuple[str, ...]] = ()  # any further keys that only it takes
+    max_bots: ClassVar[int] = 1000
+    max_rounds: ClassVar[int] = 1000
+    has_points: ClassVar[bool] = False  # whether Swiss points stand beside its ratings
+
+    def __init__(self, settings: Settings, seed: str) -> None:
+        self.settings, self._seed = settings, seed
+
+    @classmethod
+    def length_key(cls) -> str:
+        return f"{cls.round_word}s"
+
+    @classmethod
+    def file_keys(cls) -> tuple[str, ...]:
+        return cls.length_key(), *cls.own_keys
+
+    @classmethod
+    def settle(cls, settings: Settings, spec: EventSpec, names: Sequence[str]) -> Settings:
+        """Check its own keys against the bots, and fill them in."""
+        return settings
+
+    @abstractmethod
+    def table_sizes(self, bots: int) -> list[int]:
+        """Those of a usual round, from which the event's length is estimated."""
+
+    @abstractmethod
+    def default_rounds(self, names: Sequence[str]) -> int: ...
+
+    @abstractmethod
+    def next(self, so_far: SoFar) -> Next: ...
+
+    def matches_a_round(self, bots: int) -> int:
+        return sum(map(self.settings.matches_at, self.table_sizes(bots)))
+
+    def rng(self, round_number: int) -> StableRandom:
+        """The schedule is public, so its random numbers must say nothing of the seed."""
+        secret = derive(table_secret(self._seed, 0), f"schedule/{round_number}")  # no table is 0
+        return StableRandom(int.from_bytes(secret, "big"))
+
+
+class FixedFormat(Format):
+    """One whose tables do not depend on results, and so are all scheduled at the start."""
+
+    round_word = "cycle"
+    max_rounds = 100_000
+
+    @abstractmethod
+    def cycles(self, names: Sequence[str]) -> Iterator[list[Group]]:
+        """Without end. A bot is its place in `names`."""
+
+    def default_rounds(self, names: Sequence[str]) -> int:
+        """An even number, since every second cycle mirrors the one before."""
+        cycles, played, number = self.cycles(names), Counter[int](), 0
+        while number % 2 or min(played.values(), default=0) < _TABLES_EACH:
+            played.update(bot for group in next(cycles) for bot in group)
+            number += 1
+        return number
+
+    def next(self, so_far: SoFar) -> Next:
+        if so_far.rounds:
+            return Next()
+        cycles = islice(self.cycles(so_far.names), self.settings.rounds)
+        return Next([named(cycle, so_far.names) for cycle in cycles])
+
+
+def named(groups: Iterable[Group], names: Sequence[str]) -> Round:
+    return [tuple(names[bot] for bot in group) for group in groups]

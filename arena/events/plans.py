@@ -1,0 +1,46 @@
+"""From seatings to numbered tables, and from a table to the plans of its matches."""
+
+from collections.abc import Iterable, Iterator, Mapping
+
+from arena.events.formats.format import Round
+from arena.records import Entrant, Plan, Settings, Table
+from arena.store.events import StoredEvent
+from swoop.dealer import table_secret
+
+
+def matches_up_to(last: Table | None, settings: Settings) -> int:
+    return last.first_match - 1 + settings.matches_at(len(last.seating)) if last else 0
+
+
+def number_tables(
+    rounds: Iterable[Round], settings: Settings, last: Table | None
+) -> Iterator[Table]:
+    """The tables of these rounds, numbered on from `last`."""
+    for round_number, seatings in enumerate(rounds, last.round + 1 if last else 1):
+        for seating in seatings:
+            number = last.number + 1 if last else 1
+            last = Table(number, round_number, matches_up_to(last, settings) + 1, seating)
+            yield last
+
+
+def stored_plans(event: StoredEvent, after_table: int = 0) -> Iterator[Plan]:
+    """Of the tables that have been scheduled, in match order."""
+    entrants = {entrant.name: entrant for entrant in event.entrants()}
+    for table in event.tables(after_table):
+        yield from plans_for(table, event.seed, event.settings, entrants)
+
+
+def plans_for(
+    table: Table, seed: str, settings: Settings, entrants: Mapping[str, Entrant]
+) -> Iterator[Plan]:
+    """With `duplicate`, the seating turns a step each match, and the cards stay with the seats."""
+    for turn in range(settings.matches_at(len(table.seating))):
+        yield Plan(
+            match=table.first_match + turn,
+            table=table.number,
+            round=table.round,
+            secret=table_secret(seed, table.number),
+            rules=settings.rules,
+            limits=settings.limits,
+            seats=tuple(entrants[name] for name in table.seating[turn:] + table.seating[:turn]),
+        )

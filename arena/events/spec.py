@@ -1,0 +1,57 @@
+"""What an organiser asks for: an event, before its bots are read or its defaults settled."""
+
+import secrets
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from arena.bots.samples import bundled
+from arena.errors import ArenaError, Invalid
+from arena.records import Conditions
+from swoop import Rules
+from swoop.messages import Limits
+
+
+@dataclass(frozen=True)
+class BotSpec:
+    word: str  # a path, a sample or a submitted name
+    name: str | None = None
+    line: int | None = None
+
+
+@dataclass(frozen=True, kw_only=True)
+class EventSpec:
+    """docs/events.md describes the fields. None marks a default that depends on the bots."""
+
+    name: str = "event"
+    bots: tuple[BotSpec, ...] | None = ()  # None stands for all that are submitted
+    format: str = "round-robin"
+    table_size: int | None = None
+    rounds: int | None = None  # or cycles
+    challenger: str | None = None
+    duplicate: bool = True
+    rules: Rules = field(default_factory=Rules)
+    limits: Limits = field(default_factory=Limits)
+    seed: str = field(default_factory=lambda: secrets.token_hex(16))
+    # Where it was written, if anywhere: for relative paths, and to point at a mistake.
+    file: Path | None = None
+    lines: dict[str, int] = field(default_factory=dict)
+
+    @property
+    def folder(self) -> Path:
+        return self.file.parent if self.file else Path()
+
+    @property
+    def private(self) -> tuple[Path, ...]:
+        """Its file may hold the seed, so no bot may read that. The shipped examples are public."""
+        return (self.file,) if self.file and self.folder != bundled("tournaments") else ()
+
+    def conditions(self) -> Conditions:
+        return Conditions(self.rules, self.limits, self.table_size, self.private)
+
+    def error(self, key: str, message: str) -> ArenaError:
+        return self.located(Invalid(message), self.lines.get(key))
+
+    def located(self, error: ArenaError, line: int | None) -> ArenaError:
+        if self.file is None:
+            return error
+        return error.within(f"{self.file}, line {line}" if line else self.file)

@@ -1,0 +1,105 @@
+"""Hold a stored match against the engine, the event's secret and its schedule."""
+
+import hashlib
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from arena.errors import BadInput
+from arena.events.plans import stored_plans
+from arena.records import Plan, Record, Summary
+from arena.referee.faults import is_forfeit, plain_move
+from arena.results.exports import digest_line
+from arena.store.events import StoredEvent
+from swoop import IllegalMove
+from swoop.dealer import deal_cards
+from swoop.game import game_with, places
+
+
+class Verification(NamedTuple):
+    agreeing: int
+    problems: dict[int, str]  # by match
+    unplayed: int
+    digest: str  # of the matches that agree
+
+
+def verify_event(event: StoredEvent) -> Verification:
+    digest, agreeing, problems = hashlib.sha256(), 0, {}
+    for number, verdict in _verdicts(event):
+        if isinstance(verdict, str):
+            problems[number] = verdict
+        else:
+            agreeing += 1
+            digest.update(digest_line(verdict))
+    unplayed = max(0, event.planned - agreeing - len(problems))
+    return Verification(agreeing, problems, unplayed, f"sha256:{digest.hexdigest()}")
+
+
+def _verdicts(event: StoredEvent) -> Iterator[tuple[int, Record | str]]:
+    """Each match played, in order: its number, with its record or else what is wrong with it."""
+    plans = stored_plans(event)
+    for number in event.numbers():
+        plan = next((plan for plan in plans if plan.match == number), None)
+        try:
+            record, summary = event.record(number), event.summary(number)
+        except BadInput:
+            yield number, "its record is missing or damaged"
+        else:
+            problem = disagreement(plan, record, summary) if plan else "it is not in the schedule"
+            yield number, problem or record
+
+
+def disagreement(plan: Plan, record: Record, summary: Summary) -> str | None:
+    """The first way in which a record is not a true match of its plan."""
+    if (record.match, record.table, record.round) != (plan.match, plan.table, plan.round):
+        return "its numbers are not those of the schedule"
+    if record.rules != plan.rules:
+        return "its rules are not the event's"
+    seated = [(entrant.name, entrant.program.hash) for entrant in plan.seats]
+    if [(seat.name, seat.hash) for seat in record.seats] != seated:
+        return "its seats are not those of the schedule"
+    if problem := _replay(plan, record):
+        return problem
+    if summary != record.summary():
+        return "the summary that the standings use differs from its record"
+    return None
+
+
+def _replay(plan: Plan, record: Record) -> str | None:
+    players, rules = len(plan.seats), plan.rules
+    game = game_with(lambda deal: deal_cards(plan.secret, deal, players, rules), players, rules)
+    forfeited, strikes = dict[int, tuple[int, int]](), [0] * players
+    for fault in record.faults:
+        if fault.seat not in range(players):
+            return "a fault names no seat"
+        strikes[fault.seat] += 1
+        if is_forfeit(fault.kind, strikes[fault.seat], plan.limits):
+            forfeited.setdefault(fault.seat, (fault.deal, fault.move))
+    at_fault = {(fault.seat, fault.deal, fault.move) for fault in record.faults}
+
+    for index, stored in enumerate(record.deals):
+        deal, where = game.deal, f"deal {index + 1}"
+        if game.over:
+            return f"{where} comes after the match had ended"
+        if (stored.first, stored.cards) != (deal.to_move, tuple(map(deal.cards, range(players)))):
+            return f"the cards of {where} are not those that the secret gives"
+        try:
+            for number, (seat, move) in enumerate(stored.steps()):
+                where = f"deal {index + 1}, move {number + 1}"
+                if deal.over or seat != deal.to_move:
+                    return f"{where} is out of turn"
+                out = seat in forfeited and forfeited[seat] <= (index, number)
+                made_for_it = out or (seat, index, number) in at_fault
+                if made_for_it and move != plain_move(deal.legal, rules):
+                    return f"{where} should be the plain move"
+                game.step(move)
+        except IllegalMove as error:
+            return f"{where}: {error}"
+        except ValueError:
+            return f"the moves of deal {index + 1} cannot be read"
+        if not deal.over or (stored.points, stored.stalled) != (deal.points, deal.stalled):
+            return f"the score of deal {index + 1} is not what its moves give"
+    if not game.over or record.totals != game.totals:
+        return "its totals are not what its deals give"
+    if (record.places, set(record.forfeits)) != (places(game.totals, forfeited), set(forfeited)):
+        return "its places are not what its totals and faults give"
+    return None

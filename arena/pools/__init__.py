@@ -1,0 +1,1 @@
+"""Where matches are played: on this machine, or on a Dask cluster."""

@@ -1,0 +1,45 @@
+"""Reach a Dask cluster. Only this imports `pools.dask`, which needs the extra `cluster`."""
+
+from collections.abc import Collection, Iterable
+from contextlib import ExitStack, closing
+from dataclasses import replace
+from functools import cache
+
+from arena.errors import Invalid
+from arena.pools.runner import Runner
+from arena.records import Entrant, Notice, Settings
+
+
+class Cluster:
+    def __init__(self, address: str, jobs: int | None, notice: Notice) -> None:
+        """It checks the address, but connects only when it is first needed."""
+        try:
+            from arena.pools.dask.pool import DaskPool, check_address
+        except ModuleNotFoundError as error:
+            raise Invalid(
+                f"A cluster needs Dask, and {error.name} is not installed. "
+                "In Swoop Arena's checkout, run: pip install '.[cluster]'"
+            ) from None
+        check_address(address)
+        self._resources = ExitStack()
+        self._pool = cache(
+            lambda: self._resources.enter_context(closing(DaskPool(address, jobs, notice)))
+        )
+
+    def runner_like(
+        self,
+        local: Runner,
+        entrants: Iterable[Entrant],
+        settings: Settings,
+        disqualified: Collection[str] = (),
+    ) -> Runner:
+        """Returns once a worker has started every bot that started here, but the disqualified."""
+        from arena.pools.dask.worker import Needs
+
+        starters = tuple(entrant for entrant in entrants if entrant.broken is None)
+        names = frozenset(entrant.name for entrant in starters).difference(disqualified)
+        self._pool().prepare(Needs(starters, names, settings, local.sandbox), local.copies)
+        return replace(local, pool=self._pool())
+
+    def close(self) -> None:
+        self._resources.close()

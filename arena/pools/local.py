@@ -1,0 +1,114 @@
+"""Referee processes on this machine, each fed by a thread, and replaced if it dies."""
+
+import os
+import subprocess
+import threading
+from concurrent.futures import Future
+from contextlib import suppress
+from multiprocessing.connection import Pipe
+
+import msgspec
+
+from arena.errors import MachineTrouble, Remedy
+from arena.pools.pool import Job, JobQueue
+from arena.records import Outcome, Plan
+from arena.referee.cores import usable_cores
+from arena.sandbox.python import python_command
+
+ATTEMPTS = 3
+_LOOK = 0.05  # seconds between looks at whether a match has been cancelled
+_decode = msgspec.msgpack.Decoder(Outcome | str).decode
+
+
+class LocalPool:
+    def __init__(self, jobs: int | None = None, idle_seconds: float | None = None) -> None:
+        """Referees start as they are needed, and end after `idle_seconds` without a match."""
+        self.size = jobs or usable_cores()
+        self.capacity = 2 * self.size
+        self._idle_seconds = idle_seconds
+        self._queue = JobQueue()
+        self._threads: list[threading.Thread] = []
+        self._lock = threading.Lock()
+
+    def submit(self, plan: Plan, priority: int = 0) -> Future[Outcome]:
+        future = self._queue.put(plan, priority)
+        with self._lock:
+            if len(self._threads) < min(self.size, len(self._queue)):
+                thread = threading.Thread(target=self._serve, daemon=True)
+                thread.start()
+                self._threads.append(thread)
+        return future
+
+    def close(self) -> None:
+        self._queue.close()
+        for thread in self._threads:
+            thread.join()
+
+    def _serve(self) -> None:
+        referee = _Referee()
+        while not self._queue.closed:
+            if job := self._queue.take(self._idle_seconds):
+                try:
+                    referee.play(job)
+                except Exception as error:
+                    job.settle(error)
+            else:
+                referee.stop()
+        referee.stop()
+
+
+class _Referee:
+    """One referee process. It is started again whenever it is needed."""
+
+    _process: subprocess.Popen[bytes] | None = None
+
+    def play(self, job: Job) -> None:
+        for _ in range(ATTEMPTS):
+            answer = self._ask(job)
+            if isinstance(answer, Outcome):
+                return job.settle(answer)
+            self.stop()
+            if job.future.done():
+                return None
+        raise MachineTrouble(f"A match failed {ATTEMPTS} times, by no bot's fault: {answer}.")
+
+    def stop(self) -> str:
+        """End it, and give the last line that it wrote."""
+        process, self._process, lines = self._process, None, []
+        if process:
+            process.kill()
+            self._connection.close()
+            lines = process.communicate()[1].decode(errors="replace").splitlines()
+        return lines[-1] if lines else "it was killed"
+
+    def _ask(self, job: Job) -> Outcome | str:
+        """The outcome, or else what went wrong."""
+        if not self._process:
+            self._start()
+        with suppress(EOFError, OSError):
+            self._connection.send_bytes(msgspec.msgpack.encode(job.plan))
+            while not self._connection.poll(_LOOK):
+                if job.future.done():
+                    return "it was cancelled"
+            answer: Outcome | str = _decode(self._connection.recv_bytes())
+            return answer
+        return f"a referee process died: {self.stop()}"
+
+    def _start(self) -> None:
+        try:
+            self._connection, theirs = Pipe()
+            with theirs:
+                self._process = subprocess.Popen(
+                    python_command("arena.pools.referee_process", str(theirs.fileno())),
+                    pass_fds=[theirs.fileno()],
+                    stdin=subprocess.PIPE,
+                    stdout=subprocess.DEVNULL,
+                    stderr=subprocess.PIPE,
+                    cwd="/",
+                    env={key: value for key, value in os.environ.items() if key != "PYTHONPATH"},
+                    start_new_session=True,  # Ctrl-C is the scheduler's to handle
+                )
+        except OSError as error:
+            raise MachineTrouble(
+                f"A referee cannot start: {error.strerror}.", Remedy.FEWER_JOBS
+            ) from None

@@ -1,0 +1,100 @@
+"""What every pool offers, and the queue that they share."""
+
+import heapq
+import threading
+from concurrent.futures import Future, InvalidStateError
+from contextlib import suppress
+from itertools import count
+from typing import NamedTuple, Protocol
+
+from arena.records import Outcome, Plan
+
+
+class Pool(Protocol):
+    """Somewhere that matches are played. Any thread may use it, at any time."""
+
+    @property
+    def size(self) -> int:
+        """How many matches it plays at once."""
+
+    @property
+    def capacity(self) -> int:
+        """How many it should be given at once, so that it never waits for work."""
+
+    def submit(self, plan: Plan, priority: int = 0) -> Future[Outcome]:
+        """A higher priority starts sooner. Cancelling the future ends even a match in play."""
+
+    def close(self) -> None:
+        """Cancel everything, and leave no process behind."""
+
+
+class Job(NamedTuple):
+    """Its future is never marked as running, since it could then not be cancelled."""
+
+    order: tuple[int, int]
+    plan: Plan
+    future: Future[Outcome]
+
+    def settle(self, result: Outcome | BaseException) -> None:
+        with suppress(InvalidStateError):  # it was cancelled meanwhile
+            if isinstance(result, Outcome):
+                self.future.set_result(result)
+            else:
+                self.future.set_exception(result)
+
+
+class JobQueue:
+    def __init__(self) -> None:
+        self._changed = threading.Condition()
+        self._waiting: list[Job] = []
+        self._unsettled: dict[Future[Outcome], Job] = {}
+        self._numbers = count()
+        self._error: BaseException | None = None
+        self.closed = False
+
+    def __len__(self) -> int:
+        """The jobs that are waiting or being played."""
+        return len(self._unsettled)
+
+    def put(self, plan: Plan, priority: int) -> Future[Outcome]:
+        job = Job((-priority, next(self._numbers)), plan, Future())
+        job.future.add_done_callback(self._forget)
+        with self._changed:
+            if not self.closed:
+                self._unsettled[job.future] = job
+                heapq.heappush(self._waiting, job)
+                self._changed.notify()
+                return job.future
+        self._end(job)
+        return job.future
+
+    def take(self, seconds: float | None = 0) -> Job | None:
+        """The most urgent job; None if none comes in time, or the queue is closed."""
+        with self._changed:
+            while self._changed.wait_for(lambda: self._waiting or self.closed, seconds):
+                if self.closed:
+                    break
+                if not (job := heapq.heappop(self._waiting)).future.done():
+                    return job
+        return None
+
+    def close(self, error: BaseException | None = None) -> None:
+        """Every job, now and later, fails with `error`, or else is cancelled."""
+        with self._changed:
+            self.closed, self._error = True, self._error or error
+            jobs = list(self._unsettled.values())
+            self._changed.notify_all()
+        for job in jobs:
+            self._end(job)
+
+    def _end(self, job: Job) -> None:
+        if self._error:
+            job.settle(self._error)
+        else:
+            job.future.cancel()
+
+    def _forget(self, future: Future[Outcome]) -> None:
+        with self._changed:
+            self._unsettled.pop(future, None)
+        if future.cancelled():
+            future.set_running_or_notify_cancel()  # or `concurrent.futures.wait` would miss it

@@ -1,0 +1,85 @@
+"""One caller's use of a pool: many plans in, their outcomes out."""
+
+import os
+from collections import deque
+from collections.abc import Collection, Generator, Iterable
+from concurrent.futures import FIRST_COMPLETED, Future, wait
+from contextlib import closing
+from dataclasses import dataclass
+from itertools import islice
+from pathlib import Path
+
+from msgspec.structs import replace
+
+from arena.pools.pool import Pool
+from arena.records import Entrant, Outcome, Plan
+from arena.referee.requirements import require_runnable
+from arena.store.frozen import FrozenCopies
+
+_LOOK = 0.5  # seconds between looks at whether the pool has grown
+
+
+@dataclass(frozen=True)
+class Runner:
+    """Plays the bots in `copies`, confined or not."""
+
+    pool: Pool
+    copies: FrozenCopies
+    sandbox: bool
+    private: Collection[Path] = ()  # what no bot may read: the home folder, and any event file
+    priority: int = 0
+
+    def require_runnable(self, entrants: Iterable[Entrant], sources: Iterable[Path] = ()) -> None:
+        """Refuse bots that could not run here, or whose `sources` their rivals could read."""
+        require_runnable(entrants, self.copies.folder, [*self.private, *sources], self.sandbox)
+
+    def require_intact(self, entrants: Collection[Entrant]) -> None:
+        """The same for bots that were frozen earlier, which must not have changed since."""
+        for entrant in entrants:
+            self.copies.require(entrant)
+        self.require_runnable(entrants)
+
+    def complete(self, plan: Plan) -> Plan:
+        """The plan, with where its bots are and whether they are confined."""
+        return replace(plan, copies=os.fsencode(self.copies.folder.resolve()), sandbox=self.sandbox)
+
+    def submit(self, plan: Plan) -> Future[Outcome]:
+        return self.pool.submit(self.complete(plan), self.priority)
+
+    def play_one(self, plan: Plan) -> Outcome:
+        [outcome] = self.play([plan])
+        return outcome
+
+    def play(self, plans: Iterable[Plan]) -> Generator[Outcome, None, None]:
+        """Each outcome, as it comes. Plans are drawn only as they are needed.
+
+        Closing the generator cancels the matches that are left.
+        """
+        waiting, submitted = iter(plans), dict[Future[Outcome], Plan]()
+        try:
+            while True:
+                for plan in islice(waiting, max(0, self.pool.capacity - len(submitted))):
+                    submitted[self.submit(plan)] = plan
+                if not submitted:
+                    return
+                done = wait(submitted, _LOOK, FIRST_COMPLETED).done
+                for future in sorted(done, key=lambda future: future.exception() is not None):
+                    del submitted[future]
+                    yield future.result()
+        finally:
+            for future in submitted:
+                future.cancel()
+
+    def play_in_order(self, plans: Iterable[Plan]) -> Generator[Outcome, None, None]:
+        """The same, in the order of the plans, whose match numbers must differ."""
+        due, early = deque[int](), dict[int, Outcome]()
+
+        def noted(plan: Plan) -> Plan:
+            due.append(plan.match)
+            return plan
+
+        with closing(self.play(map(noted, plans))) as outcomes:
+            for outcome in outcomes:
+                early[outcome.record.match] = outcome
+                while due and due[0] in early:
+                    yield early.pop(due.popleft())

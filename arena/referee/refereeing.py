@@ -1,0 +1,45 @@
+"""From a plan to its outcome: start a process for each seat, and play the match."""
+
+import os
+from collections.abc import Mapping
+from contextlib import closing
+
+import trio
+
+from arena.errors import MachineTrouble
+from arena.records import Entrant, Outcome, Plan, Protection
+from arena.referee.cores import claimed_core
+from arena.referee.match import Match, SeatedBot
+from arena.referee.timed_bot import TimedBot
+from arena.sandbox import support
+from arena.sandbox.launcher import Launcher
+
+
+async def referee(
+    plan: Plan,
+    launcher: Launcher,
+    protection: Protection,
+    in_process: Mapping[str, SeatedBot] | None = None,
+) -> Outcome:
+    """Play one match. Each seat is a process, unless `in_process` has a bot under its name."""
+
+    def start(entrant: Entrant) -> SeatedBot:
+        if in_process and entrant.name in in_process:
+            return in_process[entrant.name]
+        folder = os.path.join(os.fsdecode(plan.copies), entrant.program.hash)
+        process = launcher.start(folder, entrant.program, plan.limits.memory_mb, protection)
+        return TimedBot(process, plan.limits, plan.log_size)
+
+    return Outcome(*await Match(plan, start).play(), protection)
+
+
+def referee_here(plan: Plan, in_process: Mapping[str, SeatedBot]) -> Outcome:
+    """Make this process the referee, for seats that need its terminal."""
+    with claimed_core(), closing(Launcher()) as launcher:
+        return trio.run(referee, plan, launcher, protection_for(plan), in_process)
+
+
+def protection_for(plan: Plan) -> Protection:
+    if plan.sandbox and support.obstacle():
+        raise MachineTrouble(f"bots cannot be confined here: {support.obstacle()}")
+    return support.protection() if plan.sandbox else support.unprotected()

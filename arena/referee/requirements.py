@@ -1,0 +1,49 @@
+"""What this machine must offer before any bot starts."""
+
+import sys
+from collections.abc import Iterable
+from pathlib import Path
+
+from arena.errors import Invalid, Remedy
+from arena.records import Entrant, Notice
+from arena.sandbox import paths, support
+
+
+def require_unix() -> None:
+    if sys.platform == "win32":
+        raise Invalid(
+            "Bots cannot be started on Windows, which lacks ZeroMQ's ipc:// sockets. "
+            "Install Swoop Arena inside WSL2. The SDK's simulation works here as it is."
+        )
+
+
+def choose_sandbox(wanted: bool, own_code: bool, notice: Notice) -> bool:
+    """Whether to confine the bots. `own_code` may run without, where there is no sandbox."""
+    require_unix()
+    obstacle = support.obstacle()
+    if not wanted:
+        notice("The sandbox is off: these bots can do all that you can.")
+    elif obstacle and own_code:
+        notice(f"Running these bots unconfined, because {obstacle}.")
+    elif obstacle:
+        raise Invalid(
+            f"The bots cannot be confined: {obstacle}. Use a Linux machine or VM.",
+            Remedy.TRUST_THE_BOTS,
+        )
+    return wanted and not obstacle
+
+
+def require_runnable(
+    entrants: Iterable[Entrant], copies: Path, private: Iterable[Path], sandbox: bool
+) -> None:
+    """Refuse a command that names no program, and `private` paths that a bot could read."""
+    readable: set[str] = set()
+    for entrant in entrants:
+        folder, command = str(copies.resolve() / entrant.program.hash), entrant.program.command
+        try:
+            file = paths.executable(command[0], folder) if command else None
+        except Invalid as error:
+            raise Invalid(f"{entrant.name}: {error}.") from None
+        readable.update(paths.readable(file, folder))
+    if sandbox:
+        paths.check_hidden([copies, Path.home(), *private], readable)

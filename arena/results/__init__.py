@@ -1,0 +1,1 @@
+"""Standings, profiles, match lists and exports, as plain data. Nothing here prints."""

@@ -1,0 +1,64 @@
+"""One bot in an event: how it is found, its profile, and its faults and output."""
+
+from collections.abc import Iterator
+from pathlib import Path
+from typing import NamedTuple
+
+from arena.errors import NotFound, Remedy, suggest
+from arena.parsing.names import name_key
+from arena.records import Entrant, Log, Record
+from arena.results.profiles import Profile, Profiles
+from arena.results.standings import Standings, event_standings
+from arena.store.events import StoredEvent
+
+
+class MatchLog(NamedTuple):
+    record: Record
+    seat: int
+    log: Log
+
+
+class BotLogs(NamedTuple):
+    entrant: Entrant
+    start_log: Log  # only of one that failed its start check
+    matches: Iterator[MatchLog]  # those in which it had a fault, or printed
+
+
+def find_entrant(event: StoredEvent, word: str) -> Entrant:
+    """By its name, or by the word that entered it, such as `sample:greedy` or `bots/ada.py`."""
+    entrants = {name_key(entrant.name): entrant for entrant in event.entrants()}
+    for name in (word, word.removeprefix("sample:"), word.rpartition("@")[0], Path(word).stem):
+        if name_key(name) in entrants:
+            return entrants[name_key(name)]
+    raise NotFound(f'{event.name} has no bot "{word}". {suggest(word, entrants)}')
+
+
+def head_to_head(
+    event: StoredEvent, has_points: bool, anchor: str | None, by_points: bool
+) -> tuple[Standings, Profiles]:
+    profiles = Profiles()
+    return event_standings(event, has_points, anchor, by_points, also=profiles.add), profiles
+
+
+def bot_profile(event: StoredEvent, word: str, profiles: Profiles) -> Profile:
+    name = find_entrant(event, word).name
+    if name not in profiles:
+        why = "is disqualified" if name in event.disqualified() else "has not played yet"
+        raise NotFound(f"{name} {why}, so it has no results.", Remedy.LIST_MATCHES)
+    return profiles.of(name)
+
+
+def bot_logs(event: StoredEvent, word: str, match: int | None, only_faults: bool) -> BotLogs:
+    entrant = find_entrant(event, word)
+    if entrant.broken is not None:
+        return BotLogs(entrant, () if only_faults else event.start_log(entrant.name), iter(()))
+
+    def matches() -> Iterator[MatchLog]:
+        for summary in [event.summary(match)] if match else event.summaries():
+            for number, seat in enumerate(summary.seats):
+                if seat.name == entrant.name:
+                    log = () if only_faults else event.log(summary.match, number)
+                    if log or seat.faults:
+                        yield MatchLog(event.record(summary.match), number, log)
+
+    return BotLogs(entrant, (), matches())

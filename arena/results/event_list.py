@@ -1,0 +1,28 @@
+"""The events of a home, a line each."""
+
+from typing import NamedTuple
+
+from arena.store.database import Database
+from arena.store.events import StoredEvent, list_events
+
+
+class EventLine(NamedTuple):
+    name: str
+    created: str
+    format: str
+    bots: int
+    played: int
+    planned: int
+
+    @property
+    def finished(self) -> bool:
+        return self.played == self.planned
+
+
+def event_line(event: StoredEvent) -> EventLine:
+    facts = (event.name, event.created, event.settings.format, len(event.entrants()))
+    return EventLine(*facts, event.played(), event.planned)
+
+
+def event_lines(database: Database) -> list[EventLine]:
+    return list(map(event_line, list_events(database)))

@@ -1,0 +1,81 @@
+"""Records for other programs: JSON lines, and CSV with a row for each seat of each match."""
+
+import json
+from collections.abc import Iterator
+from typing import Any
+
+import msgspec
+
+from arena.records import Record
+from arena.results.csv_output import CsvTable
+from arena.store.events import StoredEvent
+
+FORMAT = 1
+_SEAT_COLUMNS = (
+    *("event", "match", "table", "round", "seat", "bot"),
+    *("place", "total", "deals", "faults", "forfeit"),
+)
+_DIGESTED = ("match", "table", "round", "rules", "seats", "hashes", "deals", "totals", "places")
+
+
+def export_records(event: StoredEvent) -> Iterator[dict[str, Any]]:
+    return (export_record(event.name, event.record(number)) for number in event.numbers())
+
+
+def export_record(event: str, record: Record) -> dict[str, Any]:
+    """One match in export format 1, ready for JSON. docs/formats.md lists the fields."""
+    plain = msgspec.to_builtins
+    return {
+        "format": FORMAT,
+        "event": event,
+        "match": record.match,
+        "table": record.table,
+        "round": record.round,
+        "rules": plain(record.rules),
+        "seats": [seat.name for seat in record.seats],
+        "deals": [
+            {
+                "first": deal.first,
+                "cards": plain(deal.cards),
+                "moves": [{"seat": seat, **plain(move)} for seat, move in deal.steps()],
+                "points": deal.points,
+                "stalled": deal.stalled,
+            }
+            for deal in record.deals
+        ],
+        "totals": record.totals,
+        "places": record.places,
+        "faults": plain(record.faults),
+        "forfeits": record.forfeits,
+        "hashes": [seat.hash for seat in record.seats],
+        "thinking": [
+            {"turns": usage.turns, "mean_ms": usage.mean_ms, "worst_ms": usage.worst_ms}
+            for usage in (seat.usage for seat in record.seats)
+        ],
+        "worker": record.worker,
+    }
+
+
+def digest_line(record: Record) -> bytes:
+    """What one match adds to an event's digest: all that the seed and the bots fix."""
+    exported = export_record("", record)
+    fixed = {key: exported[key] for key in _DIGESTED}
+    return json.dumps(fixed, sort_keys=True, separators=(",", ":")).encode() + b"\n"
+
+
+def export_seats(event: StoredEvent) -> CsvTable:
+    """Rating this file gives the event's standings, so the disqualified are not in it."""
+    out = event.disqualified()
+    rows = (
+        (
+            *(event.name, summary.match, summary.table, summary.round, number, seat.name),
+            *(places[seat.name], seat.total, summary.deals, seat.faults, int(seat.forfeit)),
+        )
+        for summary in event.summaries()
+        if len(places := {seat.name: seat.place for seat in summary.without(out).seats}) > 1
+        for number, seat in enumerate(summary.seats)
+        if seat.name in places
+    )
+    return CsvTable(
+        _SEAT_COLUMNS, rows, [event.name, *(entrant.name for entrant in event.entrants())]
+    )

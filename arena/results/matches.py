@@ -1,0 +1,59 @@
+"""Lists of an event's matches, and the seats of one."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from arena.errors import NotFound
+from arena.records import Record, Summary
+from arena.results.bot_results import find_entrant
+from arena.store.events import StoredEvent
+
+
+@dataclass(frozen=True, kw_only=True)
+class MatchFilter:
+    bots: tuple[str, ...] = ()
+    winner: str | None = None
+    round: int | None = None
+    table: int | None = None
+    faults: bool = False  # by one of `bots`, if any are given
+    stalled: bool = False
+
+
+def list_matches(event: StoredEvent, wanted: MatchFilter) -> Iterator[Summary]:
+    names = {find_entrant(event, word).name for word in wanted.bots}
+    winner = wanted.winner and find_entrant(event, wanted.winner).name
+
+    def passes(match: Summary) -> bool:
+        seats = match.seats
+        return (
+            names <= {seat.name for seat in seats}
+            and (not winner or any(seat.name == winner and seat.place == 1 for seat in seats))
+            and wanted.round in (None, match.round)
+            and wanted.table in (None, match.table)
+            and (not wanted.faults or any(s.faults for s in seats if s.name in names or not names))
+            and (not wanted.stalled or match.stalled > 0)
+        )
+
+    return filter(passes, event.summaries())
+
+
+def find_seat(event: StoredEvent, record: Record, word: str) -> int:
+    """By its number, or by its bot."""
+    names = [seat.name for seat in record.seats]
+    if word in map(str, range(len(names))):
+        return int(word)
+    if (word in names or not word.isdigit()) and find_entrant(event, word).name in names:
+        return names.index(find_entrant(event, word).name)
+    seats = ", ".join(f"{seat} {name}" for seat, name in enumerate(names))
+    raise NotFound(f'Match {record.match} has no seat "{word}". Its seats are {seats}.')
+
+
+def match_row(one: Summary) -> dict[str, object]:
+    """A match as JSON lists it."""
+    return {
+        **{key: getattr(one, key) for key in ("match", "table", "round", "deals", "stalled")},
+        "seats": [seat.name for seat in one.seats],
+        "totals": [seat.total for seat in one.seats],
+        "places": [seat.place for seat in one.seats],
+        "faults": [seat.faults for seat in one.seats],
+    }

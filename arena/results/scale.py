@@ -1,0 +1,32 @@
+"""Where ratings and their intervals fall on one axis, for the terminal's bars and the site's."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from arena.results.standings import Row
+
+
+class Scale(NamedTuple):
+    low: float
+    high: float
+
+    @classmethod
+    def of(cls, rows: Sequence[Row]) -> "Scale":
+        values = [v for row in rows for v in (row.elo, row.elo_low, row.elo_high) if v is not None]
+        low, high = min(values, default=0), max(values, default=0)
+        margin = max(5, (high - low) / 16)  # room for the arrow of an open side
+        return cls(low - margin, high + margin)
+
+    def at(self, elo: float) -> float:
+        """From 0 to 1."""
+        return (elo - self.low) / (self.high - self.low)
+
+    def span(self, row: Row) -> tuple[float, float, float]:
+        """Its left end, its rating and its right end. An open side runs to the edge."""
+        left = 0.0 if row.elo_low is None else self.at(row.elo_low)
+        return left, self.at(row.elo), 1.0 if row.elo_high is None else self.at(row.elo_high)
+
+    def ticks(self) -> range:
+        steps = (5, 10, 25, 50, 100, 250, 500, 1000)
+        step = next((step for step in steps if self.high - self.low <= 6 * step), 2500)
+        return range(-int(-self.low // step) * step, int(self.high) + 1, step)

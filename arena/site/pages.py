@@ -1,0 +1,74 @@
+"""Every file of the site. A bot's name is only ever text: its page is named by a number."""
+
+from collections.abc import Iterator
+from pathlib import Path
+
+import jinja2
+
+from arena import __version__
+from arena.records import Summary
+from arena.results.publication import SELECTION, Publication
+from arena.results.scale import Scale
+from arena.site.replays import replay_script
+from arena.wording import ordinal, plural
+from swoop.cards import spoken
+
+_HERE = Path(__file__).parent
+_MOST_IN_MAP = 100  # bots; the heat map grows with the square of this
+_MOST_REPLAY_BYTES = 30_000_000  # unless the organiser chose them
+
+
+def site_files(event: Publication) -> Iterator[tuple[str, bytes]]:
+    """Each path, with its content."""
+    shown, size = dict[int, Summary](), 0
+    for record in event.replays:
+        script = replay_script(record)
+        size += len(script)
+        if size > _MOST_REPLAY_BYTES and not event.replays_chosen:
+            break
+        shown[record.match] = record.summary()
+        yield f"replays/{record.match}.js", script
+
+    standings, rows, entrants = event.standings, event.standings.rows, sorted(event.hashes)
+    page_of = {bot: f"bot-{n}.html" for n, bot in enumerate(entrants, 1) if bot in event.profiles}
+    templates = jinja2.Environment(
+        loader=jinja2.FileSystemLoader(_HERE / "templates"),
+        autoescape=True,
+        undefined=jinja2.StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+    )
+    templates.filters.update(plural=plural, ordinal=ordinal, spoken=spoken)
+    templates.globals.update(
+        title=event.name,
+        subtitle=standings.title.removeprefix(f"{event.name}: "),
+        version=__version__,
+        started=event.started,
+        has_points=event.rounds is not None,
+        rows=rows,
+        profiles=event.profiles,
+        shown=dict(sorted(shown.items())),
+        page_of=page_of,
+        hashes={} if event.aliases else event.hashes,
+    )
+
+    def page(template: str, **facts: object) -> bytes:
+        return templates.get_template(template).render(page=template, **facts).encode()
+
+    close, notes = standings.too_close(), standings.all_notes()
+    yield "index.html", page("index.html", scale=Scale.of(rows), close=close, notes=notes)
+    top = [row.bot for row in rows[:_MOST_IN_MAP]]
+    yield "head-to-head.html", page("head-to-head.html", bots=top)
+    why = "those that the organiser chose" if event.replays_chosen else SELECTION
+    yield "matches.html", page("matches.html", played=event.played, why=why)
+    yield "replay.html", page("replay.html")
+    about = {"settings": event.settings, "protections": event.protections, "entrants": entrants}
+    yield "about.html", page("about.html", round_word=event.round_word, **about)
+    if event.rounds is not None:
+        by_points = sorted(rows, key=lambda row: (row.points, row.opposition), reverse=True)
+        order = [row.bot for row in by_points]
+        yield "rounds.html", page("rounds.html", order=order, rounds=event.rounds)
+    for row in rows:
+        yield page_of[row.bot], page("bot.html", row=row)
+    for path in sorted((_HERE / "static").iterdir()):
+        yield path.name, path.read_bytes()

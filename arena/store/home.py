@@ -1,0 +1,46 @@
+"""The home folder's layout, and how it is made."""
+
+import os
+from pathlib import Path
+
+from arena.errors import Invalid, Remedy
+from arena.records import STORE_FILE
+
+BOTS, LOCKS = "bots", "locks"
+_OURS = {STORE_FILE, f"{STORE_FILE}-journal", BOTS, LOCKS, ".gitignore"}
+
+
+def has_store(home: Path) -> bool:
+    try:
+        return (home / STORE_FILE).exists()
+    except OSError as error:
+        raise unusable(home, error.strerror) from None
+
+
+def is_writable(home: Path) -> bool:
+    return os.access(home, os.W_OK) and os.access(home / STORE_FILE, os.W_OK)
+
+
+def make_home(home: Path) -> None:
+    """Private to its owner, since it holds the events' secrets and everyone's code."""
+    try:
+        home.mkdir(0o700, parents=True, exist_ok=True)
+        if not os.access(home, os.W_OK):
+            raise PermissionError(0, "it is read-only")
+        if _OURS.issuperset(os.listdir(home)):  # a folder with other uses is left as it is
+            home.chmod(0o700)
+            if not (home / ".gitignore").exists():
+                (home / ".gitignore").write_text("*\n")
+        for name in (BOTS, LOCKS):
+            (home / name).mkdir(0o700, exist_ok=True)
+        if not (home / STORE_FILE).exists():
+            (home / STORE_FILE).touch(0o600)
+        elif not is_writable(home):
+            raise PermissionError(0, "its database is read-only")
+    except OSError as error:
+        reason = "it is a file" if isinstance(error, FileExistsError) else error.strerror
+        raise unusable(home, reason) from None
+
+
+def unusable(home: Path, reason: object) -> Invalid:
+    return Invalid(f"Cannot use the home folder {home}: {reason}.", Remedy.OTHER_HOME)

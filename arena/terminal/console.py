@@ -1,0 +1,38 @@
+"""The terminal. Markup, emoji codes and highlighting are off, so a name is shown as typed."""
+
+import os
+from collections.abc import Iterable, Sequence
+
+from rich import box
+from rich.console import Console, RenderableType
+from rich.table import Table
+
+_PIPE_WIDTH = 80
+
+
+def console(stderr: bool = False) -> Console:
+    made = Console(stderr=stderr, markup=False, emoji=False, highlight=False)
+    if not made.is_terminal and "COLUMNS" not in os.environ:
+        made.width = _PIPE_WIDTH  # not that of whichever other stream is a terminal
+    return made
+
+
+def grid(headings: Sequence[str], rows: Iterable[Sequence[RenderableType]]) -> Table:
+    """A plain table. A heading that starts with "<" is of text, which folds if room is short."""
+    table = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, padding=0)
+    for heading in headings:
+        is_text = heading.startswith("<")
+        table.add_column(
+            heading.removeprefix("<"),
+            justify="left" if is_text else "right",
+            no_wrap=not is_text,
+            overflow="fold",
+        )
+    for row in rows:
+        table.add_row(*row)
+    return table
+
+
+def indented(out: Console, text: str) -> None:
+    """A bot's own words, set in so that they cannot pass for ours, and not wrapped."""
+    out.print("\n".join(f"  {line}" for line in text.splitlines()), soft_wrap=True)

@@ -1,0 +1,53 @@
+"""A table of cells for other programs: JSON, CSV, Markdown and LaTeX. Text stays text in each."""
+
+import re
+import sys
+from collections.abc import Iterable, Sequence
+
+import msgspec
+
+from arena.results.csv_output import CsvTable, write_csv
+
+
+def write_json(value: object) -> None:
+    sys.stdout.buffer.write(msgspec.json.encode(value) + b"\n")
+
+
+def write_json_list(key: str, items: Iterable[object]) -> int:
+    """An object that holds one list, written as the items come. Gives their number."""
+    count, write = 0, sys.stdout.buffer.write
+    write(b'{"%s":[' % key.encode())
+    for count, item in enumerate(items, 1):
+        write(b"," * (count > 1) + msgspec.json.encode(item))
+    write(b"]}\n")
+    return count
+
+
+def print_csv(table: CsvTable) -> None:
+    write_csv(sys.stdout.buffer, table)
+
+
+def typeset(
+    form: str, headings: Sequence[str], rows: Iterable[Sequence[str]], remarks: Sequence[str] = ()
+) -> str:
+    """`form` is "markdown" or "latex". A heading that starts with "<" is of a column of text."""
+    from tabulate import tabulate
+
+    is_text = [heading.startswith("<") for heading in headings]
+    headings = [heading.removeprefix("<") for heading in headings]
+    if form == "markdown":  # tabulate escapes text for LaTeX, but not for Markdown
+        rows = [[_literal(c) if t else c for c, t in zip(r, is_text, strict=True)] for r in rows]
+        remarks = list(map(_literal, remarks))
+    table = tabulate(
+        list(rows),
+        headers=headings,
+        tablefmt="pipe" if form == "markdown" else "latex",
+        colalign=["left" if text else "right" for text in is_text],
+        disable_numparse=True,
+    )
+    lead = "\n" if form == "markdown" else "% "
+    return "\n".join([table, *(lead + remark for remark in remarks)])
+
+
+def _literal(text: str) -> str:
+    return re.sub(r"[\\`*_\[\]<>|&~$#@:!]", r"\\\g<0>", text)

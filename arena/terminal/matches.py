@@ -1,0 +1,49 @@
+"""The result of one match, and a list of many."""
+
+from collections.abc import Iterable
+
+from rich.console import Console
+
+from arena.records import Record, Summary
+from arena.results.matches import match_row
+from arena.terminal.console import grid
+from arena.terminal.formats import write_json_list
+from arena.wording import plural
+
+
+def show_scoresheet(out: Console, record: Record) -> None:
+    rows = [
+        (
+            str(record.places[seat]),
+            record.seats[seat].name + (" (forfeit)" if seat in record.forfeits else ""),
+            str(seat),
+            str(record.totals[seat]),
+            str(record.seats[seat].swoops),
+            str(record.seats[seat].pickups),
+            str(sum(fault.seat == seat for fault in record.faults)),
+        )
+        for seat in sorted(range(len(record.seats)), key=record.places.__getitem__)
+    ]
+    out.print(grid(("Place", "<Bot", "Seat", "Points", "Swoops", "Pickups", "Faults"), rows))
+    stalled = sum(deal.stalled for deal in record.deals)
+    out.print(f"\n{plural(len(record.deals), 'deal')}, {stalled} stalled.", style="dim")
+    if record.worker:
+        out.print(f"Played on {record.worker}.", style="dim")
+
+
+def print_matches(summaries: Iterable[Summary], form: str) -> int:
+    """A line each, as they come, since there may be a million. Gives their number."""
+    if form == "json":
+        return write_json_list("matches", map(match_row, summaries))
+    count = 0
+    for count, one in enumerate(summaries, 1):
+        if count == 1:
+            print("Match Round Table Deals Stalled Faults  Finish, with points")
+        finish = ", ".join(
+            f"{seat.name} {'forfeit' if seat.forfeit else seat.total}"
+            for seat in sorted(one.seats, key=lambda seat: seat.place)
+        )
+        faults = sum(seat.faults for seat in one.seats)
+        numbers = f"{one.match:5} {one.round:5} {one.table:5} {one.deals:5} {one.stalled:7}"
+        print(f"{numbers} {faults:6}  {finish}")
+    return count

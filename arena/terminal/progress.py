@@ -1,0 +1,84 @@
+"""Progress while matches are played: a live panel in a terminal, and a few plain lines without."""
+
+from collections import deque
+from collections.abc import Iterable, Iterator
+from contextlib import nullcontext
+from time import monotonic
+
+from rich.console import Console, Group, RenderableType
+from rich.live import Live
+from rich.progress_bar import ProgressBar
+from rich.spinner import Spinner
+from rich.text import Text
+
+from arena.results.comparison import Comparison, Evidence
+from arena.results.progress import Progress
+from arena.terminal.comparison import figures
+from arena.terminal.console import grid
+from arena.wording import duration, plural
+
+_PLAIN_LINES = 4  # for an event, after the one that starts it
+_PLAIN_EVERY = 30  # seconds between a comparison's lines
+_LEADERS = 8
+
+
+def follow_event(err: Console, steps: Iterator[Progress]) -> None:
+    """`steps` gives one object again and again: before the first match, and after each."""
+    progress = next(steps)
+    if err.is_interactive:
+        with Live(
+            console=err,
+            transient=True,
+            refresh_per_second=3,
+            get_renderable=lambda: _panel(progress, *err.size),
+        ):
+            deque(steps, maxlen=0)
+        return
+    marks = {-(-progress.planned * line // _PLAIN_LINES) for line in range(1, _PLAIN_LINES + 1)}
+    left = plural(progress.planned - progress.played, "match")
+    err.print(f"{progress.name}: {left} to play", soft_wrap=True)
+    for _ in steps:
+        if progress.played in marks:
+            err.print(_facts(progress), soft_wrap=True)
+
+
+def follow_comparison(err: Console, steps: Iterable[Evidence]) -> Comparison:
+    """Show how a comparison stands as it goes, and give its result."""
+    due = monotonic() + (0 if err.is_interactive else _PLAIN_EVERY)
+    with Live(console=err, transient=True) if err.is_interactive else nullcontext() as live:
+        for evidence in steps:
+            if monotonic() >= due:
+                lines = figures(evidence.result())
+                if live:
+                    live.update(Group(Spinner("dots", Text("Comparing")), *map(Text, lines)))
+                else:
+                    err.print("; ".join(" ".join(line.split()) for line in lines), soft_wrap=True)
+                due = monotonic() + (0.5 if live else _PLAIN_EVERY)
+    return evidence.result()
+
+
+def _facts(progress: Progress) -> str:
+    played, planned = progress.played, progress.planned
+    facts = [
+        f"{played:,}/{planned:,} matches",
+        f"{progress.round_word} {progress.round}/{progress.rounds}",
+    ]
+    if rate := progress.rate:
+        facts.append(f"{rate:.{1 if rate >= 1 else 3}f} a second")
+        if played < planned:
+            facts.append(f"{duration((planned - played) / rate)} left")
+    return ", ".join([*facts, plural(progress.faults, "fault")])
+
+
+def _panel(progress: Progress, width: int, height: int) -> RenderableType:
+    rows = [
+        (one.name, f"{one.share:.1%}", f"{one.matches:,}", f"{one.faults:,}")
+        for one in progress.leaders()[: max(0, min(_LEADERS, height - 9))]
+    ]
+    stalled = f"  {plural(progress.stalled, 'deal')} stalled" * bool(progress.stalled)
+    return Group(
+        Text.assemble((progress.name, "bold"), (stalled, "dim")),
+        ProgressBar(progress.planned, progress.played, width=min(width, 72)),
+        Text(f"\n{_facts(progress)}\n"),
+        grid(("<Leaders", "Rivals beaten", "Matches", "Faults"), rows) if rows else "",
+    )

@@ -1,0 +1,96 @@
+"""Step through a stored match: what each key does, and the screen that it shows."""
+
+import os
+import sys
+from collections.abc import Callable, Iterable
+from contextlib import closing
+
+from rich.console import Console, Group, RenderableType
+from rich.text import Text
+
+from arena.records import Record
+from arena.results.playback import Frame, frames
+from arena.terminal.cards import Scene, draw
+from arena.terminal.matches import show_scoresheet
+from arena.terminal.transcript import tell_frame, transcript
+from arena.wording import plural
+
+_KEYS = "←→ move  ↑↓ deal  g G ends  f fault  v view  q quit"
+_TOLD = 3  # lines under the table
+
+
+def show_replay(out: Console, title: str, record: Record, viewer: int | None) -> None:
+    """By keys in a terminal, and otherwise as a transcript."""
+    if not (out.is_interactive and sys.stdout.isatty() and sys.stdin.isatty()) or os.name == "nt":
+        out.print(title + "\n", style="bold")
+        for line in transcript(record, viewer):
+            out.print(line, soft_wrap=True)
+        show_scoresheet(out, record)
+        return
+
+    from arena.terminal.keyboard import key_presses  # which Windows cannot import
+
+    replayer = Replayer(title, record, viewer)
+    with out.screen() as screen, closing(key_presses()) as presses:
+        for keys in presses:
+            if "q" in keys:
+                return
+            for key in keys:
+                replayer.press(key)
+            screen.update(replayer.screen(*out.size))
+
+
+class Replayer:
+    def __init__(self, title: str, record: Record, viewer: int | None) -> None:
+        self._title, self._record, self._viewer = title, record, viewer
+        self._names = [seat.name for seat in record.seats]
+        self._frames, self._at = list(frames(record)), 0
+
+    def press(self, key: str) -> None:
+        at, last = self._at, len(self._frames) - 1
+        ahead, behind = range(at + 1, last + 1), range(at - 1, -1, -1)
+        match key:
+            case "right" | "l" | " " | "\n":
+                self._at = min(at + 1, last)
+            case "left" | "h" | "\x7f":
+                self._at = max(at - 1, 0)
+            case "down" | "j":
+                self._at = self._first(ahead, lambda frame: not frame.move, last)
+            case "up" | "k":
+                self._at = self._first(behind, lambda frame: not frame.move, 0)
+            case "home" | "g":
+                self._at = 0
+            case "end" | "G":
+                self._at = last
+            case "f":
+                self._at = self._first([*ahead, *range(at)], lambda frame: bool(frame.faults), at)
+            case "v":
+                viewer = 0 if self._viewer is None else self._viewer + 1
+                self._viewer = viewer if viewer < len(self._names) else None
+
+    def screen(self, width: int, height: int) -> RenderableType:
+        record, frame, viewer = self._record, self._frames[self._at], self._viewer
+        moves = sum(other.deal == frame.deal for other in self._frames) - 1
+        where = f"deal {frame.deal + 1}/{len(record.deals)}, move {frame.move}/{moves}"
+        view = "all cards" if viewer is None else f"as {self._names[viewer]} saw it"
+        faults = f"  {plural(len(record.faults), 'fault')}" * bool(record.faults)
+        recent = self._frames[max(self._at - frame.move, self._at - _TOLD) : self._at]
+        told = [line for past in recent for line in tell_frame(past, self._names)]
+        for line in told:
+            line.stylize("dim")
+        told += tell_frame(frame, self._names)
+        if frame is self._frames[-1]:
+            winners = (n for n, place in zip(self._names, record.places, strict=True) if place == 1)
+            told.append(Text(f"The match is won by {' and '.join(winners)}.", "bold green"))
+        scene = Scene(
+            record.rules, self._names, frame.totals, frame.cards, frame.pile, frame.to_move, viewer
+        )
+        return Group(
+            Text.assemble((self._title, "bold"), f"  {where}  {view}", (faults, "red")),
+            Text(_KEYS, "dim"),
+            draw(scene, width, height - _TOLD - 3),
+            *told[-_TOLD - 1 :],
+        )
+
+    def _first(self, places: Iterable[int], wanted: Callable[[Frame], bool], otherwise: int) -> int:
+        return next((place for place in places if wanted(self._frames[place])), otherwise)

@@ -1,0 +1,60 @@
+"""A match as lines of text."""
+
+from collections.abc import Iterator, Sequence
+
+from rich.text import Text
+
+from arena.records import Log, Record
+from arena.results.narration import tell_fault, tell_move, tell_score
+from arena.results.playback import Frame, frames
+from swoop.cards import write_cards
+
+
+def tell_frame(frame: Frame, names: Sequence[str]) -> Iterator[Text]:
+    for fault in frame.faults:
+        yield Text(tell_fault(fault, names), "bold red")
+    if frame.moved:
+        yield Text(f"{names[frame.moved.seat]} {tell_move(frame.moved)}")
+    if frame.scored:
+        yield Text(tell_score(frame.scored, names), "bold")
+
+
+def transcript(
+    record: Record, viewer: int | None = None, logs: Sequence[Log] = ()
+) -> Iterator[Text]:
+    """Every move, with what its bot printed on the way to it. `viewer` hides the others' cards."""
+    names, turns = [seat.name for seat in record.seats], [0] * len(record.seats)
+    printed = {(seat, chunk.request): chunk.text for seat, log in enumerate(logs) for chunk in log}
+
+    def prints(seat: int, request: int) -> Iterator[Text]:
+        for line in printed.pop((seat, request), "").splitlines():
+            yield Text(f"      {names[seat]} | {line}", "cyan")
+
+    for seat in range(len(names)):
+        yield from prints(seat, 0)
+    for frame in frames(record):
+        if not frame.moved:
+            yield Text(f"Deal {frame.deal + 1}", "bold")
+            yield from _as_dealt(frame, names, viewer)
+            continue
+        seat = frame.moved.seat
+        turns[seat] += 1
+        yield from prints(seat, turns[seat])
+        for fault in frame.faults:
+            yield Text(f"      {tell_fault(fault, names)}", "bold red")
+        line = Text(f"{frame.move:4}  {names[seat]} {tell_move(frame.moved)}")
+        if frame.pile:
+            line.append(f"{' ' * max(2, 48 - line.cell_len)}pile {write_cards(frame.pile)}", "dim")
+        yield line
+        if frame.scored:
+            yield Text(f"      {tell_score(frame.scored, names)}\n", "bold")
+    for seat, request in sorted(printed):
+        yield from prints(seat, request)
+
+
+def _as_dealt(frame: Frame, names: Sequence[str], viewer: int | None) -> Iterator[Text]:
+    for seat, own in enumerate(frame.cards):
+        hand = write_cards(own.hand) if viewer in (None, seat) else "?" * len(own.hand)
+        under = write_cards(filter(None, own.mystery)) if viewer is None else "????"
+        face_up = write_cards(filter(None, own.face_up))
+        yield Text(f"      hand {hand}, face up {face_up} on {under}  {names[seat]}", "dim")

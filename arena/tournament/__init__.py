@@ -1,1 +1,0 @@
-"""The event file, and the loop that joins the schedule, the referees and the store."""

@@ -1,0 +1,38 @@
+"""Numbers, lists and faults, put into words."""
+
+from collections.abc import Sequence
+
+
+def plural(number: int, thing: str) -> str:
+    """Such as "1 match" or "1,200 matches"."""
+    ending = "" if number == 1 else "es" if thing.endswith("ch") else "s"
+    return f"{number:,} {thing}{ending}"
+
+
+def ordinal(number: int) -> str:
+    teen = number % 100 in (11, 12, 13)
+    return f"{number}{'th' if teen else {1: 'st', 2: 'nd', 3: 'rd'}.get(number % 10, 'th')}"
+
+
+def last_line(detail: str) -> str:
+    """The gist of a fault's detail: of a traceback, the exception."""
+    lines = [line for line in detail.splitlines() if not line.startswith("Hint: ")]
+    return lines[-1][:300] if lines else "no reason given"
+
+
+def some(names: Sequence[str], most: int = 6) -> str:
+    more = f" and {len(names) - most} more" if len(names) > most else ""
+    return ", ".join(names[:most]) + more
+
+
+def duration(seconds: float) -> str:
+    """Roughly, in the largest unit that suits."""
+    for unit, length in (("day", 86_400), ("hour", 3600), ("minute", 60)):
+        if seconds >= 2 * length:
+            return plural(round(seconds / length), unit)
+    return plural(max(1, round(seconds)), "second")
+
+
+def place_in_match(deal: int, move: int) -> str:
+    """People count deals and moves from 1."""
+    return f"deal {deal + 1}, move {move + 1}"

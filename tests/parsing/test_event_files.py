@@ -1,0 +1,82 @@
+"""Event files and bot.yaml as people write them."""
+
+import pytest
+
+from arena.bots.bundle import read_bundle
+from arena.errors import BadInput
+from arena.events.event_file import read_event_file
+
+CLEAN = """name: Zoë's cup
+format: round-robin
+table_size: 3
+seed: 010
+limits: {turn_ms: 1500}
+bots:
+  - {name: no, bot: a.py}
+  - {name: 007, bot: b.py}
+"""
+BOMB = "a: &a [x, x, x, x, x, x, x, x]\n" + "".join(
+    f"{new}: &{new} [{', '.join(['*' + old] * 8)}]\n"
+    for old, new in zip("abcdefghijk", "bcdefghijkl", strict=True)
+)
+
+
+def read(tmp_path, data):
+    path = tmp_path / "cup.yaml"
+    path.write_bytes(data if isinstance(data, bytes) else data.encode())
+    return read_event_file(path)
+
+
+@pytest.mark.parametrize(
+    "data",
+    [
+        CLEAN,
+        *(CLEAN.encode(code) for code in ("utf-8-sig", "utf-16", "utf-16-le", "cp1252")),
+        CLEAN.replace("\n", "\r\n"),
+        CLEAN.replace("\n", " \t\n"),
+        CLEAN.replace("  - ", "\xa0\xa0- "),
+        *(CLEAN.replace("round-robin", word) for word in ("Round Robin", "round_robin")),
+        *(CLEAN.replace("table_size", word) for word in ("table-size", "Table Size")),
+        *(CLEAN.replace("1500", word) for word in ('"1500"', "1_500", "1500.0", "'1,500'")),
+        f"---\n{CLEAN}...\n",
+    ],
+)
+def test_every_spelling_gives_the_same_event(tmp_path, data):
+    file = read(tmp_path, data)
+    assert (file.name, file.format, file.table_size) == ("Zoë's cup", "round-robin", 3)
+    assert (file.seed, file.limits.turn_ms) == ("010", 1500)
+    assert [bot.name for bot in file.bots] == ["no", "007"]
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("name: a\ncylces: 2", 'cup.yaml, line 2: unknown key "cylces". Did you mean "cycles"?'),
+        ("table_size: 3\ntable-size: 4", 'line 2: "table_size" was already set on line 1'),
+        ("bots:\n\t- a.py", "line 2: there is a tab, which YAML does not allow. Use spaces."),
+        ("\ntable_size: 9", 'line 2: table_size must be a whole number from 3 to 8, not "9"'),
+        ("limits: {turn_ms: 1.500}", "line 1: turn_ms must be a whole number"),
+        ("format: swiss\ncycles: 2", "line 2: cycles is not for a swiss event. Use rounds"),
+        ("rules: {swoop_ranks: [2]}", "line 1: swoop_ranks must include the joker"),
+        ("bots: &a [*a]", "refers to nothing above"),
+        (BOMB, "more than 20000 values"),
+        ("bots: " + "[" * 5000, "nested more than 10 deep"),
+        ("#" * 300_000, "larger than the limit of 256 KB"),
+        ("", "is empty"),
+    ],
+    ids=lambda text: text[:20],
+)
+def test_a_mistake_names_the_line_and_the_mend(tmp_path, text, message):
+    with pytest.raises(BadInput) as raised:
+        read(tmp_path, text)
+    assert message in str(raised.value)
+
+
+@pytest.mark.parametrize("code", ["utf-8", "utf-8-sig", "utf-16"])
+@pytest.mark.parametrize("command", ["[node, bot.js, 007]", "node bot.js 007"])
+def test_bot_yaml(tmp_path, code, command):
+    text = f"Name: no\r\nauthor: Zoë\r\ncommand: {command}\r\n"
+    (tmp_path / "bot.yaml").write_bytes(text.encode(code))
+    bundle = read_bundle(tmp_path)
+    assert (bundle.name, bundle.author) == ("no", "Zoë")
+    assert bundle.program.command == ("node", "bot.js", "007")
