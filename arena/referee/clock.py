@@ -1,18 +1,28 @@
 """The fair clock: charge a bot for what it did, and not for a busy machine. Pure.
 
-A turn costs the larger of the bot's CPU time, and the wall time less the time that it waited for
-a core. Wall time is counted only at a *look* that finds no reply waiting, so a referee that
-comes late never costs the bot anything. Where a reading leaves doubt, the bot has the benefit.
+A turn costs the largest of three measures, none of which is more than the bot really took:
+
+- its CPU time, which is exact;
+- the wall time, less every wait for a core that it may have had;
+- its CPU time, plus the time between looks at which it was found asleep.
+
+Wall time is counted only at a *look* that finds no reply waiting, so a late referee costs the bot
+nothing. The second measure is the closer one, but a thread that ends takes the count of its waits
+with it, and threads can wait for one another. A bot could hide its sleep behind either. It cannot
+hide it from the third, since it does not know when the looks will come.
 """
 
 from collections.abc import Mapping
 
 from arena.sandbox.meter import Thread
 
+LONGEST_TICK = 0.015  # seconds between looks, when the referee is on time
 _LONGEST_GAP = 0.05  # seconds between looks, beyond which the whole machine may have stood still
-# Two hard limits end all doubt, as multiples of the allowance plus a grace in seconds: one on
-# wall time less the waits that were measured, and one on wall time whatever the readings say.
-_DOUBT_FACTOR, _WALL_FACTOR, _GRACE = 10, 100, 2.0
+_SAMPLING_ERROR = 0.03  # seconds of sleep that the third measure forgives
+# Two hard limits end a request whatever it is charged: one on wall time less the waits that were
+# measured, and one on all wall time. Each is a multiple of its own time, plus a grace in seconds,
+# plus whatever is left of the same multiple of the bank.
+_FACTORS, _GRACE = (10, 100), 2.0
 _NOISE = 50e-6
 _NEW = Thread(True, 0.0, 0.0)
 
@@ -20,67 +30,97 @@ _NEW = Thread(True, 0.0, 0.0)
 class Stopwatch:
     """Times one request after another for one process. All times are in seconds."""
 
-    def __init__(self) -> None:
+    def __init__(self, bank: float = 0.0) -> None:
         self._threads: Mapping[int, Thread] = {}  # as last seen, perhaps many turns ago
-        self.start(0.0, 0.0)
+        self._reserves = [factor * bank for factor in _FACTORS]  # the bank's part of each limit
+        self._wall = 0.0
+        self.start(0.0, 0.0, 0.0)
 
-    def start(self, now: float, cpu: float) -> None:
-        self._began = self._looked = self._settled = now
-        self._cpu = cpu
-        self._wall = self._waited = self._excused = self._seen = 0.0
-        self._marks: dict[int, float] | None = None  # the time up to which each wait is known
-        self._cpu_of_the_dead = 0.0
+    def start(self, now: float, cpu: float, own_time: float) -> None:
+        """`own_time` is what this request may take before it draws on the bank."""
+        if self._wall > _GRACE:
+            self._reserves = [max(0.0, left) for left in self._reserves_left()]
+        self._own_time = own_time
+        self._began = now
+        self._cpu_at_start = cpu
+        self._last_look, self._cpu_at_last_look = now, cpu
+        self._wall = 0.0  # between looks, with long gaps cut short
+        self._measured_waits = 0.0  # for a core, as the kernel has reported them
+        self._excused = 0.0  # those, and all the time in which it may have waited unseen
+        self._known_until: dict[int, float] | None = None  # by thread: when its waits are known to
+        self._all_known_until = now  # the earliest of those
+        self._cpu_of_ended_threads = 0.0
+        self._wall_charge = 0.0  # the second measure
+        self._was_asleep = False  # every thread, at the last look
+        self._sleep_seen = 0.0  # the sleep in the third measure
 
     def used(self, cpu: float) -> float:
         """The charge so far, given the process's CPU time now."""
-        return max(cpu - self._cpu, self._seen)
+        sleep = max(0.0, self._sleep_seen - _SAMPLING_ERROR)
+        return max(cpu - self._cpu_at_start + sleep, self._wall_charge)
 
-    def thought(self, now: float, cpu: float) -> float:
+    def recorded(self, now: float, cpu: float) -> float:
         """The same for the record, with the time that a sleeper has spent since the last look."""
-        asleep = self._marks is not None and self._settled == self._looked
-        return max(cpu - self._cpu, self._seen + asleep * min(now - self._looked, 0.01))
+        unseen = self._was_asleep * min(now - self._last_look, LONGEST_TICK)
+        return max(self.used(cpu), self._wall_charge + unseen)
 
     def overdue(self, allowance: float, cpu: float) -> bool:
-        return (
-            self.used(cpu) > allowance
-            or self._wall - self._waited > allowance * _DOUBT_FACTOR + _GRACE
-            or self._wall > allowance * _WALL_FACTOR + _GRACE
-        )
+        return self.used(cpu) > allowance or min(self._reserves_left()) < 0
 
     def surcharge(self, seconds: float) -> None:
         """Add work that the bot caused the referee, so that a flood of bytes is not free."""
-        self._cpu -= seconds
+        self._cpu_at_start -= seconds
 
     def look(self, now: float, cpu: float, threads: Mapping[int, Thread]) -> None:
         """Take in readings that were begun at `now`, after which the bot had still not replied."""
-        gap = now - self._looked
-        earlier = self._marks or {}
-        marks, waited = {}, 0.0
+        gap = now - self._last_look
+        waits = [one.waited - self._threads.get(tid, _NEW).waited for tid, one in threads.items()]
+        asleep = not any(thread.runnable for thread in threads.values())
+        if asleep and self._was_asleep:
+            awake = cpu - self._cpu_at_last_look + max(waits, default=0.0)
+            self._sleep_seen += max(0.0, min(gap - awake, LONGEST_TICK))
+        self._charge_wall_time(now, cpu, threads, sum(waits))
+        self._wall += min(gap, _LONGEST_GAP)
+        self._threads, self._was_asleep = threads, asleep
+        self._last_look, self._cpu_at_last_look = now, cpu
+
+    def _charge_wall_time(
+        self, now: float, cpu: float, threads: Mapping[int, Thread], waited: float
+    ) -> None:
+        earlier, known_until = self._known_until or {}, {}
         for tid, thread in threads.items():
-            before = self._threads.get(tid, _NEW)
-            waited += thread.waited - before.waited
             # The kernel reports a wait once it is over, so one in progress is not yet known.
             if not thread.runnable:
-                marks[tid] = now
-            elif thread.ran > before.ran:
-                marks[tid] = self._looked
+                known_until[tid] = now
+            elif thread.ran > self._threads.get(tid, _NEW).ran:
+                known_until[tid] = self._last_look
             else:
-                marks[tid] = earlier.get(tid, self._looked)
+                known_until[tid] = earlier.get(tid, self._last_look)
 
         # No more time was spent waiting than was spent off the core. This trims the waits of
         # earlier turns, and those of a bot's threads for one another.
-        off_core = max(0.0, now - self._began - (cpu - self._cpu))
-        self._waited = min(self._waited + waited, off_core)
-        cpu_of_the_dead = cpu - sum(thread.ran for thread in threads.values())
-        if self._marks is None:
-            self._cpu_of_the_dead = cpu_of_the_dead
-        elif cpu_of_the_dead > self._cpu_of_the_dead + _NOISE:
-            # A thread has ended, and taken the count of its waits with it.
-            waited = max(waited, now - self._settled)
-            self._cpu_of_the_dead = cpu_of_the_dead
+        off_core = max(0.0, now - self._began - (cpu - self._cpu_at_start))
+        self._measured_waits = min(self._measured_waits + waited, off_core)
+        cpu_of_ended_threads = cpu - sum(thread.ran for thread in threads.values())
+        if self._known_until is None:
+            self._cpu_of_ended_threads = cpu_of_ended_threads
+        elif cpu_of_ended_threads > self._cpu_of_ended_threads + _NOISE:
+            waited = max(waited, now - self._all_known_until)  # for all we know, it waited so long
+            self._cpu_of_ended_threads = cpu_of_ended_threads
 
-        self._wall += min(gap, _LONGEST_GAP)
-        self._excused = min(self._excused + max(waited, gap - _LONGEST_GAP), off_core)
-        self._threads, self._marks, self._looked = threads, marks, now
-        self._settled = min(marks.values(), default=now)
-        self._seen = max(self._seen, self._settled - self._began - self._excused)
+        standstill = now - self._last_look - _LONGEST_GAP
+        self._excused = min(self._excused + max(waited, standstill), off_core)
+        self._known_until, self._all_known_until = (
+            known_until,
+            min(known_until.values(), default=now),
+        )
+        self._wall_charge = max(
+            self._wall_charge, self._all_known_until - self._began - self._excused
+        )
+
+    def _reserves_left(self) -> list[float]:
+        taken = (self._wall - self._measured_waits, self._wall)
+        return [
+            reserve - max(0.0, time - factor * self._own_time - _GRACE)
+            for reserve, time, factor in zip(self._reserves, taken, _FACTORS, strict=True)
+        ]

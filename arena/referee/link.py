@@ -13,6 +13,7 @@ import trio
 from arena.referee.zmtp import ZmtpConnection
 
 _PIPEFUL, _CHUNK = 1 << 17, 1 << 14  # bytes in one read of the output, and of the socket
+_NEARLY_FULL = 1 << 15  # a pipe holds twice this, but its pages may be half empty
 _OUR_TROUBLE = (errno.ENOMEM, errno.ENOBUFS, errno.EMFILE, errno.ENFILE)
 
 
@@ -30,6 +31,7 @@ class Link:
         self._socket.setblocking(False)
         os.set_blocking(output, False)
         self.connected = False
+        self.was_blocked = False  # set when the bot's output is found to have filled its pipe
         self._output, self._on_output = output, on_output
         self._connection = ZmtpConnection()
         self._watched: dict[int, int] = {}
@@ -88,6 +90,7 @@ class Link:
         except BlockingIOError:
             return
         if data:
+            self.was_blocked |= len(data) > _NEARLY_FULL
             self._on_output(data)
         elif self._watched.pop(self._output, None):
             self._poll.unregister(self._output)

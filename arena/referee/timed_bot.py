@@ -1,5 +1,7 @@
 """One bot's process through one match: ask it, time it, and pause it between its turns."""
 
+import os
+import random
 import signal
 from time import monotonic, thread_time
 
@@ -7,7 +9,7 @@ import msgspec
 import trio
 
 from arena.records import Log, Usage
-from arena.referee.clock import Stopwatch
+from arena.referee.clock import LONGEST_TICK, Stopwatch
 from arena.referee.faults import BotFault
 from arena.referee.link import HungUp, Link
 from arena.referee.output import Output
@@ -17,7 +19,7 @@ from arena.sandbox.launcher import Process
 from swoop.messages import Hello, Limits, Reply, Request, Turn
 
 _QUICK = 0.002  # seconds; most replies come sooner, and skip the cost of waiting in trio
-_TICK = 0.01  # seconds between looks at a bot that is still thinking
+_TICK = 0.01  # seconds between looks at a bot that is still thinking, on average
 _END_SECONDS = 0.1  # seconds for a bot to take in the end of the match
 _encode = msgspec.json.Encoder().encode
 
@@ -27,8 +29,10 @@ class TimedBot:
         self._process, self._limits = process, limits
         self._output = Output(log_size)
         self._link = Link(process.output, lambda data: self._output.add(self._request, data))
-        self._watch = Stopwatch()
         self._turn, self._bank = limits.turn_ms / 1000, limits.bank_ms / 1000
+        self._watch = Stopwatch(self._bank)
+        self._held_up = 0.0  # by us, in all; the stopwatch never sees this time
+        self._own_waits = 0.0  # the referee's for a core, when last read
         self._request = 0
         self._cpu = self._cpu_when_sized = meter.cpu_seconds(process.pid)
         self._turn_seconds: list[float] = []
@@ -44,17 +48,19 @@ class TimedBot:
         process, watch = self._process, self._watch
         is_turn = type(request) is Turn
         if is_turn:
-            allowance = self._turn + self._bank
+            own_time, allowance = self._turn, self._turn + self._bank
         else:
-            allowance = self._limits.start_ms / 1000 if type(request) is Hello else _END_SECONDS
+            is_hello = type(request) is Hello
+            own_time = allowance = self._limits.start_ms / 1000 if is_hello else _END_SECONDS
         self._request = request.id
         self._link.send(_encode(request))
         began = monotonic()
         # A paused bot's CPU time is counted from its last turn, in case any got past the pause.
-        watch.start(began, self._cpu if process.confined else meter.cpu_seconds(process.pid))
+        cpu = self._cpu if process.confined else meter.cpu_seconds(process.pid)
+        watch.start(began - self._held_up, cpu, own_time)
         process.signal(signal.SIGCONT)
         try:
-            reply = self._collect(began + _QUICK) or await self._await_reply(allowance)
+            reply = self._collect(began + _QUICK) or await self._await_reply(began, allowance)
         except HungUp:
             raise BotFault("crash", await self._cause_of_death()) from None
         finally:
@@ -63,7 +69,7 @@ class TimedBot:
         self._cpu = cpu = meter.cpu_seconds(process.pid)
         used = watch.used(cpu)
         if is_turn:
-            self._turn_seconds.append(watch.thought(monotonic(), cpu))
+            self._turn_seconds.append(watch.recorded(monotonic() - self._held_up, cpu))
             if used > self._turn or reply is None:
                 self._bank = max(0.0, allowance - used) if reply else 0.0
         if cpu - self._cpu_when_sized > _TICK:
@@ -111,28 +117,40 @@ class TimedBot:
                 break
         return None
 
-    async def _await_reply(self, allowance: float) -> Reply | None:
+    async def _await_reply(self, began: float, allowance: float) -> Reply | None:
         """Wait until the reply comes or the bot's time is up, looking at it now and then."""
-        watch, pid = self._watch, self._process.pid
-        due = monotonic() + min(_QUICK, allowance)
+        watch, link, pid = self._watch, self._link, self._process.pid
+        due, woke, looked, held_up = monotonic() + min(_QUICK, allowance), began, began, 0.0
         while True:
-            await self._link.wait(max(0.0, min(due - monotonic(), self._longest_wait())))
-            now = monotonic()
-            # Readings first: they count only if there is still no reply after them.
-            readings = (meter.cpu_seconds(pid), meter.threads(pid)) if now >= due else None
-            started_reading = thread_time()
+            wake_by, was_connecting = (
+                min(due, monotonic() + self._longest_wait()),
+                not link.handshaken,
+            )
+            await link.wait(max(0.0, wake_by - monotonic()))
+            now, readings = monotonic(), None
+            if now >= due:  # readings first: they count only if there is still no reply after them
+                readings = meter.cpu_seconds(pid), meter.threads(pid)
+            started_reading, link.was_blocked = thread_time(), was_connecting
             if reply := self._collect(0.0):
                 return reply
             watch.surcharge(thread_time() - started_reading)
+            if link.was_blocked:  # it could not go on until we came, so our lateness is not its
+                before, self._own_waits = self._own_waits, meter.waited(os.getpid())
+                held_up += max(now - wake_by, min(self._own_waits - before, now - woke))
+            woke = now
             if readings:
                 cpu, threads = readings
-                watch.look(now, cpu, threads)
+                held_up += self._process.keeper_delay(now - looked)
+                self._held_up += min(held_up, now - looked)
+                watch.look(now - self._held_up, cpu, threads)
                 self._check_size(cpu)
-                if not self._link.connected and self._process.poll() is not None:
+                if not link.connected and self._process.poll() is not None:
                     raise HungUp
                 if watch.overdue(allowance, cpu):
                     return None
-                due = now + min(_TICK, allowance - watch.used(cpu) + 0.001)
+                looked, held_up = now, max(0.0, held_up - (now - looked))
+                tick = random.uniform(2 * _TICK - LONGEST_TICK, LONGEST_TICK)
+                due = monotonic() + min(tick, allowance - watch.used(cpu) + 0.001)
 
     def _longest_wait(self) -> float:
         return _TICK if self._link.connected else _QUICK  # nothing tells us when it has bound
@@ -163,7 +181,9 @@ class TimedBot:
     def _lateness(self, request: Request, allowance: float) -> str:
         if isinstance(request, Turn):
             bank_ms = round(1000 * allowance) - self._limits.turn_ms
-            return f"no move within turn_ms ({self._limits.turn_ms}) and its bank ({bank_ms} ms)"
+            left = f", of which {bank_ms} ms were left" * (bank_ms < self._limits.bank_ms)
+            limits = f"turn_ms ({self._limits.turn_ms}) and bank_ms ({self._limits.bank_ms}{left})"
+            return f"no move within {limits}"
         if not self._link.connected:
             missing = "it did not bind a socket at ARENA_ENDPOINT"
         else:

@@ -1,18 +1,15 @@
 """From a fork of the keeper to a running bot."""
 
 import os
+import pickle
 import signal
 import socket
 import sys
 from typing import NoReturn
 
-import msgspec
-
 from arena.sandbox.orders import STARTED, Launch
 from swoop import serving
 from swoop.tracebacks import report
-
-_decode = msgspec.json.Decoder(Launch).decode  # made once, in the keeper
 
 
 def prepare(hidden_root: str) -> None:
@@ -38,7 +35,7 @@ def become_bot(channel: int, output: int) -> NoReturn:
         os.closerange(channel + 1, 1024)  # the keeper's descriptors are few, and so are low
         with socket.socket(fileno=channel) as referee:
             try:
-                launch = _decode(_read_line(channel))
+                launch = _read_launch(channel)
                 _settle(launch)
                 link = None if launch.argv else serving.bind(launch.endpoint)
                 if link is not None and launch.landlock:
@@ -64,9 +61,10 @@ def become_bot(channel: int, output: int) -> NoReturn:
         os._exit(1)  # never return into the keeper's loop
 
 
-def _read_line(channel: int) -> bytes:
+def _read_launch(channel: int) -> Launch:
     with open(channel, "rb", closefd=False) as file:
-        return file.readline()
+        launch: Launch = pickle.load(file)
+    return launch
 
 
 def _settle(launch: Launch) -> None:

@@ -18,7 +18,7 @@ from typing import TYPE_CHECKING
 import msgspec
 
 from arena.sandbox.child import become_bot, prepare
-from arena.sandbox.orders import Fork, Reap
+from arena.sandbox.orders import Fork, Order, Reap
 
 if TYPE_CHECKING:
     from arena.sandbox.gate import Gate
@@ -29,7 +29,7 @@ _PRELOAD = {
     "numpy": ("numpy", "numpy.random"),
     "scipy": ("numpy.random", "scipy.optimize", "scipy.special", "scipy.stats"),
 }
-_decode = msgspec.json.Decoder(Fork | Reap).decode
+_decode = msgspec.json.Decoder(Order).decode
 
 
 class _Keeper:
@@ -59,9 +59,10 @@ class _Keeper:
         if not data:
             return False
         order = _decode(data)
+        answer: int | None = None
         if isinstance(order, Fork):
-            answer: int | None = self._fork(order.socket_folder, *descriptors)
-        else:
+            answer = self._fork(order.socket_folder, *descriptors)
+        elif isinstance(order, Reap):
             answer = self._reap(order.pid, order.kill)
         self._referee.sendall(msgspec.json.encode(answer))
         return True

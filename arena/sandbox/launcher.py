@@ -1,12 +1,14 @@
 """The referee's handle on its keepers, and on the bots' processes that they fork."""
 
 import os
+import pickle
 import shutil
 import signal
 import socket
 import subprocess
 import tempfile
 from contextlib import ExitStack, suppress
+from time import monotonic
 
 import msgspec
 
@@ -16,7 +18,7 @@ from arena.errors import (
 )
 from arena.records import Library, Program, Protection
 from arena.sandbox import meter, paths
-from arena.sandbox.orders import STARTED, Fork, Launch, Reap
+from arena.sandbox.orders import STARTED, Fork, Launch, Order, Ping, Reap
 from arena.sandbox.python import bare_environment, python_command
 
 _PATIENCE = 120  # seconds for our own code to answer
@@ -30,6 +32,8 @@ class _Keeper:
         hidden = "" if root in paths.package_folders() else root
         self._socket, theirs = socket.socketpair()
         self._socket.settimeout(_PATIENCE)
+        self._last_lines: list[str] = []
+        self._waited = 0.0
         with theirs:
             self._process = subprocess.Popen(
                 python_command(
@@ -44,22 +48,36 @@ class _Keeper:
                 start_new_session=True,  # it must survive a signal to our group, to clear up
             )
 
-    def order(self, order: Fork | Reap, *descriptors: int) -> int | None:
+    def order(self, order: Order, *descriptors: int) -> int | None:
         try:
-            socket.send_fds(self._socket, [msgspec.json.encode(order)], descriptors)
+            if descriptors:
+                socket.send_fds(self._socket, [msgspec.json.encode(order)], descriptors)
+            else:  # older macOS refuses an empty list of them
+                self._socket.sendall(msgspec.json.encode(order))
             answer: int | None = msgspec.json.decode(self._socket.recv(64))
-        except (ConnectionError, TimeoutError, msgspec.DecodeError):
+        except (OSError, msgspec.DecodeError):
             self._process.kill()
             raise MachineTrouble(f"the process that starts bots died: {self.close()}") from None
         return answer
 
     def close(self) -> str:
-        """End it, with any bots that it still has, and give its last words."""
+        """End it, with any bots that it still has, and give the last line that it wrote."""
         self._socket.close()
         if self._process.stderr and not self._process.stderr.closed:
-            lines = self._process.communicate()[1].decode(errors="replace").splitlines()
-            return lines[-1] if lines else "it was killed"
-        return "it was killed"
+            self._last_lines = self._process.communicate()[1].decode(errors="replace").splitlines()
+        return self._last_lines[-1] if self._last_lines else "it was killed"
+
+    def delay(self, longest: float) -> float:
+        """For how long, since the last call, a bot may have been waiting for it at the gate.
+
+        If it is not idle, this waits for it. `longest` is the time since the bot was last timed.
+        """
+        began, pid = monotonic(), self._process.pid
+        if (state := meter.state(pid)) != "S":
+            self.order(Ping())
+        before, self._waited = self._waited, meter.waited(pid)
+        longest += monotonic() - began
+        return min(self._waited - before, longest) if state in "SR" else longest
 
 
 class Process:
@@ -81,6 +99,9 @@ class Process:
                 os.kill(self.pid, number)
             except ProcessLookupError:
                 raise MachineTrouble("the process that starts bots died") from None
+
+    def keeper_delay(self, longest: float) -> float:
+        return self._keeper.delay(longest) if self.confined else 0.0
 
     def remove_socket(self) -> None:
         """Once the referee has connected, the bot may make nothing anywhere."""
@@ -147,7 +168,7 @@ class Launcher:
             process = Process(self._keepers[key], launch, pid, output)
             undo.callback(process.kill)
             channel.settimeout(_PATIENCE)
-            channel.sendall(msgspec.json.encode(launch) + b"\n")
+            channel.sendall(pickle.dumps(launch))  # JSON cannot hold a path that is not UTF-8
             if (answer := channel.recv(4096)) != STARTED:
                 reason = answer.decode(errors="replace") or "it died before the bot's code ran"
                 raise MachineTrouble(f"a bot's process could not be set up: {reason}")

@@ -46,6 +46,21 @@ def threads(pid: int) -> dict[int, Thread]:
     return found
 
 
+def state(pid: int) -> str:
+    """The kernel's letter for its first thread: S for asleep, R for runnable, and so on."""
+    with suppress(*_GONE):
+        return _read(f"/proc/{pid}/stat").rpartition(b")")[2][1:2].decode()
+    return "X"
+
+
+def waited(pid: int) -> float:
+    """The seconds that its first thread has waited for a core."""
+    with suppress(*_GONE):
+        if sys.platform == "linux":
+            return int(_read(f"/proc/{pid}/schedstat").split()[1]) / 1e9
+    return 0.0
+
+
 def size(pid: int) -> Size:
     """The most memory that it has held, with its page tables and swap, and its thread count."""
     for task in _tasks(pid):  # the first may have exited while the others live on

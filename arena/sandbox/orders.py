@@ -18,6 +18,13 @@ class Reap(Struct, tag=True):
     kill: bool
 
 
+class Ping(Struct, tag=True):
+    """Answered by null."""
+
+
+Order = Fork | Reap | Ping
+
+
 class Launch(Struct, frozen=True):
     """How a child becomes one bot."""
 

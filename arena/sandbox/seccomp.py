@@ -15,10 +15,11 @@ _LOAD, _AND, _IF_EQUAL, _IF_AT_LEAST, _RETURN = 0x20, 0x54, 0x15, 0x35, 0x06
 _SELF = 0x7E1F_7E1F  # stands for the bot's pid, so that one filter is built for all bots
 
 _CLONE_THREAD, _CLONE_FILES, _CLONE_NAMESPACES = 0x1_0000, 0x400, 0x7E02_0000
-_O_ACCMODE, _O_TRUNC = 0x3, 0x200
+_CLONE_VFORK, _F_SETFL, _MADV_PAGEOUT = 0x4000, 4, 21
+_O_ACCMODE, _O_TRUNC, _O_DIRECT = 0x3, 0x200, {"x86_64": 0x4000, "aarch64": 0x1_0000}
 _MAP_SHARED, _MAP_ANONYMOUS, _MAP_HUGETLB = 0x1, 0x20, 0x4_0000
 _AF_UNIX, _SOCK_STREAM, _SIGCONT = 1, 1, 18
-_FCNTLS = (0, 1, 2, 3, 4, 1030)  # F_DUPFD, F_[GS]ETFD, F_[GS]ETFL, F_DUPFD_CLOEXEC
+_FCNTLS = (0, 1, 2, 3, 1030)  # F_DUPFD, F_[GS]ETFD, F_GETFL, F_DUPFD_CLOEXEC
 _IOCTLS = (0x541B, 0x5421, 0x5450, 0x5451)  # FIONREAD, FIONBIO, FIONCLEX, FIOCLEX
 _PRCTLS = (15, 16, 0x5356_4D41)  # PR_SET_NAME, PR_GET_NAME, PR_SET_VMA
 _RLIMITS = (3, 7, 9)  # RLIMIT_STACK, RLIMIT_NOFILE, RLIMIT_AS; no hard limit can be raised
@@ -60,23 +61,29 @@ def _signal_self(signal: int) -> bytes:
     return _when(signal, _SIGCONT, _DENY) + _when(0, _SELF, _ALLOW) + _DENY
 
 
-def _rules(may_exec: bool) -> dict[str, bytes]:
+def _rules(machine: str, may_exec: bool) -> dict[str, bytes]:
     thread = _CLONE_THREAD | _CLONE_FILES  # a thread with its own descriptors could hold more
     shared = _MAP_SHARED | _MAP_ANONYMOUS  # memory that would not count as the bot's
     unix_stream = _when(0, _AF_UNIX, _when(1, _SOCK_STREAM, _ALLOW, mask=0xF)) + _DENY
     only_reads = _when(2, 0, _when(2, 0, _ALLOW, half=1))
+    # The clock does not charge a thread that waits for the disk, or for one that it has vforked.
+    # So a bot may not vfork, go round the page cache, or empty it.
+    direct = [_when(flags, _O_DIRECT[machine], _DENY, _O_DIRECT[machine]) for flags in range(3)]
     return dict.fromkeys(HARMLESS, _ALLOW) | {
-        "open": _open(1),
-        "openat": _open(2),
+        "fadvise64": _PRETEND,
+        "madvise": _when(2, _MADV_PAGEOUT, _PRETEND) + _ALLOW,
+        "open": direct[1] + _open(1),
+        "openat": direct[2] + _open(2),
         "mmap": _when(3, shared, _DENY, shared) + _when(3, 0, _ALLOW, _MAP_HUGETLB) + _DENY,
-        "clone": _when(0, thread, _ALLOW, thread | _CLONE_NAMESPACES) + _DENY,
+        "clone": _when(0, thread, _ALLOW, thread | _CLONE_NAMESPACES | _CLONE_VFORK) + _DENY,
         "execve": _ALLOW if may_exec else _DENY,
         "socket": unix_stream,
         "socketpair": unix_stream,
         "bind": _ALLOW,
         "kill": _signal_self(1),
         "tgkill": _signal_self(2),
-        "fcntl": _allow_if(1, _FCNTLS) + _DENY,  # no locks, leases, signals or larger pipes
+        # No locks, leases, signals or larger pipes.
+        "fcntl": _when(1, _F_SETFL, direct[2] + _ALLOW) + _allow_if(1, _FCNTLS) + _DENY,
         "ioctl": _allow_if(1, _IOCTLS) + _fail(errno.ENOTTY),
         "prctl": _allow_if(0, _PRCTLS) + _DENY,
         "prlimit64": _when(0, 0, only_reads + _allow_if(1, _RLIMITS)) + _DENY,
@@ -110,7 +117,7 @@ def _assemble(machine: str, rules: dict[str, bytes], otherwise: bytes) -> bytes:
 @cache
 def _template(machine: str, may_exec: bool) -> bytes:
     otherwise = _op(_IF_AT_LEAST, FIRST_UNKNOWN, 0, 1) + _ABSENT + _DENY
-    return _assemble(machine, _rules(may_exec), otherwise)
+    return _assemble(machine, _rules(machine, may_exec), otherwise)
 
 
 def bot_filter(machine: str, pid: int, may_exec: bool) -> bytes:

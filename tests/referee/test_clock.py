@@ -4,10 +4,12 @@ import os
 import signal
 import subprocess
 import sys
+import time
 from contextlib import ExitStack, closing
 
 import pytest
-from harness import bot_source, kinds, printed
+from harness import bot_source, kinds, printed, table_in, wait_until
+from processes import children, descendants
 
 from arena.pools.local import LocalPool
 from arena.referee.clock import Stopwatch
@@ -30,6 +32,21 @@ TOOLS = """
         while time.monotonic() < until:
             time.sleep(0.0001)
     sleep = time.sleep
+    def churn(seconds):
+        for _ in range(round(seconds / 0.006)):
+            worker = threading.Thread(target=sum, args=[range(5000)])
+            worker.start()
+            worker.join()
+            sleep(0.006)
+    def jostle(seconds):
+        until = time.monotonic() + seconds
+        def wake_with_the_rest():
+            while (now := time.monotonic()) < until:
+                sleep(0.02 - now % 0.02)
+        crowd = [threading.Thread(target=wake_with_the_rest) for _ in range(40)]
+        for step in ("start", "join"):
+            for thread in crowd:
+                getattr(thread, step)()
 """
 
 
@@ -51,6 +68,35 @@ def test_the_bank_absorbs_one_long_turn(table, bot):
 def test_a_bot_that_is_always_slow_strikes_out(table, bot, way):
     outcome = table.play(bot(timed(f"{way}(0.2)")), turn_ms=50, bank_ms=50)
     assert (kinds(outcome), outcome.record.forfeits) == (["timeout"] * 3, (0,))
+
+
+@pytest.mark.parametrize("way", ["churn", "jostle"])
+def test_threads_do_not_hide_a_bots_sleep(table, bot, way):
+    source = timed(f"if self.turn == 1: {way}(0.6)")
+    assert kinds(table.play(bot(source), turn_ms=200, bank_ms=0))[:1] == ["timeout"]
+
+
+@pytest.mark.parametrize(
+    ("who", "needing_them"),
+    [("keeper", "in_threads(0.003)"), ("referee", "print('x' * 300_000)")],
+)
+def test_time_spent_waiting_for_us_is_never_the_bots(tmp_path, bot, who, needing_them):
+    """Each is stopped for longer than the turn's hard limit; the referee, many times over."""
+    before, stops = set(children()), [3.0] if who == "keeper" else [0.06] * 20
+    with table_in(tmp_path) as table:
+        table.play()
+        [referee] = set(children()) - before
+        [victim] = children(referee) if who == "keeper" else [referee]
+        plan = table.plan(bot(timed(needing_them)), turn_ms=40, bank_ms=0, rules=Rules(target=1500))
+        future = table.runner.pool.submit(plan)
+        wait_until(lambda: len(descendants(referee)) == 4)
+        for seconds in stops:
+            time.sleep(0.03)
+            os.kill(victim, signal.SIGSTOP)
+            time.sleep(seconds)
+            os.kill(victim, signal.SIGCONT)
+        assert not future.done()
+        assert kinds(future.result()) == []
 
 
 def test_a_slow_import_is_not_a_slow_turn(table, bot):
@@ -98,7 +144,7 @@ def play_together(table, bot, deeds, target):
 
 @pytest.mark.slow
 def test_on_a_crowded_machine_half_a_turn_never_times_out(table, bot, crowded):
-    deeds = ["spin(0.01)", "sleep(0.01)", "in_threads(0.01)"]
+    deeds = ["spin(0.01)", "sleep(0.01)", "in_threads(0.01)", "churn(0.01)"]
     for outcome in play_together(table, bot, deeds, target=3200).values():
         assert outcome.record.seats[0].usage.turns >= 1000
         assert kinds(outcome) == []
@@ -136,6 +182,17 @@ def test_a_machine_that_stood_still_costs_little():
 
 def test_a_hard_limit_ends_a_turn_that_is_never_charged():
     watch = Stopwatch()
+    watch.start(0, 0, 0.1)
     for tick in range(1, 400):
         watch.look(tick / 100, 0, {1: Thread(True, 0, 0)})
         assert watch.overdue(0.1, 0) == (tick > 300) or tick == 300
+
+
+def test_the_banks_share_of_a_hard_limit_is_given_once_a_match():
+    watch, now, lengths = Stopwatch(bank=1.0), 0.0, []
+    for _ in range(2):
+        watch.start(began := now, 0, 0.1)
+        while not watch.overdue(1.1, 0) and now < 100:
+            watch.look(now := now + 0.01, 0, {1: Thread(True, 0, 0)})
+        lengths.append(round(now - began))
+    assert lengths == [13, 3]

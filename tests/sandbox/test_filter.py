@@ -11,7 +11,7 @@ from arena.sandbox.seccomp import bot_filter
 from arena.sandbox.syscalls import ARCHITECTURES, HARMLESS, numbers
 
 ALLOW, KILL, DENY, ABSENT = 0x7FFF_0000, 0x8000_0000, 0x5_0000 | errno.EPERM, 0x5_0000 | 38
-PID = 4321
+PRETEND, PID = 0x5_0000, 4321
 PTHREAD = 0x3D0F00  # the flags that glibc gives `clone` for a thread
 
 
@@ -41,6 +41,13 @@ def verdict(machine, number, *arguments, architecture=None):
         ("clone", (PTHREAD,), ALLOW),
         ("clone", (17,), DENY),
         ("clone", (PTHREAD & ~0x400,), DENY),
+        ("clone", (PTHREAD | 0x4000,), DENY),  # CLONE_VFORK
+        ("openat", (0, 0, 0x1_4000), DENY),  # O_DIRECT, on either machine
+        ("fcntl", (0, 4, 0x1_4000), DENY),
+        ("fcntl", (0, 4, 0x800), ALLOW),
+        ("fadvise64", (), PRETEND),
+        ("madvise", (0, 0, 21), PRETEND),
+        ("madvise", (0, 0, 4), ALLOW),
         ("clone3", (), ABSENT),
         ("execve", (), DENY),
         ("kill", (PID, 6), ALLOW),
