@@ -16,6 +16,7 @@ from arena.bots.pack import Packed, pack_bot, zip_path
 from arena.bots.resolve import Resolver, require_runnable
 from arena.bots.scratch_home import ScratchHome, resolve_table
 from arena.bots.submit import Entry, submit_bots, submitted_name
+from arena.errors import printable
 from arena.events.compare import compare_bots
 from arena.events.create import create_event, prepare_event
 from arena.events.dry_run import DryRun, dry_run
@@ -151,16 +152,16 @@ class Arena:
 
     @cached_property
     def _reader(self) -> Database:
-        return self._resources.enter_context(closing(Database(self.home)))
+        return self._resources.enter_context(closing(Database(self.home, notice=self._notice)))
 
     @cached_property
     def _writer(self) -> Database:
-        self._reader = self._resources.enter_context(closing(Database(self.home, write=True)))
-        return self._reader
+        self._reader = Database(self.home, write=True, notice=self._notice)
+        return self._resources.enter_context(closing(self._reader))
 
     @property
     def _copies(self) -> FrozenCopies:
-        return FrozenCopies(self.home / BOTS)
+        return FrozenCopies(self.home / BOTS, durable=True)
 
     @cached_property
     def _scratch_copies(self) -> FrozenCopies:
@@ -194,7 +195,7 @@ class Arena:
         resolver = Resolver(copies, private, Registry(self._reader))
         bots = resolve_table(words, conditions, resolver, people)
         runner = self._runner(copies, conditions.private, all(bot.is_own for bot in bots))
-        require_runnable(bots, runner)
+        require_runnable(bots, runner, self._notice)
         return ScratchHome(bots, conditions, runner)
 
 
@@ -213,20 +214,26 @@ class EventHandle:
     def play(self) -> Generator[Progress, None, None]:
         """Play what is left. It yields once it is ready, and then after storing each match."""
         event, runner = self._for_writing(), self._runner()
-        runner.require_intact(event.entrants())
+        stopped = event.stopped()
+        entrants = [entrant for entrant in event.entrants() if entrant.name not in stopped]
+        runner.require_intact(entrants)
         with event.locked():
-            out = event.disqualified()
-            runner = self._arena._on_cluster(runner, event.entrants(), event.settings, out)
+            runner = self._arena._on_cluster(runner, entrants, event.settings, event.disqualified())
             yield (progress := Progress(event, self._format.round_word))
             with closing(play_event(event, runner)) as records:
                 for record in records:
                     progress.add(record.summary())
                     yield progress
 
-    def disqualify(self, bot: str, undo: bool = False) -> str:
+    def disqualify(self, bot: str, stop: bool = False, why: str | None = None) -> str:
         """Gives the bot's name."""
         name = bot_results.find_entrant(self._stored, bot).name
-        self._for_writing().set_disqualified(name, not undo)
+        self._for_writing().disqualify(name, stop, why and printable(" ".join(why.split())))
+        return name
+
+    def reinstate(self, bot: str) -> str:
+        name = bot_results.find_entrant(self._stored, bot).name
+        self._for_writing().reinstate(name)
         return name
 
     def verify(self) -> Verification:
@@ -265,8 +272,8 @@ class EventHandle:
         record = self._stored.record(match)
         return record, None if seat is None else find_seat(self._stored, record, seat)
 
-    def records(self) -> Iterator[dict[str, Any]]:
-        return exports.export_records(self._stored)
+    def records(self, public: bool = False) -> Iterator[dict[str, Any]]:
+        return exports.export_records(self._stored, public)
 
     def seats(self) -> tuple[CsvTable, list[str]]:
         """A row for each seat of each match; and the disqualified, who are left out."""

@@ -27,6 +27,9 @@ class Remedy(Enum):
     SORT_BY_ELO = auto()
     LIST_MATCHES = auto()
     SEE_AN_EXPORT = auto()
+    NAME_THE_ENCODING = auto()
+    SAY_WHO_WINS = auto()
+    IMPORT_A_CLASS = auto()
     OTHER_OUTPUT = auto()
     OTHER_KEY_FILE = auto()
 

@@ -3,7 +3,7 @@
 The store keeps these structs, so a field may be added, with a default, but never changed.
 """
 
-from collections.abc import Callable, Collection, Iterator, Mapping
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 from pathlib import Path
 from typing import Literal, NamedTuple
 
@@ -59,6 +59,7 @@ class Entrant(Struct, frozen=True):
     name: str
     program: Program
     broken: str | None = None  # why it failed its start check; if so it is not started again
+    version: int | None = 0  # 0 unless it was submitted; None in a store too old to say
 
 
 class Settings(Struct, frozen=True, kw_only=True):
@@ -107,6 +108,7 @@ class Plan(Struct, frozen=True, kw_only=True):
     seats: tuple[Entrant, ...]
     copies: bytes = b""  # the folder of frozen bots, as a path need not be text
     sandbox: bool = True
+    watch_copies: bool = True  # whether a change to a frozen copy voids the match
     log_size: int = 16 * 1024  # the bytes of each bot's output to keep
     start_only: bool = False  # only see whether the bot in seat 0 starts
 
@@ -154,7 +156,7 @@ class SeatRecord(Struct, frozen=True):
 class Finish(NamedTuple):
     """How one match ended. Matches with the same `table` are not taken to be independent."""
 
-    table: object
+    table: int
     bots: tuple[str, ...]
     places: tuple[float, ...]
 
@@ -186,6 +188,19 @@ class Summary(Struct, frozen=True, array_like=True):
     stalled: int
     seats: tuple[SeatSummary, ...]
 
+    @property
+    def is_draw(self) -> bool:
+        return all(seat.place == 1 and not seat.forfeit for seat in self.seats)
+
+    def shown_place(self, seat: SeatSummary) -> int:
+        """Where every seat forfeited, all share the first place, but are shown as last."""
+        return len(self.seats) if seat.forfeit and seat.place == 1 else seat.place
+
+    def winners(self) -> list[str]:
+        """Those who were first, even jointly. Nobody wins a draw, or by forfeiting."""
+        firsts = [seat.name for seat in self.seats if seat.place == 1 and not seat.forfeit]
+        return [] if self.is_draw else firsts
+
     def finish(self) -> Finish:
         names = tuple([seat.name for seat in self.seats])
         return Finish(self.table, names, tuple([seat.place for seat in self.seats]))
@@ -202,6 +217,14 @@ class Summary(Struct, frozen=True, array_like=True):
         kept = [seat for seat in self.seats if seat.name not in names]
         order = sorted(seat.place for seat in kept)
         return replace(self, seats=tuple(replace(s, place=1 + order.index(s.place)) for s in kept))
+
+
+def rated(summaries: Iterable[Summary], disqualified: Collection[str]) -> Iterator[Summary]:
+    """Matches as they count, for the standings and for pairing alike."""
+    if not disqualified:
+        return iter(summaries)
+    reduced = (summary.without(disqualified) for summary in summaries)
+    return (summary for summary in reduced if len(summary.seats) > 1)
 
 
 class Record(Struct, frozen=True, kw_only=True):

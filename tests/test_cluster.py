@@ -341,7 +341,8 @@ def test_without_the_extra_it_says_how_to_install_it(arena):
 
 class TestDaskPool(PoolContract):
     @pytest.fixture(scope="class")
-    def single(self, tmp_path_factory):
+    @classmethod
+    def single(cls, tmp_path_factory):
         with closing(Cluster(tmp_path_factory.mktemp("dask"))) as cluster:
             cluster.pid = cluster.worker("one").pid
             yield cluster

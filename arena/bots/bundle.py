@@ -1,4 +1,4 @@
-"""A bot as its author gave it: a file, a folder or a zip, read into one shape. None of it runs."""
+"""A bot as its author gave it, in a file, a folder or an archive. None of it runs here."""
 
 import os
 import re
@@ -7,16 +7,17 @@ from collections.abc import Collection
 from dataclasses import dataclass
 from pathlib import Path
 
-from arena.bots.archives import read_zip
+from arena.bots.archives import SUFFIX, read_archive
 from arena.bots.files import check_size, read_folder
+from arena.bots.layout import MANIFESTS, Layout, find_bot
 from arena.errors import BadInput, Invalid, NotFound
 from arena.parsing.names import check_name
 from arena.parsing.yaml_nodes import Node, parse
-from arena.records import Files, Library, Program
+from arena.records import Files, Library, Notice, Program
 from arena.store.frozen import content_hash
+from arena.wording import some
 
 _IMPORT = re.compile(rb"^[ \t]*(?:import|from)[ \t]+(numpy|scipy)\b", re.MULTILINE)
-ENTRIES = ("bot.py", "bot.yaml", "bot.yml")
 
 
 @dataclass(frozen=True)
@@ -25,27 +26,45 @@ class Bundle:
     author: str
     files: Files
     program: Program
+    plays: str  # the file that plays, by its path as it was handed in; or the command
+    was_packed: bool
+    remarks: tuple[str, ...]
 
 
 def read_bundle(path: Path, private: Collection[Path] = ()) -> Bundle:
     """The bot at `path`. Whatever is `private` is left out, should it lie in the bot's folder."""
-    name = Path(os.path.abspath(path)).name if path.is_dir() else path.stem
     try:
-        files = _with_entry(_read(path, private))
-        fields = _manifest(files)
+        found = _read(path, private)
+        is_script = path.suffix.lower() == ".py" and not path.is_dir()
+        layout = Layout({"bot.py": found[path.name]}, path.name) if is_script else find_bot(found)
+        files, remarks = layout.files, list[str]()
+        fields = _manifest(files, remarks.append)
         command = _command(fields["command"]) if "command" in fields else ()
         if not command and "bot.py" not in files:
             raise Invalid("its bot.yaml needs a line such as `command: [node, bot.js]`.")
+        if layout.others and not command:
+            remarks.append(
+                f"{layout.script} plays, but another candidate is {some(layout.others, 3)}."
+            )
         return Bundle(
-            fields["name"].text("name") if "name" in fields else name,
+            fields["name"].text("name") if "name" in fields else default_name(path),
             _author(fields["author"]) if "author" in fields else "",
             files,
             Program(content_hash(files), command, "" if command else _library(files)),
+            shlex.join(command) or layout.script,
+            layout.was_packed or not (is_script or path.is_dir()),
+            tuple(remarks),
         )
     except BadInput as error:
         raise error.within(path) from None
     except OSError as error:
-        raise Invalid(f"{error.filename or path}: cannot read it ({error.strerror}).") from None
+        raise Invalid(f"{path}: cannot read {error.filename or 'it'} ({error.strerror}).") from None
+
+
+def default_name(path: Path) -> str:
+    if os.path.isdir(path):
+        return Path(os.path.abspath(path)).name
+    return SUFFIX.sub("", path.name) if SUFFIX.search(path.name) else path.stem
 
 
 def _read(path: Path, private: Collection[Path]) -> Files:
@@ -53,44 +72,21 @@ def _read(path: Path, private: Collection[Path]) -> Files:
         return read_folder(path, private)
     if not path.exists():
         raise NotFound("there is no such file or folder. Check the path.")
-    if path.is_file() and path.suffix.lower() == ".zip":
-        return read_zip(path)
+    if path.is_file() and SUFFIX.search(path.name):
+        with path.open("rb") as file:
+            return read_archive(file, path.name)
     if path.is_file() and path.suffix.lower() == ".py":
-        check_size(1, path.stat().st_size)
-        return {"bot.py": path.read_bytes()}
-    raise Invalid("a bot is a .py file, a folder with bot.py or bot.yaml, or a .zip of a folder.")
+        check_size(size=path.stat().st_size)
+        return {path.name: path.read_bytes()}
+    raise Invalid(
+        "a bot is a .py file, a folder with bot.py or bot.yaml, or a .zip or .tar.gz of a folder."
+    )
 
 
-def _with_entry(files: Files) -> Files:
-    """Step into enclosing folders, and call a lone script `bot.py`."""
-    while files and not any(entry in files for entry in ENTRIES):
-        scripts = [
-            name for name in files if re.fullmatch(r"(?!test_|conftest\.)[^/]+\.py", name, re.I)
-        ]
-        named = [name for name in scripts if name.lower() == "bot.py"] or scripts
-        if len(named) == 1:
-            return {"bot.py" if name == named[0] else name: data for name, data in files.items()}
-        if scripts:
-            raise Invalid(
-                f"it has no bot.py, and any of {', '.join(sorted(scripts)[:5])} could be the bot. "
-                "Rename the right one to bot.py."
-            )
-        folders = {name.partition("/")[0] for name in files if "/" in name}
-        if len(folders) != 1:
-            break
-        files = {name.partition("/")[2]: data for name, data in files.items() if "/" in name}
-    if not any(entry in files for entry in ENTRIES):
-        for name in sorted(files):
-            if name.rpartition("/")[2] in ENTRIES or name.lower().endswith(".zip"):
-                raise Invalid(f"its bot seems to be {name}. Put bot.py or bot.yaml at the top.")
-        raise Invalid("it holds no bot.py and no bot.yaml. Add one of them.")
-    return files
-
-
-def _manifest(files: Files) -> dict[str, Node]:
-    for name in ENTRIES[1:]:
+def _manifest(files: Files, notice: Notice) -> dict[str, Node]:
+    for name in MANIFESTS:
         if name in files:
-            return parse(files[name], name).fields(name, ("command", "name", "author"))
+            return parse(files[name], name, notice).fields(name, ("command", "name", "author"))
     return {}
 
 

@@ -1,13 +1,11 @@
 """Try a bot as an event would, in seeded matches that its author can play again."""
 
-from collections.abc import Generator, Sequence
+from collections.abc import Sequence
 from contextlib import closing, suppress
 from itertools import cycle, islice
 from typing import NamedTuple
 
-from arena.bots.resolve import Resolver
 from arena.bots.scratch_home import ScratchHome
-from arena.pools.runner import Runner
 from arena.records import Conditions, Entrant, Fault, Outcome, Plan
 from swoop.dealer import table_secret
 
@@ -16,9 +14,13 @@ _SIZES = (4, 3, 5, 8)  # so that a bot which assumes one size is found out
 
 
 class CheckMatch(NamedTuple):
-    seed: str
+    number: int
     seat: int
     partners: tuple[str, ...]
+
+    @property
+    def seed(self) -> str:
+        return f"check-{self.number}"
 
     def words(self, bot: str) -> list[str]:
         return [*self.partners[: self.seat], bot, *self.partners[self.seat :]]
@@ -37,13 +39,15 @@ class Checked(NamedTuple):
 
 
 def check_bot(home: ScratchHome, matches: int) -> list[Checked]:
-    """Check the first of its bots. The list ends with the first match that has a fault."""
-    tasks = [(home.entrants[0], match) for match in check_matches(matches, home.conditions)]
-    played = []
-    with closing(play_checks(tasks, home.conditions, home.runner)) as checks:
-        for checked in checks:
-            played.append(checked)
-            if checked.fault:
+    """Check the first of its bots; the rest are PARTNERS. It stops at the first fault."""
+    series, played = check_matches(matches, home.conditions), []
+    plans = (
+        check_plan(home.entrants[0], match, home.entrants[1:], home.conditions) for match in series
+    )
+    with closing(home.runner.play_in_order(plans)) as outcomes:
+        for match, outcome in zip(series, outcomes, strict=True):
+            played.append(Checked(match, outcome))
+            if played[-1].fault:
                 break
     return played
 
@@ -55,26 +59,20 @@ def check_matches(count: int, conditions: Conditions) -> list[CheckMatch]:
             conditions.rules.pack(players)
             sizes.append(players)
     return [
-        CheckMatch(f"check-{n + 1}", n % players, tuple(islice(cycle(PARTNERS), players - 1)))
+        CheckMatch(n + 1, n % players, tuple(islice(cycle(PARTNERS), players - 1)))
         for n, players in zip(range(count), cycle(sizes or [3]))
     ]
 
 
-def play_checks(
-    tasks: Sequence[tuple[Entrant, CheckMatch]], conditions: Conditions, runner: Runner
-) -> Generator[Checked, None, None]:
-    """Each bot's match, in the order given."""
-    partners = {word: Resolver(runner.copies).resolve(word).entrant for word in PARTNERS}
-    plans = (
-        Plan(
-            match=number,
-            secret=table_secret(match.seed, 1),
-            rules=conditions.rules,
-            limits=conditions.limits,
-            seats=tuple(partners.get(word, entrant) for word in match.words("")),
-        )
-        for number, (entrant, match) in enumerate(tasks)
+def check_plan(
+    entrant: Entrant, match: CheckMatch, partners: Sequence[Entrant], conditions: Conditions
+) -> Plan:
+    """`partners` are the bots that PARTNERS names."""
+    by_word = dict(zip(PARTNERS, partners, strict=True))
+    return Plan(
+        match=match.number,
+        secret=table_secret(match.seed, 1),
+        rules=conditions.rules,
+        limits=conditions.limits,
+        seats=tuple(by_word.get(word, entrant) for word in match.words("")),
     )
-    with closing(runner.play_in_order(plans)) as outcomes:
-        for (_, match), outcome in zip(tasks, outcomes, strict=True):
-            yield Checked(match, outcome)

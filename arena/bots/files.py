@@ -2,14 +2,17 @@
 
 import os
 from collections.abc import Collection, Iterator
+from itertools import islice
 from pathlib import Path
 
 from arena.errors import Invalid
 from arena.records import STORE_FILE, Files
 
 MAX_BYTES = 256 << 20
-MAX_FILES = 20_000
+MAX_FILES = 20_000  # and as many folders
+MAX_NAMES = 100_000  # in all, with the clutter that is left out
 MAX_DEPTH = 32
+_LONGEST_NAME, _LONGEST_PATH = 255, 1024  # bytes
 
 _CLUTTER = {
     *(".arena", ".git", ".hg", ".svn", ".venv", "__pycache__", ".ipynb_checkpoints"),
@@ -24,19 +27,34 @@ def is_clutter(name: str) -> bool:
     return name in _CLUTTER or name.startswith("._")
 
 
-def check_size(files: int, size: int) -> None:
-    if files > MAX_FILES:
-        raise Invalid(f"it has more than {MAX_FILES} files. Leave out what the bot does not need.")
-    if size > MAX_BYTES:
+def check_size(files: int = 0, size: int = 0, folders: int = 0, names: int = 0) -> None:
+    for too_many, limit in (
+        (files > MAX_FILES, f"{MAX_FILES:,} files"),
+        (folders > MAX_FILES, f"{MAX_FILES:,} folders"),
+        (size > MAX_BYTES, f"{MAX_BYTES >> 20} MB"),
+        (names > MAX_NAMES, f"{MAX_NAMES:,} files and folders, with those such as .git"),
+    ):
+        if too_many:
+            raise Invalid(f"it holds more than {limit}. Leave out what the bot does not need.")
+
+
+def check_path(name: str) -> None:
+    parts = os.fsencode(name).split(b"/")
+    if (
+        len(parts) > MAX_DEPTH + 1
+        or max(map(len, parts)) > _LONGEST_NAME
+        or sum(map(len, parts)) > _LONGEST_PATH
+    ):
         raise Invalid(
-            f"it holds more than {MAX_BYTES >> 20} MB. Leave out what the bot does not need."
+            f"its path {name[:60]}... is too long. A path may have {_LONGEST_PATH:,} bytes and "
+            f"{MAX_DEPTH} folders. Shorten it, or remove any link that makes a loop."
         )
 
 
 def read_folder(folder: Path, private: Collection[Path]) -> Files:
     """A folder's files, without clutter or anything `private`. A link is read as its target."""
     root = folder.resolve()
-    hidden = {path.resolve() for path in private}
+    hidden, names = {path.resolve() for path in private}, 0
 
     def left_out(path: Path) -> bool:
         if is_clutter(path.name) or path in hidden:
@@ -44,12 +62,15 @@ def read_folder(folder: Path, private: Collection[Path]) -> Files:
         return path.is_dir() and any((path / marker).exists() for marker in MARKERS)
 
     def walk(real: Path, inside: Path) -> Iterator[tuple[str, Path]]:
-        if len(inside.parts) > MAX_DEPTH:
-            raise Invalid(f"its folders go more than {MAX_DEPTH} deep. Does a link make a loop?")
-        for path in sorted(real.iterdir()):
+        nonlocal names
+        with os.scandir(real) as entries:
+            listed = sorted(entry.name for entry in islice(entries, MAX_NAMES + 1))
+        check_size(names=(names := names + len(listed)))
+        for path in map(real.joinpath, listed):
             if left_out(path):
                 continue
             name, target = inside / path.name, Path(os.path.realpath(path))
+            check_path(name.as_posix())
             if target != path:
                 steps = (step for step in (target, *target.parents) if root in step.parents)
                 if root not in target.parents or any(map(left_out, steps)):
@@ -65,5 +86,5 @@ def read_folder(folder: Path, private: Collection[Path]) -> Files:
             size += target.stat().st_size
         elif not target.is_dir():
             raise Invalid(f"{name} is not an ordinary file. Remove it.")
-        check_size(max(len(found), seen // 2), size)  # folders count too, so links cannot explode
+        check_size(len(found), size, folders=seen + 1 - len(found))
     return {name: target.read_bytes() for name, target in found.items()}

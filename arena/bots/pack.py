@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from arena.bots.archives import write_zip
+from arena.bots.bundle import default_name
 from arena.bots.check import Checked, check_bot
 from arena.bots.scratch_home import ScratchHome
 from arena.errors import Invalid, Remedy
@@ -21,7 +22,7 @@ def zip_path(source: Path, chosen: Path | None) -> Path:
     """By default it is in the working folder, or else beside a bot that holds that folder."""
     source = Path(os.path.abspath(source))
     folder = os.path.relpath(source.parent) if Path.cwd().is_relative_to(source) else ""
-    path = chosen or Path(folder, f"{source.name if source.is_dir() else source.stem}.zip")
+    path = chosen or Path(folder, f"{default_name(source)}.zip")
     if path.suffix.lower() != ".zip" or path.resolve().is_relative_to(source.resolve()):
         raise Invalid(f"{path} must end in .zip, and lie outside the bot.", Remedy.OTHER_OUTPUT)
     return path

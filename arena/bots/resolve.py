@@ -11,7 +11,7 @@ from arena.bots.samples import SAMPLE, sample
 from arena.errors import Invalid, NotFound, Remedy, suggest
 from arena.parsing.names import check_name, name_key, split_version
 from arena.pools.runner import Runner
-from arena.records import Entrant
+from arena.records import Entrant, Notice
 from arena.store.frozen import FrozenCopies
 from arena.store.registry import Registry, Submission
 
@@ -24,6 +24,7 @@ class ResolvedBot:
     origin: Origin
     path: Path
     author: str = ""
+    remarks: tuple[str, ...] = ()
 
     @property
     def is_own(self) -> bool:
@@ -46,15 +47,16 @@ class Resolver:
         if word.startswith(SAMPLE):
             path, origin = sample(word), "sample"
         else:
-            path = _path(word, base)
+            path = path_of(word, base)
             if submission := self._submission(word, path):
                 numbered = split_version(word)[1].isdigit()
                 return self.resolve_submitted(submission, name or (word if numbered else None))
-            origin = "archive" if path.suffix.lower() != ".py" and not path.is_dir() else "path"
+            origin = "path"
         bundle = read_bundle(path, self._private)
         self._copies.add(bundle.program.hash, bundle.files)
         entrant = Entrant(check_name(name or bundle.name), bundle.program)
-        return ResolvedBot(entrant, origin, path, bundle.author)
+        origin = "archive" if bundle.was_packed else origin
+        return ResolvedBot(entrant, origin, path, bundle.author, bundle.remarks)
 
     def everyone(self) -> list[Submission]:
         """The latest version of each submitted bot that has not withdrawn."""
@@ -62,7 +64,7 @@ class Resolver:
 
     def resolve_submitted(self, submission: Submission, name: str | None = None) -> ResolvedBot:
         entrant, stored = (
-            Entrant(name or submission.name, submission.program),
+            Entrant(name or submission.name, submission.program, version=submission.version),
             self._submitted_copies,
         )
         self._copies.copy_from(stored, entrant)
@@ -93,12 +95,15 @@ class Resolver:
         return versions[version or "latest"]
 
 
-def require_runnable(bots: Sequence[ResolvedBot], runner: Runner) -> None:
+def require_runnable(bots: Sequence[ResolvedBot], runner: Runner, notice: Notice) -> None:
+    """And pass on any remarks about how they were read."""
+    for remark in dict.fromkeys(f"{bot.path}: {one}" for bot in bots for one in bot.remarks):
+        notice(remark)
     sources = [bot.path for bot in bots if bot.origin != "sample"]
     runner.require_runnable([bot.entrant for bot in bots], sources)
 
 
-def _path(word: str, base: Path) -> Path:
+def path_of(word: str, base: Path) -> Path:
     path = base / os.path.expanduser(word)
     as_on_windows = base / word.replace("\\", "/")
     return as_on_windows if os.path.exists(as_on_windows) and not os.path.exists(path) else path

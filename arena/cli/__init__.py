@@ -21,6 +21,7 @@ from arena.cli import (
     running,
 )
 from arena.cli.errors import exit_status, explained
+from arena.cli.streams import outlast_stderr
 from arena.errors import ArenaError, printable
 
 _SECTIONS = {
@@ -92,4 +93,5 @@ def main() -> None:
             signal.signal(number, signal.default_int_handler)
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")
+    outlast_stderr()
     arena(prog_name="arena")

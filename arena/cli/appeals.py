@@ -10,7 +10,7 @@ from arena.cli.options import (
     notice,
     open_arena,
 )
-from arena.errors import CheckFailed, printable
+from arena.errors import CheckFailed, Invalid, printable
 from arena.wording import plural
 
 
@@ -86,17 +86,23 @@ def rerun(number: int, event_name: str | None, no_sandbox: bool) -> None:
 @click.command()
 @click.argument("bot")
 @event_option
+@click.option("--stop", is_flag=True, help="Stop running it too, even in mid-match.")
+@click.option("--why", metavar="TEXT", help="The reason, which is shown under the standings.")
 @click.option("--undo", is_flag=True, help="Put the bot back.")
-def disqualify(bot: str, event_name: str | None, undo: bool) -> None:
+def disqualify(bot: str, event_name: str | None, stop: bool, why: str | None, undo: bool) -> None:
     """Take a bot out of an event's standings.
 
     The others are placed and rated as if it had not been at their tables. Nothing is deleted.
+    With --stop, its scheduled seats become forfeits, which --undo does not play again.
 
     \b
     Example:
       arena disqualify mallory --event autumn-cup
     """
+    if undo and (stop or why is not None):
+        raise Invalid("--undo puts a bot back, so it does not go with --stop or --why.")
     with open_arena() as arena:
         event = arena.event(event_name)
-        name = event.disqualify(bot, undo)
-    click.echo(f"{name} is {'in' if undo else 'out of'} the standings of {event.name}.")
+        name = event.reinstate(bot) if undo else event.disqualify(bot, stop, why)
+    rest = ", and will not be run again" * stop
+    click.echo(f"{name} is {'in' if undo else 'out of'} the standings of {event.name}{rest}.")

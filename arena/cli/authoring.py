@@ -16,6 +16,7 @@ from arena.cli.options import (
     condition_flags,
     event_file_option,
     no_sandbox_option,
+    notice,
     open_arena,
     rules_option,
 )
@@ -77,7 +78,7 @@ def check(
     """
     from arena.events.event_file import read_conditions
 
-    conditions = read_conditions(preset, event_file)
+    conditions = read_conditions(preset, event_file, notice)
     with open_arena(no_sandbox=no_sandbox) as arena:
         checks = arena.check(bot, conditions, matches)
     _report(bot, checks, conditions, condition_flags(preset, event_file, no_sandbox))
@@ -100,7 +101,7 @@ def pack(
     """
     from arena.events.event_file import read_conditions
 
-    conditions = read_conditions(preset, event_file)
+    conditions = read_conditions(preset, event_file, notice)
     with open_arena(no_sandbox=no_sandbox) as arena:
         packed = arena.pack(folder, out, conditions, _MATCHES)
     flags = condition_flags(preset, event_file, no_sandbox)

@@ -9,6 +9,7 @@ from arena.cli.options import (
     FILE,
     event_argument,
     event_option,
+    format_option,
     match_argument,
     notice,
     open_arena,
@@ -25,7 +26,7 @@ from arena.wording import plural
 @click.option("--table", type=click.IntRange(1), metavar="N", help="Of this table.")
 @click.option("--faults", is_flag=True, help="With a fault; with --bot, by one of those bots.")
 @click.option("--stalled", is_flag=True, help="With a stalled deal.")
-@click.option("--format", "form", type=click.Choice(["table", "json"]), default="table")
+@format_option
 def matches(
     event_name: str | None,
     bots: tuple[str, ...],

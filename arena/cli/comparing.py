@@ -7,8 +7,10 @@ import click
 
 from arena.cli.options import (
     event_file_option,
+    format_option,
     jobs_option,
     no_sandbox_option,
+    notice,
     open_arena,
     rules_option,
     seed_option,
@@ -48,7 +50,7 @@ from arena.cli.options import (
     metavar="N",
     help="Give up, undecided, at this many.",
 )
-@click.option("--format", "form", type=click.Choice(["table", "json"]), default="table")
+@format_option
 @seed_option
 @rules_option
 @event_file_option
@@ -81,17 +83,23 @@ def compare(
     from arena.terminal.comparison import show_comparison
     from arena.terminal.console import console
     from arena.terminal.formats import write_json
+    from arena.terminal.logs import show_faults
     from arena.terminal.progress import follow_comparison
 
     words = [new, old, *[reference] * (table_size - 2)]
-    conditions = read_conditions(preset, event_file)
+    conditions = read_conditions(preset, event_file, notice)
     seed = secrets.token_hex(10) if seed is None else seed
     with open_arena(jobs, no_sandbox) as arena:
         steps = arena.compare(words, conditions, seed, tolerance, max_matches)
-        found = follow_comparison(console(stderr=True), steps)
+        evidence = follow_comparison(console(stderr=True), steps)
+    found = evidence.result()
     if form == "json":
         write_json(found)
         return
     show_comparison(console(), found)
+    if evidence.first_fault:
+        record, fault = evidence.first_fault
+        click.echo("The first:")
+        show_faults(console(), record, [fault])
     if found.verdict == "undecided":
         click.echo("The cap was reached. Raise --max-matches, or --tolerance.")

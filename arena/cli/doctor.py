@@ -2,10 +2,13 @@
 
 import click
 
+from arena.cli.options import format_option
+
 
 @click.command()
 @click.option("--verbose", "-v", is_flag=True, help="List every attempt, and what stopped it.")
-def doctor(verbose: bool) -> None:
+@format_option
+def doctor(verbose: bool, form: str) -> None:
     """Show, by trying, what the sandbox enforces on this machine.
 
     Small bots try to misuse files, sockets and a process that are made for the purpose:
@@ -19,9 +22,14 @@ def doctor(verbose: bool) -> None:
     from arena.doctor.machine import check_machine
     from arena.terminal.console import console
     from arena.terminal.doctor_report import show_guards, show_packages
+    from arena.terminal.formats import write_json
 
     with console(stderr=True).status("Trying each guard"):
         machine = check_machine()
+    if form == "json":
+        attempts = [attempt._asdict() for attempt in machine.attempts]
+        write_json(machine._asdict() | {"attempts": attempts})
+        raise click.exceptions.Exit(not machine.is_sound)
     out = console()
     out.print(f"Protection: {machine.protection}\n", style="bold")
     if machine.obstacle:

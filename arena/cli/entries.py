@@ -1,19 +1,29 @@
 """Commands that keep the registry of submitted bots."""
 
+import os
+import shlex
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import click
 
 from arena.cli.errors import explained
 from arena.cli.options import (
+    arena_words,
+    as_word,
+    condition_flags,
     event_file_option,
+    format_option,
     jobs_option,
     no_sandbox_option,
     notice,
     open_arena,
 )
-from arena.errors import CheckFailed, Invalid
-from arena.wording import plural
+from arena.errors import ArenaError, CheckFailed, Invalid
+from arena.wording import last_line, plural
+
+if TYPE_CHECKING:
+    from arena.bots.submit import Entry
 
 
 @click.command()
@@ -22,16 +32,18 @@ from arena.wording import plural
 @event_file_option
 @jobs_option
 @no_sandbox_option
+@format_option
 def submit(
     paths: tuple[str, ...],
     name: str | None,
     event_file: Path | None,
     jobs: int | None,
     no_sandbox: bool,
+    form: str,
 ) -> None:
     """Check bots, and enter them in the registry.
 
-    Each file, folder or zip plays a match in the sandbox. With no fault, it becomes the next
+    Each file, folder or archive plays a match in the sandbox. With no fault, it becomes the next
     version of its name. The exit status is 1 if any was refused.
 
     \b
@@ -40,24 +52,34 @@ def submit(
     """
     from arena.events.event_file import read_conditions
     from arena.terminal.console import console
-    from arena.terminal.receipts import follow_entries, show_receipts
+    from arena.terminal.receipts import follow_entries, print_receipts
 
     if name is not None and len(paths) > 1:
         raise Invalid("--name is for one bot. Submit these one at a time, or leave it out.")
-    conditions = read_conditions(None, event_file) if event_file else None
+    conditions = read_conditions(None, event_file, notice) if event_file else None
     with open_arena(jobs, no_sandbox) as arena:
         entries = follow_entries(console(stderr=True), arena.submit(paths, name, conditions), paths)
-    show_receipts(console(), entries, explained)
+
+    def check(entry: "Entry") -> str:
+        word = entry.word if ":" in entry.word or os.sep in entry.word else f"./{entry.word}"
+        flags = condition_flags(None, event_file, no_sandbox)
+        return shlex.join([*arena_words(), "check", as_word(word), *flags])
+
+    print_receipts(entries, form, _why, check)
     if refused := [entry for entry in entries if not entry.stored]:
-        raise CheckFailed(
-            f"{len(refused)} of {plural(len(entries), 'bot')} refused. "
-            "`arena check PATH` tells more of a fault."
-        )
+        raise CheckFailed(f"{len(refused)} of {plural(len(entries), 'bot')} refused.")
+
+
+def _why(entry: "Entry") -> str:
+    if isinstance(problem := entry.problem, ArenaError):
+        return explained(problem)
+    assert problem
+    return f"{problem.kind} fault: {last_line(problem.detail)}"
 
 
 @click.command()
 @click.option("--withdrawn", is_flag=True, help="Include the withdrawn.")
-@click.option("--format", "form", type=click.Choice(["table", "json"]), default="table")
+@format_option
 def bots(withdrawn: bool, form: str) -> None:
     """List the submitted bots.
 

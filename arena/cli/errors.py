@@ -16,6 +16,9 @@ _ADVICE = {
     Remedy.SORT_BY_ELO: "Leave out --sort.",
     Remedy.LIST_MATCHES: "`arena matches` lists every match.",
     Remedy.SEE_AN_EXPORT: "`arena export --format csv` writes an example.",
+    Remedy.NAME_THE_ENCODING: "Name another with --encoding, such as cp1251, or save it as UTF-8.",
+    Remedy.SAY_WHO_WINS: "If they are scores, add --high-wins or --low-wins.",
+    Remedy.IMPORT_A_CLASS: "A course site's download of a whole class is for `arena import`.",
     Remedy.OTHER_OUTPUT: "Another place can be chosen with --out.",
     Remedy.OTHER_KEY_FILE: "Choose another with --key, outside the site.",
 }

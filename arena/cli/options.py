@@ -27,6 +27,16 @@ jobs_option = click.option(
 cluster_option = click.option(
     "--cluster", metavar="ADDRESS", help="Play on this Dask scheduler, such as tcp://HOST:8786."
 )
+format_option = click.option(
+    "--format",
+    "form",
+    type=click.Choice(["table", "json"]),
+    default="table",
+    help="[default: table]",
+)
+encoding_option = click.option(
+    "--encoding", metavar="NAME", help="The file's, such as cp1251.  [default: worked out]"
+)
 no_sandbox_option = click.option(
     "--no-sandbox", is_flag=True, help="Run the bots unconfined. Only for code that you trust."
 )

@@ -10,6 +10,7 @@ import click
 
 from arena.cli.options import (
     event_file_option,
+    format_option,
     no_sandbox_option,
     notice,
     open_arena,
@@ -29,12 +30,14 @@ from arena.cli.options import (
 @rules_option
 @event_file_option
 @no_sandbox_option
+@format_option
 def match(
     bots: tuple[str, ...],
     seed: str | None,
     moves: bool,
     prints: bool,
     debug: bool,
+    form: str,
     preset: str | None,
     event_file: Path | None,
     no_sandbox: bool,
@@ -49,15 +52,20 @@ def match(
         _restart_with_fixed_hashes()
 
     from arena.events.event_file import read_conditions
+    from arena.results.exports import export_record
     from arena.terminal.console import console
+    from arena.terminal.formats import write_json
     from arena.terminal.logs import show_faults
     from arena.terminal.matches import show_scoresheet
     from arena.terminal.transcript import transcript
 
-    conditions, out = read_conditions(preset, event_file), console()
+    conditions, out = read_conditions(preset, event_file, notice), console()
     with open_arena(no_sandbox=no_sandbox) as arena:
         outcome = arena.match(bots, conditions, _or_fresh(seed), debug)
     record = outcome.record
+    if form == "json":
+        write_json(export_record("", record))
+        return
     for line in transcript(record, logs=outcome.logs * prints) if moves or prints else ():
         out.print(line, soft_wrap=True)
     show_faults(out, record, record.faults)
@@ -94,7 +102,7 @@ def play(
     from arena.terminal.person import Left, Person
 
     words = [*bots, *["sample:greedy", "sample:counter"][len(bots) :]]
-    conditions, out = read_conditions(preset, event_file), console()
+    conditions, out = read_conditions(preset, event_file, notice), console()
     try:
         with open_arena(no_sandbox=no_sandbox) as arena:
             record = arena.play(words, conditions, _or_fresh(seed), partial(Person, out)).record
@@ -104,7 +112,8 @@ def play(
     show_faults(out, record, record.faults)
     show_scoresheet(out, record)
     place, seats = record.places[0], len(record.seats)
-    out.print("You won!" if place == 1 else f"You placed {place} of {seats}.", style="bold")
+    won = "you" in record.summary().winners()
+    out.print("You won!" if won else f"You placed {place} of {seats}.", style="bold")
 
 
 def _or_fresh(seed: str | None) -> str:

@@ -4,15 +4,18 @@ from pathlib import Path
 
 import click
 
+from arena.cli.errors import explained
 from arena.cli.options import (
     FILE,
+    encoding_option,
     event_argument,
+    format_option,
     notice,
     open_arena,
 )
 from arena.errors import Invalid, Remedy
 
-_format_option = click.option(
+_formats_option = click.option(
     "--format",
     "form",
     type=click.Choice(["table", "json", "csv", "markdown", "latex"]),
@@ -38,7 +41,7 @@ _anchor_option = click.option(
 @click.option("--bot", metavar="NAME", help="Show one bot in detail.")
 @click.option("--head-to-head", is_flag=True, help="Show every bot against every other.")
 @_anchor_option
-@_format_option
+@_formats_option
 def results(
     event_name: str | None,
     overall: bool,
@@ -78,12 +81,23 @@ def results(
 @click.argument("file", metavar="FILE.csv", type=FILE)
 @_anchor_option
 @click.option("--no-prior", is_flag=True, help="Plain maximum likelihood, as in textbooks.")
-@_format_option
-def rate(file: Path, anchor: str | None, no_prior: bool, form: str) -> None:
+@click.option(
+    "--high-wins/--low-wins", default=None, help="For a file of scores: which end is the better."
+)
+@encoding_option
+@_formats_option
+def rate(
+    file: Path,
+    anchor: str | None,
+    no_prior: bool,
+    high_wins: bool | None,
+    encoding: str | None,
+    form: str,
+) -> None:
     """Rate any file of results.
 
-    It needs the columns match, bot and place. An optional column, table, groups the matches that
-    were not independent.
+    Its columns may be match, bot and place (or score); or white, black and result; or winner and
+    loser. An optional column, table, groups the matches that were not independent.
 
     \b
     Example:
@@ -93,11 +107,16 @@ def rate(file: Path, anchor: str | None, no_prior: bool, form: str) -> None:
     from arena.results.standings import file_standings
     from arena.terminal.standings import print_standings
 
-    print_standings(file_standings("Ratings", read_results(file), anchor, not no_prior), form)
+    finishes, remarks = read_results(file, encoding, high_wins)
+    standings = file_standings(
+        "Ratings", finishes, list(map(explained, remarks)), anchor, not no_prior
+    )
+    print_standings(standings, form)
 
 
 @click.command()
-def events() -> None:
+@format_option
+def events(form: str) -> None:
     """List the events, oldest first.
 
     \b
@@ -105,11 +124,14 @@ def events() -> None:
       arena --home /srv/league events
     """
     from arena.terminal.console import console
+    from arena.terminal.formats import write_json
     from arena.terminal.lists import show_events
 
     with open_arena() as arena:
         listed = arena.events()
-    if listed:
+    if form == "json":
+        write_json({"events": [one._asdict() | {"finished": one.finished} for one in listed]})
+    elif listed:
         show_events(console(), listed)
     else:
         notice(f"There are no events in {arena.home} yet. Try `arena demo`.")
@@ -124,7 +146,10 @@ def events() -> None:
     default="jsonl",
     help="Whole records, one a line (the default); or a row for each seat of each match.",
 )
-def export(event_name: str | None, form: str) -> None:
+@click.option(
+    "--public", is_flag=True, help="Leave out the text of faults, which quotes bots' code."
+)
+def export(event_name: str | None, form: str, public: bool) -> None:
     """Print an event's matches for other programs.
 
     \b
@@ -136,7 +161,7 @@ def export(event_name: str | None, form: str) -> None:
     with open_arena() as arena:
         event = arena.event(event_name)
         if form == "jsonl":
-            for record in event.records():
+            for record in event.records(public):
                 write_json(record)
             return
         seats, out = event.seats()

@@ -1,7 +1,8 @@
 """Commands that play an event."""
 
+import json
 import shlex
-from contextlib import closing
+from contextlib import closing, suppress
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -13,6 +14,7 @@ from arena.cli.options import (
     arena_words,
     cluster_option,
     event_argument,
+    format_option,
     jobs_option,
     no_sandbox_option,
     notice,
@@ -29,7 +31,8 @@ if TYPE_CHECKING:
 @click.command()
 @jobs_option
 @no_sandbox_option
-def demo(jobs: int | None, no_sandbox: bool) -> None:
+@format_option
+def demo(jobs: int | None, no_sandbox: bool, form: str) -> None:
     """Play a short event between the sample bots.
 
     \b
@@ -41,7 +44,7 @@ def demo(jobs: int | None, no_sandbox: bool) -> None:
 
     spec = read_event_file(bundled("tournaments") / "demo.yaml")
     with open_arena(jobs, no_sandbox) as arena:
-        _play(arena.create(spec, own_code=True), None, no_sandbox)
+        _play(arena.create(spec, own_code=True), None, no_sandbox, form)
 
 
 @click.command()
@@ -52,7 +55,10 @@ def demo(jobs: int | None, no_sandbox: bool) -> None:
 )
 @cluster_option
 @no_sandbox_option
-def run(file: Path, jobs: int | None, dry_run: bool, cluster: str | None, no_sandbox: bool) -> None:
+@format_option
+def run(
+    file: Path, jobs: int | None, dry_run: bool, cluster: str | None, no_sandbox: bool, form: str
+) -> None:
     """Play the event that FILE describes, and print its standings.
 
     \b
@@ -64,12 +70,12 @@ def run(file: Path, jobs: int | None, dry_run: bool, cluster: str | None, no_san
     """
     from arena.events.event_file import read_event_file
 
-    spec = read_event_file(file)
+    spec = read_event_file(file, notice)
     with open_arena(jobs, no_sandbox, cluster) as arena:
         if dry_run:
-            _report(arena.dry_run(spec))
+            _report(arena.dry_run(spec), form)
         else:
-            _play(arena.create(spec), cluster, no_sandbox)
+            _play(arena.create(spec), cluster, no_sandbox, form)
 
 
 @click.command()
@@ -77,7 +83,10 @@ def run(file: Path, jobs: int | None, dry_run: bool, cluster: str | None, no_san
 @jobs_option
 @cluster_option
 @no_sandbox_option
-def resume(event_name: str | None, jobs: int | None, cluster: str | None, no_sandbox: bool) -> None:
+@format_option
+def resume(
+    event_name: str | None, jobs: int | None, cluster: str | None, no_sandbox: bool, form: str
+) -> None:
     """Play what an interrupted event has left.
 
     It uses the frozen bots and the stored settings, so the original files are not needed.
@@ -92,12 +101,12 @@ def resume(event_name: str | None, jobs: int | None, cluster: str | None, no_san
         event = arena.event(event_name)
         if event.finished:
             notice(f"{event.name} is already finished.")
-            print_standings(event.standings())
+            print_standings(event.standings(), form)
         else:
-            _play(event, cluster, no_sandbox)
+            _play(event, cluster, no_sandbox, form)
 
 
-def _play(event: "EventHandle", cluster: str | None, no_sandbox: bool) -> None:
+def _play(event: "EventHandle", cluster: str | None, no_sandbox: bool, form: str) -> None:
     from arena.terminal.console import console
     from arena.terminal.progress import follow_event
     from arena.terminal.standings import print_standings
@@ -113,19 +122,24 @@ def _play(event: "EventHandle", cluster: str | None, no_sandbox: bool) -> None:
     except (MachineTrouble, OSError) as error:
         cause = explained(error) if isinstance(error, MachineTrouble) else error
         raise MachineTrouble(f"{cause}\n{way_on}") from None
-    print_standings(event.standings())
+    with suppress(BrokenPipeError):  # the event is stored, whether or not anyone reads this
+        print_standings(event.standings(), form)
 
 
-def _report(found: "DryRun") -> None:
+def _report(found: "DryRun", form: str) -> None:
     event, faults = found.event, found.faults
     for name, fault in faults.items():
         if fault.kind != "startup":
             notice(f"{name}: {fault.kind} fault in the dry run: {last_line(fault.detail)}")
-    click.echo(
-        f"{event.name}: {event.settings.format}, {plural(len(event.entrants), 'bot')}, "
-        f"{plural(event.settings.rounds, found.round_word)}, {plural(event.tables, 'table')}, "
-        f"{plural(event.matches, 'match')}\nAbout {duration(found.seconds)}, "
-        f"with {plural(found.at_once, 'match')} at once. Nothing was stored."
-    )
+    if form == "json":
+        counts = {"bots": len(event.entrants), "tables": event.tables, "matches": event.matches}
+        click.echo(json.dumps(counts | {"seconds": found.seconds, "failed": list(faults)}))
+    else:
+        click.echo(
+            f"{event.name}: {event.settings.format}, {plural(len(event.entrants), 'bot')}, "
+            f"{plural(event.settings.rounds, found.round_word)}, {plural(event.tables, 'table')}, "
+            f"{plural(event.matches, 'match')}\nAbout {duration(found.seconds)}, "
+            f"with {plural(found.at_once, 'match')} at once. Nothing was stored."
+        )
     if faults:
         raise CheckFailed(f"{plural(len(faults), 'bot')} failed the dry run: {', '.join(faults)}.")

@@ -36,6 +36,10 @@ def compare_bots(
                 return
             evidence.margins.append(fmean(_margin(record, new, old) for record in records))
             evidence.summaries += [record.summary() for record in records]
+            faults = (
+                (r, f) for r in records for f in r.faults if r.seats[f.seat].name in (new, old)
+            )
+            evidence.first_fault = evidence.first_fault or next(faults, None)
             yield evidence
 
 

@@ -53,7 +53,7 @@ def prepare_event(spec: EventSpec, runner: Runner, registry: Registry, notice: N
         raise spec.error(
             key, f"that makes {matches} matches, and the limit is {MAX_MATCHES}. Lower {key}."
         )
-    require_runnable(bots, runner)
+    require_runnable(bots, runner, notice)
     if len(spec.seed) < _SAFE_SEED and any(bot.origin != "sample" for bot in bots):
         notice(
             "A bot could guess this short seed from its own hand. Among strangers, leave `seed` "

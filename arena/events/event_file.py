@@ -12,7 +12,7 @@ from arena.events.spec import BotSpec, EventSpec
 from arena.parsing.names import check_name
 from arena.parsing.text import read_file
 from arena.parsing.yaml_nodes import MAX_BYTES, Node, parse
-from arena.records import Conditions
+from arena.records import Conditions, Notice
 from swoop import Rank, Rules
 from swoop.cards import SYMBOLS
 from swoop.messages import Limits
@@ -45,8 +45,8 @@ _RANKS = {
 }
 
 
-def read_event_file(path: Path) -> EventSpec:
-    nodes = parse(read_file(path, MAX_BYTES), str(path)).fields("an event file", _KEYS)
+def read_event_file(path: Path, notice: Notice = lambda _: None) -> EventSpec:
+    nodes = parse(read_file(path, MAX_BYTES), str(path), notice).fields("an event file", _KEYS)
     form = FORMATS[
         nodes["format"].choice("format", FORMATS) if "format" in nodes else EventSpec.format
     ]
@@ -80,9 +80,9 @@ def read_event_file(path: Path) -> EventSpec:
     )
 
 
-def read_conditions(preset: str | None, event_file: Path | None) -> Conditions:
+def read_conditions(preset: str | None, event_file: Path | None, notice: Notice) -> Conditions:
     """Those of an event file, or the defaults; with a preset's rules, if one is named."""
-    conditions = read_event_file(event_file).conditions() if event_file else Conditions()
+    conditions = read_event_file(event_file, notice).conditions() if event_file else Conditions()
     return replace(conditions, rules=Rules.preset(preset)) if preset else conditions
 
 

@@ -1,119 +1,284 @@
-"""A CSV of places, as a person or a spreadsheet saves it."""
+"""A CSV of results, gathered into matches. What is ambiguous is refused, or remarked on.
 
-import csv
-import io
+A file may have millions of rows, so they are kept in arrays, with labels as 64-bit hashes.
+"""
+
+import hashlib
 import re
+from array import array
+from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import suppress
-from itertools import islice
+from itertools import groupby, islice, pairwise
 from pathlib import Path
+from typing import NamedTuple
 
-from arena.errors import BadInput, Invalid, Remedy
+import numpy as np
+
+from arena.errors import ArenaError, Invalid, Remedy
+from arena.parsing.csv_rows import HEADER_WITHIN, CsvFile
 from arena.parsing.names import check_name, from_cell, name_key
-from arena.parsing.text import decode, read_file
+from arena.parsing.result_shapes import MATCH, Shape, is_header, shape_of
 from arena.records import Finish
+from arena.wording import plural
 
 MAX_BYTES = 64 << 20
+MAX_SEATS = 8_000_000
 MAX_BOTS = 2000
 MAX_AT_TABLE = 64
 
-_NEEDED = ("match", "bot", "place")
-_HEADER_WITHIN = 50  # rows
-_PLACE = re.compile(r"[+=#]?([0-9]{1,6})(?:st|nd|rd|th|=|\.|[.,](0{1,2}|50?))?", re.IGNORECASE)
+_PERIODS = ("event", "tournament", "season", "stage", "round")  # in each, numbers may start again
 _WHOLE = re.compile(r"([0-9]+)[.,]0{1,2}")
+_MOST_SUSPECTS = 1000  # matches that are looked at again, for a message
 
 
-def read_results(path: Path) -> list[Finish]:
-    """The columns are `match`, `bot`, `place` and, if there is one, `table`."""
-    text = decode(read_file(path, MAX_BYTES), str(path), MAX_BYTES)
-    matches: dict[tuple[str, str], dict[str, tuple[float, int]]] = {}
-    names: dict[str, str] = {}
-    tables: dict[str, set[str]] = {}
-    for row, cells in _rows(text, path):
-        try:
-            match, table = _label(cells["match"]), _label(cells.get("table", cells["match"]))
-            name = from_cell(cells["bot"])
-            bot = names.get(name_key(name)) or names.setdefault(name_key(name), check_name(name))
-            seats = matches.setdefault((table, match), {})
-            if bot in seats:
-                raise Invalid(
-                    f'"{bot}" is already in match {match}, on row {seats[bot][1]}. '
-                    "Delete one of the two, or give the matches different numbers."
-                )
-            seats[bot] = (_place(cells["place"]), row)
-            tables.setdefault(table, set()).add(bot)
-            if len(names) > MAX_BOTS or len(tables[table]) > MAX_AT_TABLE:
-                raise Invalid(f"the limits are {MAX_BOTS} bots, and {MAX_AT_TABLE} at one table.")
-        except BadInput as error:
-            raise Invalid(f"{path}, row {row}: {error}") from None
-    if not matches:
-        raise Invalid(f"{path} has a header, but no results under it.")
-    for (_, match), seats in matches.items():
-        if len(seats) == 1:
-            [(_, row)] = seats.values()
+class _Row(NamedTuple):
+    number: int
+    cells: list[str]
+    table: int
+    match: int
+    label: str  # the match's
+
+
+def read_results(
+    path: Path, encoding: str | None = None, high_wins: bool | None = None
+) -> tuple[Iterator[Finish], list[ArenaError]]:
+    """The matches, and remarks on how the file was read."""
+    file = CsvFile(path, MAX_BYTES, encoding)
+    if not file.find_header(is_header):
+        if any(line.startswith(("[Event ", "[White ")) for line in islice(file.text.lines(), 50)):
             raise Invalid(
-                f"{path}, row {row}: this is the only bot of match {match}. Check its match and "
-                "table against those of its opponents."
+                f"{path} is PGN. Save it as CSV, with the columns white, black and result."
             )
-    return [
-        Finish(table, tuple(seats), tuple(place for place, _ in seats.values()))
-        for (table, _), seats in matches.items()
-    ]
+        raise Invalid(
+            f"{path}: none of its first {HEADER_WITHIN} rows names the columns match, bot and "
+            "place (or score); or white, black and result; or winner and loser. Add such a header, "
+            "and save the file as CSV, in UTF-8.",
+            Remedy.SEE_AN_EXPORT,
+        )
+    seats = _Seats(file, shape_of(file, high_wins))
+    file.raise_complaints()
+    if not seats.bots:
+        raise Invalid(f"{path} has a header, but no results under it.")
+    remarks: list[ArenaError] = list(seats.remarks())
+    if file.text.assumed:
+        remarks.append(Invalid(file.text.assumed, Remedy.NAME_THE_ENCODING))
+    return seats.finishes(), remarks
+
+
+class _Seats:
+    """Each seat of each match. `_order` sorts them by table, then match, and then row."""
+
+    def __init__(self, file: CsvFile, shape: Shape) -> None:
+        self._file, self._shape = file, shape
+        self._tables, self._matches, self._marks = array("q"), array("q"), array("d")
+        self.bots, self._names = array("H"), list[str]()
+        self._unread: set[int] = set()  # matches that have a bad row, and may only seem to be short
+        self._read()
+        tables, matches = np.asarray(self._tables), np.asarray(self._matches)
+        self._order = np.lexsort((matches, tables)).astype(np.uint32)
+        matches = matches[self._order]
+        self._starts = np.flatnonzero(np.r_[True, matches[1:] != matches[:-1], True]).astype(
+            np.uint32
+        )
+        del matches
+        self._suspects: set[int] = set()
+        self._crowded: set[int] = set()  # the matches that took a table past its limit
+        self._from_zero = self._odd = self._not_from_zero = 0  # counts of matches, by their places
+        if self.bots:
+            self._look_for_suspects()
+        if self._suspects:
+            self._explain_suspects()
+
+    def finishes(self) -> Iterator[Finish]:
+        for seats in self._each_match():
+            bots = tuple([self._names[self.bots[seat]] for seat in seats])
+            yield Finish(self._tables[seats[0]], bots, tuple([self._marks[seat] for seat in seats]))
+
+    def remarks(self) -> Iterator[Invalid]:
+        if self._shape.remark:
+            yield Invalid(self._shape.remark)
+        if self._from_zero and self._not_from_zero:
+            raise Invalid(
+                f"{self._file.path}: some matches have a place 0, and some have none.",
+                Remedy.SAY_WHO_WINS,
+            )
+        if self._from_zero:
+            yield Invalid(
+                "The places count from 0, so 0 was read as the winner.", Remedy.SAY_WHO_WINS
+            )
+        elif self._odd:
+            yield Invalid(
+                f"In {plural(self._odd, 'match')}, a place is more than the number of bots. "
+                "The lowest was read as the winner.",
+                Remedy.SAY_WHO_WINS,
+            )
+
+    def _rows(self) -> Iterator[_Row]:
+        file = self._file
+        periods = [column for name in _PERIODS if (column := file.column([name])) is not None]
+        table, match = (
+            file.column(["table"]),
+            None if self._shape.whole_match else file.column(MATCH),
+        )
+        period, last, keys = [""] * len(periods), None, (0, 0)
+        for number, cells in file.rows():
+            # A spreadsheet's merged cell is saved as one value, with empty cells under it.
+            period = [
+                _label(cells[column]) or above
+                for column, above in zip(periods, period, strict=True)
+            ]
+            label = str(number) if match is None else _label(cells[match])
+            group = label if table is None else _label(cells[table])
+            if not (label and group):
+                file.complain(
+                    number,
+                    f"its {'table' if label else 'match'} is empty. Fill it in, or delete the row.",
+                )
+                continue
+            if (labels := (*period, group, label)) != last:
+                last, keys = labels, (_hash(labels[:-1]), _hash(labels))
+            yield _Row(number, cells, *keys, label)
+
+    def _read(self) -> None:
+        numbers: dict[str, int] = {}  # by each spelling of a name
+        for row in self._rows():
+            try:
+                marks = self._shape.read(row.cells)
+                for cell, _ in marks:
+                    if cell not in numbers:
+                        numbers[cell] = self._number(cell, numbers)
+            except Invalid as error:
+                self._file.complain(row.number, str(error), error.remedy)
+                self._unread.add(row.match if len(self._unread) < _MOST_SUSPECTS else 0)
+                continue
+            for cell, mark in marks:
+                self._tables.append(row.table)
+                self._matches.append(row.match)
+                self.bots.append(numbers[cell])
+                self._marks.append(mark)
+            if len(self._names) > MAX_BOTS or len(self.bots) > MAX_SEATS:
+                limits = f"{MAX_BOTS:,} bots, and {MAX_SEATS:,} results of one bot in one match"
+                raise Invalid(f"{self._file.path}, row {row.number}: the limits are {limits}.")
+
+    def _number(self, cell: str, numbers: dict[str, int]) -> int:
+        if not cell:
+            raise Invalid("its bot is empty. Fill that in, or delete the row.")
+        name = check_name(from_cell(cell))
+        key = f"\0{name_key(name)}"  # which no cell can be
+        if key not in numbers:
+            numbers[key] = len(self._names)
+            self._names.append(name)
+        return numbers[key]
+
+    def _each_match(self) -> Iterator[list[int]]:
+        order, starts = self._order.data, self._starts.data
+        for start, end in pairwise(starts):
+            yield order[start:end].tolist()
+
+    def _look_for_suspects(self) -> None:
+        table, at_table = None, set[int]()
+        for seats in self._each_match():
+            bots, marks = (
+                {self.bots[seat] for seat in seats},
+                sorted([self._marks[seat] for seat in seats]),
+            )
+            if self._tables[seats[0]] != table:
+                table, at_table = self._tables[seats[0]], set()
+            was_full, at_table = len(at_table) > MAX_AT_TABLE, at_table | bots
+            match = self._matches[seats[0]]
+            if len(at_table) > MAX_AT_TABLE and not was_full:
+                self._crowded.add(match)
+            is_short = len(seats) == 1 and match not in self._unread
+            if (
+                is_short
+                or len(bots) < len(seats)
+                or match in self._crowded
+                or self._may_be_two(marks)
+            ) and len(self._suspects) < _MOST_SUSPECTS:
+                self._suspects.add(match)
+            if self._shape.has_places:
+                self._from_zero += marks[0] == 0
+                self._not_from_zero += marks[0] != 0
+                self._odd += marks[-1] > len(marks)
+
+    def _may_be_two(self, marks: list[float]) -> bool:
+        """Places such as 1, 1, 2, 2. A shared first is more often followed by a third."""
+        firsts = marks.count(marks[0])
+        shared = 1 < firsts < len(marks) - 1 and marks[firsts] - marks[0] < firsts
+        return self._shape.has_places and shared
+
+    def _explain_suspects(self) -> None:
+        """Their rows are read again, since only numbers were kept."""
+        found = defaultdict[int, list[tuple[int, _Row]]](list)
+        for run, (match, rows) in enumerate(groupby(self._rows(), lambda row: row.match)):
+            if match in self._suspects:
+                found[match] += (
+                    (run, row) for row in islice(rows, 4 * MAX_AT_TABLE - len(found[match]))
+                )
+        for match, seen in found.items():
+            self._explain(match, seen)
+
+    def _explain(self, match: int, seen: list[tuple[int, _Row]]) -> None:
+        complain, first = self._file.complain, seen[0][1]
+        rows, marks = dict[str, int](), dict[int, float]()
+        for _, row in seen:
+            with suppress(Invalid):  # which has been reported
+                for cell, mark in self._shape.read(row.cells):
+                    marks[row.number] = mark
+                    if (name := name_key(from_cell(cell))) in rows:
+                        complain(row.number, _twice(name, row, rows[name]))
+                    rows.setdefault(name, row.number)
+        if match in self._crowded:
+            complain(first.number, f"its table has more than the limit of {MAX_AT_TABLE} bots.")
+        elif len(seen) == 1 and not self._shape.whole_match:
+            advice = "Check its match, table and round against those of its opponents."
+            complain(first.number, f"this is the only bot of match {first.label}. {advice}")
+        elif self._shape.has_places and len(marks) == len(seen) == len(rows):
+            ways = {"": [run for run, _ in seen]}
+            ways |= {
+                name: [hash(row.cells[at]) for _, row in seen]
+                for at, name in enumerate(self._file.headings)
+                if name
+            }
+            for name, parts in ways.items():
+                if again := _starts_again(parts, list(marks.items())):
+                    advice = (
+                        f'If "{name}" tells them apart, rename it to round.'
+                        if name
+                        else "Add a column round, or number the matches straight through."
+                    )
+                    complain(
+                        again,
+                        f"match {first.label} of row {first.number} seems to start again. {advice}",
+                    )
+                    break
+
+
+def _starts_again(parts: list[int], marks: list[tuple[int, float]]) -> int | None:
+    """If each part has a first place and a worse one, the row at which the second part begins."""
+    by_part = defaultdict[int, list[tuple[int, float]]](list)
+    for part, row in zip(parts, marks, strict=True):
+        by_part[part].append(row)
+    best, groups = min(mark for _, mark in marks), list(by_part.values())
+    whole = all(min(m for _, m in group) == best < max(m for _, m in group) for group in groups)
+    return groups[1][0][0] if whole and len(groups) > 1 else None
+
+
+def _twice(name: str, row: _Row, first: int) -> str:
+    if first == row.number:
+        return f'"{name}" plays against itself.'
+    return (
+        f'"{name}" is already in match {row.label}, on row {first}. Delete one of the two; or, if '
+        "the numbers start again, tell the matches apart with a column event or round."
+    )
 
 
 def _label(cell: str) -> str:
     """A spreadsheet may write 7 as 7.0."""
-    return found[1] if (found := _WHOLE.fullmatch(cell)) else cell
+    return found[1] if not cell.isalnum() and (found := _WHOLE.fullmatch(cell)) else cell
 
 
-def _place(cell: str) -> float:
-    found = _PLACE.fullmatch(cell)
-    if not found:
-        raise Invalid(f'"{cell[:40]}" is not a place. Write 1 for the winner, then 2, 3 and so on.')
-    return float(f"{found[1]}.{found[2] or 0}")
-
-
-def _cells(text: str, delimiter: str) -> Iterator[list[str]]:
-    lines = io.StringIO(text, newline="")
-    for cells in csv.reader(lines, delimiter=delimiter, skipinitialspace=True):
-        yield [cell.strip().strip("\ufeff") for cell in cells]
-
-
-def _header(text: str, path: Path) -> tuple[str, int, list[str]]:
-    """The delimiter is whichever one gives a header. Any title above that is passed over."""
-    for delimiter in ",;\t|":
-        with suppress(csv.Error):
-            for row, cells in enumerate(islice(_cells(text, delimiter), _HEADER_WITHIN), 1):
-                header = [cell.lower() for cell in cells]
-                if set(_NEEDED) <= set(header):
-                    return delimiter, row, header
-    raise Invalid(
-        f"{path}: none of its first {_HEADER_WITHIN} rows names the columns match, bot and place. "
-        "Add that header, and save the file as CSV.",
-        Remedy.SEE_AN_EXPORT,
-    )
-
-
-def _rows(text: str, path: Path) -> Iterator[tuple[int, dict[str, str]]]:
-    delimiter, row, header = _header(text, path)
-    columns = {name: header.index(name) for name in (*_NEEDED, "table") if name in header}
-    try:
-        for name in columns:
-            if header.count(name) > 1:
-                raise Invalid(f'two columns are called "{name}". Rename one.')
-        for cells in islice(_cells(text, delimiter), row, None):
-            row += 1
-            if not any(cells) or [cell.lower() for cell in cells] == header:
-                continue
-            if any(cells[len(header) :]):
-                raise Invalid(
-                    f"it has more cells than the header. Quote any cell that holds {delimiter!r}."
-                )
-            found = {name: cells[at] if at < len(cells) else "" for name, at in columns.items()}
-            for name in (name for name, cell in found.items() if not cell):
-                raise Invalid(f"its {name} is empty. Fill that in, or delete the row.")
-            yield row, found
-    except BadInput as error:
-        raise Invalid(f"{path}, row {row}: {error}") from None
-    except csv.Error as error:
-        raise Invalid(f"{path}, row {row + 1}: {error}. Is a quote left open?") from None
+def _hash(labels: tuple[str, ...]) -> int:
+    digest = hashlib.blake2b("\0".join(labels).encode(errors="replace"), digest_size=8).digest()
+    return int.from_bytes(digest, signed=True)

@@ -15,12 +15,14 @@ from arena.errors import (
     Invalid,
     suggest,
 )
-from arena.parsing.text import decode
+from arena.parsing.text import as_text
+from arena.records import Notice
 
 MAX_BYTES = 256 * 1024
 MAX_DEPTH = 10
 MAX_VALUES = 20_000  # counting an alias as all that it stands for
 
+_NO_CHARACTER = "an escape here stands for no character. Type the character itself."
 _TRUTHS = {"true": True, "yes": True, "on": True, "false": False, "no": False, "off": False}
 _WHOLE = re.compile(r"\+?(-?[0-9]{1,15}|[0-9]{1,3}(?:[_, ][0-9]{3}){1,4})(?:\.0{1,2})?")
 Word = TypeVar("Word", bound=str)
@@ -101,14 +103,20 @@ def _bare(word: str) -> str:
     return re.sub(r"[\s_\-–]", "", word).lower()
 
 
-def parse(data: bytes, source: str) -> Node:
+def parse(data: bytes, source: str, notice: Notice) -> Node:
     """The one document in a file's bytes."""
-    text = decode(data, source, MAX_BYTES)
+    found = as_text(data, source, MAX_BYTES)
+    if found.assumed:
+        notice(f"{found.assumed} If that is wrong, save it as UTF-8.")
+    text = found.lines().read()
     # Text pasted from a page or a word processor may be indented with no-break spaces.
     text = re.sub("(?m)^[ \xa0]+|(?<=[:-])\xa0", lambda found: " " * len(found[0]), text)
     text = re.sub(r"(?m)[ \t]+(?=\r?$)", "", text) if "\t" in text else text
     try:
-        return _Builder(yaml.parse(text, yaml.SafeLoader), source).document()
+        loader = yaml.SafeLoader(text)
+        return _Builder(iter(loader.get_event, None), source).document()
+    except (ValueError, OverflowError):  # from an escape such as \U00110000
+        raise Invalid(f"{source}, line {loader.line + 1}: {_NO_CHARACTER}") from None
     except yaml.MarkedYAMLError as error:
         assert error.problem_mark
         line = error.problem_mark.line + 1
@@ -127,6 +135,14 @@ def _advice(error: yaml.MarkedYAMLError) -> str:
     start = error.context_mark
     since = f" ({error.context} from line {start.line + 1})" if start else ""
     return f"this is not valid YAML: {problem}{since}. Check the indents, quotes and brackets."
+
+
+def _joined(text: str, where: Node) -> str:
+    """JSON writes an emoji as two escapes, which PyYAML leaves as two halves."""
+    try:
+        return text.encode("utf-16", "surrogatepass").decode("utf-16")
+    except UnicodeDecodeError:
+        raise where.error(_NO_CHARACTER) from None
 
 
 class _Builder:
@@ -161,7 +177,9 @@ class _Builder:
             return self._anchors[event.anchor]
         self._spend(1, node)
         if isinstance(event, yaml.ScalarEvent):
-            node = Node(node.source, node.line, event.value, quoted=bool(event.style))
+            node = Node(
+                node.source, node.line, _joined(event.value, node), quoted=bool(event.style)
+            )
         elif depth > MAX_DEPTH:
             raise node.error(f"this is nested more than {MAX_DEPTH} deep. Is it the right file?")
         else:

@@ -3,16 +3,19 @@
 import os
 import threading
 from contextlib import closing
+from functools import cache
 from multiprocessing.connection import Connection
+from pathlib import Path
 
 import msgspec
 import trio
 
 from arena.errors import MachineTrouble, printable
-from arena.records import Plan
+from arena.records import Entrant, Plan
 from arena.referee.cores import claimed_core
 from arena.referee.refereeing import protection_for, referee
 from arena.sandbox.launcher import Launcher
+from arena.store.frozen import FrozenCopies
 
 
 def main(descriptor: str) -> None:
@@ -26,10 +29,28 @@ def main(descriptor: str) -> None:
 
 
 async def _serve(pool: Connection, launcher: Launcher) -> None:
+    copies_in = cache(lambda folder: FrozenCopies(Path(os.fsdecode(folder))))
+    seen = set[tuple[bytes, str]]()
     while True:
         plan = msgspec.msgpack.decode(pool.recv_bytes(), type=Plan)
+        copies = copies_in(plan.copies)
+        watched = {e.program.hash: e for e in plan.seats if plan.watch_copies and e.broken is None}
+        for content, entrant in watched.items():
+            if (plan.copies, content) not in seen and not copies.holds(content):
+                raise _changed(copies, entrant)
+            seen.add((plan.copies, content))
         outcome = await referee(plan, launcher, protection_for(plan))
+        for content, entrant in watched.items():
+            if not copies.is_untouched(content):  # a fresh referee will see if it is still right
+                raise _changed(copies, entrant)
         pool.send_bytes(msgspec.msgpack.encode(outcome))
+
+
+def _changed(copies: FrozenCopies, entrant: Entrant) -> MachineTrouble:
+    return MachineTrouble(
+        f"the frozen copy of {entrant.name}, {copies.folder / entrant.program.hash}, is missing or "
+        "has changed. Restore it from a backup, or submit the same bot again"
+    )
 
 
 def _die_with_pool() -> None:

@@ -2,12 +2,13 @@
 
 import os
 from collections import deque
-from collections.abc import Collection, Generator, Iterable
+from collections.abc import Callable, Collection, Generator, Iterable
 from concurrent.futures import FIRST_COMPLETED, Future, wait
 from contextlib import closing
 from dataclasses import dataclass
 from itertools import islice
 from pathlib import Path
+from time import monotonic
 
 from msgspec.structs import replace
 
@@ -16,7 +17,7 @@ from arena.records import Entrant, Outcome, Plan
 from arena.referee.requirements import require_runnable
 from arena.store.frozen import FrozenCopies
 
-_LOOK = 0.5  # seconds between looks at whether the pool has grown
+_LOOK = 0.5  # seconds between looks at whether the pool has grown, or a plan has changed
 
 
 @dataclass(frozen=True)
@@ -41,7 +42,13 @@ class Runner:
 
     def complete(self, plan: Plan) -> Plan:
         """The plan, with where its bots are and whether they are confined."""
-        return replace(plan, copies=os.fsencode(self.copies.folder.resolve()), sandbox=self.sandbox)
+        return replace(
+            plan,
+            copies=os.fsencode(self.copies.folder.resolve()),
+            sandbox=self.sandbox,
+            # An author's own bot, unconfined, may write in a temporary copy of its folder.
+            watch_copies=self.sandbox or self.copies.durable,
+        )
 
     def submit(self, plan: Plan) -> Future[Outcome]:
         return self.pool.submit(self.complete(plan), self.priority)
@@ -50,12 +57,16 @@ class Runner:
         [outcome] = self.play([plan])
         return outcome
 
-    def play(self, plans: Iterable[Plan]) -> Generator[Outcome, None, None]:
+    def play(
+        self, plans: Iterable[Plan], revise: Callable[[Plan], Plan] = lambda plan: plan
+    ) -> Generator[Outcome, None, None]:
         """Each outcome, as it comes. Plans are drawn only as they are needed.
 
-        Closing the generator cancels the matches that are left.
+        `revise` may change a plan before it starts. It is asked again twice a second, and a change
+        then starts the match afresh. Closing the generator cancels the matches that are left.
         """
-        waiting, submitted = iter(plans), dict[Future[Outcome], Plan]()
+        waiting, submitted = map(revise, plans), dict[Future[Outcome], Plan]()
+        due = monotonic() + _LOOK
         try:
             while True:
                 for plan in islice(waiting, max(0, self.pool.capacity - len(submitted))):
@@ -66,6 +77,12 @@ class Runner:
                 for future in sorted(done, key=lambda future: future.exception() is not None):
                     del submitted[future]
                     yield future.result()
+                if monotonic() >= due:
+                    due = monotonic() + _LOOK
+                    for future, plan in list(submitted.items()):
+                        if (revised := revise(plan)) != plan and future.cancel():
+                            del submitted[future]
+                            submitted[self.submit(revised)] = revised
         finally:
             for future in submitted:
                 future.cancel()

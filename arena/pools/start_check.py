@@ -5,26 +5,31 @@ from collections.abc import Sequence
 from msgspec.structs import replace
 
 from arena.pools.runner import Runner
-from arena.records import Entrant, Log, Plan, Settings
+from arena.records import Entrant, Log, Outcome, Plan, Program, Settings
+
+_ATTEMPTS = 2  # a failure here costs a bot the whole event, so one bad moment must not decide it
 
 
 def check_starts(
     entrants: Sequence[Entrant], runner: Runner, settings: Settings
 ) -> dict[Entrant, Log]:
-    """Start each distinct bot once. The entrants come back marked `broken` where that failed."""
-    distinct = list({entrant.program: entrant for entrant in entrants}.values())
-    plans = (
-        Plan(
-            match=number,
-            secret=b"start",
-            rules=settings.rules,
-            limits=settings.limits,
-            seats=(entrant,) * settings.table_size,
-            start_only=True,
-        )
-        for number, entrant in enumerate(distinct)
-    )
-    outcomes = {distinct[one.record.match].program: one for one in runner.play(plans)}
+    """The entrants come back marked `broken` where they failed, twice, to start."""
+    outcomes: dict[Program, Outcome] = {}
+    due = list({entrant.program: entrant for entrant in entrants}.values())
+    for _ in range(_ATTEMPTS):
+        plans = [
+            Plan(
+                match=number,
+                secret=b"start",
+                rules=settings.rules,
+                limits=settings.limits,
+                seats=(entrant,) * settings.table_size,
+                start_only=True,
+            )
+            for number, entrant in enumerate(due)
+        ]
+        outcomes |= {due[one.record.match].program: one for one in runner.play(plans)}
+        due = [entrant for entrant in due if outcomes[entrant.program].record.faults]
     checked = {}
     for entrant in entrants:
         outcome = outcomes[entrant.program]

@@ -13,22 +13,24 @@ from arena.errors import (
     suggest,
 )
 from arena.rating.fit import covariance, strengths
-from arena.rating.pairs import Floats, Pairs, split_into_pairs
-from arena.rating.ratings import MEAN, MIN_TABLES, Rating
+from arena.rating.pairs import Floats, batches_of_pairs, wins_and_tables
+from arena.rating.ratings import MEAN, MIN_TABLES, Finishes, Rating
 from arena.records import Finish
 
 ELO = 400 / math.log(10)
 
 
-def rate(finishes: Iterable[Finish], anchor: str | None = None, prior: bool = True) -> list[Rating]:
+def rate(
+    finishes: Finishes | Iterable[Finish], anchor: str | None = None, prior: bool = True
+) -> list[Rating]:
     """Best first. The ratings average 1500, unless `anchor` names the bot that is 1500."""
-    pairs = split_into_pairs(finishes)
-    bots, count = pairs.bots, len(pairs.bots)
+    finishes = finishes if isinstance(finishes, Finishes) else Finishes(finishes)
+    bots, count = sorted(finishes.numbers), len(finishes.numbers)
     if not bots:
         return []
     if anchor is not None and anchor not in bots:
         raise NotFound(f'The anchor "{anchor}" has no results here. {suggest(anchor, bots)}')
-    wins = pairs.matrix(pairs.won, pairs.games - pairs.won).round(12)
+    wins, tables = wins_and_tables(finishes)
     group = _groups(wins + wins.T)
     if not prior and not (_reach(wins, 0).all() and _reach(wins.T, 0).all()):
         raise Invalid(
@@ -38,28 +40,33 @@ def rate(finishes: Iterable[Finish], anchor: str | None = None, prior: bool = Tr
         )
 
     strength = strengths(wins, prior)
-    variance = covariance(pairs, strength, prior)
-    centre = np.eye(count) - (np.eye(count)[bots.index(anchor)] if anchor else 1 / count)
-    elo: list[float] = (MEAN + ELO * centre @ strength).tolist()
-    tables = _tables_of_each(pairs)
+    variance = covariance(batches_of_pairs(finishes), wins, strength, prior)
+    centre = np.full(count, 1 / count) if anchor is None else 1.0 * (np.array(bots) == anchor)
+    elo: list[float] = (MEAN + ELO * (strength - centre @ strength)).tolist()
+    if variance is not None:  # of each strength's difference from the centre
+        variance -= (variance @ centre)[:, None]
+        variance -= centre @ variance
 
-    def margin(weights: Floats, least_tables: int) -> float:
-        if variance is None or least_tables < MIN_TABLES:
+    def margin(one: int, other: int | None = None) -> float:
+        """Half the interval of a rating, or of its lead over another."""
+        least = tables[one] if other is None else min(tables[one], tables[other])
+        if variance is None or least < MIN_TABLES:
             return math.inf
-        shrink = (least_tables - 1) / least_tables  # the jackknife's usual factor
-        spread = math.sqrt(max(0.0, shrink * float(weights @ variance @ weights)))
-        return ELO * spread * float(stdtrit(least_tables - 1, 0.975))
+        square = variance[one, one]
+        if other is not None:
+            square += variance[other, other] - 2 * variance[one, other]
+        shrink = (least - 1) / least  # the jackknife's usual factor
+        return ELO * math.sqrt(max(0.0, shrink * square)) * float(stdtrit(least - 1, 0.975))
 
     won, lost = wins.sum(axis=1), wins.sum(axis=0)
     order = sorted(range(count), key=lambda i: -round(elo[i], 6))
     ratings = []
     for i, below in zip(order, [*order[1:], order[-1]], strict=True):
-        half = margin(centre[i], tables[i])
+        half = margin(i)
         extreme = _next_to_none(lost[i], won[i]) - _next_to_none(won[i], lost[i])
         low = _finite(elo[i] - half) if extreme >= 0 or bots[i] == anchor else None
         high = _finite(elo[i] + half) if extreme <= 0 or bots[i] == anchor else None
-        gap = margin(centre[i] - centre[below], min(tables[i], tables[below]))
-        clear = group[i] == group[below] and elo[i] - elo[below] > max(gap, 1e-6)
+        clear = group[i] == group[below] and elo[i] - elo[below] > max(margin(i, below), 1e-6)
         ratings.append(Rating(bots[i], elo[i], low, high, tables[i], extreme, group[i], clear))
     return ratings
 
@@ -71,12 +78,6 @@ def _next_to_none(these: float, those: float) -> bool:
 
 def _finite(value: float) -> float | None:
     return value if math.isfinite(value) else None
-
-
-def _tables_of_each(pairs: Pairs) -> list[int]:
-    count = len(pairs.bots)
-    seats = np.unique(np.stack([pairs.first, pairs.second]) + pairs.table * count)
-    return [int(tables) for tables in np.bincount(seats % count, minlength=count)]
 
 
 def _reach(links: Floats, start: int) -> Floats:

@@ -3,9 +3,13 @@
 It is ours because choix has neither weights, nor this prior, nor errors that respect tables.
 """
 
+from collections.abc import Iterable, Iterator
+
 import numpy as np
 
-from arena.rating.pairs import Floats, Pairs
+from arena.rating.pairs import Floats, Ints, Pairs
+
+_STACK = 250_000  # numbers in one stack of tables' matrices
 
 
 def _chance(lead: Floats) -> Floats:
@@ -45,38 +49,44 @@ def strengths(wins: Floats, prior: float) -> Floats:
     return strength
 
 
-def covariance(pairs: Pairs, strength: Floats, prior: float) -> Floats | None:
+def covariance(
+    batches: Iterable[Pairs], wins: Floats, strength: Floats, prior: float
+) -> Floats | None:
     """V = sum of D_g D_g' + A^-1 P A^-1, where D_g = (A - A_g)^-1 s_g leaves table g out.
 
     A table touches few bots, so D_g = A^-1 u_g with u_g = (I - A_g A^-1)^-1 s_g solved on those
     bots alone. None if, with no prior, one table is all that holds the field together.
     """
-    count = len(strength)
-    matrix, of_prior = _information(pairs.matrix(pairs.games, pairs.games), strength, prior)
-    inverse = np.linalg.inv(matrix)
-    chance = _chance(strength[pairs.first] - strength[pairs.second])
-    surprise, weight = pairs.won - pairs.games * chance, pairs.games * chance * (1 - chance)
+    matrix, of_prior = _information(wins + wins.T, strength, prior)
+    inverse, middle = np.linalg.inv(matrix), np.diag(of_prior)
+    for pairs in batches:
+        for bots, score, own in _tables(pairs, strength):
+            block = (bots[:, :, None], bots[:, None, :])
+            rest = np.eye(bots.shape[1]) - own @ inverse[block]
+            if not prior and np.abs(np.linalg.det(rest)).min() < 1e-9:
+                return None
+            shift = np.linalg.solve(rest, score)
+            np.add.at(middle, block, shift * shift.transpose(0, 2, 1))
+    return np.asarray(inverse @ middle @ inverse, dtype=np.float64)
 
-    # Number each table's bots from 0, and treat all the tables of one size together.
+
+def _tables(pairs: Pairs, strength: Floats) -> Iterator[tuple[Ints, Floats, Floats]]:
+    """Stacks of tables of one size: their bots, and on those bots their s_g and their A_g."""
+    count, chance = len(strength), _chance(strength[pairs.first] - strength[pairs.second])
+    surprise, weight = pairs.won - pairs.games * chance, pairs.games * chance * (1 - chance)
     ends = np.stack([pairs.first, pairs.second]) + pairs.table * count
     members, slots = np.unique(ends.ravel(), return_inverse=True)
     sizes = np.bincount(members // count)
     starts = np.cumsum(sizes) - sizes
-    local = slots.reshape(2, -1) - starts[pairs.table]
-    middle = np.diag(of_prior)
+    local = slots.reshape(2, -1) - starts[pairs.table]  # each table's bots, numbered from 0
     for size in np.unique(sizes):
-        tables = np.flatnonzero(sizes == size)
-        rows = sizes[pairs.table] == size
-        table, (one, other) = np.searchsorted(tables, pairs.table[rows]), local[:, rows]
-        bots = members[starts[tables, None] + np.arange(size)] % count
-        score, own = np.zeros((2, len(tables), size, size))
-        score[table, one, other], score[table, other, one] = surprise[rows], -surprise[rows]
-        own[table, one, other] = own[table, other, one] = -weight[rows]
-        own[:, np.arange(size), np.arange(size)] = -own.sum(axis=2)
-        block = (bots[:, :, None], bots[:, None, :])
-        rest = np.eye(size) - own @ inverse[block]
-        if not prior and np.abs(np.linalg.det(rest)).min() < 1e-9:
-            return None
-        shift = np.linalg.solve(rest, score.sum(axis=2, keepdims=True))
-        np.add.at(middle, block, shift * shift.transpose(0, 2, 1))
-    return np.asarray(inverse @ middle @ inverse, dtype=np.float64)
+        alike = np.flatnonzero(sizes == size)
+        for tables in np.array_split(alike, 1 + len(alike) * size * size // _STACK):
+            rows = np.isin(pairs.table, tables)
+            table, (one, other) = np.searchsorted(tables, pairs.table[rows]), local[:, rows]
+            score, own = np.zeros((2, len(tables), size, size))
+            score[table, one, other], score[table, other, one] = surprise[rows], -surprise[rows]
+            own[table, one, other] = own[table, other, one] = -weight[rows]
+            own[:, np.arange(size), np.arange(size)] = -own.sum(axis=2)
+            bots = members[starts[tables, None] + np.arange(size)] % count
+            yield bots, score.sum(axis=2, keepdims=True), own

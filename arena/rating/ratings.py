@@ -1,6 +1,10 @@
 """What goes into a rating and what comes out. It needs no numpy, so any command may import it."""
 
+from array import array
+from collections.abc import Iterable
 from typing import NamedTuple
+
+from arena.records import Finish
 
 MEAN = 1500.0
 MIN_TABLES = 3
@@ -15,3 +19,23 @@ class Rating(NamedTuple):
     extreme: int  # 1 if it won all or nearly all, -1 if it lost so, and otherwise 0
     group: int  # bots of different groups never met, even through others
     clear_of_next: bool  # whether the 95% interval of its lead over the next bot excludes 0
+
+
+class Finishes:
+    """Many matches' results, in some 20 bytes each. A table may have 64 bots at most."""
+
+    def __init__(self, finishes: Iterable[Finish] = ()) -> None:
+        self.numbers: dict[str, int] = {}  # of the bots, in order of appearance
+        self.tables, self.sizes = array("q"), array("B")  # by match
+        self.bots, self.places = array("H"), array("B")  # by seat, with the matches end to end
+        for finish in finishes:
+            self.add(finish)
+
+    def add(self, finish: Finish) -> None:
+        """A match of fewer than two bots says nothing, and is passed over."""
+        if len(finish.bots) > 1:
+            numbers, order = self.numbers, sorted(finish.places)
+            self.tables.append(finish.table)
+            self.sizes.append(len(order))
+            self.bots.extend([numbers.setdefault(bot, len(numbers)) for bot in finish.bots])
+            self.places.extend(map(order.index, finish.places))

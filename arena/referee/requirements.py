@@ -1,10 +1,12 @@
 """What this machine must offer before any bot starts."""
 
+import os
+import re
 import sys
 from collections.abc import Iterable
 from pathlib import Path
 
-from arena.errors import Invalid, Remedy
+from arena.errors import Invalid, MachineTrouble, Remedy
 from arena.records import Entrant, Notice
 from arena.sandbox import paths, support
 
@@ -38,12 +40,23 @@ def require_runnable(
 ) -> None:
     """Refuse a command that names no program, and `private` paths that a bot could read."""
     readable: set[str] = set()
+    forbids_programs = os.statvfs(copies).f_flag & getattr(os, "ST_NOEXEC", 0)
     for entrant in entrants:
         folder, command = str(copies.resolve() / entrant.program.hash), entrant.program.command
         try:
             file = paths.executable(command[0], folder) if command else None
         except Invalid as error:
             raise Invalid(f"{entrant.name}: {error}.") from None
+        if forbids_programs and _has_machine_code(Path(folder), file):
+            raise MachineTrouble(
+                f"{entrant.name} is compiled, and {copies} is on a file system that is mounted "
+                "noexec. The bot is not at fault. Use another home folder, or another TMPDIR."
+            )
         readable.update(paths.readable(file, folder))
     if sandbox:
         paths.check_hidden([copies, Path.home(), *private], readable)
+
+
+def _has_machine_code(folder: Path, program: str | None) -> bool:
+    libraries = (re.search(r"\.(so|node)(\.|$)", path.name) for path in folder.rglob("*"))
+    return bool(program and Path(program).is_relative_to(folder)) or any(libraries)

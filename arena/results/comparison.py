@@ -5,9 +5,10 @@ from dataclasses import dataclass, field
 
 from msgspec import Struct
 
+from arena.errors import printable
 from arena.rating.ratings import MEAN
 from arena.rating.sequential import Estimate, Verdict, judge
-from arena.records import Summary
+from arena.records import Fault, Record, Summary
 
 
 class Comparison(Struct, frozen=True, kw_only=True):
@@ -39,6 +40,7 @@ class Evidence:
     seed: str
     margins: list[float] = field(default_factory=list)  # one for each table
     summaries: list[Summary] = field(default_factory=list)
+    first_fault: tuple[Record, Fault] | None = None  # of either bot
 
     @property
     def estimate(self) -> Estimate:
@@ -65,5 +67,5 @@ class Evidence:
             elo_low=None if ours.low is None or theirs.extreme > 0 else ours.low - MEAN,
             elo_high=None if ours.high is None or theirs.extreme < 0 else ours.high - MEAN,
             faults={name: sum(s.faults for s in seats if s.name == name) for name in names},
-            seed=self.seed,
+            seed=printable(self.seed),
         )

@@ -18,8 +18,9 @@ _SEAT_COLUMNS = (
 _DIGESTED = ("match", "table", "round", "rules", "seats", "hashes", "deals", "totals", "places")
 
 
-def export_records(event: StoredEvent) -> Iterator[dict[str, Any]]:
-    return (export_record(event.name, event.record(number)) for number in event.numbers())
+def export_records(event: StoredEvent, public: bool) -> Iterator[dict[str, Any]]:
+    for record in map(event.record, event.numbers()):
+        yield export_record(event.name, record.without_fault_text() if public else record)
 
 
 def export_record(event: str, record: Record) -> dict[str, Any]:

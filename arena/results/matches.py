@@ -27,7 +27,7 @@ def list_matches(event: StoredEvent, wanted: MatchFilter) -> Iterator[Summary]:
         seats = match.seats
         return (
             names <= {seat.name for seat in seats}
-            and (not winner or any(seat.name == winner and seat.place == 1 for seat in seats))
+            and (not winner or winner in match.winners())
             and wanted.round in (None, match.round)
             and wanted.table in (None, match.table)
             and (not wanted.faults or any(s.faults for s in seats if s.name in names or not names))
@@ -56,4 +56,5 @@ def match_row(one: Summary) -> dict[str, object]:
         "totals": [seat.total for seat in one.seats],
         "places": [seat.place for seat in one.seats],
         "faults": [seat.faults for seat in one.seats],
+        "forfeits": [number for number, seat in enumerate(one.seats) if seat.forfeit],
     }

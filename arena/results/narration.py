@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from arena.records import Fault
+from arena.records import Fault, Summary
 from arena.wording import last_line, plural
 from swoop import Moved, Rank, Scored
 from swoop.cards import spoken
@@ -34,6 +34,12 @@ def tell_score(event: Scored, names: Sequence[str]) -> str:
     points = ", ".join(f"{name} +{n}" for name, n in zip(names, event.points, strict=True))
     ending = "The deal stalled" if event.stalled else f"{names[event.points.index(0)]} went out"
     return f"{ending}: {points}"
+
+
+def tell_result(match: Summary) -> str:
+    if winners := match.winners():
+        return f"The match is won by {' and '.join(winners)}."
+    return "The match is drawn." if match.is_draw else "Nobody wins: every bot forfeited."
 
 
 def tell_fault(fault: Fault, names: Sequence[str]) -> str:

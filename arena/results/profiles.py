@@ -52,6 +52,7 @@ class Profile(Struct, frozen=True, kw_only=True):
 class _Sums:
     places: Counter[int] = field(default_factory=Counter)
     deals: int = 0
+    own_deals: int = 0
     stalled: int = 0
     swoops: int = 0
     pickups: int = 0
@@ -89,11 +90,13 @@ class Profiles:
                         self._met[seat.name].append(sys.intern(other.name))
                     counts[slot + (seat.place >= other.place) + (seat.place > other.place)] += 1
             sums, usage, rivals = self._sums[seat.name], seat.usage, len(seats) - 1
-            sums.places[seat.place] += 1
+            sums.places[summary.shown_place(seat)] += 1
             sums.deals += summary.deals
             sums.stalled += summary.stalled
-            sums.swoops += seat.swoops
-            sums.pickups += seat.pickups
+            if not seat.forfeit:  # or the moves were the referee's
+                sums.own_deals += summary.deals
+                sums.swoops += seat.swoops
+                sums.pickups += seat.pickups
             sums.turns += usage.turns
             sums.total_ms += usage.mean_ms * usage.turns
             sums.worst_ms = max(sums.worst_ms, usage.worst_ms)
@@ -124,8 +127,8 @@ class Profiles:
             places=dict(sorted(sums.places.items())),
             deals=sums.deals,
             stalled=sums.stalled,
-            swoops_per_deal=sums.swoops / sums.deals,
-            pickups_per_deal=sums.pickups / sums.deals,
+            swoops_per_deal=sums.swoops / max(1, sums.own_deals),
+            pickups_per_deal=sums.pickups / max(1, sums.own_deals),
             mean_ms=sums.total_ms / max(1, sums.turns),
             worst_ms=sums.worst_ms,
             faults=sums.faults,

@@ -42,7 +42,7 @@ class Progress:
         self.stalled += summary.stalled
         seats = summary.without(self._out).seats if self._out else summary.seats
         for seat in seats if len(seats) > 1 else ():
-            share = share_beaten(seat.place, [one.place for one in seats])
+            share = 0.0 if seat.forfeit else share_beaten(seat.place, [one.place for one in seats])
             self._shares[seat.name] = self._shares.get(seat.name, 0.0) + share
             self._matches[seat.name] += 1
             self._faults[seat.name] += seat.faults

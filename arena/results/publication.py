@@ -16,6 +16,7 @@ from arena.store.events import StoredEvent
 from swoop.dealer import derive, table_secret
 
 MOST_REPLAYS = 200
+_MOST_ROUNDS = 40  # to show, or the page would grow with the matches
 SELECTION = "each bot's best match, then its worst, then the tables of the highest-ranked bots"
 EVERY_MATCH = range(1 << 62)
 RoundRanks = dict[str, tuple[int, float]]  # each bot's rank by Swiss points, and those points
@@ -48,7 +49,7 @@ def publication(
     """The event may still be playing, so every figure comes from one pass over its matches."""
     aliases = _make_aliases(event) if anonymous else {}
     numbers = None if replays is None else _played_among(event, replays)
-    profiles, rounds = Profiles(), _Rounds()
+    profiles, rounds = Profiles(), _Rounds(every=-(-event.settings.rounds // _MOST_ROUNDS))
 
     def gather(summary: Summary) -> None:
         profiles.add(summary)
@@ -110,15 +111,16 @@ def _public(record: Record, aliases: Mapping[str, str]) -> Record:
 
 
 class _Rounds:
-    """Every bot's points as each round ended."""
+    """Every bot's points at the end of one round in `every`, and of the last."""
 
-    def __init__(self) -> None:
-        self._board, self._round = Scoreboard(), 0
+    def __init__(self, every: int) -> None:
+        self._board, self._round, self._every = Scoreboard(), 0, every
         self._points: dict[int, dict[str, float]] = {}
 
     def add(self, summary: Summary) -> None:
         if summary.round != self._round:
-            self._end_round()
+            if self._round % self._every == 0:
+                self._end_round()
             self._round = summary.round
         self._board.add(summary.finish())
 

@@ -7,13 +7,13 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from arena.errors import Invalid, Remedy
-from arena.parsing.names import look_alikes, name_key, split_version
+from arena.parsing.names import look_alikes
 from arena.rating.ratings import MIN_TABLES, Rating
-from arena.records import Finish, Summary
+from arena.records import Entrant, Finish, Summary
+from arena.results.entrant_versions import version_labels, with_versions
 from arena.results.tally import Tally
 from arena.scheduling.points import Score, Scoreboard
 from arena.store.events import StoredEvent
-from arena.store.registry import Registry
 from arena.wording import plural, some
 
 _TIE_NOTE = "~ marks a bot that cannot be told apart from the next one."
@@ -36,6 +36,13 @@ class Row(Struct, frozen=True, kw_only=True, omit_defaults=True):
     clear_of_next: bool
     points: float | None = None  # these two only in a Swiss event
     opposition: float | None = None
+    forfeits: int | None
+    hash: str | None
+    version: int | None
+    draws: int
+
+    def per_deal(self) -> str:
+        return "-" if self.points_per_deal is None else f"{self.points_per_deal:.1f}"
 
     def interval(self) -> str:
         low, high = self.elo_low, self.elo_high
@@ -49,10 +56,31 @@ class Standings(Struct, frozen=True):
     rows: list[Row]
     notes: list[str]
     by_points: bool = False
+    finished: bool | None = None  # None unless they are one event's
 
     def too_close(self) -> set[str]:
         """The bots that cannot be told apart from the one shown below them."""
         return {row.bot for row in self.rows[:-1] if not (row.clear_of_next or self.by_points)}
+
+    def verdict(self) -> str | None:
+        """Who won an event, in a sentence."""
+        if self.finished is None or not self.rows:
+            return None
+        if all(row.forfeits == row.matches for row in self.rows):
+            return "No winner: every bot forfeited every match."
+        first = [row.bot for row in self.rows if row.rank == 1]
+        if len(first) > 1:
+            return f"Level at the top: {some(first, 3)}."
+        close = (
+            f", but too close to call with {self.rows[1].bot}"
+            if first[0] in self.too_close()
+            else ""
+        )
+        return f"{'Winner' if self.finished else 'Leading'}: {first[0]}{close}."
+
+    def qualifications(self) -> list[str]:
+        """The notes, for a form that has no title to say that the event is unfinished."""
+        return [f"Unfinished: {self.title}."] * (self.finished is False) + self.notes
 
     def all_notes(self) -> list[str]:
         """With the key to the mark that a table gives those bots."""
@@ -77,22 +105,28 @@ def event_standings(
             board.add(summary.finish())
         if also:
             also(summary)
-    rows, notes = _rate(tally, anchor)
+    entrants = with_versions(event)
+    rows, notes = _rate(tally, {alias.get(one.name, one.name): one for one in entrants}, anchor)
     if has_points:
         rows = _with_points(rows, board.scores(), by_points)
 
-    progress, played, entrants = plural(event.planned, "match"), event.played(), event.entrants()
+    progress, played = plural(event.planned, "match"), event.played()
     if played < event.planned:
         progress = f"{played:,} of {progress} played"
     if out := [alias.get(name, name) for name in event.disqualified()]:
         notes.append(f"Disqualified, and left out of every figure: {some(sorted(out))}.")
+    for name, why in sorted(event.disqualified().items()):
+        if why and not alias:  # a reason may hold a real name
+            notes.append(f"{name} was disqualified: {why}")
+    if any(row.forfeits for row in rows):
+        notes.append("A forfeit counts as last, and is left out of the points a deal.")
     if broken := sorted(
         alias.get(one.name, one.name) for one in entrants if one.broken is not None
     ):
         notes.append(f"Could not start, and forfeited every match: {some(broken)}.")
     notes += [f"Protection: {protection}." for protection in event.protections()]
     title = f"{event.name}: {event.settings.format}, {plural(len(entrants), 'bot')}, {progress}"
-    return Standings(title, rows, notes, by_points)
+    return Standings(title, rows, notes, by_points, played >= event.planned)
 
 
 def overall_standings(
@@ -100,14 +134,20 @@ def overall_standings(
 ) -> Standings:
     """Each version of each bot, across the events that have the same rules as `like`."""
     alike = [event for event in events if event.settings.rules == like.settings.rules]
+    entered = {event: with_versions(event) for event in alike}
     tally, labels = Tally(), version_labels(alike)
-
-    for event in alike:
-        label = {one.name: labels[one.name, one.program.hash] for one in event.entrants()}
+    seeds = {event.seed: number for number, event in enumerate(alike)}
+    for event, entrants in entered.items():
+        label = {one.name: labels[one.name, one.program.hash] for one in entrants}
         for summary in event.rated_summaries():
             # Events with one seed have the same deals, so their tables are not independent.
-            tally.add_summary(summary.renamed(label), event.seed)
-    rows, notes = _rate(tally, anchor and anchor.removeprefix("sample:"))
+            tally.add_summary(summary.renamed(label), seeds[event.seed])
+    bots = {labels[one.name, one.program.hash]: one for group in entered.values() for one in group}
+    rows, notes = _rate(tally, bots, anchor and anchor.removeprefix("sample:"))
+    if out := sorted(
+        {f"{name} ({event.name})" for event in alike for name in event.disqualified()}
+    ):
+        notes.append(f"Disqualified, and left out of that event's results: {some(out)}.")
     if others := [event.name for event in events if event not in alike]:
         notes.append(f"Left out for their other rules: {some(others)}. Name one to rate those.")
     what = f"{plural(len(alike), 'event')} with the rules of {like.name}"
@@ -115,38 +155,23 @@ def overall_standings(
 
 
 def file_standings(
-    name: str, finishes: Iterable[Finish], anchor: str | None, prior: bool
+    name: str, finishes: Iterable[Finish], remarks: Sequence[str], anchor: str | None, prior: bool
 ) -> Standings:
+    """`remarks` say how the file was read."""
     tally = Tally()
     for finish in finishes:
         tally.add_finish(finish)
-    rows, notes = _rate(tally, anchor, prior)
+    rows, notes = _rate(tally, {}, anchor, prior)
+    notes += remarks
     if alike := look_alikes(row.bot for row in rows):
         notes.append(f"Rated as different bots, though their names look alike: {some(alike)}.")
     title = f"{name}: {plural(len(rows), 'bot')}, {plural(tally.matches, 'match')}"
     return Standings(title, rows, notes)
 
 
-def version_labels(events: Sequence[StoredEvent]) -> dict[tuple[str, str], str]:
-    """By (name, hash). A name with several contents gets its version, or the start of the hash."""
-    submitted = Registry(events[0].database).versions()
-    numbers = {(one.name, one.program.hash): one.version for one in submitted}
-    bases, hashes = {}, defaultdict[str, set[str]](set)
-    for entrant in (entrant for event in events for entrant in event.entrants()):
-        base, content = split_version(name_key(entrant.name))[0], entrant.program.hash
-        bases[entrant.name, content] = base if (base, content) in numbers else entrant.name
-        hashes[bases[entrant.name, content]].add(content)
-
-    def label(base: str, content: str) -> str:
-        if len(hashes[base]) == 1:
-            return base
-        number = numbers.get((base, content))
-        return f"{base}@{number}" if number else f"{base}#{content[:7]}"
-
-    return {key: label(base, key[1]) for key, base in bases.items()}
-
-
-def _rate(tally: Tally, anchor: str | None, prior: bool = True) -> tuple[list[Row], list[str]]:
+def _rate(
+    tally: Tally, bots: Mapping[str, Entrant], anchor: str | None, prior: bool = True
+) -> tuple[list[Row], list[str]]:
     from arena.rating.elo import rate  # numpy and scipy are slow to import
 
     ratings = rate(tally.finishes, anchor, prior)
@@ -166,8 +191,12 @@ def _rate(tally: Tally, anchor: str | None, prior: bool = True) -> tuple[list[Ro
                 tables=rating.tables,
                 mean_place=sums.places / sums.matches,
                 points_per_deal=sums.points / sums.deals if sums.deals else None,
-                faults=sums.faults if sums.deals else None,
+                faults=sums.faults if tally.deals else None,
                 clear_of_next=rating.clear_of_next,
+                forfeits=sums.forfeits if tally.deals else None,
+                hash=bots[rating.bot].program.hash if bots else None,
+                version=bots[rating.bot].version or None if bots else None,
+                draws=sums.draws,
             )
         )
     notes = list(_cautions(ratings))

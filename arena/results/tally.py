@@ -3,6 +3,7 @@
 from collections import defaultdict
 from dataclasses import dataclass
 
+from arena.rating.ratings import Finishes
 from arena.records import Finish, Summary
 
 
@@ -10,35 +11,49 @@ from arena.records import Finish, Summary
 class Sums:
     matches: int = 0
     wins: int = 0
+    draws: int = 0
     places: int = 0
-    deals: int = 0
-    points: int = 0
     faults: int = 0
+    forfeits: int = 0
+    deals: int = 0  # these two leave out forfeited matches, whose moves were the referee's
+    points: int = 0
 
 
 class Tally:
     def __init__(self) -> None:
         self.sums = defaultdict[str, Sums](Sums)
-        self.finishes: list[Finish] = []
+        self.finishes = Finishes()
         self.matches = self.deals = self.stalled = 0
 
-    def add_summary(self, summary: Summary, source: object = None) -> None:
+    def add_summary(self, summary: Summary, source: int = 0) -> None:
         """`source` tells apart the tables of different events."""
+        self.matches += 1
         self.deals += summary.deals
         self.stalled += summary.stalled
+        self.finishes.add(summary.finish()._replace(table=source << 32 | summary.table))
+        is_draw = summary.is_draw
         for seat in summary.seats:
             sums = self.sums[seat.name]
-            sums.deals += summary.deals
-            sums.points += seat.total
+            sums.matches += 1
+            sums.places += summary.shown_place(seat)
             sums.faults += seat.faults
-        self.add_finish(summary.finish()._replace(table=(source, summary.table)))
+            if seat.forfeit:
+                sums.forfeits += 1
+            else:
+                sums.draws += is_draw
+                sums.wins += seat.place == 1 and not is_draw
+                sums.deals += summary.deals
+                sums.points += seat.total
 
     def add_finish(self, finish: Finish) -> None:
+        """For a match of which only the places are known."""
         self.matches += 1
-        self.finishes.append(finish)
+        self.finishes.add(finish)
         order = sorted(finish.places)
+        is_draw = order[0] == order[-1]
         for bot, mark in zip(finish.bots, finish.places, strict=True):
             sums, place = self.sums[bot], 1 + order.index(mark)
             sums.matches += 1
-            sums.wins += place == 1
+            sums.draws += is_draw
+            sums.wins += place == 1 and not is_draw
             sums.places += place

@@ -60,10 +60,7 @@ class _Search:
     ) -> None:
         self._rng, self._bots = rng, len(scores)
         self._scores = [score / (max(scores) or 1) for score in scores]
-        self._met = [[0] * self._bots for _ in scores]
-        for (one, other), times in history.met.items():
-            if max(one, other) < self._bots:
-                self._met[one][other] = times
+        self._met = history.meetings(self._bots)
         odd = min(sorted(set(sizes)), key=sizes.count)
         self._odd_length = odd - regulars
         self._odd_so_far = [history.sizes[bot, odd] for bot in range(self._bots)]

@@ -4,7 +4,7 @@ from array import array
 from collections import Counter
 from collections.abc import Iterable
 from fractions import Fraction
-from itertools import pairwise
+from itertools import chain, pairwise
 from typing import NamedTuple
 
 from arena.records import Finish, share_beaten
@@ -49,7 +49,7 @@ class Scoreboard:
 
     def scores(self) -> dict[str, Score]:
         points, opposition = self._points, Counter[int]()
-        for start, end in pairwise([*self._starts, len(self._seated)]):
+        for start, end in pairwise(chain(self._starts, [len(self._seated)])):
             table = self._seated[start:end]
             total = sum(points[bot] for bot in table)
             for bot in table:

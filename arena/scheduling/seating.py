@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterable, Sequence
-from itertools import combinations
+from itertools import permutations
 
 from arena.scheduling.stable_random import Group, StableRandom
 
@@ -13,7 +13,7 @@ class History:
     """The tables so far."""
 
     def __init__(self, tables: Iterable[Group] = ()) -> None:
-        self.met = Counter[tuple[int, int]]()  # both ways round
+        self._met: list[list[int]] = []
         self.sizes = Counter[tuple[int, int]]()  # (bot, size of table)
         self._before = Counter[tuple[int, int]]()  # (bot, the bot that moves next)
         self._seats = Counter[tuple[int, int]]()  # (bot, seat)
@@ -21,10 +21,20 @@ class History:
             self.add(table)
 
     def add(self, table: Group) -> None:
-        self.met.update([*combinations(table, 2), *combinations(table[::-1], 2)])
+        met = self.meetings(max(table, default=0) + 1)
+        for one, other in permutations(table, 2):
+            met[one][other] += 1
         self.sizes.update((bot, len(table)) for bot in table)
         self._before.update(_neighbours(table))
         self._seats.update((bot, seat) for seat, bot in enumerate(table))
+
+    def meetings(self, bots: int) -> list[list[int]]:
+        """How often each has met each other, for at least so many bots. It is not a copy."""
+        if (more := bots - len(self._met)) > 0:
+            for row in self._met:
+                row += [0] * more
+            self._met += ([0] * bots for _ in range(more))
+        return self._met
 
     def order(self, bots: Sequence[int], rng: StableRandom) -> Group:
         """Seat them so that each follows a bot that it has more often led, and in a rare seat."""

@@ -15,10 +15,13 @@ from swoop.cards import write_cards
 
 
 def replay_script(record: Record) -> bytes:
+    summary = record.summary()
     data = {
         "match": record.match,
         "names": [seat.name for seat in record.seats],
         "places": record.places,
+        "winners": [n for n, one in enumerate(summary.seats) if one.name in summary.winners()],
+        "drawn": summary.is_draw,
         "target": record.rules.target,
         "swoopCards": write_cards(record.rules.swoop_ranks),
         "frames": [_frame(frame) for frame in frames(record)],

@@ -1,27 +1,32 @@
 """Open the home folder's database, and turn SQLite's failures into plain words.
 
-It keeps SQLite's rollback journal. WAL does not work on network file systems, where students'
-home folders often are, and may not open in a read-only folder.
+On a local disk it uses WAL, under which no reader holds up a writer. WAL needs memory that is
+shared between processes, so on a network file system it uses the rollback journal, and waits.
 """
 
 import sqlite3
+import time
 import zlib
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from datetime import UTC, datetime
+from functools import cached_property
+from itertools import count
 from pathlib import Path
 from typing import Any, TypeVar
 
 import msgspec
 
 from arena.errors import Damaged, Invalid, MachineTrouble, Remedy
-from arena.records import STORE_FILE
+from arena.records import STORE_FILE, Notice
+from arena.store.disk import is_local
 from arena.store.home import has_store, is_writable, make_home, unusable
 from arena.store.migration import migrate, view_as_current
 from arena.store.schema import APPLICATION_ID, MIGRATIONS
 
 T = TypeVar("T")
 _SMALL_TABLES = ("events", "entrants", "submissions")  # which do not grow with the matches
+_BUSY, _TELL_AFTER = 0.1, 25  # seconds for one attempt at a lock; attempts before a notice
 
 
 def now() -> str:
@@ -36,29 +41,47 @@ def compress(value: object) -> bytes:
     return zlib.compress(msgspec.json.encode(value))
 
 
+def _code(error: sqlite3.Error) -> int:
+    """Python raises an error with no code for stored text that is not UTF-8."""
+    return getattr(error, "sqlite_errorcode", sqlite3.SQLITE_CORRUPT) & 0xFF
+
+
 class Database:
-    def __init__(self, home: Path, *, write: bool = False) -> None:
+    def __init__(self, home: Path, *, write: bool = False, notice: Notice = lambda _: None) -> None:
         """Without `write`, a home that does not exist reads as empty, and is not made."""
-        self.home, self._path = home, home / STORE_FILE
+        self.home, self._path, self._notice = home, home / STORE_FILE, notice
+        self._connection, self._writes = sqlite3.connect(":memory:", isolation_level=None), False
         if write and not has_store(home):
             make_home(home)
-        with self._explained():
-            self._connection = sqlite3.connect(
-                self._path if has_store(home) else ":memory:", timeout=60, isolation_level=None
-            )
-            try:
-                self._open(write)
-            except BaseException:
-                self.close()
-                raise
+        try:
+            if not has_store(home):
+                migrate(self._connection)
+            elif write or not self._open_to_read():
+                self._open_to_write()
+        except BaseException:
+            self._connection.close()
+            raise
 
     def close(self) -> None:
+        if self._writes:
+            with suppress(sqlite3.Error):  # so that at rest, everything is in the one file
+                self._connection.execute("PRAGMA busy_timeout = 0")
+                self._connection.execute("PRAGMA wal_checkpoint(TRUNCATE)")
         self._connection.close()
 
     def rows(self, query: str, *values: object) -> list[Any]:
         """Every row at once, so that no lock is held while the caller waits on a slow pipe."""
         with self._explained():
-            return self._connection.execute(query, values).fetchall()
+            attempts = count(1)
+            while True:
+                try:
+                    return self._connection.execute(query, values).fetchall()
+                except sqlite3.OperationalError as error:
+                    if _code(error) != sqlite3.SQLITE_BUSY:
+                        raise
+                if next(attempts) == _TELL_AFTER:
+                    self._notice(self._why_waiting())
+                time.sleep(0.02)  # a change of journal gives up at once
 
     def insert(self, table: str, if_new: bool = False, **columns: object) -> None:
         verb, marks = "INSERT OR IGNORE" if if_new else "INSERT", ", ".join("?" * len(columns))
@@ -66,9 +89,11 @@ class Database:
 
     @contextmanager
     def transaction(self) -> Iterator[None]:
+        """Once this ends, what it wrote would survive a power cut."""
+        self.rows("BEGIN IMMEDIATE")
         with self._explained(), self._connection:
-            self._connection.execute("BEGIN IMMEDIATE")
             yield
+            self.rows("COMMIT")
 
     def decode(self, value: Any, kind: type[T], compressed: bool = False) -> T:
         """The reverse of `to_json`, or of `compress`."""
@@ -77,20 +102,68 @@ class Database:
         except (zlib.error, msgspec.DecodeError, UnicodeDecodeError, TypeError) as error:
             raise self._damaged(error) from None
 
-    def _open(self, write: bool) -> None:
-        self.rows("PRAGMA foreign_keys = ON")
+    def _connect(self, options: str) -> None:
+        self._connection.close()
+        with self._explained():
+            address = f"{self._path.resolve().as_uri()}?{options}"
+            self._connection = sqlite3.connect(address, _BUSY, uri=True, isolation_level=None)
+
+    def _open_to_read(self) -> bool:
+        """False if something must first be written: a migration, a recovery or a journal mode."""
+        writable = is_writable(self.home)
+        if writable and Path(f"{self._path}-journal").exists():
+            return False
+        try:
+            self._connect("mode=ro")
+            version = self._version()
+        except (Invalid, MachineTrouble):
+            # WAL's shared index cannot be made on a read-only or a full disk. Nobody is writing,
+            # or it would be there; so read the file as it is, or index the log in private.
+            if Path(f"{self._path}-journal").exists():
+                raise
+            log = Path(f"{self._path}-wal")
+            has_log = log.exists() and log.stat().st_size
+            self._connect("mode=ro&vfs=unix-none" if has_log else "immutable=1")
+            self.rows("PRAGMA locking_mode = EXCLUSIVE")
+            version, writable = self._version(), False
+        is_old = version < len(MIGRATIONS)
+        if writable and (is_old or self.rows("PRAGMA journal_mode") != [(self._journal,)]):
+            return False
+        if is_old:
+            with self._explained():
+                view_as_current(self._connection)
+        return True
+
+    def _open_to_write(self) -> None:
+        if not is_writable(self.home):
+            raise unusable(self.home, "it is read-only")
+        self._connect("mode=rw")
         version = self._version()
-        if version and (write or version < len(MIGRATIONS)):
-            for table in _SMALL_TABLES:
-                if (verdict := self.rows(f"PRAGMA quick_check({table})")[0][0]) != "ok":
-                    raise self._damaged(verdict.splitlines()[-1])
-        if write:
-            make_home(self.home)
-        if version < len(MIGRATIONS) and is_writable(self.home):
+        for table in _SMALL_TABLES if version else ():
+            if (verdict := self.rows(f"PRAGMA quick_check({table})")[0][0]) != "ok":
+                raise self._damaged(verdict.splitlines()[-1])
+        make_home(self.home)
+        # EXTRA also syncs the removal of a rollback journal, which is what commits it.
+        for setting in ("foreign_keys = ON", "synchronous = EXTRA", "fullfsync = ON"):
+            self.rows(f"PRAGMA {setting}")
+        if version < len(MIGRATIONS):
             with self.transaction():
                 migrate(self._connection)
-        elif version < len(MIGRATIONS):
-            view_as_current(self._connection)
+        self.rows(f"PRAGMA journal_mode = {self._journal}")
+        self._writes = True
+
+    @cached_property
+    def _journal(self) -> str:
+        return "wal" if is_local(self.home) else "delete"
+
+    def _why_waiting(self) -> str:
+        why = (
+            "" if is_local(self.home) else " On a network file system, a reader holds up a writer."
+        )
+        return (
+            f"Waiting for {self._path}, which another process has locked.{why} "
+            "If a command is suspended, let it finish or end it."
+        )
 
     def _version(self) -> int:
         [(owner, version, tables)] = self.rows(
@@ -111,7 +184,7 @@ class Database:
         try:
             yield
         except sqlite3.DatabaseError as error:
-            code = getattr(error, "sqlite_errorcode", sqlite3.SQLITE_CORRUPT) & 0xFF
+            code = _code(error)
             if code in (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB):
                 raise self._damaged(error) from None
             if code in (sqlite3.SQLITE_CANTOPEN, sqlite3.SQLITE_READONLY):

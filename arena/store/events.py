@@ -19,6 +19,7 @@ from arena.records import (
     Settings,
     Summary,
     Table,
+    rated,
 )
 from arena.store.database import Database, compress, now, to_json
 from arena.store.home import LOCKS
@@ -38,17 +39,25 @@ class StoredEvent:
         self.planned: int = row[5]  # matches: those scheduled, and those that its format expects
 
     def entrants(self) -> list[Entrant]:
-        rows = self._rows("name, program, broken FROM entrants", "ORDER BY position")
-        decode = self.database.decode
-        return [Entrant(name, decode(program, Program), broken) for name, program, broken in rows]
+        rows = self._rows("name, program, broken, version FROM entrants", "ORDER BY position")
+        return [
+            Entrant(name, self.database.decode(program, Program), broken, version)
+            for name, program, broken, version in rows
+        ]
 
     def start_log(self, name: str) -> Log:
         """What an entrant wrote when its start was checked, before the first match."""
         [(log,)] = self._rows("trial_log FROM entrants", "AND name = ?", name)
         return self.database.decode(log, Log, compressed=True)
 
-    def disqualified(self) -> set[str]:
-        return {name for (name,) in self._rows("name FROM entrants", "AND disqualified NOT NULL")}
+    def disqualified(self) -> dict[str, str]:
+        """Each one's name, with any reason that was given."""
+        rows = self._rows("name, why FROM entrants", "AND disqualified NOT NULL")
+        return {name: why or "" for name, why in rows}
+
+    def stopped(self) -> set[str]:
+        """The disqualified bots that are no longer to be run."""
+        return {name for (name,) in self._rows("name FROM entrants", "AND stopped NOT NULL")}
 
     def protections(self) -> list[Protection]:
         """Each kind of protection that any of its matches was played under."""
@@ -76,12 +85,8 @@ class StoredEvent:
         for _, summary in self._pages("number, summary FROM matches", after):
             yield self.database.decode(summary, Summary)
 
-    def rated_summaries(self, after: int = 0) -> Iterator[Summary]:
-        """The same as they count for the standings: without the disqualified."""
-        if not (out := self.disqualified()):
-            return self.summaries(after)
-        reduced = (summary.without(out) for summary in self.summaries(after))
-        return (summary for summary in reduced if len(summary.seats) > 1)
+    def rated_summaries(self) -> Iterator[Summary]:
+        return rated(self.summaries(), self.disqualified())
 
     def summary(self, match: int) -> Summary:
         stored = self._of_match("summary FROM matches", "number", match)
@@ -95,9 +100,13 @@ class StoredEvent:
         rows = self._rows("log FROM logs", "AND match = ? AND seat = ?", match, seat)
         return self.database.decode(rows[0][0], Log, compressed=True) if rows else ()
 
-    def set_disqualified(self, name: str, out: bool) -> None:
-        change = "UPDATE entrants SET disqualified = ? WHERE event = ? AND name = ?"
-        self.database.rows(change, now() if out else None, self._id, name)
+    def disqualify(self, name: str, stop: bool, why: str | None) -> None:
+        """Doing it again keeps an earlier stop, and an earlier reason unless there is a new one."""
+        change = "disqualified = ?, stopped = coalesce(stopped, ?), why = coalesce(?, why)"
+        self._update_entrant(name, change, now(), now() if stop else None, why)
+
+    def reinstate(self, name: str) -> None:
+        self._update_entrant(name, "disqualified = NULL, stopped = NULL, why = NULL")
 
     def add_tables(self, tables: Iterable[Table], planned: int) -> None:
         with self.database.transaction():
@@ -136,6 +145,10 @@ class StoredEvent:
                     f"{self.name} is already being played by another process.", Remedy.SEE_PROGRESS
                 ) from None
             yield
+
+    def _update_entrant(self, name: str, change: str, *values: object) -> None:
+        query = f"UPDATE entrants SET {change} WHERE event = ? AND name = ?"
+        self.database.rows(query, *values, self._id, name)
 
     def _insert(self, table: str, if_new: bool = False, **columns: object) -> None:
         self.database.insert(table, if_new, event=self._id, **columns)
@@ -205,6 +218,7 @@ def add_event(
                 position=position,
                 program=to_json(entrant.program),
                 broken=entrant.broken,
+                version=entrant.version,
                 trial_log=compress(log),
             )
     return event

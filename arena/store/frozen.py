@@ -3,58 +3,81 @@
 import hashlib
 import os
 import shutil
+import stat
 import tempfile
 import unicodedata
+from collections import Counter
+from collections.abc import Callable, Collection, Iterable, Iterator
+from contextlib import suppress
 from pathlib import Path
 
 from arena.errors import Damaged, MachineTrouble
 from arena.records import Entrant, Files
+from arena.store.disk import sync
+
+_MODE = 0o500  # zips lose the executable bit, so no file depends on having had it
 
 
 def content_hash(files: Files) -> str:
     """SHA-256 over each file's path and bytes, so that a folder and its zip hash alike."""
-    digest = hashlib.sha256()
-    for name, data in sorted((unicodedata.normalize("NFC", n), d) for n, d in files.items()):
-        digest.update(b"%s\0%d\0" % (name.encode(errors="surrogateescape"), len(data)))
-        digest.update(data)
-    return digest.hexdigest()
+    return _hash(files, lambda name: len(files[name]), lambda name: [files[name]])
 
 
 class FrozenCopies:
-    def __init__(self, folder: Path) -> None:
-        self.folder = folder
+    def __init__(self, folder: Path, durable: bool = False) -> None:
+        """A `durable` copy would survive a power cut once `add` returns."""
+        self.folder, self.durable = folder, durable
+        self._stamps: dict[str, int] = {}  # of each copy, when its content was last found right
 
     def add(self, content: str, files: Files) -> None:
         """Freeze a bot, whole or not at all, in place of any copy that has changed."""
-        if self.holds(content):
-            return
-        final, draft = self.folder / content, None
         try:
-            shutil.rmtree(final, ignore_errors=True)
-            draft = Path(tempfile.mkdtemp(prefix="draft-", dir=self.folder))
-            for name, data in files.items():
-                path = draft / name
-                path.parent.mkdir(parents=True, exist_ok=True)
-                path.write_bytes(data)
-                path.chmod(0o500)  # zips lose the executable bit, so no file depends on having it
-            os.rename(draft, final)
+            if not self.holds(content):
+                self._write(content, files)
+            if self.durable:
+                sync(self.folder)
         except OSError as error:
-            if not self.holds(content):  # or another process has just frozen the same bot
-                raise MachineTrouble(
-                    f"Cannot copy a bot into {self.folder}: {error.strerror}."
-                ) from None
-        finally:
-            if draft:
-                shutil.rmtree(draft, ignore_errors=True)
+            raise MachineTrouble(
+                f"Cannot copy a bot into {self.folder}: {error.strerror}."
+            ) from None
+
+    def remove(self, content: str) -> None:
+        shutil.rmtree(self.folder / content, ignore_errors=True)
 
     def read(self, content: str) -> Files:
         """The files of a frozen bot; none if it is missing."""
         folder = self.folder / content
-        paths = (path for path in folder.rglob("*") if path.is_file())
-        return {path.relative_to(folder).as_posix(): path.read_bytes() for path in paths}
+        files = (name for name, facts in _walk(folder) if stat.S_ISREG(facts.st_mode))
+        return {name: (folder / name).read_bytes() for name in files}
 
     def holds(self, content: str) -> bool:
-        return content_hash(self.read(content)) == content
+        """Whether the copy is right. Its bytes are read only if it has been touched since."""
+        if self.is_untouched(content):
+            return True
+        folder = self.folder / content
+        try:
+            for name, facts in _walk(folder):
+                if facts.st_mode & _MODE != _MODE:  # as after a restore from a zip
+                    with suppress(OSError):
+                        (folder / name).chmod(stat.S_IMODE(facts.st_mode) | _MODE)
+            found = dict(_walk(folder))
+            files = {name: one for name, one in found.items() if not stat.S_ISDIR(one.st_mode)}
+            if not all(stat.S_ISREG(one.st_mode) for one in files.values()):
+                return False
+            if _hash(files, lambda n: files[n].st_size, lambda n: _chunks(folder / n)) != content:
+                return False
+        except (FileNotFoundError, NotADirectoryError, PermissionError):
+            return False
+        self._stamps[content] = _stamp(found.items())
+        return True
+
+    def is_untouched(self, content: str) -> bool:
+        """Since `holds` last found it right. A change that was undone again still counts."""
+        with suppress(FileNotFoundError, NotADirectoryError, PermissionError):
+            return content in self._stamps and self._stamps[content] == _stamp(
+                _walk(self.folder / content)
+            )
+        return False
 
     def require(self, entrant: Entrant) -> None:
         if not self.holds(entrant.program.hash):
@@ -66,5 +89,67 @@ class FrozenCopies:
 
     def copy_from(self, other: "FrozenCopies", entrant: Entrant) -> None:
         other.require(entrant)
+        content = entrant.program.hash
         if other.folder != self.folder:
-            self.add(entrant.program.hash, other.read(entrant.program.hash))
+            self.add(content, {} if self.holds(content) else other.read(content))
+            self.require(entrant)
+
+    def _write(self, content: str, files: Files) -> None:
+        draft = Path(tempfile.mkdtemp(prefix="draft-", dir=self.folder))
+        try:
+            for name, data in files.items():
+                (draft / name).parent.mkdir(parents=True, exist_ok=True)
+                (draft / name).write_bytes(data)
+                (draft / name).chmod(_MODE)
+            for name, _ in _walk(draft) if self.durable else ():
+                sync(draft / name)
+            if not self.holds(content):  # or another process has just frozen the same bot
+                self.remove(content)
+                os.rename(draft, self.folder / content)
+        except OSError:
+            if not self.holds(content):
+                raise
+        finally:
+            shutil.rmtree(draft, ignore_errors=True)
+
+
+def _hash(
+    names: Collection[str], size: Callable[[str], int], chunks: Callable[[str], Iterable[bytes]]
+) -> str:
+    composed = {name: unicodedata.normalize("NFC", name) for name in names}
+    times, digest = Counter(composed.values()), hashlib.sha256()
+
+    def order(name: str) -> tuple[str, bytes]:
+        return composed[name], b"".join(chunks(name)) if times[composed[name]] > 1 else b""
+
+    for name in sorted(names, key=order):
+        digest.update(b"%s\0%d\0" % (composed[name].encode(errors="surrogateescape"), size(name)))
+        for chunk in chunks(name):
+            digest.update(chunk)
+    return digest.hexdigest()
+
+
+def _chunks(path: Path) -> Iterator[bytes]:
+    with path.open("rb") as file:
+        while chunk := file.read(1 << 20):
+            yield chunk
+
+
+def _walk(folder: Path) -> Iterator[tuple[str, os.stat_result]]:
+    """The folder itself, as ".", and all that is in it. No link is followed."""
+    if not folder.is_dir():
+        return
+    yield ".", folder.lstat()
+    waiting = [""]
+    while waiting:
+        prefix = waiting.pop()
+        with os.scandir(f"{folder}/{prefix}") as entries:
+            for entry in entries:
+                yield prefix + entry.name, entry.stat(follow_symlinks=False)
+                if entry.is_dir(follow_symlinks=False):
+                    waiting.append(f"{prefix}{entry.name}/")
+
+
+def _stamp(found: Iterable[tuple[str, os.stat_result]]) -> int:
+    """The kernel moves a file's ctime on at any change to it, and no program can set it back."""
+    return hash(frozenset((name, one.st_ino, one.st_size, one.st_ctime_ns) for name, one in found))

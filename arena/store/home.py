@@ -5,9 +5,10 @@ from pathlib import Path
 
 from arena.errors import Invalid, Remedy
 from arena.records import STORE_FILE
+from arena.store.disk import sync
 
 BOTS, LOCKS = "bots", "locks"
-_OURS = {STORE_FILE, f"{STORE_FILE}-journal", BOTS, LOCKS, ".gitignore"}
+_OURS = {*(STORE_FILE + end for end in ("", "-journal", "-wal", "-shm")), BOTS, LOCKS, ".gitignore"}
 
 
 def has_store(home: Path) -> bool:
@@ -24,6 +25,8 @@ def is_writable(home: Path) -> bool:
 def make_home(home: Path) -> None:
     """Private to its owner, since it holds the events' secrets and everyone's code."""
     try:
+        missing = [path for path in (home / STORE_FILE).resolve().parents if not path.exists()]
+        is_new = not all((home / name).exists() for name in (STORE_FILE, BOTS))
         home.mkdir(0o700, parents=True, exist_ok=True)
         if not os.access(home, os.W_OK):
             raise PermissionError(0, "it is read-only")
@@ -37,6 +40,8 @@ def make_home(home: Path) -> None:
             (home / STORE_FILE).touch(0o600)
         elif not is_writable(home):
             raise PermissionError(0, "its database is read-only")
+        for folder in [home] * is_new + [made.parent for made in missing]:
+            sync(folder)
     except OSError as error:
         reason = "it is a file" if isinstance(error, FileExistsError) else error.strerror
         raise unusable(home, reason) from None

@@ -15,12 +15,13 @@ class Submission(msgspec.Struct, frozen=True):
     author: str
     submitted: str
     withdrawn: bool
+    source: str | None  # the path that it came from, if that is known
 
 
 class Registry:
     def __init__(self, database: Database) -> None:
         self.database = database
-        self.copies = FrozenCopies(database.home / BOTS)
+        self.copies = FrozenCopies(database.home / BOTS, durable=True)
 
     def versions(self) -> list[Submission]:
         """By name, and then oldest first."""
@@ -30,7 +31,7 @@ class Registry:
         """The newest version of each name, withdrawn or not."""
         return {one.name: one for one in self.versions()}
 
-    def add(self, name: str, program: Program, author: str) -> Submission:
+    def add(self, name: str, program: Program, author: str, source: str) -> Submission:
         """Make this the latest version, unless it already is. A withdrawn name comes back."""
         newest = "WHERE name = ? ORDER BY version DESC LIMIT 1"
         with self.database.transaction():
@@ -43,6 +44,7 @@ class Registry:
                     program=to_json(program),
                     author=author,
                     submitted=now(),
+                    source=source,
                 )
             self.set_withdrawn(name, False)
             return self._select(newest, name)[0]
@@ -52,10 +54,14 @@ class Registry:
         self.database.rows(change, now() if out else None, name)
 
     def _select(self, rest: str, *values: object) -> list[Submission]:
-        query = "SELECT name, version, program, author, submitted, withdrawn FROM submissions"
+        query = (
+            "SELECT name, version, program, author, submitted, withdrawn, source FROM submissions"
+        )
         return [
-            Submission(name, number, self.database.decode(program, Program), who, when, bool(out))
-            for name, number, program, who, when, out in self.database.rows(
+            Submission(
+                name, number, self.database.decode(program, Program), who, when, bool(out), source
+            )
+            for name, number, program, who, when, out, source in self.database.rows(
                 f"{query} {rest}", *values
             )
         ]

@@ -91,4 +91,11 @@ _VERSION_1 = (
     """,
 )
 
-MIGRATIONS = [_VERSION_1]
+_VERSION_2 = (
+    "ALTER TABLE entrants ADD COLUMN version INTEGER",  # 0 if not submitted; NULL if not recorded
+    "ALTER TABLE entrants ADD COLUMN stopped TEXT",  # when, or NULL
+    "ALTER TABLE entrants ADD COLUMN why TEXT",  # it was disqualified
+    "ALTER TABLE submissions ADD COLUMN source TEXT",
+)
+
+MIGRATIONS = [_VERSION_1, _VERSION_2]

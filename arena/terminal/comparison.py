@@ -30,7 +30,7 @@ def show_comparison(out: Console, found: Comparison) -> None:
         out.print(line)
     for name, faults in found.faults.items():
         if faults:
-            out.print(f"{name} had {plural(faults, 'fault')}; `arena check` explains them.")
+            out.print(f"{name} had {plural(faults, 'fault')}.")
 
 
 def _range(low: float | None, high: float | None, digits: int) -> str:

@@ -1,6 +1,7 @@
 """The terminal. Markup, emoji codes and highlighting are off, so a name is shown as typed."""
 
 import os
+import textwrap
 from collections.abc import Iterable, Sequence
 
 from rich import box
@@ -10,8 +11,15 @@ from rich.table import Table
 _PIPE_WIDTH = 80
 
 
+class _Console(Console):
+    def on_broken_pipe(self) -> None:
+        """rich would end the process, and the caller may have more to do."""
+        self.quiet = True
+        os.dup2(os.open(os.devnull, os.O_WRONLY), self.file.fileno())
+
+
 def console(stderr: bool = False) -> Console:
-    made = Console(stderr=stderr, markup=False, emoji=False, highlight=False)
+    made = _Console(stderr=stderr, markup=False, emoji=False, highlight=False)
     if not made.is_terminal and "COLUMNS" not in os.environ:
         made.width = _PIPE_WIDTH  # not that of whichever other stream is a terminal
     return made
@@ -31,6 +39,20 @@ def grid(headings: Sequence[str], rows: Iterable[Sequence[RenderableType]]) -> T
     for row in rows:
         table.add_row(*row)
     return table
+
+
+def wrapped(out: Console, text: str, indent: str = "", style: str = "") -> None:
+    """Broken only at spaces, so that a path stays in one piece."""
+    for line in text.splitlines():
+        filled = textwrap.fill(
+            line,
+            out.width,
+            initial_indent=indent,
+            subsequent_indent=indent,
+            break_long_words=False,
+            break_on_hyphens=False,
+        )
+        out.print(filled, style=style, soft_wrap=True)
 
 
 def indented(out: Console, text: str) -> None:

@@ -6,6 +6,7 @@ from collections.abc import Iterable, Sequence
 
 import msgspec
 
+from arena.errors import printable
 from arena.results.csv_output import CsvTable, write_csv
 
 
@@ -23,8 +24,11 @@ def write_json_list(key: str, items: Iterable[object]) -> int:
     return count
 
 
-def print_csv(table: CsvTable) -> None:
+def print_csv(table: CsvTable, notes: Iterable[str] = ()) -> None:
+    """A CSV has no place for the notes that qualify it, so they go to stderr."""
     write_csv(sys.stdout.buffer, table)
+    for note in notes:
+        print(printable(note), file=sys.stderr)
 
 
 def typeset(

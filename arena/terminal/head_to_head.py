@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 
+from msgspec.structs import asdict
 from rich.cells import cell_len
 from rich.console import Console
 from rich.text import Text
@@ -9,47 +10,55 @@ from rich.text import Text
 from arena.results.csv_output import CsvTable
 from arena.results.profiles import Profile, Profiles, Versus
 from arena.results.standings import Standings
-from arena.terminal.console import console, grid
+from arena.terminal.console import console, grid, wrapped
 from arena.terminal.formats import print_csv, typeset, write_json
 from arena.wording import ordinal, plural
 
+_PAIR_COLUMNS = ("bot", "opponent", "ahead", "level", "behind")
 _KEY = "The per cent of shared matches in which the row finished ahead of the column."
 
 
 def print_profile(standings: Standings, profile: Profile, form: str) -> None:
+    own = next(row for row in standings.rows if row.bot == profile.bot)
+    rating = {key: getattr(own, key) for key in ("rank", "elo", "elo_low", "elo_high")}
     met = {row.bot: v for row in standings.rows if (v := profile.opponents.get(row.bot))}
     headings = ("<Opponent", "Ahead", "Level", "Behind", "Score")
     rows = [
         (n, str(v.ahead), str(v.level), str(v.behind), f"{v.share:.0%}") for n, v in met.items()
     ]
     if form == "json":
-        write_json(profile)
+        write_json(asdict(profile) | rating | {"notes": standings.notes})
     elif form == "csv":
-        _write_pairs({profile.bot: met})
+        cells = [(*pair, *rating.values()) for pair in _pairs(profile.bot, met)]
+        table = CsvTable((*_PAIR_COLUMNS, *rating), cells, [profile.bot, *met])
+        print_csv(table, standings.qualifications())
     elif form == "table":
         out = console()
         _show_facts(out, standings, profile)
         out.print(grid(headings, rows))
+        _show_notes(out, standings.qualifications())
     else:
-        print(typeset(form, headings, rows))
+        elo = f"{own.bot}: {ordinal(own.rank)}, Elo {own.elo:.0f} (95%: {own.interval()})."
+        print(typeset(form, headings, rows, [elo, *standings.qualifications()]))
 
 
 def print_head_to_head(standings: Standings, profiles: Profiles, form: str) -> None:
     names = [row.bot for row in standings.rows]
-    pairs = {name: profiles.opponents(name) for name in names}
     if form == "json":
-        write_json({"head_to_head": pairs})
+        pairs = {name: profiles.opponents(name) for name in names}
+        write_json({"head_to_head": pairs, "notes": standings.notes})
     elif form == "csv":
-        _write_pairs(pairs)
+        cells = (pair for name in names for pair in _pairs(name, profiles.opponents(name)))
+        print_csv(CsvTable(_PAIR_COLUMNS, cells, names), standings.qualifications())
     elif form == "table" or not names:
-        _show_matrix(console(), standings.title, pairs)
+        _show_matrix(console(), standings, profiles)
     else:
         numbers = [str(number) for number in range(1, len(names) + 1)]
         rows = [
-            [number, name, *(_cell(pairs[name].get(other)).plain for other in names)]
+            [number, name, *(_cell(profiles.versus(name, other)).plain for other in names)]
             for number, name in zip(numbers, names, strict=True)
         ]
-        print(typeset(form, ["#", "<Bot", *numbers], rows, [_KEY]))
+        print(typeset(form, ["#", "<Bot", *numbers], rows, [_KEY, *standings.qualifications()]))
 
 
 def _show_facts(out: Console, standings: Standings, one: Profile) -> None:
@@ -58,7 +67,7 @@ def _show_facts(out: Console, standings: Standings, one: Profile) -> None:
         "Elo": f"{row.elo:.0f} (95%: {row.interval()})",
         "Places": ", ".join(f"{ordinal(place)} {times:,}×" for place, times in one.places.items()),
         "A deal": f"{one.swoops_per_deal:.2f} swoops, {one.pickups_per_deal:.2f} pickups, "
-        f"{row.points_per_deal:.1f} points",
+        f"{row.per_deal()} points",
         "Stalled": f"{one.stalled:,} of {plural(one.deals, 'deal')}",
         "Thinking": f"{one.mean_ms:.2f} ms a turn, {one.worst_ms:.1f} ms at worst",
         "Faults": f"{one.faults:,}, with {plural(one.forfeits, 'forfeit')}",
@@ -72,21 +81,27 @@ def _show_facts(out: Console, standings: Standings, one: Profile) -> None:
     out.print()
 
 
-def _show_matrix(out: Console, title: str, pairs: Mapping[str, Mapping[str, Versus]]) -> None:
-    """In blocks of as many columns as the window holds."""
-    out.print(title, style="bold")
-    out.print(_KEY if pairs else "There are no results yet.", style="dim")
-    numbered: Sequence[tuple[int, str]] = list(enumerate(pairs, 1))
-    label = min(out.width // 2, max(map(cell_len, pairs), default=0)) + 5
-    fit = max(1, (out.width - label) // (5 if len(pairs) > 999 else 4))
-    for start in range(0, len(pairs), fit):
-        block = numbered[start : start + fit]
+def _show_matrix(out: Console, standings: Standings, profiles: Profiles) -> None:
+    """As many of the best bots as the window has columns for."""
+    names = [row.bot for row in standings.rows]
+    out.print(standings.title, style="bold")
+    out.print(_KEY if names else "There are no results yet.", style="dim")
+    label = min(out.width * 3 // 8, max(map(cell_len, names), default=0)) + 4
+    if top := names[: max(2, (out.width - label) // 4)]:
         rows: list[list[str | Text]] = [
-            [str(number), name, *(_cell(pairs[name].get(other)) for _, other in block)]
-            for number, name in numbered
+            [str(number), name, *(_cell(profiles.versus(name, other)) for other in top)]
+            for number, name in enumerate(top, 1)
         ]
         out.print()
-        out.print(grid(["#", "<Bot", *(f"{number:3}" for number, _ in block)], rows))
+        out.print(grid(["#", "<Bot", *(f"{number:3}" for number in range(1, len(top) + 1))], rows))
+    rest = f"These are the top {len(top)} of {len(names)}. The CSV and the JSON have every pair."
+    _show_notes(out, standings.notes + [rest] * (len(top) < len(names)))
+
+
+def _show_notes(out: Console, notes: Sequence[str]) -> None:
+    out.print()
+    for note in notes:
+        wrapped(out, note, style="dim")
 
 
 def _cell(versus: Versus | None) -> Text:
@@ -96,11 +111,5 @@ def _cell(versus: Versus | None) -> Text:
     return Text(f"{100 * versus.share:.0f}", style)
 
 
-def _write_pairs(pairs: Mapping[str, Mapping[str, Versus]]) -> None:
-    rows = [
-        (bot, other, versus.ahead, versus.level, versus.behind)
-        for bot, opponents in pairs.items()
-        for other, versus in opponents.items()
-    ]
-    names = [name for row in rows for name in row[:2]]
-    print_csv(CsvTable(("bot", "opponent", "ahead", "level", "behind"), rows, names))
+def _pairs(bot: str, opponents: Mapping[str, Versus]) -> list[tuple[object, ...]]:
+    return [(bot, other, met.ahead, met.level, met.behind) for other, met in opponents.items()]

@@ -6,15 +6,17 @@ from rich.console import Console
 
 from arena.records import Record, Summary
 from arena.results.matches import match_row
+from arena.results.narration import tell_result
 from arena.terminal.console import grid
 from arena.terminal.formats import write_json_list
 from arena.wording import plural
 
 
 def show_scoresheet(out: Console, record: Record) -> None:
+    summary = record.summary()
     rows = [
         (
-            str(record.places[seat]),
+            str(summary.shown_place(summary.seats[seat])),
             record.seats[seat].name + (" (forfeit)" if seat in record.forfeits else ""),
             str(seat),
             str(record.totals[seat]),
@@ -27,6 +29,8 @@ def show_scoresheet(out: Console, record: Record) -> None:
     out.print(grid(("Place", "<Bot", "Seat", "Points", "Swoops", "Pickups", "Faults"), rows))
     stalled = sum(deal.stalled for deal in record.deals)
     out.print(f"\n{plural(len(record.deals), 'deal')}, {stalled} stalled.", style="dim")
+    if not summary.winners():
+        out.print(tell_result(summary))
     if record.worker:
         out.print(f"Played on {record.worker}.", style="dim")
 
@@ -45,5 +49,5 @@ def print_matches(summaries: Iterable[Summary], form: str) -> int:
         )
         faults = sum(seat.faults for seat in one.seats)
         numbers = f"{one.match:5} {one.round:5} {one.table:5} {one.deals:5} {one.stalled:7}"
-        print(f"{numbers} {faults:6}  {finish}")
+        print(f"{numbers} {faults:6}  {finish}{' (a draw)' * one.is_draw}")
     return count

@@ -11,7 +11,7 @@ from rich.progress_bar import ProgressBar
 from rich.spinner import Spinner
 from rich.text import Text
 
-from arena.results.comparison import Comparison, Evidence
+from arena.results.comparison import Evidence
 from arena.results.progress import Progress
 from arena.terminal.comparison import figures
 from arena.terminal.console import grid
@@ -42,8 +42,8 @@ def follow_event(err: Console, steps: Iterator[Progress]) -> None:
             err.print(_facts(progress), soft_wrap=True)
 
 
-def follow_comparison(err: Console, steps: Iterable[Evidence]) -> Comparison:
-    """Show how a comparison stands as it goes, and give its result."""
+def follow_comparison(err: Console, steps: Iterable[Evidence]) -> Evidence:
+    """Show how a comparison stands as it goes, and give all of its evidence."""
     due = monotonic() + (0 if err.is_interactive else _PLAIN_EVERY)
     with Live(console=err, transient=True) if err.is_interactive else nullcontext() as live:
         for evidence in steps:
@@ -54,7 +54,7 @@ def follow_comparison(err: Console, steps: Iterable[Evidence]) -> Comparison:
                 else:
                     err.print("; ".join(" ".join(line.split()) for line in lines), soft_wrap=True)
                 due = monotonic() + (0.5 if live else _PLAIN_EVERY)
-    return evidence.result()
+    return evidence
 
 
 def _facts(progress: Progress) -> str:

@@ -6,10 +6,10 @@ from rich.console import Console
 from rich.progress import track
 
 from arena.bots.submit import Entry
-from arena.errors import ArenaError, printable
+from arena.errors import printable
 from arena.records import Fault
-from arena.terminal.console import grid
-from arena.wording import last_line
+from arena.terminal.console import console, indented, wrapped
+from arena.terminal.formats import write_json
 
 
 def follow_entries(err: Console, settled: Iterable[Entry], words: Sequence[str]) -> list[Entry]:
@@ -20,33 +20,51 @@ def follow_entries(err: Console, settled: Iterable[Entry], words: Sequence[str])
     return sorted(shown, key=lambda entry: order[entry.word])
 
 
-def show_receipts(
-    out: Console, entries: Sequence[Entry], explained: Callable[[ArenaError], str]
+def print_receipts(
+    entries: Sequence[Entry], form: str, why: Callable[[Entry], str], check: Callable[[Entry], str]
 ) -> None:
-    rows = (_receipt(entry, explained) for entry in entries)
-    out.print(grid(("<Entry", "<Name", "<Hash", "<Result"), rows))
-
-
-def _receipt(entry: Entry, explained: Callable[[ArenaError], str]) -> tuple[str, ...]:
-    before, stored, problem = entry.before, entry.stored, entry.problem
-    if stored is None:
-        assert problem
-        why = (
-            f"{problem.kind} fault: {last_line(problem.detail)}"
-            if isinstance(problem, Fault)
-            else explained(problem)
-        )
+    """`why` words a refusal, and `check` gives a command that shows an entry's fault."""
+    if form == "json":
+        write_json({"entries": [_row(entry, why) for entry in entries]})
+        return
+    out, refused = console(), [entry for entry in entries if not entry.stored]
+    for entry in entries:
+        if stored := entry.stored:
+            heading = (
+                f"{stored.name}@{stored.version}  {stored.program.hash[:12]}  {_result(entry)}"
+            )
+            wrapped(out, heading, style="bold")
+            wrapped(out, printable(f"{entry.word}: plays {entry.plays}"), "  ")
+            for remark in entry.remarks:
+                wrapped(out, printable(f"Warning: {remark}"), "  ", "yellow")
+    if refused:  # together and last, so that they are on the screen at the end
+        out.print("\n" * (len(refused) < len(entries)) + "REFUSED", style="bold red")
+    for entry in refused:
+        before = entry.before
         kept = f" ({before.name}@{before.version} stays)" if before and not before.withdrawn else ""
-        return printable(entry.word), entry.name, "", printable(f"REFUSED: {why}{kept}")
-    if not before or before.withdrawn:
-        result = "accepted again" if before else "accepted"
-    elif before.version == stored.version:
-        result = "unchanged"
-    else:
-        result = f"accepted, in place of {before.name}@{before.version}"
-    return (
-        printable(entry.word),
-        f"{stored.name}@{stored.version}",
-        stored.program.hash[:12],
-        result,
-    )
+        wrapped(out, printable(entry.word + kept), style="bold")
+        wrapped(out, printable(why(entry)), "  ")
+        if isinstance(entry.problem, Fault):
+            indented(out, printable(f"To see it: {check(entry)}"))
+
+
+def _result(entry: Entry) -> str:
+    if not (before := entry.before) or entry.status == "unchanged":
+        return entry.status
+    if before.withdrawn:
+        return "accepted again"
+    return f"accepted, in place of {before.name}@{before.version}"
+
+
+def _row(entry: Entry, why: Callable[[Entry], str]) -> dict[str, object]:
+    stored = entry.stored
+    return {
+        "entry": printable(entry.word),
+        "bot": entry.name or None,
+        "status": entry.status,
+        "version": stored and stored.version,
+        "hash": stored and stored.program.hash,
+        "plays": printable(entry.plays) or None,
+        "reason": None if stored else printable(why(entry)),
+        "warnings": list(map(printable, entry.remarks)),
+    }

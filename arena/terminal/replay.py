@@ -9,6 +9,7 @@ from rich.console import Console, Group, RenderableType
 from rich.text import Text
 
 from arena.records import Record
+from arena.results.narration import tell_result
 from arena.results.playback import Frame, frames
 from arena.terminal.cards import Scene, draw
 from arena.terminal.matches import show_scoresheet
@@ -80,8 +81,7 @@ class Replayer:
             line.stylize("dim")
         told += tell_frame(frame, self._names)
         if frame is self._frames[-1]:
-            winners = (n for n, place in zip(self._names, record.places, strict=True) if place == 1)
-            told.append(Text(f"The match is won by {' and '.join(winners)}.", "bold green"))
+            told.append(Text(tell_result(record.summary()), "bold green"))
         scene = Scene(
             record.rules, self._names, frame.totals, frame.cards, frame.pile, frame.to_move, viewer
         )

@@ -9,17 +9,37 @@ from rich.text import Text
 from arena.results.csv_output import CsvTable
 from arena.results.scale import Scale
 from arena.results.standings import Row, Standings
-from arena.terminal.console import console, grid
+from arena.terminal.console import console, grid, wrapped
 from arena.terminal.formats import print_csv, typeset, write_json
 
-_FULL_WIDTH = 80  # in a narrower window, these columns go, in this order, until the rest fit
-_DISPENSABLE = ("Pts/deal", "Place", "Wins", "Matches", "Faults", "95% range")
-_LEAST_BAR, _LONGEST_BAR = 9, 60
+# Where the window is too narrow, these columns go, in this order, until the rest fit.
+_DISPENSABLE = ("Pts/deal", "Place", "Matches", "Draws", "Wins", "Swiss", "Faults", "Forfeits")
+_LEAST_NAME, _LEAST_BAR, _LONGEST_BAR = 12, 10, 60
+_BESIDE_NAMES = 50  # columns that are kept for figures; a longer name takes two lines or more
+_SCREENFUL = 15  # rows, after which the axis is repeated at the foot
 
 
-def columns(standings: Standings) -> dict[str, list[str]]:
+def print_standings(standings: Standings, form: str = "table") -> None:
+    rows = standings.rows
+    if form == "json":
+        write_json({"standings": rows, "title": standings.title, "notes": standings.notes})
+    elif form == "csv":
+        absent = () if rows and rows[0].points is not None else ("points", "opposition")
+        fields = [name for name in Row.__struct_fields__ if name not in absent]
+        cells = [[getattr(row, name) for name in fields] for row in rows]
+        print_csv(CsvTable(fields, cells, [row.bot for row in rows]), standings.qualifications())
+    elif form == "table" or not rows:
+        _show(console(), standings)
+    else:
+        columns = _columns(standings)
+        print(
+            typeset(form, list(columns), zip(*columns.values(), strict=True), standings.all_notes())
+        )
+
+
+def _columns(standings: Standings) -> dict[str, list[str]]:
     """The cells that people read, under their headings."""
-    close, first = standings.too_close(), standings.rows[0]
+    close, rows = standings.too_close(), standings.rows
     cells: dict[str, Callable[[Row], str]] = {
         "#": lambda row: str(row.rank),
         "<Bot": lambda row: row.bot,
@@ -28,63 +48,78 @@ def columns(standings: Standings) -> dict[str, list[str]]:
         "Swiss": lambda row: f"{row.points:.2f}",
         "Matches": lambda row: str(row.matches),
         "Wins": lambda row: str(row.wins),
+        "Draws": lambda row: str(row.draws),
         "Place": lambda row: f"{row.mean_place:.2f}",
-        "Pts/deal": lambda row: f"{row.points_per_deal:.1f}",
+        "Pts/deal": Row.per_deal,
         "Faults": lambda row: str(row.faults),
+        "Forfeits": lambda row: str(row.forfeits),
     }
-    figures = {"Swiss": first.points, "Pts/deal": first.points_per_deal, "Faults": first.faults}
-    return {
-        heading: [cell(row) for row in standings.rows]
-        for heading, cell in cells.items()
-        if figures.get(heading, 0) is not None
+    shown = {
+        "Swiss": rows[0].points is not None,
+        "Draws": any(row.draws for row in rows),
+        "Pts/deal": rows[0].faults is not None,
+        "Faults": rows[0].faults is not None,
+        "Forfeits": any(row.forfeits for row in rows),
     }
-
-
-def print_standings(standings: Standings, form: str = "table") -> None:
-    if form == "json":
-        write_json(
-            {"standings": standings.rows, "title": standings.title, "notes": standings.notes}
-        )
-    elif form == "csv":
-        swiss = standings.rows and standings.rows[0].points is not None
-        fields = Row.__struct_fields__[: None if swiss else -2]
-        rows = [[getattr(row, name) for name in fields] for row in standings.rows]
-        print_csv(CsvTable(fields, rows, [row.bot for row in standings.rows]))
-    elif form == "table" or not standings.rows:
-        _show(console(), standings)
-    else:
-        cells = columns(standings)
-        print(typeset(form, list(cells), zip(*cells.values(), strict=True), standings.all_notes()))
+    return {head: list(map(cell, rows)) for head, cell in cells.items() if shown.get(head, True)}
 
 
 def _show(out: Console, standings: Standings) -> None:
     out.print(standings.title, style="bold")
-    if not standings.rows:
+    if not (rows := standings.rows):
         out.print("There are no results yet.")
         return
-    cells = columns(standings)
-    for heading in _DISPENSABLE if out.width < _FULL_WIDTH else ():
-        if _width(cells) + _LEAST_BAR > out.width:
-            cells.pop(heading, None)
-    tables: list[dict[str, Sequence[str | Text]]] = [{**cells}]
-    if _width(cells) + _LEAST_BAR > out.width:  # long names: the bars get a table of their own
-        tables.append({heading: cells[heading] for heading in ("#", "<Bot")})
-    room = min(max(out.width - _width(tables[-1]), _LEAST_BAR), _LONGEST_BAR)
-    scale, marks = Scale.of(standings.rows), "<[-o]>" if out.options.ascii_only else "◂├─●┤▸"
-    tables[-1][""] = [_bar(row, scale, room - 1, marks) for row in standings.rows]
-    for table in tables:
-        out.print()
-        out.print(grid(list(table), zip(*table.values(), strict=True)))
+    columns = _columns(standings)
+    longest = max(3, *(cell_len(row.bot) for row in rows))
+    names = min(longest, max(_LEAST_NAME, out.width - _BESIDE_NAMES))
+    dropped = []
+    for heading in (*_DISPENSABLE, "95% range"):
+        is_order = heading == "Swiss" and standings.by_points
+        if (
+            heading in columns
+            and not is_order
+            and _beside(columns) + names + _LEAST_BAR > out.width
+        ):
+            dropped.append(heading)
+            del columns[heading]
+    spare = out.width - _beside(columns)
+    names = max(3, min(longest, max(names, spare - 2 * _LEAST_BAR), spare - _LEAST_BAR))
+    room = min(max(spare - names, _LEAST_BAR), _LONGEST_BAR) - 1
+
+    scale, marks = Scale.of(rows), "<[-o]>" if out.options.ascii_only else "◂├─●┤▸"
+    axis, bars = _axis(scale, room), [_bar(row, scale, room, marks) for row in rows]
+    table = grid([*columns, "<"], zip(*columns.values(), bars, strict=True))
+    table.columns[1].width, table.columns[-1].width = names, room
+    table.columns[-1].header = axis
+    if len(rows) > _SCREENFUL:
+        table.add_row(*[""] * len(columns), axis)
     out.print()
-    for note in standings.all_notes():
-        out.print(note, style="dim")
+    out.print(table)
+    out.print()
+    wider = [f"A wider window also shows: {', '.join(dropped)}."] * bool(dropped)
+    for note in standings.all_notes() + wider:
+        wrapped(out, note, style="dim")
+    if verdict := standings.verdict():  # last, so that it is on the screen after a long table
+        wrapped(out, verdict, style="bold")
 
 
-def _width(cells: Mapping[str, Sequence[str | Text]]) -> int:
-    return sum(
-        1 + max(map(cell_len, [head.lstrip("<"), *map(str, column)]))
-        for head, column in cells.items()
-    )
+def _beside(columns: Mapping[str, Sequence[str]]) -> int:
+    """The width of all but the names and the bars."""
+    widths = (max(map(len, [head, *cells])) for head, cells in columns.items() if head != "<Bot")
+    return 1 + sum(1 + width for width in widths)
+
+
+def _axis(scale: Scale, width: int) -> Text:
+    """Round ratings, each over its place among the bars; or else the ratings at the two ends."""
+    line, labels = "", 0
+    for tick in scale.ticks():
+        start = round(scale.at(tick) * (width - 1)) - len(str(tick)) // 2
+        if len(line) + bool(line) <= start <= width - len(str(tick)):
+            line, labels = line.ljust(start) + str(tick), labels + 1
+    if labels < 2:
+        low, high = f"{scale.low:.0f}", f"{scale.high:.0f}"
+        line = low + high.rjust(width - len(low))
+    return Text(line, "not bold dim", no_wrap=True)
 
 
 def _bar(row: Row, scale: Scale, width: int, marks: str) -> Text:

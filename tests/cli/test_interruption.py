@@ -207,3 +207,29 @@ def test_descriptors_stay_flat_over_500_matches(table):
             counts.add(tuple(map(descriptors, [os.getpid(), referee, *descendants(referee)])))
     [count] = counts
     assert len(count) == 3  # the scheduler, the referee and its keeper; no bot is left
+
+
+def test_a_frozen_bot_that_changes_in_mid_event_stops_the_run(arena, whole):
+    run = under_way(set_up(arena))
+    frozen = next(path for path in arena.home.glob("bots/*/bot.py") if "Tested" in path.read_text())
+    frozen.unlink()
+    frozen.write_text(bot_source("return view.legal[0]"))
+    errors = run.communicate()[1]
+    assert run.returncode == 1 and f"frozen copy of ada, {frozen.parent}" in errors
+    arena("submit", "src/ada.py")
+    arena("resume")
+    assert play_of(arena.records()) == whole
+
+
+def test_a_keeper_that_dies_is_named(table):
+    program, before = table.plan().seats[0].program, set(children())
+    with closing(Launcher()) as launcher:
+        process = launcher.start(
+            str(table.copies.folder / program.hash), program, 1024, protection()
+        )
+        os.close(process.output)
+        [keeper] = set(children()) - before
+        os.kill(keeper, signal.SIGKILL)
+        for ask in (process.poll, process.kill):
+            with pytest.raises(MachineTrouble, match="the process that starts bots died"):
+                ask()

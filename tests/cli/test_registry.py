@@ -1,11 +1,12 @@
 """From many submissions to an event: submit, bots, withdraw."""
 
 import json
+import shlex
 import shutil
 import zipfile
 
 import pytest
-from harness import BOTS, Shell, bot_source
+from harness import BOTS, Shell, bot_source, mounted
 
 CUP = "bots: submitted\ncycles: 3\nrules: {target: 1}"
 
@@ -109,3 +110,49 @@ def test_an_unchanged_bot_is_tried_again_under_an_events_rules(arena):
     arena("submit", "ada.py")
     said = arena("submit", "ada.py", "--event", "cup.yaml", status=1).stdout
     assert "(ada@2 stays)" in " ".join(said.split())
+
+
+def test_a_replacement_from_another_source_is_flagged(arena):
+    for change in ("'moved'", "'mended'"):
+        arena.write("in/ada.py", bot_source(change))
+        said = arena("submit", "in/ada.py").stdout
+    assert "source changed" not in said
+    arena.write("other/bot.py", bot_source("'not hers'"))
+    arena.write("other/bot.yaml", "name: ada")
+    [row] = json.loads(arena("submit", "other", "--format", "json").stdout)["entries"]
+    assert (row["bot"], row["version"], row["plays"]) == ("ada", 4, "bot.py")
+    assert row["warnings"] == [f"The source changed: ada@3 came from {arena.folder}/in/ada.py."]
+
+
+def test_refusals_come_together_with_whole_paths_and_a_command_that_shows_the_fault(arena):
+    path = "a-rather-long-folder-name/and-another-one-inside-it/with-a-third-for-good-measure/x.py"
+    arena.write(path, bot_source("time.sleep(0.15)", "import time"))
+    arena.write("e.yaml", "limits: {turn_ms: 50, bank_ms: 150}")
+    said = arena("submit", path, "in/ada.py", "in/torn.zip", "--event", "e.yaml", status=1).stdout
+    accepted, _, refused = said.partition("REFUSED")
+    assert "in/ada.py: plays ada.py" in accepted
+    assert f"\n{path}\n" in refused and "\nin/torn.zip\n" in refused
+    assert "bank_ms (150, of which" in " ".join(refused.split())
+    command = shlex.split(refused.partition("To see it: arena")[2].splitlines()[0])
+    assert "ran out of time" in arena(*command, status=1).stdout
+
+
+def test_an_entry_that_does_not_fit_in_the_temporary_folder_is_refused_alone(arena):
+    for name, megabytes in (("huge", 3), ("large", 1)):
+        arena.write(f"{name}/bot.py", bot_source())
+        (arena.folder / name / "weights").write_bytes(bytes(megabytes << 20))
+    with mounted(arena.folder / "small", "-t", "tmpfs", "-o", "size=2m", "tmpfs") as small:
+        done = arena("submit", "huge", "large", status=1, env=arena.env | {"TMPDIR": str(small)})
+    assert "No space left" in done.stdout.partition("REFUSED\nhuge\n")[2]
+    assert "large@1" in listed(arena)
+
+
+def test_a_noexec_folder_is_blamed_and_not_the_bot(arena):
+    (arena.folder / "compiled").mkdir()
+    shutil.copy("/bin/true", arena.folder / "compiled/bot")
+    arena.write("compiled/bot.yaml", "command: [./bot]")
+    with mounted(arena.folder / "t", "-t", "tmpfs", "-o", "noexec", "tmpfs") as folder:
+        env = arena.env | {"TMPDIR": str(folder)}
+        said = arena("submit", "compiled", "sample:lowest", status=1, env=env).stdout
+    assert "mounted noexec" in " ".join(said.split()) and "lowest@1" in listed(arena)
+    assert "exit status 0" in arena("submit", "compiled", status=1).stdout

@@ -12,6 +12,7 @@ import pytest
 from harness import BOTS, ROOT, Shell, bot_source, play_of
 
 from arena.cli import arena as command
+from arena.store.schema import MIGRATIONS
 
 CUP = """
     seed: a seed for the tests
@@ -87,7 +88,7 @@ def test_the_csv_has_a_row_for_each_seat(cup):
 
 def test_the_store_records_its_version_and_is_private(cup):
     with closing(sqlite3.connect(cup.home / "arena.db")) as database:
-        assert database.execute("PRAGMA user_version").fetchone() == (1,)
+        assert database.execute("PRAGMA user_version").fetchone() == (len(MIGRATIONS),)
     assert cup.home.stat().st_mode & 0o777 == 0o700
     assert (cup.home / "arena.db").stat().st_mode & 0o777 == 0o600
 

@@ -1,7 +1,12 @@
 """Zips and folders as people really make them, and as an attacker would."""
 
+import io
+import random
 import stat
+import struct
+import tarfile
 import zipfile
+import zlib
 
 import pytest
 
@@ -79,15 +84,152 @@ def test_a_link_may_lead_only_inside(tmp_path):
 
 
 @pytest.mark.parametrize(
-    ("limit", "value", "message"), [("MAX_BYTES", 7, "MB"), ("MAX_FILES", 1, "files")]
+    ("limit", "value", "message"),
+    [("MAX_BYTES", 7, "MB"), ("MAX_FILES", 1, "files"), ("MAX_NAMES", 1, "files and folders")],
 )
 def test_limits_are_checked_before_anything_is_unpacked(
     tmp_path, monkeypatch, limit, value, message
 ):
     path = zipped(tmp_path / "ada.zip", CLEAN)
-    monkeypatch.setattr(archives, "_unpack", lambda *_: 1 / 0)
+    monkeypatch.setattr(zipfile.ZipFile, "open", lambda *_: 1 / 0)
     with pytest.raises(ZeroDivisionError):
         read_bundle(path)
     monkeypatch.setattr(files, limit, value)
     with pytest.raises(BadInput, match=message):
         read_bundle(path)
+
+
+def tarred(path, entries, **fields):
+    with tarfile.open(path, "w" if path.suffix == ".tar" else "w:gz") as archive:
+        for name, data in entries.items():
+            entry = tarfile.TarInfo(name)
+            entry.size = len(data)
+            for field, value in fields.items() if name.endswith("odd") else ():
+                setattr(entry, field, value)
+            archive.addfile(entry, io.BytesIO(data))
+    return path
+
+
+@pytest.mark.parametrize("suffix", [".tar.gz", ".tgz", ".tar"])
+def test_a_tar_is_the_same_bot_as_a_zip(tmp_path, suffix):
+    entries = under("./ada/", {**CLEAN, "._bot.py": b"x", ".git/HEAD": b""})
+    bundle = read_bundle(tarred(tmp_path / f"ada{suffix}", entries))
+    assert (bundle.name, bundle.files, bundle.was_packed) == ("ada", CLEAN, True)
+
+
+@pytest.mark.parametrize(
+    ("kind", "target"), [(tarfile.SYMTYPE, "../bot.py"), (tarfile.LNKTYPE, "bot.py")]
+)
+def test_a_tars_links_are_read_as_their_targets(tmp_path, kind, target):
+    path = tarred(tmp_path / "a.tgz", {**CLEAN, "x/odd": b""}, type=kind, linkname=target)
+    assert read_bundle(path).files["x/odd"] == b"code"
+
+
+@pytest.mark.parametrize(
+    ("fields", "message"),
+    [
+        ({"type": tarfile.SYMTYPE, "linkname": "/etc/hostname"}, "leads outside"),
+        ({"type": tarfile.FIFOTYPE}, "not an ordinary file"),
+        ({"name": "../odd"}, "leads outside"),
+        ({"pax_headers": {"comment": "x" * 5_000_000}}, "Leave out"),
+    ],
+)
+def test_a_tar_has_the_rules_of_a_zip(tmp_path, fields, message):
+    with pytest.raises(BadInput, match=message):
+        read_bundle(tarred(tmp_path / "a.tar.gz", {**CLEAN, "odd": b""}, **fields))
+
+
+@pytest.mark.parametrize("pack", [zipped, tarred])
+def test_a_torn_archive_is_refused(tmp_path, pack):
+    path = pack(
+        tmp_path / f"a.{'zip' if pack is zipped else 'tgz'}",
+        {"bot.py": random.Random(1).randbytes(9999)},
+    )
+    path.write_bytes(path.read_bytes()[:5000])
+    with pytest.raises(BadInput, match="cannot be read"):
+        read_bundle(path)
+
+
+@pytest.mark.parametrize(
+    ("names", "message"),
+    [
+        (["/".join(["d" * 250] * 17) + "/x"], "too long"),
+        ([f"{n}/" + "a/" * 30 + "x" for n in range(700)], "20,000 folders"),
+    ],
+)
+def test_paths_and_folders_have_limits(tmp_path, names, message):
+    with pytest.raises(BadInput, match=message):
+        read_bundle(zipped(tmp_path / "a.zip", CLEAN | dict.fromkeys(names, b"")))
+
+
+def test_a_zips_names_are_counted_before_they_are_listed(tmp_path, monkeypatch):
+    path = zipped(tmp_path / "a.zip", CLEAN | {f".git/{n}": b"" for n in range(50)})
+    monkeypatch.setattr(zipfile.ZipInfo, "_decodeExtra", lambda *_: 1 / 0)
+    with pytest.raises(ZeroDivisionError):
+        read_bundle(path)
+    monkeypatch.setattr(files, "MAX_NAMES", 40)
+    with pytest.raises(BadInput, match="with those such as"):
+        read_bundle(path)
+
+
+def test_thousands_of_virtual_environments_are_left_out(tmp_path):
+    markers = {f"{n}/pyvenv.cfg": b"" for n in range(4000)}
+    assert read_bundle(zipped(tmp_path / "a.zip", CLEAN | markers)).files == CLEAN
+
+
+@pytest.mark.parametrize(("written_for", "name"), [(b"__.txt", "да.txt"), (b"stale", "__.txt")])
+def test_the_unicode_path_field(tmp_path, written_for, name):
+    entry, real = zipfile.ZipInfo("__.txt"), "да.txt".encode()
+    entry.extra = struct.pack("<HHBI", 0x7075, 5 + len(real), 1, zlib.crc32(written_for)) + real
+    with zipfile.ZipFile(tmp_path / "a.zip", "w") as archive:
+        archive.writestr("bot.py", "")
+        archive.writestr(entry, "")
+    assert set(read_bundle(tmp_path / "a.zip").files) == {"bot.py", name}
+
+
+BOT = b"class It(Bot): pass"
+
+
+def packed(entries):
+    return zipped(io.BytesIO(), entries).getvalue()
+
+
+@pytest.mark.parametrize(
+    "entries",
+    [
+        {"one.zip": packed({"bot.py": BOT}), "two.py": BOT},
+        {"one/bot.py": BOT, "two/bot.yaml": b"", "three.py": BOT},
+        {"one/mine.py": BOT, "two/player.py": BOT},
+        {"class/one.zip": packed({"bot.py": BOT}), "class/two.zip": packed({"x/y.py": BOT})},
+        {"one.zip": packed({"bot.py": BOT}), "two/bot.py": BOT},
+    ],
+)
+def test_a_class_is_not_one_bot(tmp_path, entries):
+    with pytest.raises(BadInput, match="several bots") as raised:
+        read_bundle(zipped(tmp_path / "class.zip", entries))
+    assert raised.value.remedy.name == "IMPORT_A_CLASS"
+
+
+@pytest.mark.parametrize(
+    ("entries", "plays", "other"),
+    [
+        ({"ada.py": BOT, "model.zip": packed({"policy.pth": b""})}, "ada.py", None),
+        ({"ada.py": BOT, "ada.zip": packed({"bot.py": BOT})}, "ada.py", None),
+        ({"packed.zip": packed({"a/bot.py": BOT}), "report.pdf": b""}, "packed.zip/a/bot.py", None),
+        ({"bot.py": b"import base\n" + BOT, "base.py": BOT, "tests/x.py": BOT}, "bot.py", None),
+        ({"baseline.py": BOT, "mine/bot.py": BOT}, "baseline.py", "mine/bot.py"),
+        ({"bot.py": BOT, "bot_final.py": BOT}, "bot.py", "bot_final.py"),
+    ],
+)
+def test_which_file_plays_and_which_else_might_have(tmp_path, entries, plays, other):
+    bundle = read_bundle(zipped(tmp_path / "ada.zip", entries))
+    assert (bundle.plays, bundle.files["bot.py"].endswith(BOT)) == (plays, True)
+    assert bundle.remarks == (
+        (f"{plays} plays, but another candidate is {other}.",) if other else ()
+    )
+
+
+def test_a_folder_with_one_zip_is_that_bot_and_no_more_trusted(tmp_path):
+    inner = read_bundle(zipped(tmp_path / "packed.zip", CLEAN))
+    outer = read_bundle(tmp_path)
+    assert (outer.program, outer.was_packed) == (inner.program, True)

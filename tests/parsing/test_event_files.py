@@ -1,5 +1,7 @@
 """Event files and bot.yaml as people write them."""
 
+import json
+
 import pytest
 
 from arena.bots.bundle import read_bundle
@@ -63,6 +65,9 @@ def test_every_spelling_gives_the_same_event(tmp_path, data):
         ("bots: " + "[" * 5000, "nested more than 10 deep"),
         ("#" * 300_000, "larger than the limit of 256 KB"),
         ("", "is empty"),
+        ('\nname: "\\U00110000"', "line 2: an escape here stands for no character"),
+        ('name: "\\UFFFFFFFF"', "line 1: an escape here stands for no character"),
+        ('seed: "\\ud83c"', "line 1: an escape here stands for no character"),
     ],
     ids=lambda text: text[:20],
 )
@@ -80,3 +85,15 @@ def test_bot_yaml(tmp_path, code, command):
     bundle = read_bundle(tmp_path)
     assert (bundle.name, bundle.author) == ("no", "Zoë")
     assert bundle.program.command == ("node", "bot.js", "007")
+
+
+def test_an_emoji_as_json_writes_it(tmp_path):
+    assert read(tmp_path, json.dumps({"name": "cup 🏆"})).name == "cup 🏆"
+
+
+def test_an_assumed_code_page_is_remarked_on(tmp_path):
+    notices = []
+    for code in ("utf-8", "cp1252"):
+        (tmp_path / "e.yaml").write_bytes(CLEAN.encode(code))
+        read_event_file(tmp_path / "e.yaml", notices.append)
+    assert len(notices) == 1 and 'Windows-1252 was assumed: "Zoë"' in notices[0]

@@ -10,7 +10,8 @@ import pytest
 from arena.errors import BadInput
 from arena.rating.elo import ELO, rate
 from arena.rating.fit import covariance, strengths
-from arena.rating.pairs import split_into_pairs
+from arena.rating.pairs import batches_of_pairs, wins_and_tables
+from arena.rating.ratings import Finishes
 from arena.records import Finish
 
 
@@ -52,10 +53,10 @@ def test_the_order_of_the_matches_does_not_matter():
 
 
 def test_the_fast_jackknife_equals_the_formula():
-    pairs = split_into_pairs(field(3))
-    strength = strengths(pairs.matrix(pairs.won, pairs.games - pairs.won), 1)
+    [pairs], (wins, _) = batches_of_pairs(Finishes(field(3))), wins_and_tables(Finishes(field(3)))
+    strength = strengths(wins, 1)
     information, scores = np.zeros((40, 7, 7)), np.zeros((40, 7))
-    for table, i, j, games, won in zip(*pairs[1:], strict=True):
+    for table, i, j, games, won in zip(*pairs, strict=True):
         chance = 1 / (1 + math.exp(strength[j] - strength[i]))
         direction = np.eye(7)[i] - np.eye(7)[j]
         information[table] += games * chance * (1 - chance) * np.outer(direction, direction)
@@ -64,7 +65,7 @@ def test_the_fast_jackknife_equals_the_formula():
     whole = information.sum(axis=0) + prior
     shifts = np.array([np.linalg.solve(whole - information[g], scores[g]) for g in range(40)])
     expected = shifts.T @ shifts + np.linalg.inv(whole) @ prior @ np.linalg.inv(whole)
-    assert covariance(pairs, strength, 1) == pytest.approx(expected, abs=1e-10)
+    assert covariance([pairs], wins, strength, 1) == pytest.approx(expected, abs=1e-10)
 
 
 def test_winning_or_losing_everything_gives_a_finite_rating_and_one_bound():
@@ -97,3 +98,13 @@ def test_an_anchor_is_1500_and_differences_stay():
 def test_without_the_prior_a_perfect_score_is_refused():
     with pytest.raises(BadInput, match="not finite"):
         rate(duels("ab", "ab", "bc", "cb"), prior=False)
+
+
+@pytest.mark.parametrize("batch", [1, 30, 70])
+def test_the_size_of_a_batch_makes_no_difference(monkeypatch, batch):
+    finishes = random.Random(0).sample(field(5) + field(5)[:9], 89)
+    whole = rate(finishes)
+    monkeypatch.setattr("arena.rating.pairs._BATCH", batch)
+    monkeypatch.setattr("arena.rating.fit._STACK", 60)
+    for one, other in zip(whole, rate(finishes), strict=True):
+        assert one[1:5] == pytest.approx(other[1:5], abs=1e-8)

@@ -2,6 +2,7 @@
 
 import csv
 import json
+import re
 import zipfile
 from pathlib import Path
 
@@ -11,6 +12,8 @@ from surface import QUESTIONS, ask, surface
 
 RELEASE = Path(__file__).with_name("e775a02")
 DIGESTS = json.loads((RELEASE / "digests.json").read_text())
+# The release counted the referee's moves in a forfeited match among the bot's points.
+CORRECTED = re.compile(r"\.(quits|broken)\.points_per_deal$")
 
 
 def unpacked(folder):
@@ -60,7 +63,8 @@ def old(tmp_path_factory):
 
 def test_its_home_gives_the_same_answers_and_nothing_public_has_gone(old):
     for words, text in old.answers.items():
-        assert not list(differences(parsed(words, released(words)), parsed(words, text))), words
+        changed = differences(parsed(words, released(words)), parsed(words, text))
+        assert not [path for path in changed if not CORRECTED.search(path)], words
     promised = set((RELEASE / "surface.txt").read_text().splitlines())
     assert promised - surface(old.folder, old.answers) == set()
 
@@ -91,3 +95,10 @@ def test_its_event_files_play_the_same_matches(tmp_path):
 def test_the_demo_has_the_same_digest(arena):
     arena("demo")
     assert arena("verify").stdout.split()[-1] == DIGESTS["demo"]
+
+
+def test_its_entrants_get_their_versions(old):
+    versions = {row["bot"]: row["version"] for row in old.standings("league")}
+    assert versions == {"ada@1": 1, "ada": 2, "gone": 1} | dict.fromkeys(
+        ["slip", "quits", "broken"]
+    )

@@ -16,14 +16,18 @@ OLD_KERNEL = """
     install_filter(b"".join(struct.pack("HBBI", *step) for step in steps))
 """
 ELSEWHERE = """
-    import os, platform, sys, sysconfig, time
+    import os, platform, socket, sys, sysconfig, time
     # These pick their own ways by platform, and must stay on Linux's.
     import click, multiprocessing.connection, numpy.testing, rich.console, scipy.special, trio, zmq
+    import psutil
+    psutil.disk_partitions = lambda all: []
     sysconfig.get_config_vars()
     sys.platform, platform.system = {platform!r}, lambda: {system!r}
     for name in ("sched_getaffinity", "sched_setaffinity", "pidfd_open", "O_PATH", "waitid"):
         delattr(os, name)
     del time.clock_gettime
+    send_fds = socket.send_fds  # older macOS refuses an empty list of descriptors
+    socket.send_fds = lambda to, data, fds: send_fds(to, data, fds) if fds else 1 / 0
     for name in ("linux", "landlock", "gate", "confinement"):
         sys.modules["arena.sandbox." + name] = None
     if sys.platform == "win32":

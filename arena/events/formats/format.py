@@ -22,6 +22,8 @@ class SoFar(NamedTuple):
     rounds: int  # how many have been played
     tables: Callable[[int], Iterable[Table]]  # those after the table of this number
     summaries: Callable[[int], Iterable[Summary]]  # those after the match of this number
+    disqualified: frozenset[str] = frozenset()  # whose results do not count
+    stopped: frozenset[str] = frozenset()  # those of them that are not to be seated again
 
 
 class Next(NamedTuple):

@@ -6,6 +6,7 @@ outlives it. A problem is returned and never raised, as Dask would log the argum
 
 import asyncio
 import hashlib
+import os
 import time
 from collections.abc import Callable, Sequence
 from concurrent.futures import wait
@@ -106,15 +107,12 @@ def _check(copies: FrozenCopies, needs: Needs, private: list[Path]) -> None:
     with closing(LocalPool(1)) as pool:  # of its own, so as to wait for no other run's matches
         runner = Runner(pool, copies, needs.sandbox, private)
         runner.require_intact(needs.entrants)
-        failing = [entrant for entrant in needs.entrants if entrant.name in needs.must_start]
-        for _ in range(2):  # one slow start does not cost a worker
-            failing = [e for e in check_starts(failing, runner, needs.settings) if e.broken]
-            reasons = [
-                f"{e.name} does not start there: {last_line(e.broken or '')}" for e in failing
-            ]
-            failing = [msgspec.structs.replace(entrant, broken=None) for entrant in failing]
-    if reasons:
-        raise MachineTrouble(reasons[0])
+        starters = [entrant for entrant in needs.entrants if entrant.name in needs.must_start]
+        for entrant in check_starts(starters, runner, needs.settings):
+            if entrant.broken is not None:
+                raise MachineTrouble(
+                    f"{entrant.name} does not start there: {last_line(entrant.broken)}"
+                )
 
 
 def play(ticket: str, plans: bytes) -> bytes:
@@ -134,7 +132,6 @@ def play(ticket: str, plans: bytes) -> bytes:
             raise MachineTrouble("it was restarted.")
         batch = msgspec.msgpack.decode(plans, type=list[Plan])
         outcomes += (_play(state, plan, wanted) for plan in batch)
-        _check_blamed(state.copies, batch, outcomes)
     except (ArenaError, OSError) as error:
         problem = str(error)
     seconds = time.monotonic() - began
@@ -142,18 +139,18 @@ def play(ticket: str, plans: bytes) -> bytes:
 
 
 def _play(state: _State, plan: Plan, wanted: Callable[[], bool]) -> Outcome:
-    future = Runner(state.pool, state.copies, plan.sandbox).submit(plan)
+    future = state.pool.submit(
+        msgspec.structs.replace(plan, copies=os.fsencode(state.copies.folder))
+    )
     while not wait([future], 0.5).done:
         if not wanted():
             future.cancel()
             raise MachineTrouble("The match was called off.")
+    for entrant in plan.seats if future.exception() else ():
+        # Dask's folder is in /tmp by default, where a cleaner may have been at a bot's files.
+        if entrant.broken is None and not state.copies.holds(entrant.program.hash):
+            copy = state.copies.folder / entrant.program.hash
+            raise MachineTrouble(
+                f"its copy of {entrant.name}, {copy}, has been changed or removed."
+            )
     return future.result()
-
-
-def _check_blamed(copies: FrozenCopies, plans: list[Plan], outcomes: list[Outcome]) -> None:
-    """Dask's folder is in /tmp by default, where a cleaner may have been at a bot's files."""
-    blamed = {one.record.seats[fault.seat].name for one in outcomes for fault in one.record.faults}
-    for entrant in {entrant for plan in plans for entrant in plan.seats}:
-        content = entrant.program.hash
-        if entrant.name in blamed and entrant.broken is None and not copies.holds(content):
-            raise MachineTrouble(f"its copy of {entrant.name} has been changed or removed.")

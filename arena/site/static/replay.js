@@ -55,7 +55,8 @@ function story(frame) {
   lines.push(line("", name(frame.seat), ` ${frame.did}`));
   if (frame.points) lines.push(frame.stalled ? line("news", "The deal stalled") : line("news", name(frame.seat), " went out"));
   if (frame === replay.frames.at(-1)) {
-    replay.places.forEach((place, seat) => place === 1 && lines.push(line("news winner", name(seat), " wins the match")));
+    for (const seat of replay.winners) lines.push(line("news winner", name(seat), " wins the match"));
+    if (!replay.winners.length) lines.push(line("news", replay.drawn ? "The match is drawn" : "Nobody wins: every bot forfeited"));
   }
   return lines;
 }

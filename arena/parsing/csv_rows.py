@@ -1,0 +1,87 @@
+"""The rows of a CSV, as a person or a spreadsheet saves it, and what is wrong with any of them."""
+
+import csv
+import re
+from collections.abc import Callable, Collection, Iterator, Sequence
+from contextlib import suppress
+from itertools import islice
+from pathlib import Path
+
+from arena.errors import Invalid, Remedy
+from arena.parsing.text import as_text, read_file
+
+HEADER_WITHIN = 50  # rows
+_MOST_PROBLEMS = 100  # that are listed
+
+
+class CsvFile:
+    def __init__(self, path: Path, limit: int, encoding: str | None) -> None:
+        data = read_file(path, limit)
+        if data.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
+            raise Invalid(f"{path} is a workbook, such as .xlsx. Open it, and save it as CSV.")
+        self.path, self.text = path, as_text(data, str(path), limit, encoding)
+        self.delimiter, self._header_row = ",", 0
+        self.headings: list[str] = []  # as `bare` gives them
+        self._problems: list[tuple[int, str]] = []
+        self._more_problems = 0
+        self._remedy: Remedy | None = None
+
+    def find_header(self, suits: Callable[[Sequence[str]], bool]) -> bool:
+        """The delimiter is whichever one gives a header. Any title above that is passed over."""
+        for delimiter in ",;\t|":
+            self.delimiter = delimiter
+            with suppress(csv.Error):
+                for row, cells in enumerate(islice(self._cells(), HEADER_WITHIN), 1):
+                    if suits(headings := list(map(bare, cells))):
+                        self._header_row, self.headings = row, headings
+                        return True
+        return False
+
+    def column(self, names: Collection[str]) -> int | None:
+        """That of the first of these names that is there."""
+        for name in (name for name in names if name in self.headings):
+            if self.headings.count(name) > 1:
+                where = f"{self.path}, row {self._header_row}"
+                raise Invalid(f'{where}: two columns are called "{name}". Rename one.')
+            return self.headings.index(name)
+        return None
+
+    def rows(self) -> Iterator[tuple[int, list[str]]]:
+        """Each with its number, and with a cell at least for each heading."""
+        row, width, first = self._header_row, len(self.headings), self.headings[0]
+        try:
+            for cells in islice(self._cells(), row, None):
+                row += 1
+                cells += [""] * (width - len(cells))
+                if not any(cells):
+                    continue
+                if cells[0][:1].lower() == first[:1] and list(map(bare, cells)) == self.headings:
+                    continue  # where two files were joined
+                if any(cells[width:]):
+                    advice = f"Quote any cell that holds {self.delimiter!r}."
+                    self.complain(row, f"it has more cells than the header. {advice}")
+                else:
+                    yield row, cells
+        except csv.Error as error:
+            self.complain(row + 1, f"{error}. Is a quote left open?")
+
+    def complain(self, row: int, problem: str, remedy: Remedy | None = None) -> None:
+        self._remedy = self._remedy or remedy
+        if len(self._problems) < _MOST_PROBLEMS:
+            self._problems.append((row, problem))
+        else:
+            self._more_problems += 1
+
+    def raise_complaints(self) -> None:
+        if lines := [f"{self.path}, row {row}: {why}" for row, why in sorted(set(self._problems))]:
+            lines += [f"And {self._more_problems:,} more."] * bool(self._more_problems)
+            raise Invalid("\n".join(lines), self._remedy)
+
+    def _cells(self) -> Iterator[list[str]]:
+        for cells in csv.reader(self.text.lines(), delimiter=self.delimiter, skipinitialspace=True):
+            yield [cell.strip().strip("\ufeff") for cell in cells]
+
+
+def bare(heading: str) -> str:
+    """Without case, spaces or punctuation, so that `Match ID` is `matchid`."""
+    return re.sub(r"[\W_]", "", heading.lower())

@@ -1,0 +1,102 @@
+"""Power cuts, readers that hold on, and homes on unusual disks."""
+
+import os
+import shutil
+import sqlite3
+import subprocess
+import sys
+from contextlib import closing, contextmanager, nullcontext
+
+import pytest
+from harness import Shell, bot_source, mounted, read_only, stored
+
+from arena.store.frozen import FrozenCopies, content_hash
+
+CUP = "cycles: 1\nrules: {target: 1}\nbots: [ada, sample:greedy, sample:random]"
+
+
+@pytest.fixture(scope="module")
+def played(tmp_path_factory):
+    arena = Shell(tmp_path_factory.mktemp("played"))
+    arena.write("ada/bot.py", bot_source())
+    arena.write("cup.yaml", CUP)
+    arena("run", "cup.yaml")
+    return arena
+
+
+@pytest.fixture
+def arena(played, tmp_path):
+    shutil.copytree(played.folder, tmp_path, dirs_exist_ok=True)
+    return Shell(tmp_path)
+
+
+@contextmanager
+def reading(home):
+    """A reader that is suspended in the middle of a query."""
+    with closing(sqlite3.connect(home / "arena.db", isolation_level=None)) as database:
+        database.execute("BEGIN")
+        database.execute("SELECT count(*) FROM matches").fetchall()
+        yield
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("journal", ["wal", "delete"])
+def test_what_was_acknowledged_survives_a_power_cut(arena, journal):
+    """The image of a mounted disk holds only what has been synced."""
+    image, cut, files = arena.folder / "disk.img", arena.folder / "cut.img", {"bot.py": b"control"}
+    subprocess.run(["mkfs.ext4", "-q", image, "32M"], check=True, capture_output=True)
+    local = (
+        f"import arena.cli, arena.store.database as d; d.is_local = lambda _: {journal == 'wal'}"
+    )
+    arena.command = [sys.executable, "-c", f"{local}; arena.cli.main()"]
+    with mounted(arena.folder / "disk", "-o", "loop,commit=600", image) as disk:
+        FrozenCopies(disk).add(content_hash(files), files)
+        for words in (("submit", "ada", "--name", "bea"), ("run", "cup.yaml")):
+            arena("--home", disk / "new/home", *words)
+            shutil.copy(image, cut)
+            with mounted(arena.folder / "cut", "-o", "loop", cut) as after:
+                home = ("--home", after / "new/home")
+                assert "PASS" in arena(*home, "check", "bea", "--matches", 1).stdout
+                assert words[0] == "submit" or "3 matches checked" in arena(*home, "verify").stdout
+                assert not FrozenCopies(after).holds(content_hash(files))
+
+
+def test_no_reader_holds_up_a_writer(arena):
+    with reading(arena.home):
+        for words in (["run", "cup.yaml"], ["submit", "ada"], ["disqualify", "ada"]):
+            assert "Waiting" not in arena(*words, timeout=60).stderr
+    assert stored(arena) == 6
+
+
+@pytest.mark.slow
+def test_on_a_network_file_system_a_run_waits_for_a_reader_and_says_why(arena):
+    with mounted(arena.folder / "remote", "-t", "fuse.bindfs", arena.home) as home:
+        arena("--home", home, "run", "cup.yaml")
+        assert not list(home.glob("*-wal"))
+        with reading(home):
+            run = arena.start("--home", home, "run", "cup.yaml")
+            assert "network file system" in run.stderr.readline()
+            assert run.poll() is None
+        run.communicate(timeout=60)
+    assert (run.returncode, stored(arena)) == (0, 9)
+
+
+@pytest.mark.parametrize("left", [(), ("-wal",), ("-wal", "-shm")])
+def test_a_read_only_home_shows_its_last_commit(arena, left):
+    """`left` is what a copy that was made during a run holds, beside the database."""
+    copy = arena.folder / "copy"
+    with reading(arena.home) if left else nullcontext():
+        arena("disqualify", "ada")
+        copy.mkdir()
+        subprocess.run(
+            ["cp", *(f"{arena.home}/arena.db{end}" for end in ("", *left)), copy], check=True
+        )
+    with read_only(copy):
+        assert "Disqualified" in arena("--home", copy, "results").stdout
+        assert "read-only" in arena("--home", copy, "disqualify", "greedy", status=2).stderr
+
+
+def test_a_home_whose_path_is_not_utf8(arena):
+    home = os.fsdecode(b"caf\xe9")
+    assert "Winner" in arena("--home", home, "run", "cup.yaml").stdout
+    assert "identical" in arena("--home", home, "rerun", 1).stdout

@@ -1,0 +1,85 @@
+"""No match that a changed copy played comes back from a referee."""
+
+import os
+import shutil
+import time
+
+import pytest
+from harness import bot_source, printed, table_in, wait_until
+from msgspec.structs import replace
+from pool_contract import playing
+
+from arena.errors import MachineTrouble
+from arena.store import frozen
+
+SOURCE = bot_source("print('old')")
+
+
+def rewrite(path, text):
+    """As quietly as can be: in place, at the same size, and with the old times."""
+    before = path.stat()
+    path.chmod(0o700)
+    path.write_text(text)
+    path.chmod(0o500)
+    os.utime(path, ns=(before.st_atime_ns, before.st_mtime_ns))
+
+
+def to_link(path):
+    path.symlink_to(path.rename(path.parents[1] / "elsewhere"))
+
+
+CHANGES = {
+    "deleted": os.unlink,
+    "folder gone": lambda path: shutil.rmtree(path.parent),
+    "rewritten": lambda path: rewrite(path, SOURCE.replace("old", "new")),
+    "a file added": lambda path: path.with_name("more.py").touch(),
+    "made a link": to_link,
+}
+
+
+@pytest.fixture
+def table(tmp_path_factory):
+    with table_in(tmp_path_factory.mktemp("copies")) as table:
+        yield table
+
+
+def play(table, plan):
+    return table.runner.pool.submit(plan).result(60)
+
+
+@pytest.mark.parametrize("change", CHANGES)
+def test_a_change_between_matches_is_the_machines_trouble(table, bot, change):
+    plan = table.plan(bot(SOURCE))
+    copy = table.copies.folder / plan.seats[0].program.hash
+    assert "old" in printed(play(table, plan))
+    CHANGES[change](copy / "bot.py")
+    with pytest.raises(MachineTrouble, match=f"frozen copy of tested, {copy}"):
+        play(table, plan)
+    if change == "rewritten":
+        assert "new" in printed(play(table, replace(plan, watch_copies=False)))
+
+
+def test_a_change_that_is_undone_in_mid_match_voids_that_match(table, bot):
+    watch = "if self.turn == 1: time.sleep(0.6); print(open('bot.py').read()[-4:]); time.sleep(0.6)"
+    source = bot_source(watch, "import time") + "#old"
+    plan = table.plan(bot(source))
+    path = table.copies.folder / plan.seats[0].program.hash / "bot.py"
+    for watched, seen in ((False, "#new\n"), (True, "#old\n")):
+        future = table.runner.pool.submit(replace(plan, watch_copies=watched))
+        wait_until(lambda: playing(os.getpid(), plan))
+        rewrite(path, source.replace("#old", "#new"))
+        time.sleep(1)
+        rewrite(path, source)
+        assert printed(future.result(60)) == seen
+
+
+def test_an_untouched_copy_is_not_read_again(tmp_path, monkeypatch):
+    copies, files = frozen.FrozenCopies(tmp_path), {"bot.py": b"", "data/weights": bytes(99)}
+    copies.add(content := frozen.content_hash(files), files)
+    assert copies.holds(content)
+    monkeypatch.setattr(frozen, "_chunks", lambda _: 1 / 0)
+    assert copies.holds(content)
+    time.sleep(0.02)  # a tick of the kernel's clock
+    os.utime(tmp_path / content / "data/weights")
+    with pytest.raises(ZeroDivisionError):
+        copies.holds(content)
