@@ -13,8 +13,8 @@ from typing import Any, Self
 
 from arena.bots.check import PARTNERS, Checked, check_bot
 from arena.bots.pack import Packed, pack_bot, zip_path
-from arena.bots.resolve import Resolver, require_runnable
-from arena.bots.scratch_home import ScratchHome, resolve_table
+from arena.bots.resolve import Resolver
+from arena.bots.scratch_home import ScratchHome, equip, resolve_table, set_up
 from arena.bots.submit import Entry, submit_bots, submitted_name
 from arena.errors import printable
 from arena.events.compare import compare_bots
@@ -88,6 +88,7 @@ class Arena:
     def dry_run(self, spec: EventSpec) -> DryRun:
         runner = self._runner(self._scratch_copies, spec.private)
         new = prepare_event(spec, runner, Registry(self._reader), self._notice)
+        runner = runner.providing(new.settings.environment, self._notice)
         return dry_run(new, self._on_cluster(runner, new.entrants, new.settings))
 
     def event(self, name: str | None = None) -> "EventHandle":
@@ -103,7 +104,8 @@ class Arena:
         self, words: Sequence[str], name: str | None = None, conditions: Conditions | None = None
     ) -> Iterator[Entry]:
         runner = self._runner(self._scratch_copies, conditions.private if conditions else ())
-        return submit_bots(words, name, conditions, runner, Registry(self._writer))
+        runner = equip(runner, conditions or Conditions(), self._notice)
+        return submit_bots(words, name, conditions, runner, Registry(self._writer), self._notice)
 
     def versions(self) -> list[Version]:
         return list_versions(self._reader)
@@ -117,9 +119,18 @@ class Arena:
     def check(self, word: str, conditions: Conditions, count: int) -> list[Checked]:
         return check_bot(self._scratch_home([word, *PARTNERS], conditions), count)
 
-    def pack(self, source: Path, out: Path | None, conditions: Conditions, count: int) -> Packed:
+    def pack(
+        self,
+        source: Path,
+        out: Path | None,
+        conditions: Conditions,
+        count: int,
+        bring: bool = False,
+    ) -> Packed:
         path, word = zip_path(source, out), os.path.join(os.curdir, source)
-        return pack_bot(self._scratch_home([word, *PARTNERS], conditions), count, path)
+        return pack_bot(
+            self._scratch_home([word, *PARTNERS], conditions), count, path, bring, self._notice
+        )
 
     def match(
         self, words: Sequence[str], conditions: Conditions, seed: str, debug: bool
@@ -195,8 +206,7 @@ class Arena:
         resolver = Resolver(copies, private, Registry(self._reader))
         bots = resolve_table(words, conditions, resolver, people)
         runner = self._runner(copies, conditions.private, all(bot.is_own for bot in bots))
-        require_runnable(bots, runner, self._notice)
-        return ScratchHome(bots, conditions, runner)
+        return set_up(bots, conditions, runner, self._copies, self._notice)
 
 
 class EventHandle:
@@ -287,7 +297,8 @@ class EventHandle:
         return bot and bot_results.find_entrant(self._stored, bot).name
 
     def _runner(self) -> Runner:
-        return self._arena._runner(self._arena._copies, own_code=self._own_code)
+        runner = self._arena._runner(self._arena._copies, own_code=self._own_code)
+        return runner.providing(self._stored.settings.environment, self._arena._notice)
 
     def _for_writing(self) -> StoredEvent:
         self._stored = find_event(self._arena._writer, self.name)

@@ -16,7 +16,8 @@ from swoop.messages import Limits
 STORE_FILE = "arena.db"  # a folder that holds it is an arena home
 
 FaultKind = Literal["timeout", "illegal", "error", "protocol", "crash", "startup"]
-Library = Literal["", "numpy", "scipy"]
+Transport = Literal["zeromq", "stdio"]
+TRANSPORTS: tuple[Transport, ...] = ("zeromq", "stdio")
 Files = dict[str, bytes]  # a bot's, by path inside it, with forward slashes
 Notice = Callable[[str], None]  # tells the user something while work goes on
 
@@ -36,11 +37,25 @@ class Protection(Struct, frozen=True):
 
 
 class Program(Struct, frozen=True):
-    """A frozen bot: the hash of its files, and how to start it."""
+    """A frozen bot: the hash of what was handed in, and how to start it."""
 
     hash: str
     command: tuple[str, ...] = ()  # empty for a Python bot
-    library: Library = ""  # the heaviest trusted library that it seems to import
+    transport: Transport | None = None  # by default ZeroMQ, or the event's for a Python bot
+    build: tuple[str, ...] = ()
+    built: str = ""  # the hash of what that left
+
+    @property
+    def copy(self) -> str:
+        """The hash of the frozen copy that plays."""
+        return self.built or self.hash
+
+
+class Environment(Struct, frozen=True):
+    """What an event gives its Python bots."""
+
+    packages: tuple[str, ...] = ()  # once it is settled, every one with its exact version
+    transport: Transport = "zeromq"
 
 
 class Printed(Struct, frozen=True, array_like=True):
@@ -72,6 +87,7 @@ class Settings(Struct, frozen=True, kw_only=True):
     duplicate: bool = True
     rules: Rules = Rules()
     limits: Limits = Limits()
+    environment: Environment = Environment()
 
     def matches_at(self, seats: int) -> int:
         """How many matches a table of this size plays."""
@@ -85,6 +101,7 @@ class Conditions(Struct, frozen=True):
     limits: Limits = Limits()
     table_size: int | None = None
     private: tuple[Path, ...] = ()  # what no bot may read, such as the event's file
+    environment: Environment = Environment()
 
 
 class Table(Struct, frozen=True):
@@ -107,6 +124,8 @@ class Plan(Struct, frozen=True, kw_only=True):
     limits: Limits
     seats: tuple[Entrant, ...]
     copies: bytes = b""  # the folder of frozen bots, as a path need not be text
+    environment: Environment = Environment()
+    packages: bytes = b""  # the folder in which the environment's packages are installed
     sandbox: bool = True
     watch_copies: bool = True  # whether a change to a frozen copy voids the match
     log_size: int = 16 * 1024  # the bytes of each bot's output to keep

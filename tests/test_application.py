@@ -9,6 +9,7 @@ import pytest
 from harness import ROOT, SHORT
 from pool_contract import PoolContract
 
+from arena import cli
 from arena.api import Arena
 from arena.cli.errors import explained
 from arena.errors import Conflict, Invalid, NotFound, Remedy
@@ -99,7 +100,10 @@ def files_with_text(pattern):
 
 
 def test_only_the_commands_name_a_flag_and_they_word_every_remedy():
-    assert {name.split("/")[0] for name in files_with_text(r"(^|[ `(])--[a-z]")} == {"cli"}
+    commands = [cli.arena, *cli.arena.commands.values()]
+    words = {word for one in commands for option in one.params for word in option.opts}
+    flags = "|".join(word for word in words if word.startswith("--"))
+    assert {name.split("/")[0] for name in files_with_text(f"({flags})\\b(?!-)")} == {"cli"}
     assert all(len(explained(Invalid("", remedy))) > 5 for remedy in Remedy)
 
 

@@ -1,7 +1,6 @@
 """A bot as its author gave it, in a file, a folder or an archive. None of it runs here."""
 
 import os
-import re
 import shlex
 from collections.abc import Collection
 from dataclasses import dataclass
@@ -9,15 +8,13 @@ from pathlib import Path
 
 from arena.bots.archives import SUFFIX, read_archive
 from arena.bots.files import check_size, read_folder
-from arena.bots.layout import MANIFESTS, Layout, find_bot
+from arena.bots.layout import MANIFESTS, NOTEBOOK, Layout, find_bot
 from arena.errors import BadInput, Invalid, NotFound
 from arena.parsing.names import check_name
 from arena.parsing.yaml_nodes import Node, parse
-from arena.records import Files, Library, Notice, Program
+from arena.records import TRANSPORTS, Files, Notice, Program
 from arena.store.frozen import content_hash
 from arena.wording import some
-
-_IMPORT = re.compile(rb"^[ \t]*(?:import|from)[ \t]+(numpy|scipy)\b", re.MULTILINE)
 
 
 @dataclass(frozen=True)
@@ -39,7 +36,11 @@ def read_bundle(path: Path, private: Collection[Path] = ()) -> Bundle:
         layout = Layout({"bot.py": found[path.name]}, path.name) if is_script else find_bot(found)
         files, remarks = layout.files, list[str]()
         fields = _manifest(files, remarks.append)
-        command = _command(fields["command"]) if "command" in fields else ()
+        command = _command(fields["command"], "command") if "command" in fields else ()
+        build = _command(fields["build"], "build") if "build" in fields else ()
+        transport = (
+            fields["transport"].choice("transport", TRANSPORTS) if "transport" in fields else None
+        )
         if not command and "bot.py" not in files:
             raise Invalid("its bot.yaml needs a line such as `command: [node, bot.js]`.")
         if layout.others and not command:
@@ -50,7 +51,7 @@ def read_bundle(path: Path, private: Collection[Path] = ()) -> Bundle:
             fields["name"].text("name") if "name" in fields else default_name(path),
             _author(fields["author"]) if "author" in fields else "",
             files,
-            Program(content_hash(files), command, "" if command else _library(files)),
+            Program(content_hash(files), command, transport, build),
             shlex.join(command) or layout.script,
             layout.was_packed or not (is_script or path.is_dir()),
             tuple(remarks),
@@ -78,6 +79,8 @@ def _read(path: Path, private: Collection[Path]) -> Files:
     if path.is_file() and path.suffix.lower() == ".py":
         check_size(size=path.stat().st_size)
         return {path.name: path.read_bytes()}
+    if path.suffix.lower() == ".ipynb":
+        raise Invalid(NOTEBOOK)
     raise Invalid(
         "a bot is a .py file, a folder with bot.py or bot.yaml, or a .zip or .tar.gz of a folder."
     )
@@ -86,21 +89,25 @@ def _read(path: Path, private: Collection[Path]) -> Files:
 def _manifest(files: Files, notice: Notice) -> dict[str, Node]:
     for name in MANIFESTS:
         if name in files:
-            return parse(files[name], name, notice).fields(name, ("command", "name", "author"))
+            return parse(files[name], name, notice).fields(
+                name, ("command", "build", "transport", "name", "author")
+            )
     return {}
 
 
-def _command(node: Node) -> tuple[str, ...]:
+def _command(node: Node, key: str) -> tuple[str, ...]:
     if isinstance(node.value, str):
         try:
             words = shlex.split(node.value)
         except ValueError:
             words = []
     else:
-        words = [item.text("each word of command") for item in node.items("command")]
+        words = [item.text(f"each word of {key}") for item in node.items(key)]
     text = "".join(words)
     if not words or not words[0] or len(text) > 4096 or not text.isprintable():
-        raise node.error("command must be a short list of words, such as [node, bot.js].")
+        raise node.error(f"{key} must be a short list of words, such as [node, bot.js].")
+    if key == "build" and {"&&", ";", "|", ">"}.intersection(words):
+        raise node.error('no shell reads this. For one, write [sh, -c, "first && second"].')
     return tuple(words)
 
 
@@ -110,13 +117,3 @@ def _author(node: Node) -> str:
         return ", ".join([check_name(person.text("author")) for person in people[:8]])
     except BadInput as error:
         raise node.error(str(error)) from None
-
-
-def _library(files: Files) -> Library:
-    found = {
-        library
-        for name, data in files.items()
-        if name.endswith(".py")
-        for library in _IMPORT.findall(data)
-    }
-    return "scipy" if b"scipy" in found else "numpy" if found else ""

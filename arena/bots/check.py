@@ -29,6 +29,7 @@ class CheckMatch(NamedTuple):
 class Checked(NamedTuple):
     match: CheckMatch
     outcome: Outcome
+    is_python: bool = True  # whether the SDK runs the bot, so that a debugger could
 
     @property
     def fault(self) -> Fault | None:
@@ -46,7 +47,7 @@ def check_bot(home: ScratchHome, matches: int) -> list[Checked]:
     )
     with closing(home.runner.play_in_order(plans)) as outcomes:
         for match, outcome in zip(series, outcomes, strict=True):
-            played.append(Checked(match, outcome))
+            played.append(Checked(match, outcome, not home.entrants[0].program.command))
             if played[-1].fault:
                 break
     return played

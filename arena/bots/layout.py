@@ -11,8 +11,13 @@ from arena.bots.archives import SUFFIX, read_archive
 from arena.errors import Invalid, Remedy
 from arena.records import Files
 from arena.wording import some
+from swoop.loading import BUNDLED
 
 MANIFESTS = ("bot.yaml", "bot.yml")
+NOTEBOOK = (
+    "a notebook cannot play. Put the bot's class and its imports in a file bot.py, as the cell "
+    "magic `%%writefile bot.py` does, and hand that in."
+)
 _ENTRY_FILES = ("bot.py", *MANIFESTS)
 _SCRIPT = re.compile(r"(?!test_|conftest\.)[^/]+\.py", re.IGNORECASE)
 _DEFINES_BOT = re.compile(rb"^class \w{1,99}\([\w., ]{0,99}\bBot\b", re.MULTILINE)
@@ -60,6 +65,8 @@ def find_bot(files: Files) -> Layout:
         else:
             for name in others:
                 raise Invalid(f"its bot seems to be {name}. Put bot.py or bot.yaml at the top.")
+            if any(name.lower().endswith(".ipynb") for name in files):
+                raise Invalid(NOTEBOOK)
             raise Invalid("it holds no bot.py and no bot.yaml. Add one of them.")
     others = _other_bots(files, "bot.py") + _archived_bots(files, None)
     return Layout(files, f"{prefix}bot.py", tuple(prefix + one for one in others), opened > 0)
@@ -83,7 +90,7 @@ def _looks_like_bot(name: str, data: bytes) -> bool:
 def _other_bots(files: Files, script: str | None) -> list[str]:
     """Files that look like a bot, but for tests, and modules that `script` imports."""
     own = [files[script]] if script in files else []
-    imported = set(_words(own)) | {"test", "tests", "node_modules"}
+    imported = set(_words(own)) | {"test", "tests", "node_modules", BUNDLED}
     return [
         name
         for name in sorted(files)

@@ -1,14 +1,22 @@
 """Check a bot, and write the zip that its author hands in."""
 
 import os
+import sys
+from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
+from msgspec import structs
+
 from arena.bots.archives import write_zip
+from arena.bots.build import built
 from arena.bots.bundle import default_name
 from arena.bots.check import Checked, check_bot
+from arena.bots.requirements import with_requirements
 from arena.bots.scratch_home import ScratchHome
-from arena.errors import Invalid, Remedy
+from arena.errors import BadInput, Invalid, Remedy
+from arena.records import Notice
+from arena.store.frozen import content_hash
 
 
 class Packed(NamedTuple):
@@ -28,9 +36,24 @@ def zip_path(source: Path, chosen: Path | None) -> Path:
     return path
 
 
-def pack_bot(home: ScratchHome, matches: int, path: Path) -> Packed:
-    checks, content = check_bot(home, matches), home.entrants[0].program.hash
-    files = home.runner.copies.read(content)
+def pack_bot(home: ScratchHome, matches: int, path: Path, bring: bool, notice: Notice) -> Packed:
+    """With `bring`, the packages of its requirements.txt go inside."""
+    (bot, *partners), copies = home.bots, home.runner.copies
+    files = copies.read(bot.entrant.program.hash)
+    if bring:
+        try:
+            files = with_requirements(files, home.runner.packages, notice)
+        except BadInput as error:
+            raise error.within(bot.entrant.name) from None
+    content = content_hash(files)
+    if bring and sys.platform != "linux":
+        notice("Those packages are for Linux, so the bot is checked with the ones installed here.")
+    elif bring:
+        copies.add(content, files)
+        program = structs.replace(bot.entrant.program, hash=content, built="")
+        program = built(bot.entrant.name, program, home.runner, (), notice)
+        bot = replace(bot, entrant=structs.replace(bot.entrant, program=program))
+    checks = check_bot(replace(home, bots=[bot, *partners]), matches)
     if not checks[-1].fault:
         write_zip(files, path)
     return Packed(checks, path, content, len(files))

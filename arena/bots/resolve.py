@@ -2,13 +2,17 @@
 
 import os
 from collections.abc import Collection, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Literal
 
+from msgspec import structs
+
+from arena.bots.build import built
 from arena.bots.bundle import read_bundle
+from arena.bots.requirements import is_about_requirements, unmet_requirements
 from arena.bots.samples import SAMPLE, sample
-from arena.errors import Invalid, NotFound, Remedy, suggest
+from arena.errors import ArenaError, Invalid, NotFound, Remedy, suggest
 from arena.parsing.names import check_name, name_key, split_version
 from arena.pools.runner import Runner
 from arena.records import Entrant, Notice
@@ -95,12 +99,24 @@ class Resolver:
         return versions[version or "latest"]
 
 
-def require_runnable(bots: Sequence[ResolvedBot], runner: Runner, notice: Notice) -> None:
-    """And pass on any remarks about how they were read."""
-    for remark in dict.fromkeys(f"{bot.path}: {one}" for bot in bots for one in bot.remarks):
-        notice(remark)
+def make_ready(
+    bots: Sequence[ResolvedBot], runner: Runner, earlier: Sequence[FrozenCopies], notice: Notice
+) -> list[ResolvedBot]:
+    """Build those that need it, unless that was done `earlier`, and refuse any that cannot run."""
+    ready = []
+    for bot in bots:
+        try:
+            program = built(bot.entrant.name, bot.entrant.program, runner, earlier, notice)
+        except ArenaError as error:
+            raise error.within(bot.entrant.name) from None
+        ready.append(replace(bot, entrant=structs.replace(bot.entrant, program=program)))
+    for bot in {bot.path: bot for bot in ready}.values():
+        lists = runner.copies.read(bot.entrant.program.hash, is_about_requirements)
+        for remark in (*bot.remarks, *unmet_requirements(lists, runner.packages)):
+            notice(f"{bot.entrant.name}: {remark}")
     sources = [bot.path for bot in bots if bot.origin != "sample"]
-    runner.require_runnable([bot.entrant for bot in bots], sources)
+    runner.require_runnable([bot.entrant for bot in ready], sources)
+    return ready
 
 
 def path_of(word: str, base: Path) -> Path:

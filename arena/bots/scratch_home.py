@@ -6,11 +6,14 @@ from itertools import count
 
 from msgspec import structs
 
-from arena.bots.resolve import ResolvedBot, Resolver
+from arena.bots.resolve import ResolvedBot, Resolver, make_ready
 from arena.errors import CheckFailed, Invalid
 from arena.pools.runner import Runner
 from arena.pools.start_check import check_starts
-from arena.records import Conditions, Entrant, Plan, Settings
+from arena.records import Conditions, Entrant, Notice, Plan, Settings
+from arena.store.cache import cache_build, cached_builds
+from arena.store.frozen import FrozenCopies
+from arena.store.packages import settled
 from swoop.dealer import table_secret
 
 
@@ -55,3 +58,24 @@ def resolve_table(
         name = next(name for name in names if name not in (*bots, *people))
         bots[name] = replace(bot, entrant=structs.replace(bot.entrant, name=name))
     return list(bots.values())
+
+
+def equip(runner: Runner, conditions: Conditions, notice: Notice) -> Runner:
+    """With the packages that an event of these conditions would have."""
+    return runner.providing(settled(conditions.environment, notice), notice)
+
+
+def set_up(
+    bots: Sequence[ResolvedBot],
+    conditions: Conditions,
+    runner: Runner,
+    home: FrozenCopies,
+    notice: Notice,
+) -> ScratchHome:
+    """An author's own builds are cached, so that each command does not build again."""
+    runner = equip(runner, conditions, notice)
+    ready = make_ready(bots, runner, [home, cached_builds()], notice)
+    for bot in ready:
+        if bot.is_own and bot.entrant.program.built:
+            cache_build(runner.copies, bot.entrant.program)
+    return ScratchHome(ready, conditions, runner)

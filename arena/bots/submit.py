@@ -11,15 +11,17 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from arena.bots.build import built
 from arena.bots.bundle import Bundle, default_name, read_bundle
 from arena.bots.check import PARTNERS, Checked, check_matches, check_plan
 from arena.bots.layout import refuse_several_archives
+from arena.bots.requirements import unmet_requirements
 from arena.bots.resolve import Resolver, path_of
 from arena.bots.samples import SAMPLE, sample
 from arena.errors import ArenaError, Invalid, MachineTrouble, NotFound, Remedy, printable, suggest
 from arena.parsing.names import check_name, name_key, split_version
 from arena.pools.runner import Runner
-from arena.records import Conditions, Entrant, Fault, Outcome
+from arena.records import Conditions, Entrant, Fault, Notice, Outcome
 from arena.store.registry import Registry, Submission
 
 _AT_ONCE = 64 << 20  # bytes of bots that wait for their checks; a larger one goes alone
@@ -67,6 +69,7 @@ def submit_bots(
     conditions: Conditions | None,
     runner: Runner,
     registry: Registry,
+    notice: Notice,
 ) -> Iterator[Entry]:
     """Play a match with each new bot, and store it if it has no fault. Yields each when settled.
 
@@ -78,7 +81,7 @@ def submit_bots(
         with _refusing(entry):
             _name(entry, name, read_bundle(entry.path, runner.private))
     _refuse_namesakes(entries)
-    batch, latest = _Batch(conditions, runner, registry), registry.latest()
+    batch, latest = _Batch(conditions, runner, registry, notice), registry.latest()
     for entry in entries:
         entry.before = latest.get(entry.name)
         yield from [entry] if entry.problem else batch.add(entry)
@@ -96,7 +99,10 @@ def submitted_name(word: str, registry: Registry) -> str:
 class _Batch:
     """The entries whose checks are under way. Only these take up room in the temporary folder."""
 
-    def __init__(self, conditions: Conditions | None, runner: Runner, registry: Registry) -> None:
+    def __init__(
+        self, conditions: Conditions | None, runner: Runner, registry: Registry, notice: Notice
+    ) -> None:
+        self._notice = notice
         self._runner, self._registry, self._recheck = runner, registry, conditions is not None
         self._conditions = conditions or Conditions()
         self._partners = [Resolver(runner.copies).resolve(word).entrant for word in PARTNERS]
@@ -125,7 +131,12 @@ class _Batch:
     def _start(self, entry: Entry, bundle: Bundle, size: int) -> _Check:
         runner, entrant = self._runner, Entrant(entry.name, bundle.program)
         runner.copies.add(entrant.program.hash, bundle.files)
+        entry.remarks += unmet_requirements(bundle.files, runner.packages)
         try:
+            program = built(
+                entry.name, bundle.program, runner, [self._registry.copies], self._notice
+            )
+            entrant = Entrant(entry.name, program)
             runner.require_runnable(
                 [entrant], [] if entry.word.startswith(SAMPLE) else [entry.path]
             )
@@ -154,8 +165,9 @@ class _Batch:
 
     def _release(self, entrant: Entrant) -> None:
         needed = [*self._partners, *(check.entrant for check in self._checks)]
-        if all(other.program.hash != entrant.program.hash for other in needed):
-            self._runner.copies.remove(entrant.program.hash)
+        kept = {content for one in needed for content in (one.program.hash, one.program.copy)}
+        for content in {entrant.program.hash, entrant.program.copy} - kept:
+            self._runner.copies.remove(content)
 
 
 @contextmanager

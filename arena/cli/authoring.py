@@ -29,12 +29,16 @@ if TYPE_CHECKING:
 
 
 _MATCHES = 4
+_LANGUAGES = ("python", "javascript", "java", "cpp", "rust", "go")
 
 
 @click.command()
 @click.argument("folder", metavar="DIR", type=FILE)
-def new(folder: Path) -> None:
-    """Write a working bot, with a test, into DIR.
+@click.option(
+    "--language", type=click.Choice(_LANGUAGES), default="python", help="[default: python]"
+)
+def new(folder: Path, language: str) -> None:
+    """Write a working bot into DIR.
 
     \b
     Example:
@@ -42,7 +46,7 @@ def new(folder: Path) -> None:
     """
     from arena.bots.template import write_template
 
-    write_template(folder)
+    names = write_template(folder, language)
     word = shlex.quote(as_word(str(folder)))
     steps = {
         f"python -m pytest {word}": "its tests" if find_spec("pytest") else "pip install pytest",
@@ -51,8 +55,10 @@ def new(folder: Path) -> None:
         f"arena play {word}": "sit down against it",
         f"arena pack {word}": "the zip to hand in",
     }
+    if language != "python":
+        del steps[next(iter(steps))]
     lines = (f"  {step:{max(map(len, steps))}}  # {why}" for step, why in steps.items())
-    click.echo(printable("\n".join([f"Wrote {folder / 'bot.py'}, and a test. Next:", *lines])))
+    click.echo(printable("\n".join([f"Wrote {', '.join(names)} in {folder}. Next:", *lines])))
 
 
 @click.command()
@@ -87,11 +93,22 @@ def check(
 @click.command()
 @click.argument("folder", metavar="DIR", type=FILE)
 @click.option("--out", type=FILE, metavar="FILE.zip", help="[default: DIR's name, with .zip]")
+@click.option(
+    "--with-requirements",
+    "bring",
+    is_flag=True,
+    help="Put the packages of requirements.txt inside.",
+)
 @rules_option
 @event_file_option
 @no_sandbox_option
 def pack(
-    folder: Path, out: Path | None, preset: str | None, event_file: Path | None, no_sandbox: bool
+    folder: Path,
+    out: Path | None,
+    bring: bool,
+    preset: str | None,
+    event_file: Path | None,
+    no_sandbox: bool,
 ) -> None:
     """Check a bot, and write the zip to hand in.
 
@@ -103,7 +120,7 @@ def pack(
 
     conditions = read_conditions(preset, event_file, notice)
     with open_arena(no_sandbox=no_sandbox) as arena:
-        packed = arena.pack(folder, out, conditions, _MATCHES)
+        packed = arena.pack(folder, out, conditions, _MATCHES, bring)
     flags = condition_flags(preset, event_file, no_sandbox)
     _report(os.path.join(os.curdir, folder), packed.checks, conditions, flags)
     size = f"{plural(packed.files, 'file')}, {-(-packed.path.stat().st_size // 1024):,} KB"
@@ -122,8 +139,16 @@ def _report(
     if not last.fault:
         show_pass(out, [(one.outcome, one.match.seat) for one in checks], conditions.limits)
         return
-    show_failure(out, last.outcome, last.fault)
+    show_failure(out, last.outcome, last.fault, last.is_python)
     again = [*arena_words(), "match", *last.match.words(as_word(word)), "--seed", last.match.seed]
-    out.print("\nTo see it again (add --debug for breakpoint() to work):", style="bold")
+    # Under --debug there is no clock, no sandbox and no limit on memory.
+    helps = (
+        last.is_python
+        and last.fault.kind in ("error", "illegal")
+        and "Hint: A bot " not in last.fault.detail
+    )
+    out.print(
+        f"\nTo see it again{' (add --debug for breakpoint() to work)' * helps}:", style="bold"
+    )
     indented(out, printable(shlex.join([*again, *flags])))
     raise click.exceptions.Exit(1)

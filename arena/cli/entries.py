@@ -74,7 +74,8 @@ def _why(entry: "Entry") -> str:
     if isinstance(problem := entry.problem, ArenaError):
         return explained(problem)
     assert problem
-    return f"{problem.kind} fault: {last_line(problem.detail)}"
+    hints = [line for line in problem.detail.splitlines() if line.startswith("Hint: ")][-1:]
+    return "\n".join([f"{problem.kind} fault: {last_line(problem.detail)}", *hints])
 
 
 @click.command()

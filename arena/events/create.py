@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from msgspec.structs import replace
 
-from arena.bots.resolve import ResolvedBot, Resolver, require_runnable
+from arena.bots.resolve import ResolvedBot, Resolver, make_ready
 from arena.errors import BadInput, Invalid
 from arena.events.formats import format_named
 from arena.events.formats.format import Format
@@ -15,6 +15,7 @@ from arena.pools.start_check import check_starts
 from arena.records import Entrant, Log, Notice, Settings
 from arena.store.database import Database
 from arena.store.events import StoredEvent, add_event
+from arena.store.packages import settled
 from arena.store.registry import Registry
 from arena.wording import last_line
 from swoop.rules import MIN_PLAYERS
@@ -53,7 +54,12 @@ def prepare_event(spec: EventSpec, runner: Runner, registry: Registry, notice: N
         raise spec.error(
             key, f"that makes {matches} matches, and the limit is {MAX_MATCHES}. Lower {key}."
         )
-    require_runnable(bots, runner, notice)
+    try:
+        settings = replace(settings, environment=settled(spec.environment, notice))
+    except BadInput as error:
+        raise spec.located(error, spec.lines.get("packages")) from None
+    runner = runner.providing(settings.environment, notice)
+    bots = make_ready(bots, runner, [registry.copies], notice)
     if len(spec.seed) < _SAFE_SEED and any(bot.origin != "sample" for bot in bots):
         notice(
             "A bot could guess this short seed from its own hand. Among strangers, leave `seed` "

@@ -10,9 +10,10 @@ from arena.errors import BadInput
 from arena.events.formats import FORMATS
 from arena.events.spec import BotSpec, EventSpec
 from arena.parsing.names import check_name
+from arena.parsing.requirements import requirement
 from arena.parsing.text import read_file
 from arena.parsing.yaml_nodes import MAX_BYTES, Node, parse
-from arena.records import Conditions, Notice
+from arena.records import TRANSPORTS, Conditions, Environment, Notice
 from swoop import Rank, Rules
 from swoop.cards import SYMBOLS
 from swoop.messages import Limits
@@ -29,6 +30,8 @@ _KEYS = (
     "rules",
     "seed",
     "limits",
+    "packages",
+    "transport",
     "bots",
 )
 _DAY_MS = 86_400_000
@@ -73,6 +76,7 @@ def read_event_file(path: Path, notice: Notice = lambda _: None) -> EventSpec:
     length = nodes.get(form.length_key())
     return EventSpec(
         **given,
+        environment=_environment(nodes),
         format=form.name,
         rounds=length.whole(form.length_key(), 1, form.max_rounds) if length else None,
         file=path,
@@ -110,6 +114,21 @@ def _bot(node: Node) -> BotSpec:
         raise node.error("this entry names no bot. Write it as {name: ada, bot: ada.py}.")
     name = _name(fields["name"]) if "name" in fields else None
     return BotSpec(fields["bot"].text("a bot"), name, node.line)
+
+
+def _environment(nodes: dict[str, Node]) -> Environment:
+    packages, node = [], nodes.get("packages")
+    for item in (
+        () if not node else [node] if isinstance(node.value, str) else node.items("packages")
+    ):
+        text = item.text("a package")
+        try:
+            packages.append(str(requirement(text)))
+        except BadInput as error:
+            raise item.error(f"{error} Put one with a comma or brackets in quotes.") from None
+    if "transport" not in nodes:
+        return Environment(tuple(packages))
+    return Environment(tuple(packages), nodes["transport"].choice("transport", TRANSPORTS))
 
 
 def _limits(node: Node) -> Limits:

@@ -22,8 +22,10 @@ def debug_match(home: ScratchHome, seed: str, anyone: bool, notice: Notice) -> O
     here: dict[str, SeatedBot] = {}
     for bot in home.bots:
         if (anyone or bot.is_own) and not bot.entrant.program.command:
-            copy = home.runner.copies.folder / bot.entrant.program.hash
-            here[bot.entrant.name] = InProcessBot(copy, bot.path, home.conditions.limits.bank_ms)
+            copy = home.runner.copies.folder / bot.entrant.program.copy
+            here[bot.entrant.name] = InProcessBot(
+                copy, bot.path, home.conditions.limits.bank_ms, home.runner.packages
+            )
     if here:
         notice(f"Running in this process, unconfined and with no clock: {', '.join(here)}.")
     if rest := [entrant.name for entrant in home.entrants if entrant.name not in here]:

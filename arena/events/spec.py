@@ -6,7 +6,7 @@ from pathlib import Path
 
 from arena.bots.samples import bundled
 from arena.errors import ArenaError, Invalid
-from arena.records import Conditions
+from arena.records import Conditions, Environment
 from swoop import Rules
 from swoop.messages import Limits
 
@@ -31,6 +31,7 @@ class EventSpec:
     duplicate: bool = True
     rules: Rules = field(default_factory=Rules)
     limits: Limits = field(default_factory=Limits)
+    environment: Environment = field(default_factory=Environment)
     seed: str = field(default_factory=lambda: secrets.token_hex(16))
     # Where it was written, if anywhere: for relative paths, and to point at a mistake.
     file: Path | None = None
@@ -46,7 +47,7 @@ class EventSpec:
         return (self.file,) if self.file and self.folder != bundled("tournaments") else ()
 
     def conditions(self) -> Conditions:
-        return Conditions(self.rules, self.limits, self.table_size, self.private)
+        return Conditions(self.rules, self.limits, self.table_size, self.private, self.environment)
 
     def error(self, key: str, message: str) -> ArenaError:
         return self.located(Invalid(message), self.lines.get(key))

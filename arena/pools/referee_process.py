@@ -34,7 +34,7 @@ async def _serve(pool: Connection, launcher: Launcher) -> None:
     while True:
         plan = msgspec.msgpack.decode(pool.recv_bytes(), type=Plan)
         copies = copies_in(plan.copies)
-        watched = {e.program.hash: e for e in plan.seats if plan.watch_copies and e.broken is None}
+        watched = {e.program.copy: e for e in plan.seats if plan.watch_copies and e.broken is None}
         for content, entrant in watched.items():
             if (plan.copies, content) not in seen and not copies.holds(content):
                 raise _changed(copies, entrant)
@@ -43,12 +43,16 @@ async def _serve(pool: Connection, launcher: Launcher) -> None:
         for content, entrant in watched.items():
             if not copies.is_untouched(content):  # a fresh referee will see if it is still right
                 raise _changed(copies, entrant)
+        if plan.packages and outcome.record.faults and not os.path.isdir(plan.packages):
+            raise MachineTrouble(
+                f"the event's packages have gone from {os.fsdecode(plan.packages)}"
+            )
         pool.send_bytes(msgspec.msgpack.encode(outcome))
 
 
 def _changed(copies: FrozenCopies, entrant: Entrant) -> MachineTrouble:
     return MachineTrouble(
-        f"the frozen copy of {entrant.name}, {copies.folder / entrant.program.hash}, is missing or "
+        f"the frozen copy of {entrant.name}, {copies.folder / entrant.program.copy}, is missing or "
         "has changed. Restore it from a backup, or submit the same bot again"
     )
 

@@ -1,11 +1,12 @@
 """One caller's use of a pool: many plans in, their outcomes out."""
 
+import dataclasses
 import os
 from collections import deque
 from collections.abc import Callable, Collection, Generator, Iterable
 from concurrent.futures import FIRST_COMPLETED, Future, wait
 from contextlib import closing
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from itertools import islice
 from pathlib import Path
 from time import monotonic
@@ -13,9 +14,10 @@ from time import monotonic
 from msgspec.structs import replace
 
 from arena.pools.pool import Pool
-from arena.records import Entrant, Outcome, Plan
+from arena.records import Entrant, Environment, Notice, Outcome, Plan
 from arena.referee.requirements import require_runnable
 from arena.store.frozen import FrozenCopies
+from arena.store.packages import installed
 
 _LOOK = 0.5  # seconds between looks at whether the pool has grown, or a plan has changed
 
@@ -29,6 +31,13 @@ class Runner:
     sandbox: bool
     private: Collection[Path] = ()  # what no bot may read: the home folder, and any event file
     priority: int = 0
+    environment: Environment = field(default_factory=Environment)
+    packages: Path | None = None  # where the environment's are installed
+
+    def providing(self, environment: Environment, notice: Notice) -> "Runner":
+        """The same with these packages, whose versions are settled, installed."""
+        packages = installed(environment.packages, notice)
+        return dataclasses.replace(self, environment=environment, packages=packages)
 
     def require_runnable(self, entrants: Iterable[Entrant], sources: Iterable[Path] = ()) -> None:
         """Refuse bots that could not run here, or whose `sources` their rivals could read."""
@@ -41,10 +50,12 @@ class Runner:
         self.require_runnable(entrants)
 
     def complete(self, plan: Plan) -> Plan:
-        """The plan, with where its bots are and whether they are confined."""
+        """The plan, with where its bots are, what they are given, and whether they are confined."""
         return replace(
             plan,
             copies=os.fsencode(self.copies.folder.resolve()),
+            environment=self.environment,
+            packages=os.fsencode(self.packages or ""),
             sandbox=self.sandbox,
             # An author's own bot, unconfined, may write in a temporary copy of its folder.
             watch_copies=self.sandbox or self.copies.durable,

@@ -51,7 +51,7 @@ class Stopwatch:
         self._all_known_until = now  # the earliest of those
         self._cpu_of_ended_threads = 0.0
         self._wall_charge = 0.0  # the second measure
-        self._was_asleep = False  # every thread, at the last look
+        self.was_asleep = False  # every thread, at the last look
         self._sleep_seen = 0.0  # the sleep in the third measure
 
     def used(self, cpu: float) -> float:
@@ -61,7 +61,7 @@ class Stopwatch:
 
     def recorded(self, now: float, cpu: float) -> float:
         """The same for the record, with the time that a sleeper has spent since the last look."""
-        unseen = self._was_asleep * min(now - self._last_look, LONGEST_TICK)
+        unseen = self.was_asleep * min(now - self._last_look, LONGEST_TICK)
         return max(self.used(cpu), self._wall_charge + unseen)
 
     def overdue(self, allowance: float, cpu: float) -> bool:
@@ -76,12 +76,12 @@ class Stopwatch:
         gap = now - self._last_look
         waits = [one.waited - self._threads.get(tid, _NEW).waited for tid, one in threads.items()]
         asleep = not any(thread.runnable for thread in threads.values())
-        if asleep and self._was_asleep:
+        if asleep and self.was_asleep:
             awake = cpu - self._cpu_at_last_look + max(waits, default=0.0)
             self._sleep_seen += max(0.0, min(gap - awake, LONGEST_TICK))
         self._charge_wall_time(now, cpu, threads, sum(waits))
         self._wall += min(gap, _LONGEST_GAP)
-        self._threads, self._was_asleep = threads, asleep
+        self._threads, self.was_asleep = threads, asleep
         self._last_look, self._cpu_at_last_look = now, cpu
 
     def _charge_wall_time(

@@ -19,13 +19,13 @@ from arena.records import Log, Usage
 from arena.referee.faults import BotFault
 from arena.referee.replies import read_reply
 from swoop import Bot
-from swoop.loading import load_bot, seed_globals
+from swoop.loading import before_installed, load_bot, seed_globals
 from swoop.messages import Failure, Hello, Reply, Request
 from swoop.player import Player
 
 
 class InProcessBot:
-    def __init__(self, copy: Path, original: Path, bank_ms: int) -> None:
+    def __init__(self, copy: Path, original: Path, bank_ms: int, packages: Path | None) -> None:
         """Code is loaded from `original` where it can be, as an editor's breakpoints are there."""
         self.bank_ms = bank_ms
         original = original.resolve()
@@ -35,6 +35,8 @@ class InProcessBot:
         self._player = Player(self._load)
         self._modules: dict[str, ModuleType] = {}
         self._path = sys.path[:]
+        if packages:
+            self._path.insert(before_installed(), str(packages))
         self._chance = random.getstate(), numpy.random.get_state()
 
     async def ask(self, request: Request) -> Reply:
@@ -62,9 +64,9 @@ class InProcessBot:
 
     @contextmanager
     def _swapped_in(self) -> Iterator[None]:
-        path, shared = sys.path, set(sys.modules)
+        path, shared, main = sys.path, set(sys.modules), sys.modules["__main__"]
         sys.path = self._path
-        sys.modules.update(self._modules)
+        sys.modules.update(self._modules, __main__=self._modules.get("bot", main))
         random.setstate(self._chance[0])
         numpy.random.set_state(self._chance[1])
         try:
@@ -72,7 +74,7 @@ class InProcessBot:
                 yield
         finally:
             self._chance = random.getstate(), numpy.random.get_state()
-            sys.path = path
+            sys.path, sys.modules["__main__"] = path, main
             new = {name: sys.modules[name] for name in sys.modules.keys() - shared}
             self._modules = {name: module for name, module in new.items() if self._owns(module)}
             for name in self._modules:
@@ -85,4 +87,8 @@ class InProcessBot:
             return False
         place = spec.origin or next(iter(spec.submodule_search_locations or ()), "")
         stem = str(self._folder / spec.name.partition(".")[0])
-        return spec.name == "bot" or place == stem or place.startswith((f"{stem}.", stem + os.sep))
+        return (
+            spec.name.partition(".")[0] == "bot"
+            or place == stem
+            or place.startswith((f"{stem}.", stem + os.sep))
+        )

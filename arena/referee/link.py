@@ -1,63 +1,55 @@
-"""The socket to one bot, and the pipe from its output. Nothing here waits longer than told."""
+"""What the two transports share: waiting on a bot's descriptors, and the pipe from its log.
 
-import errno
+Nothing here waits longer than it is told to.
+"""
+
 import os
 import select
 import selectors
-import socket
+from abc import ABC, abstractmethod
 from collections.abc import Callable
 from contextlib import ExitStack
 
 import trio
 
-from arena.referee.zmtp import ZmtpConnection
-
-_PIPEFUL, _CHUNK = 1 << 17, 1 << 14  # bytes in one read of the output, and of the socket
+PIPEFUL = 1 << 17  # bytes; one read of this many empties a pipe
 _NEARLY_FULL = 1 << 15  # a pipe holds twice this, but its pages may be half empty
-_OUR_TROUBLE = (errno.ENOMEM, errno.ENOBUFS, errno.EMFILE, errno.ENFILE)
 
 
 class HungUp(Exception):
-    pass
+    """Its text says what the bot closed."""
 
 
-class Link:
+class Link(ABC):
+    connected = False  # whether the bot's ending would be noticed
+    is_open = False  # whether a request can reach the bot
+
     def __init__(self, output: int, on_output: Callable[[bytes], None]) -> None:
         """Takes over the descriptor `output`."""
-        with ExitStack() as resources:
-            resources.callback(os.close, output)
-            self._socket = resources.enter_context(socket.socket(socket.AF_UNIX))
-            self._resources = resources.pop_all()
-        self._socket.setblocking(False)
-        os.set_blocking(output, False)
-        self.connected = False
-        self.was_blocked = False  # set when the bot's output is found to have filled its pipe
+        self.was_blocked = False  # set when the bot is found to have filled a pipe
+        self._resources = ExitStack()
+        self._resources.callback(os.close, output)
         self._output, self._on_output = output, on_output
-        self._connection = ZmtpConnection()
         self._watched: dict[int, int] = {}
         self._poll = select.poll()
+        os.set_blocking(output, False)
         self._watch(output, select.POLLIN)
 
-    @property
-    def handshaken(self) -> bool:
-        return self._connection.open
-
-    def connect(self, path: str) -> bool:
-        """Try once to reach the bot's socket."""
-        result = self._socket.connect_ex(path)
-        if result in _OUR_TROUBLE:
-            raise OSError(result, os.strerror(result))
-        if result == 0:
-            self.connected = True
-            self._watch(self._socket.fileno(), select.POLLIN)
-            self._flush()
-        return self.connected
-
+    @abstractmethod
     def send(self, message: bytes) -> None:
         """Send what fits now; `receive` sends the rest."""
-        self._connection.send(message)
-        if self.connected:
-            self._flush()
+
+    @abstractmethod
+    def silence(self) -> str:
+        """Why no `ready` may have come."""
+
+    @abstractmethod
+    def _serve(self, descriptor: int) -> list[bytes]:
+        """Read or write one that is ready, and give any whole messages."""
+
+    def advice(self) -> str | None:
+        """For a bot that is asleep, and has not replied."""
+        return None
 
     def receive(self, milliseconds: int) -> list[bytes] | None:
         """Wait this long, blocking, for anything to come. None means that nothing did."""
@@ -66,11 +58,8 @@ class Link:
         for descriptor, _ in ready:
             if descriptor == self._output:
                 self.drain()
-                continue
-            if not self._connection.outgoing:
-                messages = self._connection.feed(self._read())
-            if self._connection.outgoing:
-                self._flush()
+            else:
+                messages += self._serve(descriptor)
         return messages if ready else None
 
     async def wait(self, seconds: float) -> None:
@@ -84,44 +73,31 @@ class Link:
             await trio.lowlevel.wait_readable(selector.fileno())
 
     def drain(self) -> None:
-        """Collect the output that is waiting; one read empties a pipe."""
-        try:
-            data = os.read(self._output, _PIPEFUL)
-        except BlockingIOError:
-            return
-        if data:
-            self.was_blocked |= len(data) > _NEARLY_FULL
+        """Collect the log that is waiting."""
+        if data := self._read_pipe(self._output):
             self._on_output(data)
-        elif self._watched.pop(self._output, None):
-            self._poll.unregister(self._output)
+        elif data is not None:
+            self._watch(self._output, 0)
 
     def close(self) -> None:
         with self._resources:
             self.drain()
 
-    def _read(self) -> bytes:
+    def _read_pipe(self, pipe: int) -> bytes | None:
+        """None if nothing is waiting, and empty at its end."""
         try:
-            data = self._socket.recv(_CHUNK)
+            data = os.read(pipe, PIPEFUL)
         except BlockingIOError:
-            return b""
-        except ConnectionError:
-            raise HungUp from None
-        if not data:
-            raise HungUp
+            return None
+        self.was_blocked |= len(data) > _NEARLY_FULL
         return data
 
-    def _flush(self) -> None:
-        """A bot that does not read is not read from, so it cannot make `outgoing` grow."""
-        connection = self._connection
-        try:
-            connection.outgoing = connection.outgoing[self._socket.send(connection.outgoing) :]
-        except BlockingIOError:
-            pass
-        except ConnectionError:
-            connection.outgoing = b""  # its last words may still be there to read
-        self._watch(self._socket.fileno(), select.POLLOUT if connection.outgoing else select.POLLIN)
-
     def _watch(self, descriptor: int, events: int) -> None:
-        if self._watched.get(descriptor) != events:
+        if self._watched.get(descriptor, 0) == events:
+            return
+        if events:
             self._watched[descriptor] = events
             self._poll.register(descriptor, events)
+        else:
+            del self._watched[descriptor]
+            self._poll.unregister(descriptor)

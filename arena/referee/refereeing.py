@@ -3,12 +3,15 @@
 import os
 from collections.abc import Mapping
 from contextlib import closing
+from functools import partial
 
 import trio
+from msgspec.structs import replace
 
 from arena.errors import MachineTrouble
 from arena.records import Entrant, Outcome, Plan, Protection
 from arena.referee.cores import claimed_core
+from arena.referee.hints import hint_for
 from arena.referee.match import Match, SeatedBot
 from arena.referee.timed_bot import TimedBot
 from arena.sandbox import support
@@ -26,9 +29,12 @@ async def referee(
     def start(entrant: Entrant) -> SeatedBot:
         if in_process and entrant.name in in_process:
             return in_process[entrant.name]
-        folder = os.path.join(os.fsdecode(plan.copies), entrant.program.hash)
-        process = launcher.start(folder, entrant.program, plan.limits.memory_mb, protection)
-        return TimedBot(process, plan.limits, plan.log_size)
+        program, packages = entrant.program, os.fsdecode(plan.packages)
+        if not (program.transport or program.command):
+            program = replace(program, transport=plan.environment.transport)
+        folder = os.path.join(os.fsdecode(plan.copies), program.copy)
+        process = launcher.start(folder, program, plan.limits.memory_mb, protection, packages)
+        return TimedBot(process, plan.limits, plan.log_size, partial(hint_for, program, folder))
 
     return Outcome(*await Match(plan, start).play(), protection)
 

@@ -3,12 +3,14 @@
 import os
 import re
 import sys
+import tempfile
 from collections.abc import Iterable
 from pathlib import Path
 
 from arena.errors import Invalid, MachineTrouble, Remedy
 from arena.records import Entrant, Notice
 from arena.sandbox import paths, support
+from arena.sandbox.commands import resolve_command
 
 
 def require_unix() -> None:
@@ -42,19 +44,20 @@ def require_runnable(
     readable: set[str] = set()
     forbids_programs = os.statvfs(copies).f_flag & getattr(os, "ST_NOEXEC", 0)
     for entrant in entrants:
-        folder, command = str(copies.resolve() / entrant.program.hash), entrant.program.command
+        folder, command = str(copies.resolve() / entrant.program.copy), entrant.program.command
         try:
-            file = paths.executable(command[0], folder) if command else None
+            resolved = resolve_command(command, folder)
         except Invalid as error:
             raise Invalid(f"{entrant.name}: {error}.") from None
+        file = resolved.argv[0] if command else None
         if forbids_programs and _has_machine_code(Path(folder), file):
             raise MachineTrouble(
                 f"{entrant.name} is compiled, and {copies} is on a file system that is mounted "
                 "noexec. The bot is not at fault. Use another home folder, or another TMPDIR."
             )
-        readable.update(paths.readable(file, folder))
+        readable.update(resolved.readable)
     if sandbox:
-        paths.check_hidden([copies, Path.home(), *private], readable)
+        paths.check_hidden([copies, Path.home(), Path(tempfile.gettempdir()), *private], readable)
 
 
 def _has_machine_code(folder: Path, program: str | None) -> bool:

@@ -2,7 +2,9 @@
 
 import os
 import random
+import re
 import signal
+from collections.abc import Callable
 from time import monotonic, thread_time
 
 import msgspec
@@ -14,6 +16,8 @@ from arena.referee.faults import BotFault
 from arena.referee.link import HungUp, Link
 from arena.referee.output import Output
 from arena.referee.replies import read_reply
+from arena.referee.stdio_link import StdioLink
+from arena.referee.zeromq_link import ZeromqLink
 from arena.sandbox import meter
 from arena.sandbox.launcher import Process
 from swoop.messages import Hello, Limits, Reply, Request, Turn
@@ -21,14 +25,29 @@ from swoop.messages import Hello, Limits, Reply, Request, Turn
 _QUICK = 0.002  # seconds; most replies come sooner, and skip the cost of waiting in trio
 _TICK = 0.01  # seconds between looks at a bot that is still thinking, on average
 _END_SECONDS = 0.1  # seconds for a bot to take in the end of the match
+_JVM_NOTICE = re.compile(rb"Picked up JAVA_TOOL_OPTIONS: .*\n")  # which is about our own options
 _encode = msgspec.json.Encoder().encode
 
 
 class TimedBot:
-    def __init__(self, process: Process, limits: Limits, log_size: int) -> None:
+    def __init__(
+        self,
+        process: Process,
+        limits: Limits,
+        log_size: int,
+        hint: Callable[[str, bool], str | None],
+    ) -> None:
+        """`hint` is given its log, and whether it opened the link, when it fails."""
+        self._hint = hint
         self._process, self._limits = process, limits
         self._output = Output(log_size)
-        self._link = Link(process.output, lambda data: self._output.add(self._request, data))
+        self._link: Link
+        if process.pipes:
+            self._link = StdioLink(process.output, self._keep, *process.pipes)
+        else:
+            self._link = ZeromqLink(
+                process.output, self._keep, process.socket_path, process.remove_socket
+            )
         self._turn, self._bank = limits.turn_ms / 1000, limits.bank_ms / 1000
         self._watch = Stopwatch(self._bank)
         self._held_up = 0.0  # by us, in all; the stopwatch never sees this time
@@ -61,8 +80,8 @@ class TimedBot:
         process.signal(signal.SIGCONT)
         try:
             reply = self._collect(began + _QUICK) or await self._await_reply(began, allowance)
-        except HungUp:
-            raise BotFault("crash", await self._cause_of_death()) from None
+        except HungUp as closed:
+            raise BotFault("crash", self._with_hint(await self._cause_of_death(closed))) from None
         finally:
             process.signal(signal.SIGSTOP)
 
@@ -75,7 +94,11 @@ class TimedBot:
         if cpu - self._cpu_when_sized > _TICK:
             self._check_size(cpu)
         if reply is None or used > allowance:
-            raise BotFault("timeout", self._lateness(request, allowance))
+            advice = self._link.advice() if watch.was_asleep and not reply else None
+            detail = self._lateness(request, allowance)
+            raise BotFault(
+                "timeout", detail if is_turn and not advice else self._with_hint(detail, advice)
+            )
         return reply
 
     def close(self) -> None:
@@ -99,11 +122,18 @@ class TimedBot:
             len(self._turn_seconds), round(mean_ms, 3), round(worst_ms, 3), round(self._peak_mb, 1)
         )
 
+    def _keep(self, data: bytes) -> None:
+        self._output.add(self._request, _JVM_NOTICE.sub(b"", data) if not self._request else data)
+
+    def _with_hint(self, detail: str, advice: str | None = None) -> str:
+        self._link.drain()
+        log = "".join(chunk.text for chunk in self._output.log())[-20_000:]
+        hint = self._hint(log, self._link.connected) or advice
+        return f"{detail}\nHint: {hint}" if hint else detail
+
     def _collect(self, until: float) -> Reply | None:
         """Take in what the bot sends until then, and at least what is already waiting."""
         link = self._link
-        if not link.connected and link.connect(self._process.socket_path):
-            self._process.remove_socket()
         patience = 1 if until else 0
         while (messages := link.receive(patience)) is not None:
             for message in messages:
@@ -124,7 +154,7 @@ class TimedBot:
         while True:
             wake_by, was_connecting = (
                 min(due, monotonic() + self._longest_wait()),
-                not link.handshaken,
+                not link.is_open,
             )
             await link.wait(max(0.0, wake_by - monotonic()))
             now, readings = monotonic(), None
@@ -161,6 +191,7 @@ class TimedBot:
         self._peak_mb = max(self._peak_mb, size.peak_mb)
         if not self._process.confined:
             return
+        self._process.fit_data_limit()
         if size.peak_mb > self._limits.memory_mb:
             limit = self._limits.memory_mb
             raise BotFault("crash", f"ended for using {size.peak_mb:.0f} MB; memory_mb is {limit}")
@@ -168,15 +199,15 @@ class TimedBot:
             detail = f"ended for running {size.threads} threads; the limit is {meter.MAX_THREADS}"
             raise BotFault("crash", detail)
 
-    async def _cause_of_death(self) -> str:
-        for _ in range(100):  # its socket closes a moment before its exit can be seen
+    async def _cause_of_death(self, closed: HungUp) -> str:
+        for _ in range(100):  # its link closes a moment before its exit can be seen
             code = self._process.poll()
             if code is not None:
                 if code >= 0:
                     return f"its process ended with exit status {code}"
                 return f"its process was ended by signal {-code} ({signal.strsignal(-code)})"
             await trio.sleep(_QUICK)
-        return "it closed its socket"
+        return f"it closed {closed}"
 
     def _lateness(self, request: Request, allowance: float) -> str:
         if isinstance(request, Turn):
@@ -184,8 +215,4 @@ class TimedBot:
             left = f", of which {bank_ms} ms were left" * (bank_ms < self._limits.bank_ms)
             limits = f"turn_ms ({self._limits.turn_ms}) and bank_ms ({self._limits.bank_ms}{left})"
             return f"no move within {limits}"
-        if not self._link.connected:
-            missing = "it did not bind a socket at ARENA_ENDPOINT"
-        else:
-            missing = "no `ready`" if self._link.handshaken else "no ZeroMQ handshake"
-        return f"{missing} within start_ms ({self._limits.start_ms})"
+        return f"{self._link.silence()} within start_ms ({self._limits.start_ms})"

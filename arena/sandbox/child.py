@@ -1,15 +1,20 @@
 """From a fork of the keeper to a running bot."""
 
+import fcntl
+import marshal
 import os
 import pickle
 import signal
-import socket
 import sys
+from collections.abc import Sequence
 from typing import NoReturn
 
-from arena.sandbox.orders import STARTED, Launch
+from arena.sandbox import preloading
+from arena.sandbox.orders import CHANNEL, REPLIES, REQUESTS, RULESET, STARTED, Launch
 from swoop import serving
 from swoop.tracebacks import report
+
+_SPARE = 16  # above the descriptors that a child keeps
 
 
 def prepare(hidden_root: str) -> None:
@@ -21,36 +26,28 @@ def prepare(hidden_root: str) -> None:
     compile("", "", "exec")  # the first call sets up the compiler
 
 
-def become_bot(channel: int, output: int) -> NoReturn:
-    """Read a `Launch` from `channel`, and answer there with STARTED or with what went wrong.
+def become_bot(output: int, descriptors: Sequence[int]) -> NoReturn:
+    """Read a `Launch` from the channel, and answer there with STARTED or with what went wrong.
 
     The keeper never sees a launch, so no bot inherits a trace of another. All that fails before
     STARTED is the machine's trouble; none of the bot's code has run by then.
     """
     try:
         os.setpgid(0, 0)
-        os.dup2(output, 1)
-        os.dup2(output, 2)
-        os.closerange(3, channel)
-        os.closerange(channel + 1, 1024)  # the keeper's descriptors are few, and so are low
-        with socket.socket(fileno=channel) as referee:
-            try:
-                launch = _read_launch(channel)
-                _settle(launch)
-                link = None if launch.argv else serving.bind(launch.endpoint)
-                if link is not None and launch.landlock:
-                    from arena.sandbox.confinement import cap_address_space
-
-                    cap_address_space(launch.memory_mb)
-            except Exception as error:
-                referee.sendall(str(error).encode(errors="replace"))
-                os._exit(1)
-            referee.sendall(STARTED)
+        _arrange([output, output, *descriptors])
+        try:
+            with open(CHANNEL, "rb", closefd=False) as channel:
+                launch: Launch = pickle.load(channel)
+            link = _settle(launch)
+        except Exception as error:
+            os.write(CHANNEL, str(error).encode(errors="replace"))
+            os._exit(1)
+        os.write(CHANNEL, STARTED)
+        os.close(CHANNEL)
         if link is None:
             _execute(launch.argv)
-        serving.serve(link, launch.folder)
-        link.context.destroy()  # which sends the last reply
-        os._exit(0)
+        serving.serve(link, launch.folder, marshal.loads(launch.code) if launch.code else None)
+        signal.pause()  # the referee ends it, once ZeroMQ's thread has sent the last reply
     except SystemExit as stop:
         if not isinstance(stop.code, int | None):
             print(stop.code, file=sys.stderr)
@@ -61,21 +58,34 @@ def become_bot(channel: int, output: int) -> NoReturn:
         os._exit(1)  # never return into the keeper's loop
 
 
-def _read_launch(channel: int) -> Launch:
-    with open(channel, "rb", closefd=False) as file:
-        launch: Launch = pickle.load(file)
-    return launch
+def _arrange(descriptors: Sequence[int]) -> None:
+    """Give these the numbers from 1, and close all others."""
+    moved = [fcntl.fcntl(descriptor, fcntl.F_DUPFD, _SPARE) for descriptor in descriptors]
+    for number, descriptor in enumerate(moved, 1):
+        os.dup2(descriptor, number)
+    os.closerange(len(moved) + 1, 1024)  # the keeper's descriptors are few, and so are low
 
 
-def _settle(launch: Launch) -> None:
+def _settle(launch: Launch) -> serving.Socket | None:
+    """Gives a Python bot's link to the referee."""
     os.chdir(launch.folder)
-    os.environ["ARENA_ENDPOINT"] = launch.endpoint
+    os.environ.update(launch.variables)
     signal.signal(signal.SIGTERM, signal.SIG_DFL)
-    if launch.landlock:
-        from arena.sandbox.confinement import confine
+    preloading.after_fork()
+    if launch.confined:
+        from arena.sandbox import confinement, linux, seccomp
 
-        readable = [*launch.readable, launch.folder]
-        confine(launch.landlock, readable, launch.socket_folder, may_exec=bool(launch.argv))
+        confinement.limit_descriptors()
+        calls = seccomp.bot_filter(linux.MACHINE, os.getpid(), bool(launch.argv), launch.gate)
+        confinement.confine(RULESET, calls)
+    os.close(RULESET)
+    endpoint = launch.variables.get("ARENA_ENDPOINT")
+    if not launch.argv:
+        return serving.bind(endpoint) if endpoint else serving.Pipes(REQUESTS, REPLIES)
+    for pipe, standard in () if endpoint else ((REQUESTS, 0), (REPLIES, 1)):
+        os.dup2(pipe, standard)
+        os.close(pipe)
+    return None
 
 
 def _execute(argv: tuple[str, ...]) -> NoReturn:

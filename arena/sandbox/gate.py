@@ -1,50 +1,50 @@
-"""The gate: the keeper approves each thread that a bot starts, and its one `bind`.
+"""The gate: a process outside the sandbox approves the calls that no filter or rlimit can count.
 
-No rlimit caps one process's threads, and Landlock cannot count sockets or see abstract ones.
-The keeper installs this filter on itself, does neither thing, and its children inherit it.
+The keeper installs it on itself, makes none of those calls, and its children inherit it.
 """
 
-import errno
-import fcntl
 import os
+from typing import BinaryIO
+import fcntl
 import struct
+from collections.abc import Callable
 from contextlib import suppress
+from typing import NamedTuple
 
-from arena.sandbox.linux import MACHINE, NUMBERS, install_filter
-from arena.sandbox.meter import MAX_THREADS
-from arena.sandbox.seccomp import gate_filter
+from arena.sandbox.linux import NUMBERS, install_filter
 
 _NEW_LISTENER = 1 << 3
-_RECEIVE, _SEND = 0xC050_2100, 0xC018_2101  # SECCOMP_IOCTL_NOTIF_*
+_RECEIVE, _SEND, _ADD_FILE = 0xC050_2100, 0xC018_2101, 0x4018_2103  # SECCOMP_IOCTL_NOTIF_*
 _CONTINUE = 1
+_NAMES = {number: name for name, number in NUMBERS.items()}
 
 
-class Gate:
-    def __init__(self) -> None:
-        """Raises OSError where an outer sandbox already listens, as under some WSL2 set-ups."""
-        self._listener = install_filter(gate_filter(MACHINE), _NEW_LISTENER)
-        self._bound: set[int] = set()
+class Call(NamedTuple):
+    thread: int
+    name: str
+    first: int  # the low half of its first argument
+    second: int
 
-    def fileno(self) -> int:
-        return self._listener
 
-    def answer(self) -> None:
-        """Decide on one waiting call."""
-        with suppress(OSError):  # the caller was paused or killed meanwhile
-            notice = bytearray(80)
-            fcntl.ioctl(self._listener, _RECEIVE, notice)
-            ticket, thread, _, call = struct.unpack_from("QIIi", notice)
-            bot = os.getpgid(thread)  # each bot leads a group, which it cannot leave
-            binds = call == NUMBERS["bind"]
-            if binds:
-                refusal = errno.EPERM if bot in self._bound else 0
+def install_gate(program: bytes) -> int:
+    """Gives the listener. Raises OSError where an outer sandbox already has one, as WSL2 may."""
+    return install_filter(program, _NEW_LISTENER)
+
+
+def answer_call(listener: int, decide: Callable[[Call], int | BinaryIO]) -> None:
+    """`decide` gives 0 to allow one waiting call, an error number, or a file as its result."""
+    with suppress(OSError):  # the caller was paused or killed meanwhile
+        notice = bytearray(80)
+        fcntl.ioctl(listener, _RECEIVE, notice)
+        ticket, thread, _, number, *arguments = struct.unpack_from("QIIi12xi4xQ", notice)
+        try:
+            decision = decide(Call(thread, _NAMES[number], *arguments))
+            if isinstance(decision, int):
+                verdict = (0, -decision, 0 if decision else _CONTINUE)
             else:
-                threads = os.stat(f"/proc/{bot}/task").st_nlink - 2
-                refusal = errno.EAGAIN if threads >= MAX_THREADS else 0
-            verdict = struct.pack("QqiI", ticket, 0, -refusal, 0 if refusal else _CONTINUE)
-            fcntl.ioctl(self._listener, _SEND, verdict)
-            if binds:
-                self._bound.add(bot)
-
-    def forget(self, bot: int) -> None:
-        self._bound.discard(bot)
+                with decision:
+                    gift = struct.pack("QIIII", ticket, 0, decision.fileno(), 0, os.O_CLOEXEC)
+                    verdict = (fcntl.ioctl(listener, _ADD_FILE, bytearray(gift)), 0, 0)
+        except OSError as error:
+            verdict = (0, -(error.errno or 1), 0)
+        fcntl.ioctl(listener, _SEND, struct.pack("QqiI", ticket, *verdict))

@@ -5,10 +5,8 @@ It reaps a child only when asked, so a pid that the referee holds is never someo
 """
 
 import gc
-import importlib
 import os
 import select
-import shutil
 import signal
 import socket
 import sys
@@ -18,62 +16,68 @@ from typing import TYPE_CHECKING
 import msgspec
 
 from arena.sandbox.child import become_bot, prepare
-from arena.sandbox.orders import Fork, Order, Reap
+from arena.sandbox.orders import Fork, Order, Reap, scratch_in
+from arena.sandbox.preloading import preload
+from arena.sandbox.temp_folders import held_folder, remove_tree
 
 if TYPE_CHECKING:
-    from arena.sandbox.gate import Gate
+    from arena.sandbox.allowance import Allowance
+    from arena.sandbox.gate import Call
 
-# Importing these takes longer than a whole match, so a bot that uses them gets them ready-made.
-_PRELOAD = {
-    "": (),
-    "numpy": ("numpy", "numpy.random"),
-    "scipy": ("numpy.random", "scipy.optimize", "scipy.special", "scipy.stats"),
-}
 _decode = msgspec.json.Decoder(Order).decode
 
 
 class _Keeper:
-    def __init__(self, referee: socket.socket, gate: "Gate | None") -> None:
-        self._referee = referee
-        self._gate = gate
-        self._children: dict[int, str] = {}  # each one's socket folder
+    def __init__(self, referee: socket.socket, gate: int | None) -> None:
+        self._referee, self._gate = referee, gate
+        self._folders: dict[int, str] = {}  # of each child
+        self._allowances: dict[int, Allowance] = {}
 
     def serve(self) -> None:
         sources = select.poll()
         sources.register(self._referee, select.POLLIN)
-        if self._gate:
+        if self._gate is not None:
+            from arena.sandbox.gate import answer_call
+
             sources.register(self._gate, select.POLLIN)
         try:
             while True:
-                for source, _ in sources.poll():
-                    if self._gate and source == self._gate.fileno():
-                        self._gate.answer()
-                    elif not self._obey():
-                        return
+                source, _ = sources.poll()[0]  # one at a time, as an order may end a caller
+                if source == self._gate:
+                    answer_call(source, self._decide)
+                elif not self._obey():
+                    return
         finally:
-            for pid in list(self._children):
+            for pid in list(self._folders):
                 self._reap(pid, kill=True)
 
+    def _decide(self, call: "Call") -> int:
+        return self._allowances[os.getpgid(call.thread)].decide(call)  # it cannot leave its group
+
     def _obey(self) -> bool:
-        data, descriptors, _, _ = socket.recv_fds(self._referee, 4096, 2)
+        data, descriptors, _, _ = socket.recv_fds(self._referee, 4096, 5)
         if not data:
             return False
         order = _decode(data)
         answer: int | None = None
         if isinstance(order, Fork):
-            answer = self._fork(order.socket_folder, *descriptors)
+            answer = self._fork(order, descriptors)
         elif isinstance(order, Reap):
             answer = self._reap(order.pid, order.kill)
         self._referee.sendall(msgspec.json.encode(answer))
         return True
 
-    def _fork(self, socket_folder: str, channel: int, output: int) -> int:
+    def _fork(self, order: Fork, descriptors: list[int]) -> int:
         pid = os.fork()
         if pid == 0:
-            become_bot(channel, output)
-        self._children[pid] = socket_folder
-        os.close(channel)
-        os.close(output)
+            become_bot(descriptors[0], descriptors[1:])
+        self._folders[pid] = order.folder
+        if self._gate is not None:
+            from arena.sandbox.allowance import Allowance
+
+            self._allowances[pid] = Allowance(pid, scratch_in(order.folder), order.data_mb)
+        for descriptor in descriptors:
+            os.close(descriptor)
         return pid
 
     def _reap(self, pid: int, kill: bool) -> int | None:
@@ -82,28 +86,44 @@ class _Keeper:
         reaped, status = os.waitpid(pid, 0 if kill else os.WNOHANG)
         if not reaped:
             return None
-        if self._gate:
-            self._gate.forget(pid)
-        else:
+        if not self._allowances.pop(pid, None):
             with suppress(ProcessLookupError, PermissionError):
                 os.killpg(pid, signal.SIGKILL)  # an unconfined bot may have left children
-        shutil.rmtree(self._children.pop(pid), ignore_errors=True)
+        with suppress(OSError):  # which may still be writing
+            remove_tree(self._folders.pop(pid))
         return os.waitstatus_to_exitcode(status)
 
 
-def main(descriptor: str, library: str, guard: str, hidden_root: str) -> None:
+def main(descriptor: str, guard: str, hidden_root: str, temp: str, *modules: str) -> None:
     """`guard` is "none", "sandbox", or "gate" for the sandbox with its gate."""
     signal.signal(signal.SIGTERM, lambda *_: sys.exit())
-    gate = None
-    if guard != "none":
-        from arena.sandbox import confinement
-        from arena.sandbox.gate import Gate
+    with (
+        suppress(ConnectionError),
+        socket.socket(fileno=int(descriptor)) as referee,
+        held_folder(temp) as folder,
+    ):
+        variables = dict(os.environ)
+        os.environ.update(HOME=folder, TMPDIR=folder)  # for whatever an import may write
+        greeting, gate = preload(modules, folder), None
+        for name in os.environ.keys() - variables.keys():
+            if folder in os.environ[name]:
+                del os.environ[name]
+        os.environ["HOME"] = variables["HOME"]
+        if guard != "none":
+            gate = _prepare_sandbox(guard == "gate")
+        prepare(hidden_root)
+        referee.sendall(msgspec.json.encode(greeting) + b"\n")
+        gc.freeze()  # or each child's first collection would copy every page that it shares
+        _Keeper(referee, gate).serve()
 
-        for module in _PRELOAD[library]:
-            importlib.import_module(module)
-        confinement.prepare()
-        gate = Gate() if guard == "gate" else None
-    prepare(hidden_root)
-    gc.freeze()  # or each child's first collection would copy every page that it shares
-    with suppress(ConnectionError):
-        _Keeper(socket.socket(fileno=int(descriptor)), gate).serve()
+
+def _prepare_sandbox(with_gate: bool) -> int | None:
+    """Do once the work that every child would repeat. Gives the gate's listener."""
+    import resource
+
+    from arena.sandbox import allowance, confinement, gate, linux, scratch, seccomp  # noqa: F401
+
+    confinement.prepare({resource.RLIMIT_FSIZE: scratch.LARGEST_FILE})
+    for may_exec in (False, True):
+        seccomp.bot_filter(linux.MACHINE, 0, may_exec, with_gate)
+    return gate.install_gate(seccomp.bot_gate_filter(linux.MACHINE)) if with_gate else None

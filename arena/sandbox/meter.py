@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 MAX_THREADS = 64
 _GONE = (FileNotFoundError, ProcessLookupError)
-_STATUS = re.compile(rb"^(VmHWM|VmPTE|VmSwap|Threads):\s+(\d+)", re.MULTILINE)
+_STATUS = re.compile(rb"^(VmHWM|VmRSS|VmData|VmPTE|VmSwap|Threads):\s+(\d+)", re.MULTILINE)
 
 
 class Thread(NamedTuple):
@@ -19,8 +19,10 @@ class Thread(NamedTuple):
 
 
 class Size(NamedTuple):
-    peak_mb: float
-    threads: int
+    peak_mb: float = 0.0  # resident
+    resident_mb: float = 0.0
+    data_mb: float = 0.0  # what RLIMIT_DATA counts
+    threads: int = 0
 
 
 def cpu_seconds(pid: int) -> float:
@@ -62,14 +64,15 @@ def waited(pid: int) -> float:
 
 
 def size(pid: int) -> Size:
-    """The most memory that it has held, with its page tables and swap, and its thread count."""
+    """Its page tables and its swap count as resident."""
     for task in _tasks(pid):  # the first may have exited while the others live on
         with suppress(*_GONE):
-            fields = dict(_STATUS.findall(_read(f"/proc/{pid}/task/{task}/status")))
-            count = int(fields.pop(b"Threads", 0))
-            if fields:
-                return Size(sum(map(int, fields.values())) / 1024, count)
-    return Size(0.0, 0)
+            found = _STATUS.findall(_read(f"/proc/{pid}/task/{task}/status"))
+            mb = {name: int(number) / 1024 for name, number in found}
+            if b"VmRSS" in mb:
+                more, threads = mb[b"VmPTE"] + mb[b"VmSwap"], round(mb[b"Threads"] * 1024)
+                return Size(mb[b"VmHWM"] + more, mb[b"VmRSS"] + more, mb[b"VmData"], threads)
+    return Size()
 
 
 def out_of_memory_kills() -> int:

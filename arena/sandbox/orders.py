@@ -3,12 +3,24 @@
 from msgspec import Struct
 
 STARTED = b"started"
+# Where a child puts the descriptors that it is given: the last two only for the stdio transport.
+CHANNEL, RULESET, REQUESTS, REPLIES = 3, 4, 5, 6
+
+
+class Greeting(Struct):
+    """The keeper's first message."""
+
+    folder: str  # its own, in which each bot gets one; it goes when the keeper does
+    unfit: str | None  # a module that it could not preload, or that would not survive a fork
+    needed: list[str]  # those that it was asked to preload, and that no other had imported
+    loaded: list[str]  # every package that this imported, down to the depth of those asked for
 
 
 class Fork(Struct, tag=True):
-    """Comes with two descriptors: the child's channel, and its output. Answered by the pid."""
+    """Comes with the child's output and its other descriptors, in order. Answered by the pid."""
 
-    socket_folder: str
+    folder: str  # the child's own, for its socket and its scratch folder
+    data_mb: int  # for a Python bot, the memory at which an allocation is to fail; otherwise 0
 
 
 class Reap(Struct, tag=True):
@@ -29,16 +41,12 @@ class Launch(Struct, frozen=True):
     """How a child becomes one bot."""
 
     folder: str
-    socket_folder: str
     argv: tuple[str, ...]  # empty for a Python bot
-    readable: tuple[str, ...]
-    memory_mb: int
-    landlock: int  # the ABI version to use; 0 leaves the bot unconfined
+    variables: dict[str, str]  # for its environment
+    confined: bool
+    gate: bool
+    code: bytes  # a Python bot's bot.py, compiled; or empty, and the child compiles it
 
-    @property
-    def socket_path(self) -> str:
-        return f"{self.socket_folder}/s"
 
-    @property
-    def endpoint(self) -> str:
-        return f"ipc://{self.socket_path}"
+def scratch_in(folder: str) -> str:
+    return f"{folder}/tmp"

@@ -1,6 +1,7 @@
 """What a bot may read, and what its `command` may name. No program is run to find out."""
 
 import os
+import re
 import shutil
 import site
 import sys
@@ -19,6 +20,7 @@ _SYSTEM = (
     *("/etc/ld.so.cache", "/etc/localtime", "/dev/random", "/dev/urandom"),
     *("/proc/cpuinfo", "/proc/meminfo", "/sys/devices/system/cpu"),
 )
+OWN_FACTS = ("maps", "stat", "statm", "status")  # what a process may read of itself in /proc
 
 
 def package_root(name: str) -> str:
@@ -48,14 +50,32 @@ def _for_python() -> tuple[str, ...]:
         sysconfig.get_path("stdlib"),
         *_libraries(Path(sys.base_prefix)),
         *package_folders(),
+        *_linked_packages(),
     )
+
+
+def _linked_packages() -> list[str]:
+    """uv can install a package as links to a folder in its cache."""
+    records = (
+        one for folder in package_folders() for one in Path(folder).glob("*.dist-info/RECORD")
+    )
+    described = (one.parent / "METADATA" for one in records)
+    return [str(path.resolve().parents[1]) for path in described if path.is_symlink()]
+
+
+def is_users_own(folder: Path) -> bool:
+    """Whether it holds the user's own things, and is no one program's installation."""
+    return folder in (Path.home(), Path.home() / ".local")
 
 
 def _libraries(prefix: Path) -> list[str]:
     """The parts of an installation that its programs load; never the prefix as a whole."""
-    if prefix in (Path.home(), Path.home() / ".local"):
-        return []  # folders of the user's own, and no one program's
-    return [str(prefix / name) for name in ("lib", "lib64")]
+    return [] if is_users_own(prefix) else [str(prefix / name) for name in ("lib", "lib64")]
+
+
+def on_path(name: str) -> str | None:
+    """A relative entry of PATH would find whatever lies in the working folder."""
+    return shutil.which(name, path=os.pathsep.join(filter(os.path.isabs, os.get_exec_path())))
 
 
 def executable(word: str, folder: str) -> str:
@@ -63,16 +83,21 @@ def executable(word: str, folder: str) -> str:
     inside = Path(folder, word)
     if inside.resolve().is_relative_to(Path(folder).resolve()) and inside.is_file():
         return os.path.abspath(inside)
-    if word in ("python", "python3", sys.executable):
+    if is_python(word):
         return sys.executable
-    # A relative entry of PATH would find whatever lies in the working folder.
-    path = os.pathsep.join(filter(os.path.isabs, os.get_exec_path()))
-    found = shutil.which(os.path.basename(word), path=path)
+    found = on_path(os.path.basename(word))
     if found and (os.sep not in word or (os.path.isabs(word) and _same(word, found))):
         return found
     raise Invalid(
         f'its command "{word}" is neither a file inside the bot nor a program on PATH. '
         "Mend bot.yaml, or install the program"
+    )
+
+
+def is_python(word: str) -> bool:
+    """By any path, since only the arena's own has the SDK and the event's packages."""
+    return word == sys.executable or bool(
+        re.fullmatch(r"(.*[/\\])?python(3(\.\d+)?)?(\.exe)?", word)
     )
 
 
@@ -82,12 +107,24 @@ def _same(one: str, other: str) -> bool:
 
 def readable(program: str | None, folder: str) -> list[str]:
     """All that a bot may read besides its own `folder`. `program` is None for a Python bot."""
-    paths = [*_SYSTEM, *_for_python()]
-    if program and program != sys.executable and not Path(program).is_relative_to(folder):
-        real = Path(program).resolve()
-        paths += [str(real), *glob("/etc/java-*")]
-        if real.parent.name == "bin":
-            paths += _libraries(real.parents[1])
+    is_installed = (
+        program and program != sys.executable and not Path(program).is_relative_to(folder)
+    )
+    return [*_SYSTEM, *_for_python(), *(installation(program) if program and is_installed else ())]
+
+
+def installation(program: str) -> list[str]:
+    """What an installed program reads in order to run."""
+    real = Path(program).resolve()
+    paths = [str(real), *glob("/etc/java-*")]
+    if real.parent.name == "bin":
+        paths += _libraries(real.parents[1])
+        if (real.parents[1] / "lib/jvm.cfg").exists():
+            paths += [str(real.parents[1] / name) for name in ("conf", "release")]
+    if (real.parent / "shared/Microsoft.NETCore.App").is_dir() and not is_users_own(real.parent):
+        paths.append(str(real.parent))
+    for lib in (parent for parent in real.parents if parent.name == "lib"):  # as conda has them
+        paths += _libraries(lib.parent)
     return paths
 
 

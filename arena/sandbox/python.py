@@ -7,25 +7,28 @@ import sys
 from arena.sandbox.paths import package_folders, package_root
 
 _BOOT = (
-    "import importlib, json, sys; module, folders = sys.argv[1], json.loads(sys.argv[2]); "
+    "import importlib, json, sys; module = sys.argv[1]; first, *folders = json.loads(sys.argv[2]); "
+    "at = next((n for n, path in enumerate(sys.path) if path.endswith('-packages')), 99); "
+    "sys.path[at:at] = [first] if first else []; "
     "sys.path += [folder for folder in folders if folder not in sys.path]; "
     "importlib.import_module(module).main(*sys.argv[3:])"
 )
 
 
-def python_command(module: str, *arguments: str) -> list[str]:
+def python_command(module: str, *arguments: str, packages: str = "") -> list[str]:
     """Runs `module.main(*arguments)`.
 
+    An event's `packages` come after the standard library, and before what is installed.
     `-P` keeps the working folder off the import path. (`-I` would also drop PYTHONHASHSEED.)
     """
-    folders = json.dumps([*package_folders(), package_root("arena")])
+    folders = json.dumps([packages, *package_folders(), package_root("arena")])
     return [sys.executable, "-P", "-c", _BOOT, module, folders, *arguments]
 
 
 def bare_environment() -> dict[str, str]:
-    """All that a bot finds in its environment, but for the address of its socket."""
+    """All that a bot finds in its environment, but for what is particular to it."""
     environment = {
-        "PATH": "/usr/local/bin:/usr/bin:/bin",
+        "PATH": f"{os.path.dirname(sys.executable)}:/usr/local/bin:/usr/bin:/bin",
         "HOME": "/nonexistent",
         "USER": "bot",
         "LANG": "C.UTF-8",
@@ -36,6 +39,8 @@ def bare_environment() -> dict[str, str]:
         "OMP_NUM_THREADS": "1",
         "MKL_NUM_THREADS": "1",
         "MALLOC_ARENA_MAX": "1",  # each further arena reserves 64 MB
+        "JOBLIB_MULTIPROCESSING": "0",  # it would find that out for itself only on a cold start
+        "JE_ARROW_MALLOC_CONF": "background_thread:false",  # pyarrow's would not survive a fork
         "OPENSSL_CONF": os.devnull,  # Node stops if it may not read the system's
     }
     own = os.path.join(sys.base_prefix, "lib")

@@ -9,16 +9,25 @@ import struct
 from functools import cache
 from itertools import groupby
 
-from arena.sandbox.syscalls import ARCHITECTURES, FIRST_UNKNOWN, HARMLESS, numbers
+from arena.sandbox.syscalls import (
+    ARCHITECTURES,
+    FIRST_UNKNOWN,
+    FOR_BUILDS,
+    HARMLESS,
+    IGNORED_IN_BUILDS,
+    numbers,
+)
 
 _LOAD, _AND, _IF_EQUAL, _IF_AT_LEAST, _RETURN = 0x20, 0x54, 0x15, 0x35, 0x06
 _SELF = 0x7E1F_7E1F  # stands for the bot's pid, so that one filter is built for all bots
 
 _CLONE_THREAD, _CLONE_FILES, _CLONE_NAMESPACES = 0x1_0000, 0x400, 0x7E02_0000
 _CLONE_VFORK, _F_SETFL, _MADV_PAGEOUT = 0x4000, 4, 21
-_O_ACCMODE, _O_TRUNC, _O_DIRECT = 0x3, 0x200, {"x86_64": 0x4000, "aarch64": 0x1_0000}
+_O_ACCMODE, _O_CREAT, _O_TRUNC, _O_CLOEXEC = 0x3, 0x40, 0x200, 0x8_0000
+_O_DIRECT = {"x86_64": 0x4000, "aarch64": 0x1_0000}
 _MAP_SHARED, _MAP_ANONYMOUS, _MAP_HUGETLB = 0x1, 0x20, 0x4_0000
-_AF_UNIX, _SOCK_STREAM, _SIGCONT = 1, 1, 18
+_AF_UNIX, _SOCK_STREAM, _SOCK_SEQPACKET, _SIGCONT = 1, 1, 5, 18
+_LOCKS = (6, 7, 37, 38)  # F_SETLK and its kin
 _FCNTLS = (0, 1, 2, 3, 1030)  # F_DUPFD, F_[GS]ETFD, F_GETFL, F_DUPFD_CLOEXEC
 _IOCTLS = (0x541B, 0x5421, 0x5450, 0x5451)  # FIONREAD, FIONBIO, FIONCLEX, FIOCLEX
 _PRCTLS = (15, 16, 0x5356_4D41)  # PR_SET_NAME, PR_GET_NAME, PR_SET_VMA
@@ -61,7 +70,7 @@ def _signal_self(signal: int) -> bytes:
     return _when(signal, _SIGCONT, _DENY) + _when(0, _SELF, _ALLOW) + _DENY
 
 
-def _rules(machine: str, may_exec: bool) -> dict[str, bytes]:
+def _rules(machine: str, may_exec: bool, gate: bool) -> dict[str, bytes]:
     thread = _CLONE_THREAD | _CLONE_FILES  # a thread with its own descriptors could hold more
     shared = _MAP_SHARED | _MAP_ANONYMOUS  # memory that would not count as the bot's
     unix_stream = _when(0, _AF_UNIX, _when(1, _SOCK_STREAM, _ALLOW, mask=0xF)) + _DENY
@@ -82,6 +91,21 @@ def _rules(machine: str, may_exec: bool) -> dict[str, bytes]:
         "bind": _ALLOW,
         "kill": _signal_self(1),
         "tgkill": _signal_self(2),
+        "tkill": _when(1, _SIGCONT, _DENY) + _ALLOW if gate else _signal_self(1),
+        "getsid": _allow_if(0, (0,)) + _DENY,
+        "getpgid": _allow_if(0, (0,)) + _DENY,
+        "renameat2": _allow_if(4, (0, 1)) + _DENY,  # RENAME_NOREPLACE
+        "fallocate": _fail(errno.EOPNOTSUPP),  # it could take blocks past a file's length
+        # Free space would let a bot signal to its other self, which has the same cards.
+        "statfs": _ABSENT,
+        "fstatfs": _ABSENT,
+        "fsync": _PRETEND,
+        "fdatasync": _PRETEND,
+        # .NET will not start unless these succeed.
+        "sched_setaffinity": _PRETEND,
+        "mlock": _PRETEND,
+        "munlock": _PRETEND,
+        "get_mempolicy": _ABSENT,
         # No locks, leases, signals or larger pipes.
         "fcntl": _when(1, _F_SETFL, direct[2] + _ALLOW) + _allow_if(1, _FCNTLS) + _DENY,
         "ioctl": _allow_if(1, _IOCTLS) + _fail(errno.ENOTTY),
@@ -114,18 +138,46 @@ def _assemble(machine: str, rules: dict[str, bytes], otherwise: bytes) -> bytes:
     return check_architecture + _op(_LOAD, 0) + b"".join(cases) + otherwise
 
 
+_UNLISTED = _op(_IF_AT_LEAST, FIRST_UNKNOWN, 0, 1) + _ABSENT + _DENY
+
+
 @cache
-def _template(machine: str, may_exec: bool) -> bytes:
-    otherwise = _op(_IF_AT_LEAST, FIRST_UNKNOWN, 0, 1) + _ABSENT + _DENY
-    return _assemble(machine, _rules(machine, may_exec), otherwise)
+def _template(machine: str, may_exec: bool, gate: bool) -> bytes:
+    return _assemble(machine, _rules(machine, may_exec, gate), _UNLISTED)
 
 
-def bot_filter(machine: str, pid: int, may_exec: bool) -> bytes:
-    """The allow-list for one bot."""
-    return _template(machine, may_exec).replace(struct.pack("<I", _SELF), struct.pack("<I", pid))
+def bot_filter(machine: str, pid: int, may_exec: bool, gate: bool = False) -> bytes:
+    """The allow-list for one bot. Under the `gate`, it leaves some decisions to that."""
+    template = _template(machine, may_exec, gate)
+    return template.replace(struct.pack("<I", _SELF), struct.pack("<I", pid))
 
 
-def gate_filter(machine: str) -> bytes:
-    """Has the keeper decide on each new thread and each `bind`."""
-    thread = _when(0, _CLONE_THREAD, _ASK_KEEPER, _CLONE_THREAD) + _ALLOW
-    return _assemble(machine, {"clone": thread, "bind": _ASK_KEEPER}, _ALLOW)
+def bot_gate_filter(machine: str) -> bytes:
+    """Has the keeper decide on each thread, `bind` and `tkill`, and on each use of the disk."""
+    rules = dict.fromkeys(("bind", "tkill", "mkdir", "mkdirat", "creat"), _ASK_KEEPER)
+    for name, flags in ("open", 1), ("openat", 2):
+        rules[name] = _when(flags, 0, _ALLOW, _O_ACCMODE | _O_CREAT) + _ASK_KEEPER
+    rules["clone"] = _when(0, _CLONE_THREAD, _ASK_KEEPER, _CLONE_THREAD) + _ALLOW
+    return _assemble(machine, rules, _ALLOW)
+
+
+def build_filter(machine: str, signals_are_scoped: bool) -> bytes:
+    """A bot's, but with processes, all of which stay in the group that they start in."""
+    rules = _rules(machine, may_exec=True, gate=False)
+    rules |= dict.fromkeys([*FOR_BUILDS, "statfs", "fstatfs", "getsid", "getpgid"], _ALLOW)
+    rules |= dict.fromkeys(IGNORED_IN_BUILDS, _PRETEND)
+    rules |= dict.fromkeys(("kill", "tgkill", "tkill"), _ALLOW if signals_are_scoped else _PRETEND)
+    own_files = _when(0, _CLONE_THREAD, _DENY, _CLONE_THREAD | _CLONE_FILES)
+    rules["clone"] = own_files + _when(0, 0, _ALLOW, _CLONE_NAMESPACES) + _DENY
+    rules["socketpair"] = (
+        _when(0, _AF_UNIX, _when(1, _SOCK_SEQPACKET, _ALLOW, 0xF)) + rules["socket"]
+    )
+    rules["fcntl"] = b"".join(_when(1, lock, _PRETEND) for lock in _LOCKS) + rules["fcntl"]
+    rules["bind"] = _DENY
+    return _assemble(machine, rules, _UNLISTED)
+
+
+def build_gate_filter(machine: str) -> bytes:
+    rules = dict.fromkeys(("clone", "fork", "vfork"), _ASK_KEEPER)
+    rules["openat"] = _when(2, _O_CLOEXEC, _ASK_KEEPER) + _when(2, 0, _ASK_KEEPER) + _ALLOW
+    return _assemble(machine, rules, _ALLOW)

@@ -43,15 +43,15 @@ def protection() -> Protection:
 
 
 def _filter_installs(gate: bool) -> bool:
-    from arena.sandbox.gate import Gate
+    from arena.sandbox.gate import install_gate
     from arena.sandbox.linux import MACHINE, install_filter
-    from arena.sandbox.seccomp import gate_filter
+    from arena.sandbox.seccomp import build_gate_filter
 
     def attempt() -> None:
         if gate:
-            os.close(Gate().fileno())
+            os.close(install_gate(build_gate_filter(MACHINE)))
         else:
-            install_filter(gate_filter(MACHINE))
+            install_filter(build_gate_filter(MACHINE))
 
     # A filter binds only the thread that installs it, so this leaves no trace.
     with ThreadPoolExecutor(1) as thread:

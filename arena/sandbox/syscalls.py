@@ -7,12 +7,23 @@ FIRST_UNKNOWN = 451  # calls from here on are newer than this table
 
 # A bot may make these with any arguments.
 HARMLESS: Numbers = {
-    # Files. Landlock decides what may be opened.
+    # Files. Landlock decides what may be opened, made, moved or removed.
     "read": (0, 63),
     "readv": (19, 65),
     "pread64": (17, 67),
     "preadv": (295, 69),
     "write": (1, 64),
+    "pwrite64": (18, 68),
+    "pwritev": (296, 70),
+    "ftruncate": (77, 46),
+    "unlink": (87, None),
+    "unlinkat": (263, 35),
+    "rmdir": (84, None),
+    "rename": (82, None),
+    "renameat": (264, 38),
+    "mkdir": (83, None),
+    "mkdirat": (258, 34),
+    "creat": (85, None),
     "writev": (20, 66),
     "lseek": (8, 62),
     "close": (3, 57),
@@ -27,8 +38,6 @@ HARMLESS: Numbers = {
     "lstat": (6, None),
     "newfstatat": (262, 79),
     "statx": (332, 291),
-    "statfs": (137, 43),
-    "fstatfs": (138, 44),
     "access": (21, None),
     "faccessat": (269, 48),
     "faccessat2": (439, 439),
@@ -138,7 +147,20 @@ OTHER: Numbers = {
     "open": (2, None),
     "openat": (257, 56),
     "openat2": (437, 437),
+    "renameat2": (316, 276),
+    "statfs": (137, 43),
+    "fstatfs": (138, 44),
+    "fsync": (74, 82),
+    "fdatasync": (75, 83),
     "fadvise64": (221, 223),
+    "tkill": (200, 130),
+    "getsid": (124, 156),
+    "getpgid": (121, 155),
+    "fallocate": (285, 47),
+    "sched_setaffinity": (203, 122),
+    "mlock": (149, 228),
+    "munlock": (150, 229),
+    "get_mempolicy": (239, 236),
     "mmap": (9, 222),
     "madvise": (28, 233),
     "clone": (56, 220),
@@ -161,9 +183,40 @@ OTHER: Numbers = {
     "capset": (126, 91),
 }
 
+# Only a build has any use for these.
+FOR_BUILDS: Numbers = {
+    "fork": (57, None),
+    "vfork": (58, None),
+    "waitid": (247, 95),
+    "execveat": (322, 281),
+    "link": (86, None),
+    "linkat": (265, 37),
+    "symlink": (88, None),
+    "symlinkat": (266, 36),
+    "sendfile": (40, 71),
+    "copy_file_range": (326, 285),
+}
+# A build is told that these succeeded, and they do nothing.
+IGNORED_IN_BUILDS: Numbers = {
+    "chmod": (90, None),
+    "fchmod": (91, 52),
+    "fchmodat": (268, 53),
+    "chown": (92, None),
+    "fchown": (93, 55),
+    "fchownat": (260, 54),
+    "utimensat": (280, 88),
+    "flock": (73, 32),
+    "setpgid": (109, 154),
+    "setsid": (112, 157),
+    "setpriority": (141, 140),
+}
+
 
 def numbers(machine: str) -> dict[str, int]:
     """Every call above that exists on this architecture."""
     column = list(ARCHITECTURES).index(machine)
-    pairs = ((name, both[column]) for name, both in (HARMLESS | OTHER).items())
+    pairs = (
+        (name, both[column])
+        for name, both in (HARMLESS | OTHER | FOR_BUILDS | IGNORED_IN_BUILDS).items()
+    )
     return {name: number for name, number in pairs if number is not None}

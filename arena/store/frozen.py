@@ -12,7 +12,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from arena.errors import Damaged, MachineTrouble
-from arena.records import Entrant, Files
+from arena.records import Entrant, Files, Program
 from arena.store.disk import sync
 
 _MODE = 0o500  # zips lose the executable bit, so no file depends on having had it
@@ -44,11 +44,11 @@ class FrozenCopies:
     def remove(self, content: str) -> None:
         shutil.rmtree(self.folder / content, ignore_errors=True)
 
-    def read(self, content: str) -> Files:
+    def read(self, content: str, wanted: Callable[[str], object] = bool) -> Files:
         """The files of a frozen bot; none if it is missing."""
         folder = self.folder / content
         files = (name for name, facts in _walk(folder) if stat.S_ISREG(facts.st_mode))
-        return {name: (folder / name).read_bytes() for name in files}
+        return {name: (folder / name).read_bytes() for name in files if wanted(name)}
 
     def holds(self, content: str) -> bool:
         """Whether the copy is right. Its bytes are read only if it has been touched since."""
@@ -80,19 +80,39 @@ class FrozenCopies:
         return False
 
     def require(self, entrant: Entrant) -> None:
-        if not self.holds(entrant.program.hash):
+        if not self.holds(entrant.program.copy):
             raise Damaged(
-                f"The frozen copy of {entrant.name}, {self.folder / entrant.program.hash}, is "
+                f"The frozen copy of {entrant.name}, {self.folder / entrant.program.copy}, is "
                 "missing or has changed. Restore it from a backup; or submit the same bot again, "
                 "or enter it in another event, which freezes it afresh."
             )
 
     def copy_from(self, other: "FrozenCopies", entrant: Entrant) -> None:
-        other.require(entrant)
-        content = entrant.program.hash
+        """What was handed in, and anything that was built from it."""
+        for program in dict.fromkeys([Program(entrant.program.hash), entrant.program]):
+            other.require(Entrant(entrant.name, program))
+            self._take(other, program.copy)
+        if entrant.program.built:
+            self.note_build(entrant.program)
+
+    def build_of(self, source: str) -> str | None:
+        """The hash of what was built from this, if that is here and right."""
+        with suppress(OSError, UnicodeError):
+            content = (self.folder / f"{source}.built").read_text()
+            return content if content.isalnum() and self.holds(content) else None
+        return None
+
+    def note_build(self, program: Program) -> None:
+        if self.build_of(program.hash) != program.built:
+            (self.folder / f"{program.hash}.built").write_text(program.built)
+
+    def copy_build(self, other: "FrozenCopies", program: Program) -> None:
+        self._take(other, program.built)
+        self.note_build(program)
+
+    def _take(self, other: "FrozenCopies", content: str) -> None:
         if other.folder != self.folder:
             self.add(content, {} if self.holds(content) else other.read(content))
-            self.require(entrant)
 
     def _write(self, content: str, files: Files) -> None:
         draft = Path(tempfile.mkdtemp(prefix="draft-", dir=self.folder))

@@ -46,6 +46,9 @@ class Registry:
                     submitted=now(),
                     source=source,
                 )
+            elif last[0].program != program:  # what was built from it had been lost
+                change = "UPDATE submissions SET program = ? WHERE name = ? AND version = ?"
+                self.database.rows(change, to_json(program), name, last[0].version)
             self.set_withdrawn(name, False)
             return self._select(newest, name)[0]
 

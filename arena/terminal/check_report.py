@@ -48,7 +48,7 @@ def show_pass(out: Console, played: Sequence[tuple[Outcome, int]], limits: Limit
         out.print("A deal stalls when the same cards go round. Play face-up cards, and flip.")
 
 
-def show_failure(out: Console, outcome: Outcome, fault: Fault) -> None:
+def show_failure(out: Console, outcome: Outcome, fault: Fault, is_python: bool) -> None:
     record, in_play = outcome.record, fault.kind != "startup"
     where = f" at {place_in_match(fault.deal, fault.move)}" if in_play else ""
     headline = f"FAIL: {record.seats[fault.seat].name} {_HEADLINES[fault.kind]}{where}."
@@ -59,6 +59,9 @@ def show_failure(out: Console, outcome: Outcome, fault: Fault) -> None:
         turn += moment.game.to_move == fault.seat
         if fault in moment.faults:
             view = moment.game.view()
+            if not is_python:
+                indented(out, f"position: {view}")
+                break
             out.print("\nThe position, for a test:", style="bold")
             indented(out, "from swoop import Rules\n" * (record.rules != Rules()))
             indented(out, "from swoop.testing import position")

@@ -43,7 +43,12 @@ def print_receipts(
         before = entry.before
         kept = f" ({before.name}@{before.version} stays)" if before and not before.withdrawn else ""
         wrapped(out, printable(entry.word + kept), style="bold")
-        wrapped(out, printable(why(entry)), "  ")
+        reason, _, more = printable(why(entry)).partition("\n")
+        wrapped(out, reason, "  ")
+        if isinstance(entry.problem, Fault):
+            wrapped(out, more, "  ")
+        elif more:
+            indented(out, more)  # a compiler's errors, whose spacing matters
         if isinstance(entry.problem, Fault):
             indented(out, printable(f"To see it: {check(entry)}"))
 

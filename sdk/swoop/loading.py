@@ -4,27 +4,44 @@ import importlib.util
 import os
 import random
 import sys
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from contextlib import suppress
 from importlib.machinery import ModuleSpec, PathFinder
-from types import ModuleType
+from types import CodeType, ModuleType
 
 from swoop.bot import Bot
+
+BUNDLED = "bot-packages"  # the folder, inside a bot, of the packages that it brings
+_SEEDERS: dict[str, Callable[[ModuleType, int], object]] = {
+    "numpy.random": lambda module, seed: module.seed([seed & 0xFFFF_FFFF, seed >> 32]),
+    "torch": lambda module, seed: module.default_generator.manual_seed(seed),
+}
 
 
 class NotABot(Exception):
     """A file that does not define exactly one bot."""
 
 
-def load_bot(folder: str, file: str = "bot.py") -> type[Bot]:
-    """Import `bot.py` from a folder, whose other modules it may import in turn."""
-    # After the standard library, so that an author's `random.py` breaks nothing, and before
-    # the installed packages, so that their `utils.py` is their own.
-    installed = (i for i, path in enumerate(sys.path) if path.endswith("-packages"))
-    sys.path.insert(next(installed, len(sys.path)), folder)
-    spec = importlib.util.spec_from_file_location("bot", os.path.join(folder, file))
+def before_installed() -> int:
+    """The place on the import path between the standard library and the installed packages."""
+    return next((n for n, path in enumerate(sys.path) if path.endswith("-packages")), len(sys.path))
+
+
+def load_bot(folder: str, file: str = "bot.py", code: CodeType | None = None) -> type[Bot]:
+    """Import `bot.py`, or its compiled `code`. It may import its folder's other modules in turn."""
+    # Just there, an author's `random.py` breaks nothing, and their `utils.py` is their own.
+    at, bundled = before_installed(), os.path.join(folder, BUNDLED)
+    sys.path[at:at] = [folder, bundled] if os.path.isdir(bundled) else [folder]
+    # It is a package, for `from .tactics import x`; and it is `__main__`, for the classes in a
+    # pickle that `python bot.py` wrote.
+    path = os.path.join(folder, file)
+    spec = importlib.util.spec_from_file_location("bot", path, submodule_search_locations=[folder])
     assert spec and spec.loader
-    module = sys.modules["bot"] = importlib.util.module_from_spec(spec)
-    spec.loader.exec_module(module)
+    module = sys.modules["bot"] = sys.modules["__main__"] = importlib.util.module_from_spec(spec)
+    if code:
+        exec(code, vars(module))
+    else:
+        spec.loader.exec_module(module)
     return _only_bot(module)
 
 
@@ -52,34 +69,30 @@ def _only_bot(module: ModuleType) -> type[Bot]:
 
 
 def seed_globals(seed: int) -> None:
-    """Seed `random` now, and `numpy.random` now or whenever it is first imported."""
+    """Seed `random` now, and each library's generator now or whenever it is first imported."""
     random.seed(seed)
-    seeder = _NumpySeeder(seed)
-    if "numpy.random" in sys.modules:
-        seeder.seed(sys.modules["numpy.random"])
-    else:
-        sys.meta_path.insert(0, seeder)
+    for name in _SEEDERS.keys() & sys.modules.keys():
+        _SEEDERS[name](sys.modules[name], seed)
+    sys.meta_path.insert(0, _Seeder(seed))
 
 
-class _NumpySeeder:
-    """An import hook, since importing numpy for a bot that has no use for it is slow."""
+class _Seeder:
+    """An import hook, since importing a library for a bot that has no use for it is slow."""
 
     def __init__(self, seed: int) -> None:
-        self._words = [seed & 0xFFFF_FFFF, seed >> 32]
-
-    def seed(self, module: ModuleType) -> None:
-        module.seed(self._words)
+        self._seed = seed
 
     def find_spec(
         self, name: str, path: Sequence[str] | None, target: ModuleType | None = None
     ) -> ModuleSpec | None:
-        spec = PathFinder.find_spec(name, path) if name == "numpy.random" else None
+        spec = PathFinder.find_spec(name, path) if name in _SEEDERS else None
         if spec and spec.loader:
             execute = spec.loader.exec_module
 
             def execute_and_seed(module: ModuleType) -> None:
                 execute(module)
-                self.seed(module)
+                with suppress(AttributeError):  # a bot's own module may have that name
+                    _SEEDERS[name](module, self._seed)
 
             spec.loader.exec_module = execute_and_seed  # type: ignore[method-assign]
         return spec

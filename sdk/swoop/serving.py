@@ -1,5 +1,8 @@
-"""Serve a Python bot over ZeroMQ. The protocol never touches stdout, so `print()` is safe."""
+"""Serve a Python bot over ZeroMQ or two pipes. Neither touches stdout, so `print()` is safe."""
 
+import os
+import sys
+from types import CodeType
 from typing import Protocol
 
 import msgspec
@@ -15,10 +18,25 @@ _encode = msgspec.json.Encoder().encode
 
 
 class Socket(Protocol):
-    """A REP socket."""
+    """A REP socket, or the like."""
 
     def recv(self) -> bytes: ...
     def send(self, message: bytes, /) -> object: ...
+
+
+class Pipes:
+    """The stdio transport, on descriptors of its own."""
+
+    def __init__(self, requests: int, replies: int) -> None:
+        self._requests, self._replies = open(requests, "rb"), replies  # noqa: SIM115
+
+    def recv(self) -> bytes:
+        return self._requests.readline() or sys.exit()
+
+    def send(self, message: bytes, /) -> None:
+        data = message + b"\n"
+        while data:
+            data = data[os.write(self._replies, data) :]
 
 
 def bind(endpoint: str) -> "zmq.Socket[bytes]":
@@ -36,12 +54,12 @@ def serve_at(endpoint: str, folder: str) -> None:
         serve(socket, folder)
 
 
-def serve(socket: Socket, folder: str) -> None:
+def serve(socket: Socket, folder: str, code: CodeType | None = None) -> None:
     """Play one match with the bot in `folder`. None of its code runs until `hello` comes."""
 
     def load(hello: Hello) -> type[Bot]:
         seed_globals(hello.seed)
-        return load_bot(folder)
+        return load_bot(folder, code=code)
 
     player = Player(load)
     while True:

@@ -17,7 +17,7 @@ def playing(root, plan):
     for pid in descendants(root):
         with suppress(OSError):
             found += [pid] * (
-                Path(f"/proc/{pid}/cwd").readlink().name == plan.seats[0].program.hash
+                Path(f"/proc/{pid}/cwd").readlink().name == plan.seats[0].program.copy
             )
     return found
 

@@ -21,7 +21,7 @@ from arena.pools.dask import worker
 from arena.pools.dask.worker import Needs, Report
 from arena.pools.dask.workers import LOOK, Workers
 from arena.pools.pool import Job, JobQueue
-from arena.records import Notice, Outcome, Plan, Program, Settings
+from arena.records import Environment, Notice, Outcome, Plan, Program, Settings
 from arena.store.frozen import FrozenCopies
 
 T = TypeVar("T")
@@ -49,7 +49,7 @@ class DaskPool:
 
     def __init__(self, address: str, jobs: int | None, notice: Notice) -> None:
         self._jobs, self._queue, self._wake = jobs, JobQueue(), asyncio.Event()
-        self._needs_of: dict[tuple[Program, bool], int] = {}  # by bot, and whether it is confined
+        self._needs_of: dict[tuple[Program, bool, Environment], int] = {}
         self._played, self._seconds = 0, 0.0
         self._loop = asyncio.new_event_loop()
         threading.Thread(target=self._loop.run_forever, daemon=True).start()
@@ -125,18 +125,21 @@ class DaskPool:
     def _add_needs(self, needs: Needs, copies: FrozenCopies) -> int:
         number = self._workers.add_needs(needs, copies)
         for entrant in needs.entrants:
-            self._needs_of.setdefault((entrant.program, needs.sandbox), number)
+            self._needs_of.setdefault(
+                (entrant.program, needs.sandbox, needs.settings.environment), number
+            )
         return number
 
     def _needs_for(self, plan: Plan) -> int:
         """A bot that was not prepared for is only sent: no worker is left out for its start."""
         seats = [entrant for entrant in plan.seats if entrant.broken is None]
-        new = tuple(e for e in seats if (e.program, plan.sandbox) not in self._needs_of)
+        setting = plan.sandbox, plan.environment
+        new = tuple(e for e in seats if (e.program, *setting) not in self._needs_of)
         if new or not self._needs_of:
-            settings = Settings(table_size=len(plan.seats), rounds=1)
+            settings = Settings(table_size=len(plan.seats), rounds=1, environment=plan.environment)
             copies = FrozenCopies(Path(os.fsdecode(plan.copies)))
             self._add_needs(Needs(new, frozenset(), settings, plan.sandbox), copies)
-        return max((self._needs_of[e.program, plan.sandbox] for e in seats), default=1)
+        return max((self._needs_of[e.program, *setting] for e in seats), default=1)
 
     async def _serve(self) -> None:
         handing_out = asyncio.create_task(self._hand_out())

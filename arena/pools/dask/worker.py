@@ -6,6 +6,7 @@ outlives it. A problem is returned and never raised, as Dask would log the argum
 
 import asyncio
 import hashlib
+import logging
 import os
 import time
 from collections.abc import Callable, Sequence
@@ -25,8 +26,10 @@ from arena.pools.runner import Runner
 from arena.pools.start_check import check_starts
 from arena.records import Entrant, Files, Outcome, Plan, Settings
 from arena.store.frozen import FrozenCopies
+from arena.store.packages import installed
 from arena.wording import last_line
 
+_log = logging.getLogger("distributed.worker").info
 _IDLE = 5  # seconds without a match, after which a referee ends
 
 
@@ -105,7 +108,9 @@ async def check(ticket: str, needs: bytes, dask_worker: Worker) -> str | None:
 
 def _check(copies: FrozenCopies, needs: Needs, private: list[Path]) -> None:
     with closing(LocalPool(1)) as pool:  # of its own, so as to wait for no other run's matches
-        runner = Runner(pool, copies, needs.sandbox, private)
+        runner = Runner(pool, copies, needs.sandbox, private).providing(
+            needs.settings.environment, _log
+        )
         runner.require_intact(needs.entrants)
         starters = [entrant for entrant in needs.entrants if entrant.name in needs.must_start]
         for entrant in check_starts(starters, runner, needs.settings):
@@ -139,17 +144,17 @@ def play(ticket: str, plans: bytes) -> bytes:
 
 
 def _play(state: _State, plan: Plan, wanted: Callable[[], bool]) -> Outcome:
-    future = state.pool.submit(
-        msgspec.structs.replace(plan, copies=os.fsencode(state.copies.folder))
-    )
+    packages = os.fsencode(installed(plan.environment.packages, _log) or "")
+    here = msgspec.structs.replace(plan, copies=os.fsencode(state.copies.folder), packages=packages)
+    future = state.pool.submit(here)
     while not wait([future], 0.5).done:
         if not wanted():
             future.cancel()
             raise MachineTrouble("The match was called off.")
     for entrant in plan.seats if future.exception() else ():
         # Dask's folder is in /tmp by default, where a cleaner may have been at a bot's files.
-        if entrant.broken is None and not state.copies.holds(entrant.program.hash):
-            copy = state.copies.folder / entrant.program.hash
+        if entrant.broken is None and not state.copies.holds(entrant.program.copy):
+            copy = state.copies.folder / entrant.program.copy
             raise MachineTrouble(
                 f"its copy of {entrant.name}, {copy}, has been changed or removed."
             )

@@ -135,7 +135,7 @@ class Workers:
             files = await asyncio.to_thread(copies.read, content)
             return await self._call(address, worker.receive, content, files)
 
-        hashes = list({entrant.program.hash for entrant in needs.entrants})
+        hashes = list({entrant.program.copy for entrant in needs.entrants})
         for missing in await self._call(address, worker.lacking, hashes):
             async with self._sending:
                 sending = asyncio.create_task(send(missing))

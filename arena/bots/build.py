@@ -1,0 +1,53 @@
+"""Build a bot once, and freeze what the build left."""
+
+from collections.abc import Sequence
+
+from msgspec.structs import replace
+
+from arena.bots.files import read_folder
+from arena.bots.layout import MANIFESTS
+from arena.errors import BadInput, CheckFailed, Invalid, MachineTrouble, printable
+from arena.pools.runner import Runner
+from arena.records import Files, Notice, Program
+from arena.sandbox import support
+from arena.sandbox.building import BuildLimits, run_build
+from arena.store.frozen import FrozenCopies, content_hash
+
+
+def built(
+    name: str, program: Program, runner: Runner, earlier: Sequence[FrozenCopies], notice: Notice
+) -> Program:
+    """The program, ready to play from the runner's copies. It may have been built `earlier`."""
+    if not program.build or program.built:
+        return program
+    for copies in (runner.copies, *earlier):
+        if content := copies.build_of(program.hash):
+            program = replace(program, built=content)
+            runner.copies.copy_build(copies, program)
+            return program
+    notice(f"Building {name}.")
+    files = _build(runner.copies.read(program.hash), program.build, runner)
+    program = replace(program, built=content_hash(files))
+    runner.copies.add(program.built, files)
+    runner.copies.note_build(program)
+    return program
+
+
+def _build(source: Files, words: tuple[str, ...], runner: Runner) -> Files:
+    protection = support.protection() if runner.sandbox else support.unprotected()
+    private = [runner.copies.folder, *runner.private]
+    try:
+        with run_build(source, words, protection, private, BuildLimits()) as build:
+            if build.problem:
+                output = printable(build.output.replace(f"{build.folder}/", "")).rstrip()
+                raise CheckFailed(f"its build failed: {build.problem}.\n{output}".rstrip())
+            try:
+                files = read_folder(build.folder, ())  # as untrusted as an upload
+            except (BadInput, OSError) as error:
+                raise CheckFailed(f"what its build left cannot be kept: {error}") from None
+    except Invalid as error:
+        raise Invalid(f"its build cannot start: {error}".rstrip(".") + ".") from None
+    except OSError as error:
+        raise MachineTrouble(f"There is no room for its build: {error.strerror}.") from None
+    kept = {name: data for name, data in files.items() if name not in MANIFESTS}
+    return kept | {name: source[name] for name in MANIFESTS if name in source}

@@ -1,0 +1,68 @@
+"""From a bot's `command` to what is run, what that may read, and what it is told."""
+
+import os
+import re
+import sys
+from pathlib import Path
+from typing import NamedTuple
+
+from arena.sandbox import paths
+from arena.sandbox.python import bare_environment
+
+_RUNTIMES = ("java", "node", "dotnet")  # that a script in the bot may start
+_SCRIPT_HEAD = 8192  # bytes
+
+
+class Command(NamedTuple):
+    argv: tuple[str, ...]  # empty for a Python bot
+    readable: tuple[str, ...]
+    variables: dict[str, str]
+
+
+def resolve_command(words: tuple[str, ...], folder: str) -> Command:
+    if not words:
+        return Command((), tuple(paths.readable(None, folder)), {})
+    argv, runtimes = (paths.executable(words[0], folder), *words[1:]), []
+    if Path(argv[0]).is_relative_to(folder):
+        with open(argv[0], "rb") as file:
+            head = file.read(_SCRIPT_HEAD).decode(errors="replace").removeprefix("\ufeff")
+        if head.startswith("#!"):
+            runtimes = [name for name in _RUNTIMES if re.search(rf"\b{name}\b", head)]
+            if any(map(paths.is_python, head[2:].partition("\n")[0].split()[:3])):
+                argv = (sys.executable, *argv)
+        elif os.path.exists(f"{argv[0]}.runtimeconfig.json"):  # .NET's launcher for a program
+            runtimes = ["dotnet"]
+    found = [program for name in runtimes if (program := paths.on_path(name))]
+    readable = paths.readable(argv[0], folder)
+    readable += [path for program in found for path in paths.installation(program)]
+    return Command(argv, tuple(dict.fromkeys(readable)), finding(found))
+
+
+def finding(programs: list[str]) -> dict[str, str]:
+    """The variables with which a script finds these programs, after the arena's Python."""
+    python, *system = bare_environment()["PATH"].split(":")
+    variables = {
+        "PATH": ":".join(dict.fromkeys([python, *map(os.path.dirname, programs), *system]))
+    }
+    for program in programs:
+        if os.path.basename(program) == "dotnet":
+            variables["DOTNET_ROOT"] = os.path.dirname(os.path.realpath(program))
+    return variables
+
+
+def runtime_variables(memory_mb: int, scratch: str) -> dict[str, str]:
+    """A runtime would size its heap by the host's memory. This leaves it room for all else."""
+    heap = max(16, (memory_mb - 48) * 3 // 4)
+    java = f'-Xmx{heap}m -XX:-UsePerfData -Djava.io.tmpdir="{scratch}" -Duser.home="{scratch}"'
+    return {
+        "JAVA_TOOL_OPTIONS": java,
+        "NODE_OPTIONS": (
+            f"--max-old-space-size={heap} --max-semi-space-size={min(16, 1 + heap // 32)}"
+        ),
+        "GOMEMLIMIT": f"{heap}MiB",
+        "DOTNET_GCHeapHardLimit": hex(heap << 20),
+        "DOTNET_GCgen0size": hex(min(32, 1 + heap // 8) << 20),
+        "DOTNET_EnableDiagnostics": "0",  # these two need sockets and shared memory
+        "DOTNET_EnableWriteXorExecute": "0",
+        "DOTNET_SYSTEM_GLOBALIZATION_INVARIANT": "1",
+    }

@@ -1,0 +1,207 @@
+"""The parent of a build: it confines it, holds it to its limits, and ends all of it.
+
+A confined build cannot leave its process group, so one signal ends it.
+"""
+
+import re
+from typing import BinaryIO
+from arena.sandbox.paths import OWN_FACTS
+import errno
+import os
+import pickle
+import resource
+import select
+import signal
+import socket
+import sys
+from contextlib import suppress
+from time import monotonic
+from typing import NoReturn
+
+from arena.sandbox import meter
+from arena.sandbox.building import BuildOrder
+from arena.sandbox.disk_use import disk_use
+
+_LOOK = 0.05  # seconds between looks at its memory and its disk
+_KEPT = 8000  # bytes of its output: from the start, and as many from the end
+_PR_SET_CHILD_SUBREAPER = 36
+_FACT = re.compile(rb"/proc/(self|\d+)/(%b)\0" % "|".join(OWN_FACTS).encode())
+
+
+def main() -> None:
+    """Writes the build's group; and then its problem and its output, or else our own trouble."""
+    order: BuildOrder = pickle.load(sys.stdin.buffer)
+    if order.protection.landlock:
+        from arena.sandbox.linux import prctl
+
+        prctl(_PR_SET_CHILD_SUBREAPER, 1)  # so that every process of the build stays below this one
+    (output, their_output), (channel, theirs) = os.pipe(), socket.socketpair()
+    if (pid := os.fork()) == 0:
+        _become_build(order, their_output, theirs)
+    os.close(their_output)
+    theirs.close()
+    try:
+        _tell(pid)
+        _, gates, _, _ = socket.recv_fds(channel, 1, 1)
+        trouble = channel.recv(4096).decode(errors="replace")
+        result = trouble or _Watch(order, pid, output, gates).until_it_ends()
+    finally:
+        with suppress(ProcessLookupError, PermissionError):
+            os.killpg(pid, signal.SIGKILL)
+        with suppress(ChildProcessError):
+            while True:
+                os.wait()
+    _tell(result)
+
+
+def _tell(value: object) -> None:
+    sys.stdout.buffer.write(pickle.dumps(value))
+    sys.stdout.buffer.flush()
+
+
+class _Watch:
+    def __init__(self, order: BuildOrder, pid: int, output: int, gates: list[int]) -> None:
+        self._order, self._pid, self._output, self._gates = order, pid, output, gates
+        self._text = b""
+        self._status: int | None = None
+
+    def until_it_ends(self) -> tuple[str | None, str]:
+        limits, sources = self._order.limits, select.poll()
+        for source in (sys.stdin.fileno(), self._output, *self._gates):
+            sources.register(source, select.POLLIN)
+        deadline, due, problem = monotonic() + limits.seconds, 0.0, None
+        while self._status is None and not problem:
+            for source, events in sources.poll(1000 * _LOOK):
+                if source == sys.stdin.fileno():
+                    return "it was called off", ""
+                if source in self._gates and events & select.POLLIN:
+                    self._answer(source)
+                elif source in self._gates or not self._read():
+                    sources.unregister(source)
+            self._reap()
+            if monotonic() > deadline:
+                problem = f"it took more than {limits.seconds:g} seconds"
+            elif monotonic() > due and self._order.protection.landlock:
+                began, problem = monotonic(), self._excess()
+                due = monotonic() + max(_LOOK, monotonic() - began)
+        for _ in range(4):  # its last words; a process that it left may write for ever
+            if select.select([self._output], [], [], 0)[0]:
+                self._read()
+        if self._status and not problem:
+            problem = (
+                f"it ended with {'exit status' if self._status > 0 else 'signal'} "
+                f"{abs(self._status)}"
+            )
+        return problem, self._text.decode(errors="replace")
+
+    def _read(self) -> bool:
+        self._text += (data := os.read(self._output, 1 << 16))
+        if len(self._text) > 2 * _KEPT + 7:
+            self._text = self._text[:_KEPT] + b"\n[...]\n" + self._text[-_KEPT:]
+        return bool(data)
+
+    def _reap(self) -> None:
+        with suppress(ChildProcessError):
+            while (ended := os.waitpid(-1, os.WNOHANG))[0]:
+                if ended[0] == self._pid:
+                    self._status = os.waitstatus_to_exitcode(ended[1])
+
+    def _tasks(self) -> dict[int, list[str]]:
+        """Each process, with its threads' folders in /proc."""
+        found = {}
+        for pid in (int(name) for name in os.listdir("/proc") if name.isdigit()):
+            with suppress(OSError):
+                if os.getpgid(pid) == self._pid:
+                    found[pid] = [
+                        f"/proc/{pid}/task/{one}" for one in os.listdir(f"/proc/{pid}/task")
+                    ]
+        return found
+
+    def _answer(self, gate: int) -> None:
+        from arena.sandbox.gate import Call, answer_call
+
+        def decide(call: Call) -> int | BinaryIO:
+            if call.name == "openat":
+                return self._own_facts(call.thread, call.second) or 0
+            count = sum(map(len, self._tasks().values()))
+            return errno.EAGAIN if count >= self._order.limits.tasks else 0
+
+        answer_call(gate, decide)
+
+    def _own_facts(self, thread: int, address: int) -> BinaryIO | None:
+        """.NET must read about itself in /proc, and no rule can name a process that is to come."""
+        with suppress(OSError, OverflowError), open(f"/proc/{thread}/mem", "rb", 0) as memory:
+            if wanted := _FACT.match(os.pread(memory.fileno(), 32, address)):
+                pid = thread if wanted[1] == b"self" else int(wanted[1])
+                if os.getpgid(pid) == self._pid:
+                    return open(f"/proc/{pid}/{wanted[2].decode()}", "rb", 0)
+        return None
+
+    def _excess(self) -> str | None:
+        limits, tasks = self._order.limits, self._tasks()
+        if sum(map(len, tasks.values())) > 2 * limits.tasks:  # only where there is no gate
+            return f"it ran more than {limits.tasks} processes and threads"
+        if sum(meter.size(pid).resident_mb for pid in tasks) > limits.memory_mb:
+            return f"it used more than {limits.memory_mb} MB of memory"
+        try:
+            # The first thread may have ended, and then shows no open files.
+            living = [threads[-1] for threads in tasks.values() if threads]
+            use = disk_use(self._order.folder, living, _largest_file(self._order), limits.names)
+        except (FileNotFoundError, NotADirectoryError):
+            return None
+        except OSError:
+            return "it made a folder or a process that cannot be looked into"
+        if use.size > limits.disk_mb << 20 or use.files + use.folders > limits.names:
+            return f"it wrote more than {limits.disk_mb} MB, or {limits.names:,} files"
+        return None
+
+
+def _largest_file(order: BuildOrder) -> int:
+    return (order.limits.disk_mb << 20) // 4
+
+
+def _become_build(order: BuildOrder, output: int, channel: socket.socket) -> NoReturn:
+    """Sends any gate's listener on `channel`, and then what went wrong, if anything did."""
+    try:
+        os.setpgid(0, 0)
+        os.chdir(os.path.join(order.folder, "bot"))
+        for descriptor, standard in (os.open(os.devnull, os.O_RDONLY), 0), (output, 1), (output, 2):
+            os.dup2(descriptor, standard)
+        signal.signal(signal.SIGPIPE, signal.SIG_DFL)
+        if order.protection.landlock:
+            _confine(order, channel)
+        else:
+            channel.sendall(b".")
+    except BaseException as error:
+        channel.sendall(f".{error}".encode(errors="replace"))
+        os._exit(1)
+    try:
+        os.execve(order.command.argv[0], order.command.argv, os.environ | order.command.variables)
+    except OSError as error:
+        os.write(
+            2,
+            f"cannot run {os.path.basename(order.command.argv[0])}: {error.strerror}".encode(
+                errors="replace"
+            ),
+        )
+    os._exit(127)
+
+
+def _confine(order: BuildOrder, channel: socket.socket) -> None:
+    from arena.sandbox import confinement, gate, landlock, linux, seccomp
+
+    cores = sorted(os.sched_getaffinity(0))
+    os.sched_setaffinity(0, {cores[os.getpid() % len(cores)]})  # so that its threads are few
+    confinement.prepare({resource.RLIMIT_FSIZE: _largest_file(order), resource.RLIMIT_NOFILE: 1024})
+    rules = landlock.Ruleset(order.protection.landlock)
+    rules.allow(order.command.readable, landlock.READ)
+    rules.allow([os.path.join(order.folder, name) for name in ("bot", "tmp")], landlock.BUILD)
+    for held in rules.held:
+        os.set_inheritable(held, True)
+    if order.protection.gate:
+        listener = gate.install_gate(seccomp.build_gate_filter(linux.MACHINE))
+        socket.send_fds(channel, [b"."], [listener])
+    else:
+        channel.sendall(b".")
+    scoped = order.protection.landlock >= landlock.SCOPED_SIGNALS
+    confinement.confine(rules.descriptor, seccomp.build_filter(linux.MACHINE, scoped))

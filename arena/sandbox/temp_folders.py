@@ -1,0 +1,71 @@
+"""The temporary folders in which bots write. They are removed whatever is in them."""
+
+import fcntl
+import os
+import tempfile
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from itertools import count
+from pathlib import Path
+
+_PREFIX = "arena-bots-"
+_LONGEST_TEMP = 64  # bytes; a socket's whole path may have 104 on macOS and 107 on Linux
+_YOUNG = 10  # seconds, within which a folder may not be locked yet
+
+
+def temp_root() -> str:
+    temp = tempfile.gettempdir()
+    return temp if len(os.fsencode(temp)) <= _LONGEST_TEMP and temp.isascii() else "/tmp"
+
+
+@contextmanager
+def held_folder(root: str) -> Iterator[str]:
+    """If this process is killed outright, `remove_abandoned` will find the folder unlocked."""
+    folder = tempfile.mkdtemp(prefix=_PREFIX, dir=root)
+    lock = os.open(folder, os.O_RDONLY)
+    try:
+        with suppress(OSError):  # where nothing can be locked, nothing counts as abandoned
+            fcntl.flock(lock, fcntl.LOCK_EX)
+        yield folder
+    finally:
+        remove_tree(folder)
+        os.close(lock)
+
+
+def remove_abandoned(root: str) -> None:
+    for folder in Path(root).glob(f"{_PREFIX}*"):
+        with suppress(OSError):
+            lock = os.open(folder, os.O_RDONLY | os.O_DIRECTORY | os.O_NOFOLLOW)
+            try:
+                facts = os.fstat(lock)
+                if facts.st_uid == os.geteuid() and facts.st_mtime < time.time() - _YOUNG:
+                    fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
+                    remove_tree(str(folder))
+            finally:
+                os.close(lock)
+
+
+def remove_tree(top: str) -> None:
+    """`shutil.rmtree` fails on folders that are nested very deep, or that their owner cannot read.
+
+    So each inner folder is made readable, and moved to the top before it is emptied.
+    """
+    with suppress(FileNotFoundError):
+        waiting, names = [top], (f"{top}/{os.urandom(8).hex()}" for _ in count())
+        while waiting:
+            with os.scandir(folder := waiting.pop()) as listing:
+                entries = list(listing)
+            for entry in entries:
+                if not entry.is_dir(follow_symlinks=False):
+                    os.unlink(entry)
+                    continue
+                try:
+                    os.rmdir(entry)
+                except OSError:
+                    os.chmod(entry, 0o700)
+                    waiting.append(next(names))
+                    os.rename(entry, waiting[-1])
+            if folder != top:
+                os.rmdir(folder)
+        os.rmdir(top)

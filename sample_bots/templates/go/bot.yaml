@@ -1,0 +1,3 @@
+build: [go, build, -o, bot, .]
+command: [./bot]
+transport: stdio

@@ -1,0 +1,57 @@
+// A Swoop bot. It gives each legal move a score, and makes the best. Start by changing `score`.
+//
+// It reads one JSON request from each line of stdin, and writes one line in reply; the fields are
+// in docs/protocol.md. A card is its rank: ace 1 to king 13, and joker 14. Debug with System.err.
+import java.io.BufferedReader;
+import java.io.IOException;
+import java.io.InputStreamReader;
+import java.nio.charset.StandardCharsets;
+
+public class Bot {
+    static Json rules;
+
+    static int times(Json cards, int rank) {
+        int found = 0;
+        for (Json card : cards.items) if (card.integer() == rank) found++;
+        return found;
+    }
+
+    static int score(Json move, Json turn) {
+        Json pile = turn.get("pile");
+        String kind = move.get("kind").text;
+        if (kind.equals("flip")) { // a blind card is safe on a high pile or none
+            int size = pile.items.size();
+            return size == 0 || pile.items.get(size - 1).integer() >= 12 ? 60 : -2;
+        }
+        if (!kind.equals("play")) return -3;
+        int rank = move.get("rank").integer(), faceUp = move.get("face_up").integer();
+        if (times(rules.get("swoop_ranks"), rank) > 0) return -1; // for when nothing else will go
+        int count = move.get("hand").integer() + faceUp;
+        // Clear the pile if you can. Otherwise shed high cards, and dig for the mystery cards.
+        boolean swoops = times(pile, rank) + count >= rules.get("swoop_set").integer();
+        return (swoops ? 20 : 0) + 3 * rank + count + 2 * faceUp;
+    }
+
+    static String answer(Json request) {
+        String type = request.get("type").text;
+        if (type.equals("hello")) {
+            rules = request.get("rules");
+            return "\"type\":\"ready\"";
+        }
+        if (!type.equals("turn")) return "\"type\":\"bye\"";
+        Json best = null;
+        for (Json move : request.get("legal").items) {
+            if (best == null || score(move, request) > score(best, request)) best = move;
+        }
+        return "\"type\":\"move\",\"move\":" + best.source;
+    }
+
+    public static void main(String[] arguments) throws IOException {
+        var lines = new BufferedReader(new InputStreamReader(System.in, StandardCharsets.UTF_8));
+        for (String line; (line = lines.readLine()) != null; ) {
+            Json request = Json.parse(line);
+            System.out.println("{\"id\":" + request.get("id").source + "," + answer(request) + "}");
+            System.out.flush();
+        }
+    }
+}

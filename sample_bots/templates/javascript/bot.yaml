@@ -1,0 +1,2 @@
+command: [node, bot.js]
+transport: stdio

@@ -1,0 +1,3 @@
+build: [rustc, --edition, 2021, -O, -C, strip=symbols, -o, bot, bot.rs]
+command: [./bot]
+transport: stdio
