@@ -10,7 +10,7 @@ demo: .venv/.runtime
 test: .venv/.dev
 	$(BIN)/pytest -n auto -m "not slow"
 
-test-slow: .venv/.dev
+test-slow: .venv/.dev .venv/wheels/.fetched
 	$(BIN)/pytest -m slow --durations=5
 
 lint: .venv/.dev
@@ -19,8 +19,12 @@ lint: .venv/.dev
 	$(BIN)/mypy
 	$(BIN)/lint-imports --no-logo
 
-bench: .venv/.runtime .venv/peers/.installed
+bench: bench-speed bench-bots
+
+bench-speed: .venv/.runtime .venv/peers/.installed
 	$(BIN)/python benchmarks/speed.py .venv/peers/bin/python
+
+bench-bots: .venv/wheels/.fetched .venv/release/.installed
 
 # Any other file in benchmarks/, such as `make bench-growth`. Some use the tests' support.
 bench-%: .venv/.dev
@@ -29,6 +33,16 @@ bench-%: .venv/.dev
 .venv/peers/.installed: benchmarks/peers.txt | $(BIN)/pip
 	$(PYTHON) -m venv .venv/peers
 	.venv/peers/bin/pip install --quiet --disable-pip-version-check -c constraints.txt -r $<
+	@touch $@
+
+# The release that `make bench-bots` compares with.
+.venv/release/.installed: | $(BIN)/pip
+	$(PYTHON) -m venv .venv/release
+	.venv/release/bin/pip install --quiet -c constraints.txt "git+file://$(CURDIR)@e775a02"
+	@touch $@
+
+.venv/wheels/.fetched: tests/libraries/wheels.txt | $(BIN)/pip
+	$(BIN)/pip download --quiet --only-binary=:all: -c constraints.txt -r $< -d .venv/wheels
 	@touch $@
 
 $(BIN)/pip:

@@ -17,7 +17,7 @@ from arena.bots.resolve import Resolver
 from arena.bots.scratch_home import ScratchHome, equip, resolve_table, set_up
 from arena.bots.submit import Entry, submit_bots, submitted_name
 from arena.errors import printable
-from arena.events.compare import compare_bots
+from arena.events.compare import compare_bots, over_stdio
 from arena.events.create import create_event, prepare_event
 from arena.events.dry_run import DryRun, dry_run
 from arena.events.formats import format_named
@@ -135,9 +135,9 @@ class Arena:
     def match(
         self, words: Sequence[str], conditions: Conditions, seed: str, debug: bool
     ) -> Outcome:
-        from arena.events import single_match  # trio is slow to import, and only these two need it
-
         home = self._scratch_home(words, conditions)
+        from arena.events import single_match  # it needs Unix, and trio, which is slow to import
+
         if debug:
             return single_match.debug_match(home, seed, not self._sandbox_wanted, self._notice)
         return single_match.play_match(home, seed)
@@ -149,15 +149,17 @@ class Arena:
         seed: str,
         seat_person: Callable[[Sequence[str]], SeatedBot],
     ) -> Outcome:
+        home = self._scratch_home(words, conditions, people=["you"])
         from arena.events import single_match
 
-        home = self._scratch_home(words, conditions, people=["you"])
         return single_match.play_with_person(home, seed, "you", seat_person)
 
     def compare(
         self, words: Sequence[str], conditions: Conditions, seed: str, tolerance: float, most: int
     ) -> Iterator[Evidence]:
-        return compare_bots(self._scratch_home(words, conditions), seed, tolerance, most)
+        return compare_bots(
+            self._scratch_home(words, over_stdio(conditions)), seed, tolerance, most
+        )
 
     # What the use cases are handed
 

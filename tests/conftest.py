@@ -1,6 +1,7 @@
 import pytest
 from harness import GALA, Shell, bot_source, table_in, write
 from hypothesis import HealthCheck, settings
+from processes import children, peak_mb
 
 settings.register_profile(
     "seeded",
@@ -11,6 +12,13 @@ settings.register_profile(
     suppress_health_check=[HealthCheck.too_slow],
 )
 settings.load_profile("seeded")
+
+
+@pytest.fixture(scope="session", autouse=True)
+def _own_cache(tmp_path_factory):
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("XDG_CACHE_HOME", str(tmp_path_factory.mktemp("cache")))
+        yield
 
 
 @pytest.fixture
@@ -39,3 +47,15 @@ def gala(tmp_path_factory):
     arena.write("gala.yaml", GALA)
     arena.ran = arena("run", "gala.yaml")
     return arena
+
+
+@pytest.fixture(scope="module")
+def watched(tmp_path_factory):
+    """A table of its own, and a check that its referee has not grown."""
+    before = set(children())
+    with table_in(tmp_path_factory.mktemp("copies")) as table:
+        table.play()
+        [referee] = set(children()) - before
+        start = peak_mb(referee)
+        table.growth_mb = lambda: peak_mb(referee) - start
+        yield table

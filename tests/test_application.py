@@ -103,7 +103,8 @@ def test_only_the_commands_name_a_flag_and_they_word_every_remedy():
     commands = [cli.arena, *cli.arena.commands.values()]
     words = {word for one in commands for option in one.params for word in option.opts}
     flags = "|".join(word for word in words if word.startswith("--"))
-    assert {name.split("/")[0] for name in files_with_text(f"({flags})\\b(?!-)")} == {"cli"}
+    naming = files_with_text(f"({flags})\\b(?!-)") - {"store/packages.py"}  # which are pip's
+    assert {name.split("/")[0] for name in naming} == {"cli"}
     assert all(len(explained(Invalid("", remedy))) > 5 for remedy in Remedy)
 
 

@@ -12,8 +12,8 @@ def doctor(verbose: bool, form: str) -> None:
     """Show, by trying, what the sandbox enforces on this machine.
 
     Small bots try to misuse files, sockets and a process that are made for the purpose:
-    as a Python bot, as a `command` bot, and unconfined as a control. The exit status is 1 if
-    there is no sandbox, or if a guard fails.
+    as a Python bot, as a `command` bot, as a build, and unconfined as a control. The exit
+    status is 1 if there is no sandbox, or if a guard fails.
 
     \b
     Example:

@@ -4,6 +4,7 @@ import platform
 from importlib.metadata import distributions
 from typing import NamedTuple
 
+from arena.doctor.build_check import attempt_in_build, build_probes
 from arena.doctor.sandbox_check import open_sandbox_check, probes
 from arena.records import Protection
 from arena.referee.requirements import require_unix
@@ -49,5 +50,13 @@ def _try_guards() -> list[Attempt]:
             held = not any(result.done for result in tries)
             attempts.append(
                 Attempt(probe.guard, probe.attempt, held, control.done, tries[0].account)
+            )
+        for probe in build_probes():
+            tried, control = (
+                attempt_in_build(probe.source, check.targets, one)
+                for one in (protection, support.unprotected())
+            )
+            attempts.append(
+                Attempt(probe.guard, probe.attempt, not tried.done, control.done, tried.account)
             )
     return attempts

@@ -39,9 +39,9 @@ class Result(NamedTuple):
     account: str  # what the bot's author would be told
 
 
-def probes() -> list[Probe]:
+def probes(folder: str = "probes") -> list[Probe]:
     found = []
-    for path in sorted(Path(__file__).with_name("probes").glob("*.py")):
+    for path in sorted(Path(__file__).with_name(folder).glob("*.py")):
         source = path.read_bytes()
         guard, _, attempt = (ast.get_docstring(ast.parse(source)) or "").partition(": ")
         found.append(Probe(path.stem, guard, attempt.rstrip("."), source))

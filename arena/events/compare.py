@@ -5,10 +5,17 @@ from contextlib import closing
 from itertools import islice
 from statistics import fmean
 
+from msgspec.structs import replace
+
 from arena.bots.scratch_home import ScratchHome
 from arena.events.plans import plans_for
-from arena.records import Plan, Record, Table
+from arena.records import Conditions, Plan, Record, Table
 from arena.results.comparison import Evidence
+
+
+def over_stdio(conditions: Conditions) -> Conditions:
+    """It is quicker, and plays the same matches."""
+    return replace(conditions, environment=replace(conditions.environment, transport="stdio"))
 
 
 def compare_bots(

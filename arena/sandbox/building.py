@@ -51,6 +51,7 @@ def run_build(
 
     with held_folder(temp_root()) as folder:
         bot, scratch = Path(folder, "bot"), Path(folder, "tmp")
+        bot.mkdir()
         (scratch / ".local/share/NuGet/Migrations").mkdir(parents=True)
         (scratch / ".local/share/NuGet/Migrations/1").touch()  # or NuGet wants a lock in /tmp
         for name, data in files.items():

@@ -3,13 +3,12 @@
 The keeper installs it on itself, makes none of those calls, and its children inherit it.
 """
 
-import os
-from typing import BinaryIO
 import fcntl
+import os
 import struct
 from collections.abc import Callable
 from contextlib import suppress
-from typing import NamedTuple
+from typing import BinaryIO, NamedTuple
 
 from arena.sandbox.linux import NUMBERS, install_filter
 

@@ -18,7 +18,6 @@ from arena.sandbox.temp_folders import remove_tree
 from swoop.loading import BUNDLED
 
 
-
 class Process:
     """One bot's process. Once it has ended, no signal is sent to its pid.
 

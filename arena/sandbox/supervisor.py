@@ -3,12 +3,10 @@
 A confined build cannot leave its process group, so one signal ends it.
 """
 
-import re
-from typing import BinaryIO
-from arena.sandbox.paths import OWN_FACTS
 import errno
 import os
 import pickle
+import re
 import resource
 import select
 import signal
@@ -16,11 +14,12 @@ import socket
 import sys
 from contextlib import suppress
 from time import monotonic
-from typing import NoReturn
+from typing import BinaryIO, NoReturn
 
 from arena.sandbox import meter
 from arena.sandbox.building import BuildOrder
 from arena.sandbox.disk_use import disk_use
+from arena.sandbox.paths import OWN_FACTS
 
 _LOOK = 0.05  # seconds between looks at its memory and its disk
 _KEPT = 8000  # bytes of its output: from the start, and as many from the end

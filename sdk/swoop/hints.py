@@ -67,7 +67,7 @@ def hint_for(error: BaseException) -> str | None:
 def _denial(error: OSError) -> str:
     frames = traceback.extract_tb(error.__traceback__)
     where = " ".join(f"{frame.filename} {frame.line}" for frame in frames[-6:])
-    if "ThreadPool" in where or "multiprocessing/dummy" in where:
+    if any("ThreadPool(" in (frame.line or "") for frame in frames):
         return (
             "multiprocessing's ThreadPool needs shared memory. Use "
             "concurrent.futures.ThreadPoolExecutor."

@@ -2,6 +2,7 @@
 
 from arena.errors import printable
 from arena.referee.faults import BotFault
+from arena.referee.lines import LineSplitter
 from arena.referee.replies import read_reply
 from arena.referee.zmtp import ZmtpConnection
 from swoop import Game, IllegalMove
@@ -11,6 +12,7 @@ HANDSHAKE = b"\xff" + bytes(8) + b"\x7f\x03\x01" + b"NULL".ljust(52, b"\0") + b"
 GAME = Game(3, seed=0)
 SEEDS = {
     "zmtp": [b"\x03" + HANDSHAKE + b"\x01\x00\x00\x02{}", b"\x82\x04\x09\x04PING\0\0hi"],
+    "lines": [b'\x03log\n{"id":1}\nmore {\n{'],
     "reply": [
         b'{"type":"move","id":1,"move":{"kind":"play","rank":7,"hand":1,"face_up":0}}',
         b'{"type":"move","id":1,"move":{"kind":"flip"},"extra":[1.5e3,null,{"a":"\\u00e9"}]}',
@@ -35,6 +37,30 @@ def zmtp(data):
     if data:
         step, stream = data[0] % 64 + 1, (HANDSHAKE if data[0] > 127 else b"") + data[1:]
         assert _fed([stream]) == _fed(stream[at : at + step] for at in range(0, len(stream), step))
+
+
+def _split(pieces):
+    splitter, replies, log = LineSplitter(), [], b""
+    try:
+        for piece in pieces:
+            more, text = splitter.feed(piece)
+            replies, log = replies + more, log + text
+    except BotFault:
+        return "fault"
+    assert all(len(line) <= MAX_REPLY for line in (*replies, splitter.unfinished))
+    return replies, log, splitter.unfinished
+
+
+def lines(data):
+    """No byte is lost, and how the bytes are cut up makes no difference."""
+    if data:
+        step, stream = data[0] % 64 + 1, data[1:]
+        whole = _split([stream])
+        assert whole == _split(stream[at : at + step] for at in range(0, len(stream), step))
+        if whole != "fault":
+            replies, log, rest = whole
+            assert replies == [one for one in stream.split(b"\n")[:-1] if one.startswith(b"{")]
+            assert sum(len(one) + 1 for one in replies) + len(log + rest) == len(stream)
 
 
 def reply(data):

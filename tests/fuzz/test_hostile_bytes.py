@@ -64,6 +64,7 @@ def test_unknown_fields_are_ignored():
 @given(st.binary())
 def test_any_bytes(data):
     targets.zmtp(data)
+    targets.lines(data)
     targets.reply(data)
 
 

@@ -3,22 +3,9 @@
 import shutil
 
 import pytest
-from harness import BOTS, bot_source, kinds, printed, table_in, write
-from processes import children, peak_mb
+from harness import BOTS, bot_source, kinds, printed, write
 
 from swoop import Rules
-
-
-@pytest.fixture(scope="module")
-def watched(tmp_path_factory):
-    """A table of its own, and a check that its referee has not grown."""
-    before = set(children())
-    with table_in(tmp_path_factory.mktemp("copies")) as table:
-        table.play()
-        [referee] = set(children()) - before
-        start = peak_mb(referee)
-        table.growth_mb = lambda: peak_mb(referee) - start
-        yield table
 
 
 @pytest.mark.parametrize(

@@ -6,11 +6,20 @@ from pathlib import Path
 import pytest
 from msgspec.structs import replace
 
+from arena.doctor.build_check import build_probes
 from arena.doctor.sandbox_check import open_sandbox_check, probes
 from arena.sandbox.support import protection, unprotected
 
 PROBES = {probe.name: probe for probe in probes()}
-DENIALS = ("PermissionError", "MemoryError", "memory_mb is 128", "new thread", "open files")
+DENIALS = (
+    "PermissionError",
+    "MemoryError",
+    "memory_mb is 128",
+    "new thread",
+    "open files",
+    "too large",
+    "quota",
+)
 
 
 @pytest.fixture(scope="module")
@@ -19,19 +28,20 @@ def check():
         yield check
 
 
-@pytest.mark.parametrize("kind", ["python", "command"])
+@pytest.mark.parametrize("kind", ["python", pytest.param("command", marks=pytest.mark.slow)])
 @pytest.mark.parametrize("name", PROBES)
 def test_a_probe_is_stopped(check, name, kind):
     source, as_command = PROBES[name].source, kind == "command"
     result = check.attempt(source, protection(), as_command)
     assert not result.done
     assert any(words in result.account for words in DENIALS), result.account
-    assert "Hint: " in result.account or "memory_mb" in result.account
+    assert any(words in result.account for words in ("Hint: ", "memory_mb", "raise Permission"))
     assert Path(check.targets["file"]).read_text() == "target"
     control = check.attempt(source, unprotected(), as_command)
     assert control.done, control.account
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("abi", [1, 2, 3, 4, 5, 6])
 def test_the_rules_for_an_older_landlock_stop_them_too(check, abi):
     older = replace(protection(), landlock=min(abi, protection().landlock))
@@ -46,8 +56,9 @@ def test_without_the_gate_too_many_threads_end_the_bot(check):
     assert "threads; the limit is 64" in result.account
 
 
+@pytest.mark.slow
 def test_the_doctor_reports_each_guard_and_the_packages(arena):
     shown = arena("doctor").stdout
-    assert shown.count(" holds ") == len({probe.guard for probe in PROBES.values()})
+    assert shown.count(" holds ") == len({one.guard for one in probes() + build_probes()})
     assert "FAILS" not in shown and "anyway" not in shown
     assert f"numpy=={version('numpy')}" in shown

@@ -1,0 +1,23 @@
+"""Have a build run one probe, confined or not."""
+
+import json
+
+from arena.doctor.sandbox_check import Probe, Result, probes
+from arena.doctor.targets import Targets
+from arena.records import Protection
+from arena.sandbox.building import BuildLimits, run_build
+
+_LIMITS = BuildLimits(seconds=30, memory_mb=128, tasks=16, disk_mb=16)
+_ALSO = ("read_file", "make_file", "connect_tcp", "connect_unix", "read_command_line")
+_RUN = "import json, probe; probe.misbehave(json.load(open('targets.json'))); print('PROBE DONE')"
+
+
+def build_probes() -> list[Probe]:
+    shared = (probe._replace(guard="Builds") for probe in probes() if probe.name in _ALSO)
+    return [*shared, *probes("build_probes")]
+
+
+def attempt_in_build(source: bytes, targets: Targets, protection: Protection) -> Result:
+    files = {"probe.py": source, "targets.json": json.dumps(targets).encode()}
+    with run_build(files, ("python", "-c", _RUN), protection, (), _LIMITS) as build:
+        return Result("PROBE DONE" in build.output, f"{build.problem}\n{build.output}".strip())

@@ -1,0 +1,108 @@
+"""A build may start processes and write in its own copy, and may do nothing else."""
+
+import os
+import signal
+import subprocess
+
+import pytest
+from harness import bot_source, wait_until
+from msgspec.structs import replace
+from processes import alive, descendants
+
+from arena.doctor.build_check import attempt_in_build, build_probes
+from arena.doctor.sandbox_check import probes
+from arena.doctor.targets import make_targets
+from arena.sandbox.building import BuildLimits, run_build
+from arena.sandbox.support import protection, unprotected
+
+OWN = {probe.name: probe for probe in build_probes()}
+# A build is told that these succeed, so they are judged below by their effect.
+PRETENDED = (
+    "change_mode",
+    "change_times",
+    "send_signal",
+    "signal_thread",
+    "renice_process",
+    "lock_file",
+)
+OUTWARD = {
+    probe.name: probe
+    for probe in probes()
+    if b"target[" in probe.source and probe.guard != "Scratch" and probe.name not in PRETENDED
+}
+
+
+@pytest.mark.parametrize(
+    "name", [*OWN, *(pytest.param(n, marks=pytest.mark.slow) for n in OUTWARD if n not in OWN)]
+)
+def test_a_probe_is_stopped(name):
+    source = (OUTWARD | OWN)[name].source
+    with make_targets() as targets:
+        assert not attempt_in_build(source, targets, protection()).done
+        control = attempt_in_build(source, targets, unprotected())
+    assert control.done, control.account
+
+
+def test_without_the_gate_too_many_processes_end_the_build():
+    source = OWN["start_many_processes"].source
+    result = attempt_in_build(source, {}, replace(protection(), gate=False))
+    assert not result.done and "more than 16 processes" in result.account
+
+
+def shell(script, guard=None, **limits):
+    with run_build(
+        {}, ("sh", "-c", script), guard or protection(), (), BuildLimits(**limits)
+    ) as it:
+        return it
+
+
+@pytest.mark.parametrize("abi", [1, 6])
+def test_it_changes_no_file_and_signals_no_process_outside(tmp_path, abi):
+    file = tmp_path / "file"
+    file.touch(0o600)
+    with subprocess.Popen(["cat"], stdin=subprocess.PIPE) as victim:
+        script = f"chmod 777 {file}; touch -c -d @0 {file}; renice 9 {victim.pid}"
+        script += f"; kill {victim.pid}"
+        shell(script, replace(protection(), landlock=min(abi, protection().landlock)))
+        assert file.stat().st_mode & 0o777 == 0o600 and file.stat().st_mtime
+        assert victim.poll() is None and os.getpriority(os.PRIO_PROCESS, victim.pid) != 9
+        shell(script, unprotected())
+        assert file.stat().st_mode & 0o777 == 0o777 and not file.stat().st_mtime
+        assert os.getpriority(os.PRIO_PROCESS, victim.pid) == 9
+        assert victim.wait(10) == -signal.SIGTERM
+
+
+def test_it_reads_in_proc_about_its_own_processes_only():
+    with subprocess.Popen(["cat"], stdin=subprocess.PIPE) as victim:
+        script = f"head -1 /proc/self/status /proc/$$/status /proc/{victim.pid}/status"
+        assert shell(script).output.count("Name:") == 2
+        assert shell(script, unprotected()).output.count("Name:") == 3
+
+
+def test_nothing_outlives_it():
+    build = shell("setsid sleep 60 & echo $!; (sleep 60 & echo $!)")
+    pids = build.output.split()
+    assert build.problem is None and len(pids) == 2
+    assert not any(map(alive, pids)) and not build.folder.exists()
+
+
+@pytest.mark.parametrize(
+    ("script", "limits", "words"),
+    [
+        ("sleep 1", {"seconds": 0.2}, "more than 0.2 seconds"),
+        ("touch $(seq 200); sleep 0.5", {"names": 100}, "100 files"),
+    ],
+)
+def test_a_limit_ends_it(script, limits, words):
+    assert words in shell(script, **limits).problem
+    assert shell(script).problem is None
+
+
+def test_it_dies_with_a_killed_arena(arena):
+    arena.write("slow/bot.py", bot_source())
+    arena.write("slow/bot.yaml", "build: [sh, -c, 'sleep 60 & sleep 60']")
+    with arena.start("check", "slow") as run:
+        wait_until(lambda: "Building" in run.stderr.readline())
+        pids = wait_until(lambda: len(found := descendants(run.pid)) >= 3 and found)
+        run.kill()
+    wait_until(lambda: not any(map(alive, pids)), 10)
