@@ -4,6 +4,7 @@ import json
 import os
 import resource
 import sys
+from contextlib import suppress
 from functools import partial
 from pathlib import Path
 from statistics import median
@@ -11,6 +12,8 @@ from statistics import median
 from runs import ARENA, INSTANT, event
 from tabulate import tabulate
 from wheels import FETCHED, offline
+
+from arena.sandbox.linux import prctl
 
 RELEASE = str(Path(__file__).parents[1] / ".venv/release/bin/arena")
 TORCH = """
@@ -50,9 +53,13 @@ def seconds(bot, matches, arena=ARENA, **keys):
 
 
 def cpu_and_thinking(**keys):
-    with event([THINKER] * 4, cycles=12, **keys) as run:
+    with event([THINKER] * 4, cycles=10, **keys) as run:
+        prctl(36, 1)  # PR_SET_CHILD_SUBREAPER, so that a process that outlives its parent counts
         before = sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2])
         run.seconds()
+        with suppress(ChildProcessError):
+            while os.wait():
+                pass
         cpu = sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2]) - before
         records = map(json.loads, run("export").splitlines())
         return cpu, sum(seat["turns"] for one in records for seat in one["thinking"]) / 1000

@@ -9,6 +9,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from arena.sandbox.orders import Greeting
+from swoop.loading import spare_random
 
 DEPTH = 3  # of the deepest package that may be asked for
 _unseeded: list[random.Random] = []  # generators that the packages made, with no seed of their own
@@ -16,6 +17,7 @@ _unseeded: list[random.Random] = []  # generators that the packages made, with n
 
 def preload(modules: Sequence[str], folder: str) -> Greeting:
     before, needed = set(sys.modules), []
+    spare_random()
     for module in modules:
         if module not in sys.modules:
             if not _imports_cleanly(module):

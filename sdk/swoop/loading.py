@@ -4,7 +4,7 @@ import importlib.util
 import os
 import random
 import sys
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Sequence
 from contextlib import suppress
 from importlib.machinery import ModuleSpec, PathFinder
 from types import CodeType, ModuleType
@@ -12,6 +12,7 @@ from types import CodeType, ModuleType
 from swoop.bot import Bot
 
 BUNDLED = "bot-packages"  # the folder, inside a bot, of the packages that it brings
+_Execute = Callable[[ModuleType], None]
 _SEEDERS: dict[str, Callable[[ModuleType, int], object]] = {
     "numpy.random": lambda module, seed: module.seed([seed & 0xFFFF_FFFF, seed >> 32]),
     "torch": lambda module, seed: module.default_generator.manual_seed(seed),
@@ -73,26 +74,41 @@ def seed_globals(seed: int) -> None:
     random.seed(seed)
     for name in _SEEDERS.keys() & sys.modules.keys():
         _SEEDERS[name](sys.modules[name], seed)
-    sys.meta_path.insert(0, _Seeder(seed))
+
+    def execute_and_seed(module: ModuleType, execute: _Execute) -> None:
+        execute(module)
+        with suppress(AttributeError):  # a bot's own module may have that name
+            _SEEDERS[module.__name__](module, seed)
+
+    sys.meta_path.insert(0, _ImportHook(_SEEDERS, execute_and_seed))
+    spare_random()
 
 
-class _Seeder:
-    """An import hook, since importing a library for a bot that has no use for it is slow."""
+def spare_random() -> None:
+    """rich, which many libraries import, draws a number from `random` as it loads. Undo that, so
+    that a bot's numbers are the same whether or not rich was loaded before it."""
 
-    def __init__(self, seed: int) -> None:
-        self._seed = seed
+    def execute_and_restore(module: ModuleType, execute: _Execute) -> None:
+        state = random.getstate()
+        execute(module)
+        random.setstate(state)
+
+    sys.meta_path.insert(0, _ImportHook(["rich.style"], execute_and_restore))
+
+
+class _ImportHook:
+    """Importing a library at once, for a bot that has no use for it, would be slow."""
+
+    def __init__(
+        self, names: Collection[str], around: Callable[[ModuleType, _Execute], None]
+    ) -> None:
+        self._names, self._around = names, around
 
     def find_spec(
         self, name: str, path: Sequence[str] | None, target: ModuleType | None = None
     ) -> ModuleSpec | None:
-        spec = PathFinder.find_spec(name, path) if name in _SEEDERS else None
+        spec = PathFinder.find_spec(name, path) if name in self._names else None
         if spec and spec.loader:
             execute = spec.loader.exec_module
-
-            def execute_and_seed(module: ModuleType) -> None:
-                execute(module)
-                with suppress(AttributeError):  # a bot's own module may have that name
-                    _SEEDERS[name](module, self._seed)
-
-            spec.loader.exec_module = execute_and_seed  # type: ignore[method-assign]
+            spec.loader.exec_module = lambda module: self._around(module, execute)  # type: ignore[method-assign]
         return spec

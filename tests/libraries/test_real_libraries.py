@@ -32,7 +32,7 @@ BOTS = {
         """,
         "print(session.run(None, {'x': numpy.random.rand(1)}))",
     ),
-    "sklearn": (
+    "sklearn.ensemble": (
         """
         import pandas
         from sklearn.ensemble import RandomForestRegressor
@@ -67,8 +67,8 @@ def equipped(tmp_path_factory):
 @pytest.mark.parametrize("library", BOTS)
 def test_it_plays_and_warm_is_as_cold(equipped, bot, library):
     top, choose = BOTS[library]
-    first = f"import sys; print({library!r} in sys.modules)\nimport {library}\n"
-    source = first + bot_source(choose, top)
+    first = f"import sys; print({library!r} in sys.modules)\nimport {library}, random\n"
+    source = first + bot_source(choose, top) + "print(random.random())"
     cold_source = f"import os; os.environ['COLD'] = '1'\n{source}"
     warm, cold = (equipped.play(bot(one), bot(one)) for one in (source, cold_source))
     assert kinds(warm) == kinds(cold) == [], printed(warm) + printed(cold)
