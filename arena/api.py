@@ -12,10 +12,16 @@ from pathlib import Path
 from typing import Any, Self
 
 from arena.bots.check import PARTNERS, Checked, check_bot
+from arena.bots.intake import Entry
 from arena.bots.pack import Packed, pack_bot, zip_path
 from arena.bots.resolve import Resolver
 from arena.bots.scratch_home import ScratchHome, equip, resolve_table, set_up
-from arena.bots.submit import Entry, submit_bots, submitted_name
+from arena.bots.submit import submit_bots, submitted_name
+from arena.course.erasing import Erased, erase_author, find_author
+from arena.course.feedback import Feedback, feedback
+from arena.course.gradebook import Gradebook, gradebook
+from arena.course.importing import Follow, Imported, import_class
+from arena.course.roster import Loaded, load_roster
 from arena.errors import printable
 from arena.events.compare import compare_bots, over_stdio
 from arena.events.create import create_event, prepare_event
@@ -25,6 +31,7 @@ from arena.events.rerun import rerun_match
 from arena.events.run import play_event
 from arena.events.spec import EventSpec
 from arena.events.verify import Verification, verify_event
+from arena.parsing.roster_csv import Student
 from arena.pools.cluster import Cluster
 from arena.pools.local import LocalPool
 from arena.pools.runner import Runner
@@ -41,11 +48,14 @@ from arena.results.progress import Progress
 from arena.results.publication import Publication, publication
 from arena.results.standings import Standings, event_standings, overall_standings
 from arena.results.versions import Version, list_versions
+from arena.store.authors import Author
+from arena.store.backup import write_backup
 from arena.store.database import Database
 from arena.store.events import StoredEvent, find_event, list_events
 from arena.store.frozen import FrozenCopies
 from arena.store.home import BOTS
 from arena.store.registry import Registry
+from arena.store.removal import delete_event
 
 
 class Arena:
@@ -113,6 +123,30 @@ class Arena:
     def withdraw(self, word: str, undo: bool = False) -> None:
         name = submitted_name(word, Registry(self._reader))  # first, so a mistake makes no home
         Registry(self._writer).set_withdrawn(name, not undo)
+
+    # A class
+
+    def load_roster(self, students: Sequence[Student]) -> Loaded:
+        return load_roster(students, self._writer)
+
+    def import_class(
+        self, path: Path, site: str | None, conditions: Conditions | None, follow: Follow
+    ) -> tuple[str, list[Imported]]:
+        runner = self._runner(self._scratch_copies, conditions.private if conditions else ())
+        runner = equip(runner, conditions or Conditions(), self._notice)
+        return import_class(
+            path, site, conditions, runner, lambda: Registry(self._writer), self._notice, follow
+        )
+
+    def author(self, word: str) -> Author:
+        return find_author(word, self._reader)
+
+    def erase(self, word: str) -> Erased:
+        self.author(word)  # first, so a mistake makes no home
+        return erase_author(word, self._writer)
+
+    def back_up(self, path: Path) -> None:
+        write_backup(self._reader, path, self._notice)
 
     # An author's own bots. None of these stores anything.
 
@@ -294,6 +328,16 @@ class EventHandle:
     def publication(self, anonymous: bool, replays: Sequence[range] | None) -> Publication:
         form = self._format
         return publication(self._stored, form.round_word, form.has_points, anonymous, replays)
+
+    def gradebook(self) -> Gradebook:
+        return gradebook(self._stored)
+
+    def feedback(self, anonymous: bool) -> Iterator[Feedback]:
+        return feedback(self._stored, anonymous)
+
+    def delete(self) -> int:
+        """Gives the number of frozen copies that nothing else needed."""
+        return delete_event(self._for_writing())
 
     def _named(self, bot: str | None) -> str | None:
         return bot and bot_results.find_entrant(self._stored, bot).name

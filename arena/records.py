@@ -14,6 +14,7 @@ from swoop import Cards, Move, Rules
 from swoop.messages import Limits
 
 STORE_FILE = "arena.db"  # a folder that holds it is an arena home
+ERASED = "0" * 32  # starts the made-up hash of a bot whose author was erased
 
 FaultKind = Literal["timeout", "illegal", "error", "protocol", "crash", "startup"]
 Transport = Literal["zeromq", "stdio"]
@@ -44,6 +45,10 @@ class Program(Struct, frozen=True):
     transport: Transport | None = None  # by default ZeroMQ, or the event's for a Python bot
     build: tuple[str, ...] = ()
     built: str = ""  # the hash of what that left
+
+    @property
+    def is_erased(self) -> bool:
+        return self.hash.startswith(ERASED)
 
     @property
     def copy(self) -> str:

@@ -10,6 +10,7 @@ import zlib
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from functools import partial
+from math import ceil
 from typing import Any, BinaryIO, NamedTuple, cast
 
 from arena.bots.files import MAX_BYTES, MAX_NAMES, check_size
@@ -33,8 +34,8 @@ class Member(NamedTuple):
 class _Watched:
     """A file that gives no more than `budget` bytes, while that is set."""
 
-    def __init__(self, file: BinaryIO | gzip.GzipFile, budget: int) -> None:
-        self._file = file
+    def __init__(self, file: BinaryIO | gzip.GzipFile, budget: int, scale: int = 1) -> None:
+        self._file, self._scale = file, scale
         self.budget: int | None = budget
 
     def read(self, size: int = -1) -> bytes:
@@ -42,15 +43,17 @@ class _Watched:
             return self._file.read(size)
         data = self._file.read(self.budget + 1 if size < 0 else min(size, self.budget + 1))
         self.budget -= len(data)
-        check_size(names=MAX_NAMES + 1 if self.budget < 0 else data.count(b"PK\x01\x02"))
+        names = data.count(b"PK\x01\x02") / self._scale
+        check_size(names=MAX_NAMES + 1 if self.budget < 0 else ceil(names))
         return data
 
     def __getattr__(self, name: str) -> Any:
         return getattr(self._file, name)
 
 
-def zip_members(file: BinaryIO) -> Iterator[Member]:
-    watched = _Watched(file, _ZIP_LIST)
+def zip_members(file: BinaryIO, scale: int = 1) -> Iterator[Member]:
+    """It may have `scale` times as many names as a bot."""
+    watched = _Watched(file, _ZIP_LIST * scale, scale)
     archive = zipfile.ZipFile(cast(BinaryIO, watched))
     watched.budget = None
 

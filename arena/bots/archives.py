@@ -10,7 +10,8 @@ import stat
 import tarfile
 import zipfile
 import zlib
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
 from functools import cache
 from pathlib import Path
 from typing import BinaryIO
@@ -38,13 +39,25 @@ def read_archive(file: BinaryIO, name: str, wanted: Callable[[str], object] = bo
         check_size(size=size)
     file.seek(0)
     kind = "zip" if name.lower().endswith(".zip") else "tar"
-    try:
-        members = _files(zip_members(file) if kind == "zip" else tar_members(file))
+    return read_members(zip_members(file) if kind == "zip" else tar_members(file), kind, wanted)
+
+
+def read_members(
+    listed: Iterable[Member], kind: str, wanted: Callable[[str], object] = bool
+) -> Files:
+    with readable_as(kind):
+        members = _files(listed)
         members = {path: _follow(path, members) for path in members}
         check_size(len(members), sum(member.size for member in members.values()))
         paths = sorted(filter(wanted, members), key=lambda path: members[path].offset)
         unpack = cache(lambda member: member.read())  # a tar is quick to read only forwards
         return {path: unpack(members[path]) for path in paths}
+
+
+@contextmanager
+def readable_as(kind: str) -> Iterator[None]:
+    try:
+        yield
     except _BROKEN as error:
         raise Invalid(f"it cannot be read as a {kind} ({error!s:.200}). Make it again.") from None
 

@@ -34,32 +34,34 @@ def read_bundle(path: Path, private: Collection[Path] = ()) -> Bundle:
         found = _read(path, private)
         is_script = path.suffix.lower() == ".py" and not path.is_dir()
         layout = Layout({"bot.py": found[path.name]}, path.name) if is_script else find_bot(found)
-        files, remarks = layout.files, list[str]()
-        fields = _manifest(files, remarks.append)
-        command = _command(fields["command"], "command") if "command" in fields else ()
-        build = _command(fields["build"], "build") if "build" in fields else ()
-        transport = (
-            fields["transport"].choice("transport", TRANSPORTS) if "transport" in fields else None
-        )
-        if not command and "bot.py" not in files:
-            raise Invalid("its bot.yaml needs a line such as `command: [node, bot.js]`.")
-        if layout.others and not command:
-            remarks.append(
-                f"{layout.script} plays, but another candidate is {some(layout.others, 3)}."
-            )
-        return Bundle(
-            fields["name"].text("name") if "name" in fields else default_name(path),
-            _author(fields["author"]) if "author" in fields else "",
-            files,
-            Program(content_hash(files), command, transport, build),
-            shlex.join(command) or layout.script,
-            layout.was_packed or not (is_script or path.is_dir()),
-            tuple(remarks),
-        )
+        return as_bundle(layout, default_name(path), not (is_script or path.is_dir()))
     except BadInput as error:
         raise error.within(path) from None
     except OSError as error:
         raise Invalid(f"{path}: cannot read {error.filename or 'it'} ({error.strerror}).") from None
+
+
+def as_bundle(layout: Layout, name: str, was_packed: bool) -> Bundle:
+    files, remarks = layout.files, list[str]()
+    fields = _manifest(files, remarks.append)
+    command = _command(fields["command"], "command") if "command" in fields else ()
+    build = _command(fields["build"], "build") if "build" in fields else ()
+    transport = (
+        fields["transport"].choice("transport", TRANSPORTS) if "transport" in fields else None
+    )
+    if not command and "bot.py" not in files:
+        raise Invalid("its bot.yaml needs a line such as `command: [node, bot.js]`.")
+    if layout.others and not command:
+        remarks.append(f"{layout.script} plays, but another candidate is {some(layout.others, 3)}.")
+    return Bundle(
+        fields["name"].text("name") if "name" in fields else name,
+        _author(fields["author"]) if "author" in fields else "",
+        files,
+        Program(content_hash(files), command, transport, build),
+        shlex.join(command) or layout.script,
+        layout.was_packed or was_packed,
+        tuple(remarks),
+    )
 
 
 def default_name(path: Path) -> str:

@@ -17,9 +17,13 @@ def bundled(folder: str) -> Path:
     return inside if inside.is_dir() else package.parent / folder
 
 
+def sample_names() -> list[str]:
+    return sorted(path.stem for path in bundled("sample_bots").glob("*.py"))
+
+
 def sample(word: str) -> Path:
     """The file that a word such as `sample:greedy` stands for."""
-    samples = {SAMPLE + path.stem: path for path in sorted(bundled("sample_bots").glob("*.py"))}
+    samples = {SAMPLE + name: bundled("sample_bots") / f"{name}.py" for name in sample_names()}
     if word not in samples:
         raise NotFound(f'there is no bot "{word}". {suggest(word, samples)}')
     return samples[word]

@@ -14,8 +14,10 @@ from arena.cli import (
     authoring,
     browsing,
     comparing,
+    course,
     doctor,
     entries,
+    housekeeping,
     playing,
     results,
     running,
@@ -36,6 +38,8 @@ _SECTIONS = {
         *(results.events, results.export, results.rate),
     ),
     "Defend the results": (appeals.logs, appeals.verify, appeals.rerun, appeals.disqualify),
+    "Teach a class": (course.roster, course.import_, course.gradebook, course.feedback),
+    "Keep the home": (housekeeping.backup, housekeeping.delete, housekeeping.erase),
 }
 
 

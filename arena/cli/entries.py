@@ -23,7 +23,7 @@ from arena.errors import ArenaError, CheckFailed, Invalid
 from arena.wording import last_line, plural
 
 if TYPE_CHECKING:
-    from arena.bots.submit import Entry
+    from arena.bots.intake import Entry
 
 
 @click.command()
@@ -65,12 +65,12 @@ def submit(
         flags = condition_flags(None, event_file, no_sandbox)
         return shlex.join([*arena_words(), "check", as_word(word), *flags])
 
-    print_receipts(entries, form, _why, check)
+    print_receipts(entries, form, why_refused, check)
     if refused := [entry for entry in entries if not entry.stored]:
         raise CheckFailed(f"{len(refused)} of {plural(len(entries), 'bot')} refused.")
 
 
-def _why(entry: "Entry") -> str:
+def why_refused(entry: "Entry") -> str:
     if isinstance(problem := entry.problem, ArenaError):
         return explained(problem)
     assert problem

@@ -133,13 +133,21 @@ def _report(found: "DryRun", form: str) -> None:
             notice(f"{name}: {fault.kind} fault in the dry run: {last_line(fault.detail)}")
     if form == "json":
         counts = {"bots": len(event.entrants), "tables": event.tables, "matches": event.matches}
-        click.echo(json.dumps(counts | {"seconds": found.seconds, "failed": list(faults)}))
+        facts = {"seconds": found.seconds, "elo_margin": found.margin, "failed": list(faults)}
+        click.echo(json.dumps(counts | facts))
     else:
         click.echo(
             f"{event.name}: {event.settings.format}, {plural(len(event.entrants), 'bot')}, "
             f"{plural(event.settings.rounds, found.round_word)}, {plural(event.tables, 'table')}, "
             f"{plural(event.matches, 'match')}\nAbout {duration(found.seconds)}, "
             f"with {plural(found.at_once, 'match')} at once. Nothing was stored."
+        )
+        click.echo(
+            f"Each 95% range will be roughly ±{found.margin:.0f} Elo, or more if the field is "
+            f"uneven.\nBots within {found.margin * 2**0.5:.0f} will be too close to tell. Four "
+            f"times the {found.round_word}s would halve that."
+            if found.margin
+            else f"That is too few {found.round_word}s for the ratings to have ranges."
         )
     if faults:
         raise CheckFailed(f"{plural(len(faults), 'bot')} failed the dry run: {', '.join(faults)}.")

@@ -1,5 +1,6 @@
 """From a spec to an event that is ready to play: its bots frozen, and its defaults settled."""
 
+from collections.abc import Collection
 from dataclasses import dataclass
 
 from msgspec.structs import replace
@@ -13,6 +14,7 @@ from arena.parsing.names import check_name, name_key
 from arena.pools.runner import Runner
 from arena.pools.start_check import check_starts
 from arena.records import Entrant, Log, Notice, Settings
+from arena.store.authors import Authors
 from arena.store.database import Database
 from arena.store.events import StoredEvent, add_event
 from arena.store.packages import settled
@@ -46,7 +48,8 @@ def prepare_event(spec: EventSpec, runner: Runner, registry: Registry, notice: N
         name = check_name(spec.name)
     except BadInput as error:
         raise spec.error("name", f"{error} Give the event a `name`.") from None
-    bots = _resolve(spec, Resolver(runner.copies, runner.private, registry))
+    resolver = Resolver(runner.copies, runner.private, registry)
+    bots = _resolve(spec, resolver, Authors(registry.database).owners())
     form = _settle(spec, [bot.entrant.name for bot in bots])
     settings, tables = form.settings, len(form.table_sizes(len(bots)))
     if (matches := settings.rounds * form.matches_a_round(len(bots))) > MAX_MATCHES:
@@ -72,28 +75,43 @@ def prepare_event(spec: EventSpec, runner: Runner, registry: Registry, notice: N
     return NewEvent(name, settings, entrants, settings.rounds * tables, matches)
 
 
-def _resolve(spec: EventSpec, resolver: Resolver) -> list[ResolvedBot]:
-    most = format_named(spec.format).max_bots
-    if len(resolver.everyone() if spec.bots is None else spec.bots) > most:
+def _resolve(spec: EventSpec, resolver: Resolver, owned: Collection[str]) -> list[ResolvedBot]:
+    def is_everyone(wanted: BotSpec) -> bool:
+        """Unless a bot goes by that very word."""
+        is_taken = (spec.folder / wanted.word).exists() or wanted.word in submitted
+        return wanted.word.lower() == "submitted" and not (wanted.name or is_taken)
+
+    submitted, most = (
+        {one.name: one for one in resolver.everyone()},
+        format_named(spec.format).max_bots,
+    )
+    listed = [(one, is_everyone(one)) for one in spec.bots or ()]
+    listed += [(BotSpec("submitted", None, spec.lines.get("bots")), True)] * (spec.bots is None)
+    if sum(len(submitted) if everyone else 1 for _, everyone in listed) > most:
         raise spec.error(
             "bots", f"a {spec.format} event takes {most} bots at most. Split the field."
         )
-    if spec.bots is None:
-        return [resolver.resolve_submitted(submission) for submission in resolver.everyone()]
     bots, earlier = [], dict[str, BotSpec]()
-    for wanted in spec.bots:
+    for wanted, everyone in listed:
         try:
-            bots.append(resolver.resolve(wanted.word, spec.folder, wanted.name))
-            name = bots[-1].entrant.name
-            if first := earlier.get(name_key(name)):
-                other = f"the bot on line {first.line}" if first.line else first.word
-                raise Invalid(
-                    f'{other} is called "{name}" too. '
-                    f'Give one another name: {{name: other, bot: "{wanted.word}"}}'
+            for bot in (
+                map(resolver.resolve_submitted, submitted.values())
+                if everyone
+                else [resolver.resolve(wanted.word, spec.folder, wanted.name)]
+            ):
+                name = name_key(bot.entrant.name)
+                advice = "Give one another name" + f': {{name: other, bot: "{wanted.word}"}}' * (
+                    not everyone
                 )
+                if first := earlier.get(name):
+                    other = f"the bot on line {first.line}" if first.line else first.word
+                    raise Invalid(f'{other} is called "{name}" too. {advice}')
+                if name in owned and bot.origin != "submitted":
+                    raise Invalid(f'"{name}" is also the name of an author\'s bot. {advice}')
+                bots.append(bot)
+                earlier[name] = wanted
         except BadInput as error:
             raise spec.located(error, wanted.line) from None
-        earlier[name_key(name)] = wanted
     return bots
 
 

@@ -22,6 +22,7 @@ class DryRun(NamedTuple):
     faults: dict[str, Fault]  # the last of each bot that had any
     seconds: float  # for the whole event
     at_once: int  # matches
+    margin: float | None  # half of a bot's interval, in Elo; None if there are too few tables
 
 
 def dry_run(event: NewEvent, runner: Runner) -> DryRun:
@@ -55,4 +56,14 @@ def dry_run(event: NewEvent, runner: Runner) -> DryRun:
     scale = max(1.0, target / fmean(max(record.totals) for record in records))
     seconds = event.matches * (starting + max(0.0, whole - starting) * scale)
     faults = {one.seats[fault.seat].name: fault for one in records for fault in one.faults}
-    return DryRun(event, format_named(settings.format).round_word, faults, seconds, jobs)
+    return DryRun(
+        event, format_named(settings.format).round_word, faults, seconds, jobs, _margin(event)
+    )
+
+
+def _margin(event: NewEvent) -> float | None:
+    from arena.rating.elo import expected_margin  # numpy and scipy are slow to import
+
+    bots, size = len(event.entrants), event.settings.table_size
+    share = (size - 1) / (bots - 1) if event.settings.challenger else size / bots
+    return expected_margin(bots, size, event.matches * share, event.tables * share)

@@ -34,6 +34,18 @@ def name_key(name: str) -> str:
     return unicodedata.normalize("NFC", name)
 
 
+def person_key(text: str) -> str:
+    """Equal for two ids or addresses, whatever their case, and with or without leading zeros."""
+    folded = unicodedata.normalize("NFKC", text).casefold().strip()
+    return folded.lstrip("0") or "0" if folded.isdigit() else folded
+
+
+def as_name(text: str) -> str:
+    """As much of a person's name as `check_name` allows."""
+    shown = (c for c in name_key(text) if unicodedata.category(c)[0] in "LMNPS" or c in _ALSO)
+    return "".join(shown).strip(_ALSO)[:MAX_NAME].strip(_ALSO)
+
+
 def split_version(word: str) -> tuple[str, str]:
     """`ada@2` is ("ada", "2"), and `ada@latest` is like it. Otherwise the version is empty."""
     found = re.fullmatch(r"(.+)@([0-9]{1,9}|latest)", word)

@@ -95,3 +95,15 @@ def _groups(games: Floats) -> list[int]:
     while not group.all():
         group += _reach(games, int(group.argmin())) * (group.max() + 1)
     return [int(number) for number in group]
+
+
+def expected_margin(bots: int, seats: int, matches: float, tables: float) -> float | None:
+    """Half the interval of a bot that plays so many matches, in a field of equals.
+
+    The share of its rivals that it beats in a match then has a variance of (k + 1) / 12(k - 1), and
+    rises by a quarter for each unit of strength.
+    """
+    if tables < MIN_TABLES:
+        return None
+    error = 4 * math.sqrt((seats + 1) / (12 * (seats - 1) * matches)) * (bots - 1) / bots
+    return ELO * error * float(stdtrit(tables - 1, 0.975))

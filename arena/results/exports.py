@@ -1,5 +1,6 @@
 """Records for other programs: JSON lines, and CSV with a row for each seat of each match."""
 
+import hashlib
 import json
 from collections.abc import Iterator
 from typing import Any
@@ -62,6 +63,14 @@ def digest_line(record: Record) -> bytes:
     exported = export_record("", record)
     fixed = {key: exported[key] for key in _DIGESTED}
     return json.dumps(fixed, sort_keys=True, separators=(",", ":")).encode() + b"\n"
+
+
+def digest_of(event: StoredEvent) -> str:
+    """As verifying gives it, if every match agrees."""
+    digest = hashlib.sha256()
+    for number in event.numbers():
+        digest.update(digest_line(event.record(number)))
+    return f"sha256:{digest.hexdigest()}"
 
 
 def export_seats(event: StoredEvent) -> CsvTable:

@@ -47,7 +47,7 @@ def publication(
     replays: Sequence[range] | None,
 ) -> Publication:
     """The event may still be playing, so every figure comes from one pass over its matches."""
-    aliases = _make_aliases(event) if anonymous else {}
+    aliases = make_aliases(event) if anonymous else {}
     numbers = None if replays is None else _played_among(event, replays)
     profiles, rounds = Profiles(), _Rounds(every=-(-event.settings.rounds // _MOST_ROUNDS))
 
@@ -79,7 +79,7 @@ def publication(
     )
 
 
-def _make_aliases(event: StoredEvent) -> dict[str, str]:
+def make_aliases(event: StoredEvent) -> dict[str, str]:
     """In an order that only the event's secret gives, so a site made again keeps them."""
     secret = table_secret(event.seed, 0)
     names = sorted((one.name for one in event.entrants()), key=lambda n: derive(secret, f"as/{n}"))

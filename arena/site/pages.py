@@ -1,19 +1,14 @@
 """Every file of the site. A bot's name is only ever text: its page is named by a number."""
 
 from collections.abc import Iterator
-from pathlib import Path
-
-import jinja2
 
 from arena import __version__
 from arena.records import Summary
 from arena.results.publication import SELECTION, Publication
 from arena.results.scale import Scale
 from arena.site.replays import replay_script
-from arena.wording import ordinal, plural
-from swoop.cards import spoken
+from arena.site.templating import STATIC, environment
 
-_HERE = Path(__file__).parent
 _MOST_IN_MAP = 100  # bots; the heat map grows with the square of this
 _MOST_REPLAY_BYTES = 30_000_000  # unless the organiser chose them
 
@@ -31,14 +26,7 @@ def site_files(event: Publication) -> Iterator[tuple[str, bytes]]:
 
     standings, rows, entrants = event.standings, event.standings.rows, sorted(event.hashes)
     page_of = {bot: f"bot-{n}.html" for n, bot in enumerate(entrants, 1) if bot in event.profiles}
-    templates = jinja2.Environment(
-        loader=jinja2.FileSystemLoader(_HERE / "templates"),
-        autoescape=True,
-        undefined=jinja2.StrictUndefined,
-        trim_blocks=True,
-        lstrip_blocks=True,
-    )
-    templates.filters.update(plural=plural, ordinal=ordinal, spoken=spoken)
+    templates = environment()
     templates.globals.update(
         title=event.name,
         subtitle=standings.title.removeprefix(f"{event.name}: "),
@@ -70,5 +58,5 @@ def site_files(event: Publication) -> Iterator[tuple[str, bytes]]:
         yield "rounds.html", page("rounds.html", order=order, rounds=event.rounds)
     for row in rows:
         yield page_of[row.bot], page("bot.html", row=row)
-    for path in sorted((_HERE / "static").iterdir()):
+    for path in sorted(STATIC.iterdir()):
         yield path.name, path.read_bytes()

@@ -8,7 +8,7 @@ import sqlite3
 import time
 import zlib
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import closing, contextmanager, suppress
 from datetime import UTC, datetime
 from functools import cached_property
 from itertools import count
@@ -94,6 +94,20 @@ class Database:
         with self._explained(), self._connection:
             yield
             self.rows("COMMIT")
+
+    def compact(self) -> None:
+        """Leave nothing that was deleted in any of its files. It waits for readers."""
+        self.rows("VACUUM")
+        for attempt in count(1):
+            if not self.rows("PRAGMA wal_checkpoint(TRUNCATE)")[0][0]:
+                return
+            if attempt == _TELL_AFTER:
+                self._notice(self._why_waiting())
+
+    def copy_to(self, path: Path) -> None:
+        """As it is at one moment, even while another process writes."""
+        with self._explained(), closing(sqlite3.connect(path)) as copy:
+            self._connection.backup(copy)
 
     def decode(self, value: Any, kind: type[T], compressed: bool = False) -> T:
         """The reverse of `to_json`, or of `compress`."""

@@ -31,7 +31,7 @@ _TABLES = "number, round, first_match, seating FROM tables"
 class StoredEvent:
     def __init__(self, database: Database, row: Sequence[Any]) -> None:
         self.database = database
-        self._id: int = row[0]
+        self.id: int = row[0]
         self.name: str = row[1]
         self.created: str = row[2]
         self.seed: str = row[3]
@@ -100,6 +100,10 @@ class StoredEvent:
         rows = self._rows("log FROM logs", "AND match = ? AND seat = ?", match, seat)
         return self.database.decode(rows[0][0], Log, compressed=True) if rows else ()
 
+    def printed_in(self, match: int) -> set[int]:
+        """The seats that have a log."""
+        return {seat for (seat,) in self._rows("seat FROM logs", "AND match = ?", match)}
+
     def disqualify(self, name: str, stop: bool, why: str | None) -> None:
         """Doing it again keeps an earlier stop, and an earlier reason unless there is a new one."""
         change = "disqualified = ?, stopped = coalesce(stopped, ?), why = coalesce(?, why)"
@@ -118,7 +122,7 @@ class StoredEvent:
                     first_match=table.first_match,
                     seating=to_json(table.seating),
                 )
-            self.database.rows("UPDATE events SET planned = ? WHERE id = ?", planned, self._id)
+            self.database.rows("UPDATE events SET planned = ? WHERE id = ?", planned, self.id)
         self.planned = planned
 
     def add_match(self, outcome: Outcome) -> None:
@@ -137,7 +141,7 @@ class StoredEvent:
         """Be the one process that plays this event. The lock ends with the process."""
         import fcntl  # not on Windows, where a store can still be read
 
-        with (self.database.home / LOCKS / str(self._id)).open("a") as file:
+        with (self.database.home / LOCKS / str(self.id)).open("a") as file:
             try:
                 fcntl.flock(file, fcntl.LOCK_EX | fcntl.LOCK_NB)
             except BlockingIOError:
@@ -148,13 +152,13 @@ class StoredEvent:
 
     def _update_entrant(self, name: str, change: str, *values: object) -> None:
         query = f"UPDATE entrants SET {change} WHERE event = ? AND name = ?"
-        self.database.rows(query, *values, self._id, name)
+        self.database.rows(query, *values, self.id, name)
 
     def _insert(self, table: str, if_new: bool = False, **columns: object) -> None:
-        self.database.insert(table, if_new, event=self._id, **columns)
+        self.database.insert(table, if_new, event=self.id, **columns)
 
     def _rows(self, what: str, rest: str = "", *values: object) -> list[Any]:
-        return self.database.rows(f"SELECT {what} WHERE event = ? {rest}", self._id, *values)
+        return self.database.rows(f"SELECT {what} WHERE event = ? {rest}", self.id, *values)
 
     def _of_match(self, what: str, column: str, match: int) -> object:
         for (stored,) in self._rows(what, f"AND {column} = ?", min(match, 1 << 62)):

@@ -11,7 +11,7 @@ from collections.abc import Callable, Collection, Iterable, Iterator
 from contextlib import suppress
 from pathlib import Path
 
-from arena.errors import Damaged, MachineTrouble
+from arena.errors import Damaged, MachineTrouble, NotFound
 from arena.records import Entrant, Files, Program
 from arena.store.disk import sync
 
@@ -43,6 +43,16 @@ class FrozenCopies:
 
     def remove(self, content: str) -> None:
         shutil.rmtree(self.folder / content, ignore_errors=True)
+
+    def discard(self, content: str) -> None:
+        """Remove it for certain, with any note of what was built from it."""
+        (self.folder / f"{content}.built").unlink(missing_ok=True)
+        with suppress(FileNotFoundError):
+            shutil.rmtree(self.folder / content)
+
+    def drafts(self) -> list[str]:
+        """What a process that was killed had begun to freeze."""
+        return [path.name for path in self.folder.glob("draft-*")]
 
     def read(self, content: str, wanted: Callable[[str], object] = bool) -> Files:
         """The files of a frozen bot; none if it is missing."""
@@ -80,6 +90,8 @@ class FrozenCopies:
         return False
 
     def require(self, entrant: Entrant) -> None:
+        if entrant.program.is_erased:
+            raise NotFound(f"The code of {entrant.name} was erased, so it cannot play again.")
         if not self.holds(entrant.program.copy):
             raise Damaged(
                 f"The frozen copy of {entrant.name}, {self.folder / entrant.program.copy}, is "

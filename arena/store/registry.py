@@ -1,4 +1,4 @@
-"""The registry: every version of every submitted bot. Nothing in it is ever deleted."""
+"""The registry: every version of every submitted bot."""
 
 import msgspec
 
@@ -31,8 +31,10 @@ class Registry:
         """The newest version of each name, withdrawn or not."""
         return {one.name: one for one in self.versions()}
 
-    def add(self, name: str, program: Program, author: str, source: str) -> Submission:
-        """Make this the latest version, unless it already is. A withdrawn name comes back."""
+    def add(
+        self, name: str, program: Program, author: str, source: str, bring_back: bool = True
+    ) -> Submission:
+        """Make this the latest version, unless it already is."""
         newest = "WHERE name = ? ORDER BY version DESC LIMIT 1"
         with self.database.transaction():
             last = self._select(newest, name)
@@ -49,12 +51,19 @@ class Registry:
             elif last[0].program != program:  # what was built from it had been lost
                 change = "UPDATE submissions SET program = ? WHERE name = ? AND version = ?"
                 self.database.rows(change, to_json(program), name, last[0].version)
-            self.set_withdrawn(name, False)
+            self.set_withdrawn(name, not bring_back and any(one.withdrawn for one in last))
             return self._select(newest, name)[0]
 
     def set_withdrawn(self, name: str, out: bool) -> None:
         change = "UPDATE submissions SET withdrawn = ? WHERE name = ?"
         self.database.rows(change, now() if out else None, name)
+
+    def rename(self, name: str, new: str, author: str) -> None:
+        change = "UPDATE submissions SET name = ?, author = ?, source = NULL WHERE name = ?"
+        self.database.rows(change, new, author, name)
+
+    def remove(self, name: str) -> None:
+        self.database.rows("DELETE FROM submissions WHERE name = ?", name)
 
     def _select(self, rest: str, *values: object) -> list[Submission]:
         query = (

@@ -96,6 +96,9 @@ _VERSION_2 = (
     "ALTER TABLE entrants ADD COLUMN stopped TEXT",  # when, or NULL
     "ALTER TABLE entrants ADD COLUMN why TEXT",  # it was disqualified
     "ALTER TABLE submissions ADD COLUMN source TEXT",
+    "CREATE TABLE authors (number INTEGER PRIMARY KEY, facts TEXT NOT NULL)",
+    # `author` is NULL where the sender could not be told from another.
+    "CREATE TABLE hand_ins (number INTEGER PRIMARY KEY, author INTEGER, facts TEXT NOT NULL)",
 )
 
 MIGRATIONS = [_VERSION_1, _VERSION_2]

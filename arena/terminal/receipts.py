@@ -1,11 +1,11 @@
 """What became of each entry that was submitted."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 
 from rich.console import Console
 from rich.progress import track
 
-from arena.bots.submit import Entry
+from arena.bots.intake import Entry
 from arena.errors import printable
 from arena.records import Fault
 from arena.terminal.console import console, indented, wrapped
@@ -15,9 +15,17 @@ from arena.terminal.formats import write_json
 def follow_entries(err: Console, settled: Iterable[Entry], words: Sequence[str]) -> list[Entry]:
     """Show progress, and give the entries in the order of `words`."""
     order = {word: number for number, word in enumerate(dict.fromkeys(words))}
-    quiet = not err.is_terminal
-    shown = track(settled, "Checking", len(order), console=err, transient=True, disable=quiet)
-    return sorted(shown, key=lambda entry: order[entry.word])
+    return sorted(with_progress(err, settled, len(order)), key=lambda entry: order[entry.word])
+
+
+def with_progress(err: Console, settled: Iterable[Entry], total: int) -> Iterator[Entry]:
+    if err.is_terminal:
+        yield from track(settled, "Checking", total, console=err, transient=True)
+        return
+    for done, entry in enumerate(settled, 1):
+        if done % 50 == 0:
+            err.print(f"Checked {done} of {total}.")
+        yield entry
 
 
 def print_receipts(

@@ -1,0 +1,1 @@
+"""A class: its roster, a course site's download, the gradebook and the feedback."""

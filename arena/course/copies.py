@@ -1,0 +1,120 @@
+"""Point out bots whose code is the same but for comments, layout and names."""
+
+import ast
+import hashlib
+import re
+import warnings
+from collections import defaultdict
+from collections.abc import Iterator, Mapping
+from contextlib import suppress
+from functools import cache
+
+from arena.bots.files import read_folder
+from arena.bots.samples import SAMPLE, bundled, sample, sample_names
+from arena.records import Files
+from arena.store.frozen import FrozenCopies
+from swoop.loading import BUNDLED
+
+_CODE = re.compile(r"(?s).*\.(py|[cm]?js|ts|java|kt|scala|cs|c|h|cc|cpp|hpp|rs|go|sh|ya?ml)")
+_NOT_ITS_OWN = re.compile(
+    rf"(?s)(.*/)?(({BUNDLED}|node_modules|tests?)/.*|test_[^/]*|[^/]*\.ya?ml)"
+)
+_LARGEST = 1 << 20  # bytes; a larger file is compared as it is
+_TOKEN = re.compile(
+    r"""//[^\n]*|/\*.*?(?:\*/|\Z)|("(?:\\.|[^"\\\n])*"?|[A-Za-z_]\w*|\d[\w.]*|::|\S)""", re.DOTALL
+)
+_KEYWORDS = re.compile("if|else|for|while|do|return|break|continue|true|false|null|new|min|max")
+
+
+def is_code(name: str) -> bool:
+    return bool(_CODE.fullmatch(name))
+
+
+def find_copies(bots: Mapping[str, str], copies: FrozenCopies) -> dict[str, list[str]]:
+    """For each bot, given with its hash: the others, samples and templates that are like it."""
+    alike = defaultdict[bytes, list[str]](list)
+    for label, known in _ours().items():
+        alike[known].append(label)
+    prints = {bot: fingerprint(copies.read(content, _counts)) for bot, content in bots.items()}
+    for bot, mark in prints.items():
+        alike[mark].append(bot)
+    return {
+        bot: [one for one in alike[mark] if one != bot and mark] for bot, mark in prints.items()
+    }
+
+
+def fingerprint(files: Files) -> bytes:
+    """Empty if there is no source to compare."""
+    modules = {part.removesuffix(".py") for name in files for part in name.split("/")}
+    shapes = (_shape(name, data, modules) for name, data in files.items() if _counts(name))
+    return b"".join(sorted(hashlib.sha256(shape).digest() for shape in shapes if shape))
+
+
+def _counts(name: str) -> bool:
+    return is_code(name) and not _NOT_ITS_OWN.fullmatch(name)
+
+
+@cache
+def _ours() -> dict[str, bytes]:
+    ours = {
+        SAMPLE + name: {"bot.py": sample(SAMPLE + name).read_bytes()} for name in sample_names()
+    }
+    for folder in sorted((bundled("sample_bots") / "templates").iterdir()):
+        ours[f"the {folder.name} template"] = read_folder(folder, ())
+    return {label: fingerprint(files) for label, files in ours.items()}
+
+
+def _shape(name: str, data: bytes, modules: set[str]) -> bytes:
+    if len(data) > _LARGEST:
+        return data
+    if name.endswith(".py"):
+        unreadable = (SyntaxError, ValueError, RecursionError, MemoryError)
+        with warnings.catch_warnings(action="ignore"), suppress(*unreadable):
+            return "".join(_python(ast.parse(data), modules)).encode()
+    return " ".join(_tokens(data.decode(errors="replace").removeprefix("\ufeff"))).encode()
+
+
+def _python(tree: ast.Module, modules: set[str]) -> Iterator[str]:
+    """Only the names that the bot itself gives are numbered, so `min` stays unlike `max`."""
+    own, numbers = set(modules), dict[str, str]()
+    for node in ast.walk(tree):
+        if isinstance(getattr(node, "ctx", None), ast.Store):
+            own.add(getattr(node, "id", "") or getattr(node, "attr", ""))
+        elif isinstance(node, ast.FunctionDef | ast.ClassDef | ast.arg):
+            own.add(node.arg if isinstance(node, ast.arg) else node.name)
+        elif isinstance(node, ast.ImportFrom) and node.module in modules:
+            own.update(alias.asname or alias.name for alias in node.names)
+
+    def words(value: object) -> Iterator[str]:
+        if isinstance(value, ast.Constant):
+            yield ascii(value.value)
+        elif isinstance(value, ast.AST):
+            yield f"{type(value).__name__}("
+            for field, inner in ast.iter_fields(value):
+                yield from () if field in ("annotation", "returns") else words(inner)
+            yield ")"
+        elif isinstance(value, list):
+            yield from (word for one in value if not _says_nothing(one) for word in words(one))
+        else:
+            yield (
+                numbers.setdefault(str(value), f"#{len(numbers)},")
+                if value in own
+                else f"{value!a},"
+            )
+
+    return words(tree.body)
+
+
+def _says_nothing(node: object) -> bool:
+    """A docstring; or an import, which shows in the names that are then used."""
+    is_text = isinstance(node, ast.Expr) and isinstance(node.value, ast.Constant)
+    return is_text or isinstance(node, ast.Import | ast.ImportFrom)
+
+
+def _tokens(text: str) -> Iterator[str]:
+    """Of a language like C. A word that is first met after a dot is taken for a library's."""
+    names, last = dict[str, str](), ""
+    for token in filter(None, _TOKEN.findall(text)):
+        if token.isidentifier() and not _KEYWORDS.fullmatch(token):
+            token = names.setdefault(token, token if last in (".", "::") else f"#{len(names)}")
+        yield (last := token)

@@ -1,0 +1,65 @@
+"""Who sent what, by Gradescope's submission_metadata.yml."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+
+import yaml
+
+from arena.bots.archive_members import Member
+from arena.bots.archives import read_members
+from arena.errors import Invalid, printable
+from arena.parsing.names import name_key
+from arena.store.authors import Sender
+
+METADATA = "submission_metadata.yml"
+_DEEPEST = 50
+
+
+def submitters(file: Member) -> dict[str, tuple[Sender, ...]]:
+    """By each submission's folder."""
+    facts = defaultdict[str, defaultdict[str, dict[str, str]]](lambda: defaultdict(dict))
+    try:
+        for path, value in _values(read_members([file], "zip")[METADATA]):
+            if len(path) == 4 and path[1] == "submitters" and value not in ("", "~", "null"):
+                facts[path[0]][path[2]][path[3]] = name_key(printable(value)).strip()[:300]
+    except yaml.YAMLError as error:
+        raise Invalid(
+            f"its {METADATA} cannot be read: {error!s:.200}. Download it again."
+        ) from None
+    return {
+        folder: tuple(
+            Sender(
+                "gradescope",
+                one.get("name", ""),
+                tuple(one[k] for k in ("sid", "email") if k in one),
+            )
+            for one in people.values()
+        )
+        for folder, people in facts.items()
+    }
+
+
+def _values(data: bytes) -> Iterator[tuple[list[str], str]]:
+    """Each value under its keys. It is streamed, since it may hold every attempt's test output."""
+    path: list[str | None] = []  # None where a mapping awaits its next key
+    counts: list[int | None] = []  # of each open list's items; None for a mapping
+    for event in yaml.parse(data, getattr(yaml, "CBaseLoader", yaml.BaseLoader)):
+        if isinstance(event, yaml.CollectionStartEvent):
+            counts.append(0 if isinstance(event, yaml.SequenceStartEvent) else None)
+            path.append(None if counts[-1] is None else "0")
+            if len(path) > _DEEPEST:
+                raise yaml.YAMLError(f"it is nested more than {_DEEPEST} deep")
+            continue
+        if isinstance(event, yaml.CollectionEndEvent):
+            del path[-1], counts[-1]
+        elif not (path and isinstance(event, yaml.NodeEvent)):
+            continue
+        elif path[-1] is None:
+            path[-1] = getattr(event, "value", "").removeprefix(":")  # Ruby's symbols
+            continue
+        elif isinstance(event, yaml.ScalarEvent):
+            yield list(map(str, path)), event.value
+        if path and (done := counts[-1]) is not None:
+            counts[-1], path[-1] = done + 1, str(done + 1)
+        elif path:
+            path[-1] = None

@@ -1,0 +1,124 @@
+"""Tell which author a course site means. No I/O, and no guess."""
+
+import re
+import unicodedata
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+
+from arena.parsing.names import person_key
+from arena.store.authors import Author, Sender
+
+Party = Sequence[Sender]  # one person, as each download has named them
+
+
+@dataclass(frozen=True)
+class Unclear:
+    reason: str
+
+
+def identify(parties: Sequence[Party], authors: Iterable[Author]) -> list[Author | Unclear | None]:
+    """For each party, who it is; or None if it is nobody who is known."""
+    index = _Index(authors)
+    found = [index.by_key(party) for party in parties]
+    claimed = {one.number for one in found if isinstance(one, Author)}
+    named = {at: index.by_name(party) for at, party in enumerate(parties) if found[at] is None}
+    claims = Counter(author.number for candidates in named.values() for author in candidates)
+    for at, candidates in named.items():
+        free = [
+            author
+            for author in candidates
+            if author.is_team or not (author.number in claimed or _is_another(author, parties[at]))
+        ]
+        if free and len(candidates) == 1 and (free[0].is_team or claims[free[0].number] == 1):
+            found[at] = free[0]
+        elif free:
+            found[at] = _unclear(parties[at], "more than one student has that name")
+    return found
+
+
+def how_to_settle(sender: Sender) -> str:
+    mark = next(iter(sender.keys), sender.ticket or sender.name)
+    return f'add "{mark}" to the right student\'s `alias` in the roster, and load that'
+
+
+def same_name(one: str, other: str) -> bool:
+    return bool(_rotations(one) & _rotations(other))
+
+
+def _unclear(party: Party, why: str) -> Unclear:
+    return Unclear(
+        f"cannot tell who {party[-1]} is: {why}. To settle it, {how_to_settle(party[-1])}."
+    )
+
+
+def _is_another(author: Author, party: Party) -> bool:
+    """Whether the same site knows the author by another key, since none matched."""
+    sites = {sender.site for sender in party if sender.keys and sender.name not in sender.keys}
+    return any(sender.site in sites and sender.keys for sender in author.senders)
+
+
+def _words(name: str) -> list[str]:
+    folded = unicodedata.normalize("NFKD", name).casefold()
+    return re.findall(r"[^\W_]+", "".join(c for c in folded if not unicodedata.combining(c)))
+
+
+def _rotations(name: str) -> set[str]:
+    """Sites drop accents, spaces and punctuation, and some put the surname first."""
+    words = _words(name)
+    return {"".join(words[at:] + words[:at]) for at in range(len(words))}
+
+
+def _marks(sender: Sender) -> list[str]:
+    return [*sender.keys, *([f"{sender.name}_{sender.ticket}"] if sender.ticket else [])]
+
+
+class _Index:
+    def __init__(self, authors: Iterable[Author]) -> None:
+        self._found = defaultdict[tuple[str, str], dict[int, Author]](dict)
+        for author in authors:
+            if author.is_team and not author.listed:
+                continue  # it is found through its members
+            names = [author.name, *author.aliases, *(sender.name for sender in author.senders)]
+            # An id that the arena made from a name says no more than that name.
+            ids = [author.id] if author.listed else [k for s in author.senders for k in s.keys]
+            self._add(author, "alias", author.aliases)
+            for sender in author.senders:
+                self._add(author, sender.site, _marks(sender))
+            self._add(author, "key", [*ids, *author.other_ids, author.username, author.email])
+            self._add(
+                author,
+                "mailbox",
+                [one.partition("@")[0] for one in (author.email, *ids) if "@" in one],
+            )
+            self._add(author, "name", names)
+            self._add(author, "loose", [form for name in names for form in _rotations(name)])
+
+    def by_key(self, party: Party) -> Author | Unclear | None:
+        keys = [key for sender in party for key in sender.keys]
+        settled = self._get(
+            "alias", [m for one in party for m in (*_marks(one), one.ticket)]
+        ) or list({a.number: a for one in party for a in self._get(one.site, _marks(one))}.values())
+        found = settled or self._get("key", keys) or self._get("mailbox", keys)
+        if len(found) > 1:
+            return _unclear(party, "that fits more than one student")
+        namesakes = self.by_name([one for one in party if one.name and one.name not in one.keys])
+        if found and not settled and namesakes and found[0] not in namesakes:
+            return _unclear(party, "the id is one student's, and the name another's")
+        return found[0] if found else None
+
+    def by_name(self, party: Party) -> list[Author]:
+        names = [sender.name or next(iter(sender.keys), "") for sender in party]
+        return self._get("name", names) or self._get(
+            "loose", ["".join(_words(one)) for one in names]
+        )
+
+    def _add(self, author: Author, kind: str, texts: Iterable[str]) -> None:
+        for text in filter(None, texts):
+            self._found[kind, person_key(text)][author.number] = author
+
+    def _get(self, kind: str, texts: Iterable[str]) -> list[Author]:
+        found = dict[int, Author]()
+        for text in texts:
+            found |= self._found.get((kind, person_key(text)), {})
+        return list(found.values())

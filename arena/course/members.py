@@ -1,0 +1,86 @@
+"""Every author of a home, while they are being changed."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from itertools import count
+from typing import Any
+
+from msgspec.structs import replace
+
+from arena.bots.samples import SAMPLE, sample_names
+from arena.parsing.names import MAX_NAME, as_name, person_key, split_version
+from arena.store.authors import Author, Authors, Sender
+from arena.store.database import Database
+from arena.store.events import list_events
+from arena.store.registry import Registry
+
+
+class Members:
+    def __init__(self, authors: Sequence[Author], taken: Sequence[str]) -> None:
+        """`taken` holds the names of bots that are already there."""
+        self.by_number = {author.number: author for author in authors}
+        self._numbers = count(max(self.by_number, default=0) + 1)
+        owned = (bot for author in authors for bot in author.bots)
+        self._taken = {person_key(name) for name in (*taken, *owned, *sample_names(), "submitted")}
+
+    def __iter__(self) -> Iterator[Author]:
+        return iter(list(self.by_number.values()))
+
+    def add(self, id: str, name: str, **facts: Any) -> Author:
+        author = Author(
+            number=next(self._numbers), id=id, name=name, bot=self.new_name(name), **facts
+        )
+        self.by_number[author.number] = author
+        return author
+
+    def change(self, number: int, **facts: Any) -> Author:
+        self.by_number[number] = replace(self.by_number[number], **facts)
+        return self.by_number[number]
+
+    def new_name(self, wanted: str) -> str:
+        """For a bot. A namesake's gets a number, since an id is not for publishing."""
+        plain = as_name(wanted.replace(SAMPLE, "sample ")) or "student"
+        plain = plain.replace("@", " ").strip() if split_version(plain)[1] else plain
+        numbered = (f"{plain[: MAX_NAME - 8]} ({n})" if n > 1 else plain for n in count(1))
+        name = next(name for name in numbered if person_key(name) not in self._taken)
+        self._taken.add(person_key(name))
+        return name
+
+    def person_for(self, sender: Sender, known: Author | None) -> Author:
+        """The author that the sender was found to be, or else a new one."""
+        if known:
+            seen = self.by_number[known.number].senders
+            return self.change(known.number, senders=tuple(dict.fromkeys([*seen, sender])))
+        name = sender.name or next(iter(sender.keys), f"anon {sender.ticket}")
+        id = next(iter(sender.keys), name)
+        if any(author.id == id for author in self.by_number.values()):
+            id = f"{id}_{sender.ticket or sender.site}"
+        return self.add(id, name, senders=(sender,))
+
+    def author_for(self, people: Sequence[Author]) -> Author:
+        """Who owns what these hand in together."""
+        numbers = tuple(sorted({person.number for person in people}))
+        teams = (author for author in self.by_number.values() if author.is_team)
+        for team in sorted(teams, key=lambda team: not team.listed):
+            if set(numbers) <= set(team.members) if team.listed else numbers == team.members:
+                return team
+        if len(numbers) == 1:
+            return people[0]
+        return self.add(*self.team_words(numbers), is_team=True, members=numbers)
+
+    def team_words(self, numbers: Sequence[int]) -> tuple[str, str]:
+        """The id and the name of a team that the roster does not name."""
+        people = [self.by_number[number] for number in numbers]
+        return "+".join(one.id for one in people), " & ".join(one.name for one in people)
+
+
+@contextmanager
+def changing(database: Database) -> Iterator[Members]:
+    """All of the changes are stored, or none."""
+    with database.transaction():
+        entrants = [
+            one.name for event in list_events(database) for one in event.entrants() if one.version
+        ]
+        members = Members(Authors(database).all(), [*Registry(database).latest(), *entrants])
+        yield members
+        Authors(database).replace_all(members)

@@ -1,0 +1,49 @@
+"""From the files of one upload to a bot."""
+
+import re
+from collections import Counter
+
+from arena.bots.archives import read_members
+from arena.bots.bundle import Bundle, as_bundle
+from arena.bots.layout import find_bot
+from arena.course.copies import is_code
+from arena.course.sites import Upload
+from arena.errors import Invalid
+from arena.records import Files
+
+_REPORT = re.compile(r"(?i).*\.(pdf|docx?|odt|rtf|pages|pptx?|odp)")
+_PROSE = re.compile(r"(?i)(.*/)?((readme|report|receipt)[^/.]*(\.txt|\.html?)?|[^/]*\.(md|tex))")
+_SENT_AGAIN = re.compile(r"-\d{1,2}(?=(\.[A-Za-z]\w*){1,2}$|$)")
+
+
+def read_upload(upload: Upload, site: str) -> Bundle:
+    """An archive's own files are all kept, so that it keeps the hash that its author saw."""
+    files = read_members([one for one in upload.files if not _REPORT.fullmatch(one.name)], "zip")
+    if not files:
+        raise Invalid("it holds no code. Hand in bot.py, or the zip that `arena pack` makes.")
+    return as_bundle(find_bot(_own_names(files) if site == "canvas" else files), "", True)
+
+
+def without_prose(files: Files) -> Files:
+    """What must differ for a new version."""
+    prose = (name for name in files if _REPORT.fullmatch(name) or _PROSE.fullmatch(name))
+    unread = {name for name in prose if not _is_mentioned(name.rpartition("/")[2], files)}
+    return {name: data for name, data in files.items() if name not in unread}
+
+
+def _is_mentioned(name: str, files: Files) -> bool:
+    wanted = name.encode(errors="replace")
+    return any(wanted in data for path, data in files.items() if is_code(path))
+
+
+def _own_names(files: Files) -> Files:
+    """Canvas adds `-1` to a name that it has seen. A name that the code uses is the author's."""
+    plain = {name: _SENT_AGAIN.sub("", name, 1) for name in files}
+    times = Counter(plain.values())
+
+    def own(name: str) -> str:
+        is_a_series = times[plain[name]] > 1 and not is_code(plain[name])  # as part-1, part-2
+        return name if is_a_series or _is_mentioned(name, files) else plain[name]
+
+    by_age = sorted(files, key=lambda name: (len(name), name))
+    return {own(name): files[name] for name in by_age}

@@ -1,0 +1,22 @@
+"""The templates, in which all text is escaped."""
+
+from pathlib import Path
+
+import jinja2
+
+from arena.wording import ordinal, plural
+from swoop.cards import spoken
+
+STATIC = Path(__file__).with_name("static")
+
+
+def environment() -> jinja2.Environment:
+    templates = jinja2.Environment(
+        loader=jinja2.FileSystemLoader(Path(__file__).with_name("templates")),
+        autoescape=True,
+        undefined=jinja2.StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+    )
+    templates.filters.update(plural=plural, ordinal=ordinal, spoken=spoken)
+    return templates

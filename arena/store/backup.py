@@ -1,0 +1,58 @@
+"""A consistent copy of a home, as a zip."""
+
+import os
+import tempfile
+import zipfile
+from contextlib import closing
+from pathlib import Path
+
+from arena.errors import Invalid, NotFound
+from arena.records import STORE_FILE, Notice
+from arena.store.database import Database
+from arena.store.disk import sync
+from arena.store.frozen import FrozenCopies
+from arena.store.home import BOTS, LOCKS, has_store
+from arena.store.removal import needed_copies
+
+
+def write_backup(database: Database, path: Path, notice: Notice) -> None:
+    """Code is frozen before the database names it, so the database is copied first."""
+    if not has_store(database.home):
+        raise NotFound(f"There is nothing in {database.home} to back up.")
+    if path.suffix.lower() != ".zip" or os.path.lexists(path):
+        raise Invalid(f"{path} is in use, or does not end in .zip. Name a new zip.")
+    if path.resolve().is_relative_to(database.home.resolve()):
+        raise Invalid(f"{path} lies inside the home, and would be lost with it. Put it elsewhere.")
+    path.parent.mkdir(parents=True, exist_ok=True)
+    copies = FrozenCopies(database.home / BOTS)
+    with tempfile.TemporaryDirectory(prefix=".arena-", dir=path.parent) as folder:
+        database.copy_to(Path(folder, STORE_FILE))
+        with closing(Database(Path(folder), write=True)) as snapshot:
+            contents = sorted(needed_copies(snapshot))
+        draft = Path(folder, "draft")
+        draft.touch(0o600)  # it holds the events' secrets, and everyone's code
+        with zipfile.ZipFile(draft, "w", zipfile.ZIP_DEFLATED, strict_timestamps=False) as archive:
+            for name in (STORE_FILE, BOTS, LOCKS):
+                Path(folder, name).chmod(0o600 if name == STORE_FILE else 0o700)
+                archive.write(Path(folder, name), name)
+            for content in contents:
+                _add_copy(archive, copies, content)
+                if not copies.holds(content):
+                    notice(
+                        f"{copies.folder / content} is missing or has changed, in the backup too."
+                    )
+        sync(draft)
+        draft.rename(path)
+    sync(path.parent)
+
+
+def _add_copy(archive: zipfile.ZipFile, copies: FrozenCopies, content: str) -> None:
+    for file in (*(copies.folder / content).rglob("*"), copies.folder / f"{content}.built"):
+        if file.is_file() and not file.is_symlink():
+            try:
+                archive.write(file, file.relative_to(copies.folder.parent))
+            except UnicodeEncodeError:
+                raise Invalid(
+                    f"A zip cannot hold the name of {file}, which is not UTF-8. Copy the home "
+                    "folder instead, while nothing is running."
+                ) from None

@@ -1,0 +1,99 @@
+"""Take an event, or a bot's traces in one, out of the store. The caller holds the event's lock."""
+
+from collections.abc import Iterable, Mapping
+
+import msgspec
+from msgspec.structs import replace
+
+from arena.records import Entrant, Program, Record
+from arena.store.database import Database, compress, now, to_json
+from arena.store.events import StoredEvent, list_events
+from arena.store.registry import Registry
+
+
+def needed_copies(database: Database) -> set[str]:
+    programs = [one.program for one in Registry(database).versions()]
+    programs += [one.program for event in list_events(database) for one in event.entrants()]
+    return _contents(programs)
+
+
+def discard_unneeded(database: Database, programs: Iterable[Program]) -> int:
+    """Gives the number of frozen copies that went."""
+    unneeded = _contents(programs) - needed_copies(database)
+    for content in unneeded:
+        Registry(database).copies.discard(content)
+    return len(unneeded)
+
+
+def _contents(programs: Iterable[Program]) -> set[str]:
+    return {content for one in programs if not one.is_erased for content in (one.hash, one.copy)}
+
+
+def delete_event(event: StoredEvent) -> int:
+    """Gives the number of frozen copies that went with it."""
+    database, programs = event.database, [entrant.program for entrant in event.entrants()]
+    with event.locked(), database.transaction():
+        for table in ("logs", "records", "matches", "protections", "tables", "entrants"):
+            database.rows(f"DELETE FROM {table} WHERE event = ?", event.id)
+        database.rows("DELETE FROM events WHERE id = ?", event.id)
+    discarded = discard_unneeded(database, programs)
+    database.compact()
+    return discarded
+
+
+def replace_entrants(event: StoredEvent, new: Mapping[str, Entrant]) -> None:
+    """By their old names. One with an erased program also loses all that it wrote."""
+
+    def change(table: str, columns: str, where: str, *values: object) -> None:
+        event.database.rows(
+            f"UPDATE {table} SET {columns} WHERE {where} AND event = ?", *values, event.id
+        )
+
+    def named(name: str) -> str:
+        return new[name].name if name in new else name
+
+    for old, entrant in new.items():
+        change(
+            "entrants",
+            "name = ?, program = ?",
+            "name = ?",
+            entrant.name,
+            to_json(entrant.program),
+            old,
+        )
+        if entrant.program.is_erased:
+            forget = "broken = substr(broken, 1, 0), trial_log = ?, why = NULL, stopped = ?"
+            change("entrants", forget, "name = ?", compress(()), now(), entrant.name)
+    if challenger := event.settings.challenger:
+        settings = to_json(replace(event.settings, challenger=named(challenger)))
+        event.database.rows("UPDATE events SET settings = ? WHERE id = ?", settings, event.id)
+    for table in event.tables():
+        if new.keys() & table.seating:
+            change(
+                "tables",
+                "seating = ?",
+                "number = ?",
+                to_json([*map(named, table.seating)]),
+                table.number,
+            )
+    for summary in event.summaries():
+        if any(seat.name in new for seat in summary.seats):
+            record, erased = _replaced(event.record(summary.match), new)
+            change("records", "record = ?", "match = ?", compress(record), record.match)
+            renamed = summary.renamed({old: entrant.name for old, entrant in new.items()})
+            change(
+                "matches", "summary = ?", "number = ?", msgspec.json.encode(renamed), record.match
+            )
+            for seat in erased:
+                query = "DELETE FROM logs WHERE event = ? AND match = ? AND seat = ?"
+                event.database.rows(query, event.id, record.match, seat)
+
+
+def _replaced(record: Record, new: Mapping[str, Entrant]) -> tuple[Record, list[int]]:
+    seats, erased = list(record.seats), []
+    for number, seat in enumerate(record.seats):
+        if entrant := new.get(seat.name):
+            seats[number] = replace(seat, name=entrant.name, hash=entrant.program.hash)
+            erased += [number] * entrant.program.is_erased
+    faults = (replace(one, detail="") if one.seat in erased else one for one in record.faults)
+    return replace(record, seats=tuple(seats), faults=tuple(faults)), erased
