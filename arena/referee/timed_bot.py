@@ -22,7 +22,8 @@ from arena.sandbox import meter
 from arena.sandbox.launcher import Process
 from swoop.messages import Hello, Limits, Reply, Request, Turn
 
-_QUICK = 0.002  # seconds; most replies come sooner, and skip the cost of waiting in trio
+_QUICK = 0.002  # seconds
+_PATIENCE = 5  # ms; most replies come sooner, and so cost no timer and no wait in trio
 _TICK = 0.01  # seconds between looks at a bot that is still thinking, on average
 _END_SECONDS = 0.1  # seconds for a bot to take in the end of the match
 _JVM_NOTICE = re.compile(rb"Picked up JAVA_TOOL_OPTIONS: .*\n")  # which is about our own options
@@ -78,8 +79,11 @@ class TimedBot:
         cpu = self._cpu if process.confined else meter.cpu_seconds(process.pid)
         watch.start(began - self._held_up, cpu, own_time)
         process.signal(signal.SIGCONT)
+        patience = max(1, min(_PATIENCE, int(250 * allowance))) if self._link.connected else 1
         try:
-            reply = self._collect(began + _QUICK) or await self._await_reply(began, allowance)
+            reply = self._collect(began + _QUICK, patience) or await self._await_reply(
+                began, allowance
+            )
         except HungUp as closed:
             raise BotFault("crash", self._with_hint(await self._cause_of_death(closed))) from None
         finally:
@@ -131,10 +135,9 @@ class TimedBot:
         hint = self._hint(log, self._link.connected) or advice
         return f"{detail}\nHint: {hint}" if hint else detail
 
-    def _collect(self, until: float) -> Reply | None:
-        """Take in what the bot sends until then, and at least what is already waiting."""
+    def _collect(self, until: float = 0.0, patience: int = 0) -> Reply | None:
+        """Take in what the bot sends until then, and at least what comes in `patience` ms."""
         link = self._link
-        patience = 1 if until else 0
         while (messages := link.receive(patience)) is not None:
             for message in messages:
                 reply = read_reply(message)
@@ -161,7 +164,7 @@ class TimedBot:
             if now >= due:  # readings first: they count only if there is still no reply after them
                 readings = meter.cpu_seconds(pid), meter.threads(pid)
             started_reading, link.was_blocked = thread_time(), was_connecting
-            if reply := self._collect(0.0):
+            if reply := self._collect():
                 return reply
             watch.surcharge(thread_time() - started_reading)
             if link.was_blocked:  # it could not go on until we came, so our lateness is not its
