@@ -1,8 +1,11 @@
 PYTHON ?= python3
 BIN := .venv/bin
 INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check -c constraints.txt
+# These load the machine, or count its cores and processes.
+ALONE := tests/referee/test_clock.py tests/referee/test_cores.py tests/test_soak.py \
+  tests/test_cluster.py tests/cli/test_interruption.py
 
-.PHONY: demo test test-slow lint bench
+.PHONY: demo test test-slow lint bench bench-speed
 
 demo: .venv/.runtime
 	$(BIN)/arena run tournaments/demo.yaml
@@ -11,7 +14,8 @@ test: .venv/.dev
 	$(BIN)/pytest -n auto -m "not slow"
 
 test-slow: .venv/.dev .venv/wheels/.fetched
-	$(BIN)/pytest -m slow --durations=5
+	$(BIN)/pytest -m slow --durations=5 -n auto --dist loadfile $(addprefix --ignore=,$(ALONE))
+	$(BIN)/pytest -m slow --durations=5 $(ALONE)
 
 lint: .venv/.dev
 	$(BIN)/ruff check .

@@ -142,6 +142,7 @@ def test_swiss_seats_a_stopped_bot_only_if_the_decks_need_it(decks, stopped, sea
 
 
 @pytest.mark.parametrize("form", ["cycles: 1", "format: swiss\nrounds: 2"])
+@pytest.mark.slow
 def test_stopping_gets_a_slow_bot_out_of_a_running_event(arena, form):
     arena.write("slow.py", bot_source("time.sleep(500)", "import time"))
     bots = "bots: [slow.py, sample:greedy, sample:random, sample:lowest]"

@@ -13,6 +13,7 @@ def with_build(arena, script):
     arena.write("ada/build.sh", script)
 
 
+@pytest.mark.slow
 def test_it_runs_once_for_each_content(arena):
     with_build(arena, "date +%N > stamp")
     words = ("match", "ada", "sample:greedy", "sample:random", "--prints", "--seed", "1")
@@ -43,11 +44,13 @@ def test_what_it_leaves_is_as_untrusted_as_an_upload(arena, script, words):
     assert words in said.stderr and "private words" not in said.stdout + said.stderr
 
 
+@pytest.mark.slow
 def test_it_cannot_rewrite_its_manifest(arena):
     with_build(arena, "touch stamp; echo 'command: [false]' > bot.yaml")
     assert "PASS" in arena("check", "ada").stdout
 
 
+@pytest.mark.slow
 def test_what_was_built_is_frozen_and_checked(arena):
     with_build(arena, "date +%N > stamp")
     arena.write("cup.yaml", EVENT)

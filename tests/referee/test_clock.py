@@ -80,6 +80,7 @@ def test_threads_do_not_hide_a_bots_sleep(table, bot, way):
     ("who", "needing_them"),
     [("keeper", "in_threads(0.003)"), ("referee", "print('x' * 300_000)")],
 )
+@pytest.mark.slow
 def test_time_spent_waiting_for_us_is_never_the_bots(tmp_path, bot, who, needing_them):
     """Each is stopped for longer than the turn's hard limit; the referee, many times over."""
     before, stops = set(children()), [3.0] if who == "keeper" else [0.06] * 20

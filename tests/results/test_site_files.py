@@ -23,6 +23,7 @@ def test_it_holds_no_secret_code_or_log_and_loads_nothing_from_elsewhere(gala, t
     assert "Landlock" in (tmp_path / "about.html").read_text()
 
 
+@pytest.mark.slow
 def test_anonymising_leaves_no_name_even_over_an_earlier_site(gala, tmp_path):
     site, names = tmp_path / "site", ("greedy", "lowest", "Zoë", "Zo\\u00eb", "alert(1)", "1+1")
     gala("site", "--out", site)

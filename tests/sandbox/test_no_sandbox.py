@@ -65,6 +65,7 @@ def move_to(arena, machine):
 
 
 @pytest.mark.parametrize("machine", ["old kernel", "macOS"])
+@pytest.mark.slow
 def test_authors_go_on_and_everything_else_fails_closed(arena, machine):
     move_to(arena, machine)
     mark = arena.folder / "ran"

@@ -1,0 +1,206 @@
+"""The gradebook, feedback and housekeeping, on one class that has played."""
+
+import contextlib
+import csv
+import io
+import json
+import shutil
+import subprocess
+import textwrap
+import zipfile
+import zlib
+
+import pytest
+from classes import bot, grades, import_files, packed, roster
+from harness import ROOT, SCRIPT, Shell, stored, wait_until
+from playwright.sync_api import sync_playwright
+from terminal import terminal_running
+
+pytestmark = pytest.mark.slow
+
+STRONG = (ROOT / "sample_bots/greedy.py").read_text()
+SLIP = (
+    f"print('own words {SCRIPT}')\nif self.turn * view.rules.target == 180: raise "
+    f"ValueError('own slip')"
+)
+UPLOADS = [
+    ("Strong Player", {"bot.py": STRONG}),
+    ("Noisy Slipper", {"bot.py": bot("own code", SLIP)}),
+    ("=Formula Name", {"bot.py": STRONG}),
+    ("Broken Entry", {"bot.py": "refused words ("}),
+]
+NAMES = [*(name for name, _ in UPLOADS), "Never Sent"]
+EVENT = """
+    seed: a secret for the whole term
+    rules: {target: 60}
+    cycles: 4
+    bots: [submitted, sample:random, sample:greedy]
+"""
+
+
+@pytest.fixture(scope="module")
+def played(tmp_path_factory):
+    arena = Shell(tmp_path_factory.mktemp("term"))
+    arena("roster", arena.write("list.csv", roster(NAMES)))
+    import_files(arena, packed("moodle", UPLOADS), status=1)
+    arena("run", arena.write("cup.yaml", EVENT))
+    return arena
+
+
+@pytest.fixture
+def term(played, arena):
+    shutil.copytree(played.folder, arena.folder, dirs_exist_ok=True)
+    return arena
+
+
+def all_bytes(home):
+    """With whatever is compressed in them."""
+    data = b"".join(path.read_bytes() for path in home.rglob("*") if path.is_file())
+    found = [data]
+    for at in (at for at in range(len(data)) if data[at : at + 2] == b"x\x9c"):
+        with contextlib.suppress(zlib.error):
+            found.append(zlib.decompressobj().decompress(data[at : at + 300]))
+    return b"".join(found)
+
+
+def test_the_gradebook_has_everyone(played):
+    rows = grades(played)
+    assert [row["status"] for row in rows.values()] == [*["accepted"] * 3, "refused", "no entry"]
+    assert rows["Strong Player"]["baselines"] == {"random": "better", "greedy": "too close"}
+    assert rows["Strong Player"]["same_as"] == ["sample:greedy", "=Formula Name"]
+    assert "SyntaxError" in rows["Broken Entry"]["reason"]
+    for row in played.standings():
+        assert row["bot"] not in rows or rows[row["bot"]]["elo"] == row["elo"]
+    sheet = list(csv.DictReader(io.StringIO(played("gradebook").stdout)))
+    assert (sheet[2]["name"], sheet[2]["vs random"]) == ("'=Formula Name", "better")
+
+
+def test_a_bot_that_loses_to_a_baseline_is_worse(arena):
+    weak = (ROOT / "sample_bots/random.py").read_text()
+    import_files(arena, {"weak/bot.py": weak})
+    arena("run", arena.write("cup.yaml", EVENT.replace("4", "10")))
+    assert grades(arena)["weak"]["baselines"] == {"random": "too close", "greedy": "worse"}
+
+
+def test_a_dry_run_foresees_the_ranges(arena):
+    own_dice = "return random.Random(f'{MARK}{view}').choice(view.plays or view.legal)"
+    bots = [
+        str(arena.write(f"{name}.py", f"import random\n{bot(name, own_dice)}")) for name in "abcdef"
+    ]
+    event = {"bots": bots, "cycles": 8, "rules": {"target": 1}, "seed": "1"}
+    arena.write("even.yaml", json.dumps(event))
+    foreseen = json.loads(arena("run", "even.yaml", "--dry-run", "--format", "json").stdout)
+    arena("run", "even.yaml")
+    mean = sum(row["elo_high"] - row["elo"] for row in arena.standings()) / 6
+    assert 0.7 < foreseen["elo_margin"] / mean < 1.4
+
+
+def test_each_page_is_private(term):
+    term("feedback", "--out", "named")
+    term("feedback", "--out", "pages", "--anonymise")
+    pages = {path.name: path.read_text() for path in (term.folder / "pages").iterdir()}
+    own = "Noisy Slipper_101_assignsubmission_file_feedback.html"
+    assert len(pages) == 5 and "Strong Player" in (term.folder / "named" / own).read_text()
+    for words in (*NAMES, "own words", "own slip", ">position: ", "refused words"):
+        assert sum(words in page for page in pages.values()) == 1, words
+    assert not any("whole term" in page or "example.edu" in page for page in pages.values())
+    with sync_playwright() as playwright:
+        page = playwright.chromium.launch(executable_path=shutil.which("chromium")).new_page()
+        asked = []
+        page.on("request", lambda request: asked.append(request.url))
+        page.goto((term.folder / "pages" / own).as_uri())
+        assert SCRIPT in page.inner_text("main") and not page.query_selector("script")
+        assert len(asked) == 1
+    (term.folder / "pages" / own).write_text("my own notes")
+    assert "in the way" in term("feedback", "--out", "pages", status=2).stderr
+
+
+def test_erasing_leaves_no_trace_and_moves_no_rating(term):
+    import_files(term, packed("moodle", [UPLOADS[0], (NAMES[1], {"bot.py": bot("own code 2")})], 2))
+    gauntlet = f"format: gauntlet\nchallenger: {NAMES[1]}\n" + textwrap.dedent(EVENT).replace(
+        "4", "1"
+    )
+    term("run", term.write("second.yaml", gauntlet))
+    term("disqualify", NAMES[1], "--why", "own reason")
+
+    def ratings():
+        tables = (term.standings(*words) for words in (["cup"], ["second"], ["--all"]))
+        return [
+            {
+                r["bot"]: round(r["elo"], 6)
+                for r in rows
+                if not r["bot"].startswith(("Noisy", "erased"))
+            }
+            for rows in tables
+        ]
+
+    traces = [b"Noisy", b"77101", b"u_1@", b"own code", b"own words", b"own reason"]
+    before, digest, data = ratings(), term("verify", "cup").stdout.split()[-1], all_bytes(term.home)
+    assert all(trace in data for trace in traces)
+    assert "--yes" in term("erase", "77101", status=2, stdin=subprocess.DEVNULL).stderr
+    said, data = term("erase", "77101", "--yes").stdout, all_bytes(term.home)
+    assert [trace for trace in (*traces, b"own slip") if trace in data] == []
+    assert "own slip" not in term("export", "cup").stdout
+    assert ratings() == before and NAMES[1] not in grades(term, "cup")
+    assert digest in said and all(
+        term("verify", one).stdout.split()[-1] in said for one in ("cup", "second")
+    )
+    assert "erased" in term("rerun", "1", status=2).stderr
+    assert import_files(term, packed("moodle", UPLOADS[:2], 3))[NAMES[1]]["version"] == 1
+
+
+def test_code_that_another_handed_in_stays_theirs(term):
+    assert "also another's" in term("erase", "strong player", "--yes").stdout
+    assert "PASS" in term("check", "=Formula Name").stdout
+    assert b"Strong" not in all_bytes(term.home)
+
+
+def test_a_teams_bot_goes_with_its_last_member(arena):
+    people = [{":name": name, ":sid": n} for n, name in enumerate(["Leaves First", "Stays On"], 1)]
+    files = {"submission_1/bot.py": bot("team code")}
+    files["submission_metadata.yml"] = json.dumps({"submission_1": {":submitters": people}})
+    assert list(import_files(arena, files)) == ["Leaves First & Stays On"]
+    arena("run", arena.write("cup.yaml", EVENT))
+    arena("erase", "1", "--yes")
+    data = all_bytes(arena.home)
+    assert b"Leaves" not in data and b"team code" in data
+    assert grades(arena)["Stays On"]["rank"] and arena("rerun", "1")
+    arena("erase", "2", "--yes")
+    data = all_bytes(arena.home)
+    assert b"Stays" not in data and b"team code" not in data and arena("verify")
+
+
+def test_deleting_asks_and_keeps_the_code_that_is_needed(term):
+    with terminal_running(term, "delete", "cup") as terminal:
+        terminal.shows("Go ahead?")
+        terminal.press("n", "Enter")
+        terminal.shows("status 1")
+    assert len(list((term.home / "bots").iterdir())) == 3
+    term("delete", "cup", "--yes")
+    assert len(list((term.home / "bots").iterdir())) == 2
+    assert (
+        b"whole term" not in all_bytes(term.home)
+        and "no events" in term("results", status=2).stderr
+    )
+    assert "PASS" in term("check", "Strong Player").stdout
+
+
+def test_a_backup_during_a_run_is_a_home(term):
+    before = stored(term)
+    term.write("long.yaml", EVENT.replace("4", "400"))
+    with term.start("run", "long.yaml", "--jobs", "1") as run:
+        try:
+            wait_until(lambda: stored(term) > before)
+            term("backup", "term.zip")
+            for words in (["delete", "long"], ["erase", "77101"]):
+                assert "being played" in term(*words, "--yes", status=1).stderr
+            assert run.poll() is None
+        finally:
+            run.terminate()
+    assert grades(term, "cup")[NAMES[1]]["rank"]
+    assert (term.folder / "term.zip").stat().st_mode & 0o077 == 0
+    with zipfile.ZipFile(term.folder / "term.zip") as archive:
+        archive.extractall(term.folder / "copy")
+    for words in (["verify", "long"], ["rerun", "1"], ["gradebook", "cup"]):
+        term("--home", "copy", *words)
+    assert "in use" in term("backup", "term.zip", status=2).stderr
