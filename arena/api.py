@@ -170,7 +170,7 @@ class Arena:
         self, words: Sequence[str], conditions: Conditions, seed: str, debug: bool
     ) -> Outcome:
         home = self._scratch_home(words, conditions)
-        from arena.events import single_match  # it needs Unix, and trio, which is slow to import
+        from arena.events import single_match  # trio is slow to import, and only these two need it
 
         if debug:
             return single_match.debug_match(home, seed, not self._sandbox_wanted, self._notice)

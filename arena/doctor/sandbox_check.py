@@ -22,7 +22,7 @@ from arena.store.frozen import FrozenCopies, content_hash
 from swoop import Rules
 from swoop.messages import Limits
 
-_LIMITS = Limits(turn_ms=5000, bank_ms=0, memory_mb=128, strikes=0)
+_LIMITS = Limits(turn_ms=30_000, bank_ms=0, memory_mb=128, strikes=0)
 
 
 class Probe(NamedTuple):

@@ -14,6 +14,7 @@ from arena.records import Files, Protection
 from arena.sandbox import paths
 from arena.sandbox.commands import Command, runtime_variables
 from arena.sandbox.python import bare_environment, python_command
+from arena.sandbox.temp_folders import held_folder, temp_root
 from arena.sandbox.toolchains import resolve_build
 
 
@@ -47,8 +48,6 @@ def run_build(
     limits: BuildLimits,
 ) -> Iterator[Build]:
     """No process of the build is alive when this yields. Its folder goes afterwards."""
-    from arena.sandbox.temp_folders import held_folder, temp_root  # not on Windows
-
     with held_folder(temp_root()) as folder:
         bot, scratch = Path(folder, "bot"), Path(folder, "tmp")
         bot.mkdir()

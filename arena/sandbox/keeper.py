@@ -115,6 +115,7 @@ def main(descriptor: str, guard: str, hidden_root: str, temp: str, *modules: str
         referee.sendall(msgspec.json.encode(greeting) + b"\n")
         gc.freeze()  # or each child's first collection would copy every page that it shares
         _Keeper(referee, gate).serve()
+    os._exit(0)  # without waiting for a thread that an import may have started
 
 
 def _prepare_sandbox(with_gate: bool) -> int | None:

@@ -1,6 +1,5 @@
 """The temporary folders in which bots write. They are removed whatever is in them."""
 
-import fcntl
 import os
 import tempfile
 import time
@@ -26,7 +25,7 @@ def held_folder(root: str) -> Iterator[str]:
     lock = os.open(folder, os.O_RDONLY)
     try:
         with suppress(OSError):  # where nothing can be locked, nothing counts as abandoned
-            fcntl.flock(lock, fcntl.LOCK_EX)
+            _lock(lock)
         yield folder
     finally:
         remove_tree(folder)
@@ -40,10 +39,16 @@ def remove_abandoned(root: str) -> None:
             try:
                 facts = os.fstat(lock)
                 if facts.st_uid == os.geteuid() and facts.st_mtime < time.time() - _YOUNG:
-                    fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
+                    _lock(lock, wait=False)
                     remove_tree(str(folder))
             finally:
                 os.close(lock)
+
+
+def _lock(folder: int, wait: bool = True) -> None:
+    import fcntl  # not on Windows, where this module is still imported
+
+    fcntl.flock(folder, fcntl.LOCK_EX | (0 if wait else fcntl.LOCK_NB))
 
 
 def remove_tree(top: str) -> None:

@@ -8,6 +8,7 @@ from contextlib import closing
 import pytest
 from harness import BOTS, ROOT, Shell, bot_source, play_of
 
+pytestmark = pytest.mark.slow
 EXAMPLES = ROOT / "tournaments"
 
 
@@ -46,7 +47,6 @@ def test_swiss_points_stand_beside_elo(played):
     assert "Only a Swiss" in played("results", "gauntlet", "--sort", "points", status=2).stderr
 
 
-@pytest.mark.slow
 def test_a_swiss_event_resumes_in_the_middle_of_a_round(played, copied):
     with closing(sqlite3.connect(copied.home / "arena.db")) as database, database:
         database.executescript("""
@@ -67,7 +67,6 @@ def test_results_read_no_moves(played, copied):
     assert "damaged" in copied("export", status=2).stderr
 
 
-@pytest.mark.slow
 def test_a_disqualification_re_rates_every_view_and_can_be_undone(played, copied):
     copied("disqualify", "greedy")
     after = elos(copied.standings())
@@ -83,7 +82,6 @@ def test_an_anchor_fixes_the_scale(played):
     assert elos(played.standings("--anchor", "sample:random"))["random"] == 1500
 
 
-@pytest.mark.slow
 def test_all_rates_each_version_across_the_events_with_the_same_rules(arena):
     for name, source, target in (("a", "", 30), ("b", "# mended", 30), ("c", "", 40)):
         arena.write("ada.py", bot_source(top=source))

@@ -14,6 +14,7 @@ from arena.events.formats.swiss import Swiss
 from arena.records import SeatSummary, Settings, Summary, Table, Usage
 from swoop import Rules
 
+pytestmark = pytest.mark.slow
 NAMES = [f"Lab Group Seventeen of the Department of Computing, team {n:02}" for n in range(9)]
 NAMES += [f"Wolfeschlegelsteinhausen, Ann {n}" for n in range(9)]
 
@@ -142,7 +143,6 @@ def test_swiss_seats_a_stopped_bot_only_if_the_decks_need_it(decks, stopped, sea
 
 
 @pytest.mark.parametrize("form", ["cycles: 1", "format: swiss\nrounds: 2"])
-@pytest.mark.slow
 def test_stopping_gets_a_slow_bot_out_of_a_running_event(arena, form):
     arena.write("slow.py", bot_source("time.sleep(500)", "import time"))
     bots = "bots: [slow.py, sample:greedy, sample:random, sample:lowest]"

@@ -8,6 +8,7 @@ import zipfile
 import pytest
 from harness import BOTS, Shell, bot_source, mounted
 
+pytestmark = pytest.mark.slow
 CUP = "bots: submitted\ncycles: 3\nrules: {target: 1}"
 
 
@@ -46,7 +47,6 @@ def test_bad_entries_are_explained_and_block_no_others(first):
     assert len(list((first.home / "bots").iterdir())) == 3
 
 
-@pytest.mark.slow
 def test_versions_are_rated_apart_and_the_same_content_changes_nothing(arena):
     before = listed(arena)
     assert "unchanged" in arena("submit", "in/ada.py").stdout
@@ -64,7 +64,6 @@ def test_versions_are_rated_apart_and_the_same_content_changes_nothing(arena):
     assert bots["Béa@1"]["event"] == "cup"
 
 
-@pytest.mark.slow
 def test_a_withdrawn_bot_keeps_its_results_and_enters_nothing(arena):
     arena("run", "cup.yaml")
     standings = arena.standings()

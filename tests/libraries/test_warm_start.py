@@ -25,7 +25,10 @@ def site(tmp_path, tmp_path_factory):
     ("extra", "start"),
     [
         ("", "warm"),
-        ("import threading, time; threading.Thread(target=time.sleep, args=[60]).start()", "cold"),
+        (
+            "import threading, time; threading.Thread(target=time.sleep, args=[3600]).start()",
+            "cold",
+        ),
         ("FILE = open(__file__)", "cold"),
         ("import random; TABLE = random.random()", "cold"),
     ],

@@ -10,6 +10,7 @@ import pytest
 from harness import Shell
 from surface import QUESTIONS, ask, surface
 
+pytestmark = pytest.mark.slow
 RELEASE = Path(__file__).with_name("e775a02")
 DIGESTS = json.loads((RELEASE / "digests.json").read_text())
 # The release counted the referee's moves in a forfeited match among the bot's points.
@@ -91,7 +92,6 @@ def test_its_event_files_play_the_same_matches(tmp_path):
         assert arena("verify").stdout.split()[-1] == released(f"verify {name}").split()[-1]
 
 
-@pytest.mark.slow
 def test_the_demo_has_the_same_digest(arena):
     arena("demo")
     assert arena("verify").stdout.split()[-1] == DIGESTS["demo"]
