@@ -1,5 +1,6 @@
 """Remove a person from a home. Their matches stay, under no name, so that no rating moves."""
 
+import re
 import secrets
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
@@ -108,7 +109,10 @@ def _leave(
         # Its files were named after whoever sent them.
         authors.remove_hand_ins(team.number)
         for hand_in in hand_ins[team.number]:
-            authors.add_hand_in(team.number, replace(hand_in, prefix=""))
+            reason = (
+                "The reason was erased." if _is_named(person, hand_in.reason) else hand_in.reason
+            )
+            authors.add_hand_in(team.number, replace(hand_in, prefix="", reason=reason))
         if not team.listed:
             id, name = members.team_words(left)
             renamed[team.bot] = members.new_name(f"{name} (team)")
@@ -119,9 +123,16 @@ def _leave(
         for member in author.members if author is person else ():
             members.change(member, team="")
     for hand_in in hand_ins[None]:
-        if same_name(hand_in.name, person.name) or person.name in (hand_in.reason or ""):
+        if same_name(hand_in.name, person.name) or _is_named(person, hand_in.reason):
             authors.remove_hand_ins(None, hand_in)
     return [bot for author in going for bot in author.bots], renamed
+
+
+def _is_named(person: Author, text: str | None) -> bool:
+    words = [person.name, person.id, person.email, person.username, *person.other_ids]
+    words += [*person.aliases, *(word for one in person.senders for word in (one.name, *one.keys))]
+    either = "|".join(map(re.escape, filter(None, words)))
+    return bool(re.search(rf"(?i)(?<![^\W_])({either})(?![^\W_])", text or ""))
 
 
 def _replacements(

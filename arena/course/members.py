@@ -53,8 +53,10 @@ class Members:
             return self.change(known.number, senders=tuple(dict.fromkeys([*seen, sender])))
         name = sender.name or next(iter(sender.keys), f"anon {sender.ticket}")
         id = next(iter(sender.keys), name)
-        if any(author.id == id for author in self.by_number.values()):
-            id = f"{id}_{sender.ticket or sender.site}"
+        for other in [one for one in self.by_number.values() if id in (one.id, one.name)]:
+            if other.id == other.name and other.senders and other.senders[0].ticket:
+                self.change(other.number, id=f"{other.id}_{other.senders[0].ticket}")
+            id = f"{next(iter(sender.keys), name)}_{sender.ticket or sender.site}"
         return self.add(id, name, senders=(sender,))
 
     def author_for(self, people: Sequence[Author]) -> Author:

@@ -113,6 +113,8 @@ def _student(ids: list[str], fields: dict[str, str]) -> Student:
 def _problem(student: Student) -> str | None:
     if not student.id:
         return f'"{student.name[:40]}" has no id. Give one, or delete the row.'
+    if not (student.name or student.email or student.username):
+        return f'"{student.id[:40]}" has no name. Give one, or delete the row.'
     if re.fullmatch(r"\d([.,]\d+)?E\+\d+", student.id, re.IGNORECASE):
         return f'a spreadsheet has rounded the id to "{student.id}". Export the list afresh.'
     if any(len(str(cell)) > _LONGEST_CELL for cell in student):

@@ -66,6 +66,7 @@ def test_a_name_with_an_owner_cannot_be_taken_and_a_withdrawal_lasts(arena):
 def test_namesakes_stay_two_and_are_never_guessed(arena):
     twins = [("Same Name", {"bot.py": bot(n)}) for n in (1, 2)]
     assert list(import_files(arena, packed("moodle", twins))) == ["Same Name", "Same Name (2)"]
+    assert "Same Name_100, Same Name_101" in arena("erase", "Same Name", "--yes", status=2).stderr
     later = packed("moodle", twins[::-1], 2)
     unclear = import_files(arena, later, status=1)
     assert 'add "200" to' in unclear["Same Name (200)"]["reason"] and len(unclear) == 2

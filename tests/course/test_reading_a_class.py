@@ -97,6 +97,7 @@ def test_a_roster_as_it_is_exported(tmp_path, text, encoding):
         ("id,name\n1,A\n01,B", "row 3: row 2 has the id"),
         ("id,name\n,A", "has no id"),
         ("id,name\n2.02604E+11,A", "rounded"),
+        ("id,name\n1,A\nTotal: 1", "has no name"),
         ("1,A", "no row of headings"),
     ],
 )
