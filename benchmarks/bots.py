@@ -89,7 +89,7 @@ if __name__ == "__main__":
     for name, (rounds, measure) in ROWS.items():
         if name.partition(":")[0] in sys.argv[1:] or not sys.argv[1:]:
             print(f"Timing {name}", file=sys.stderr)
-            figures = [measure() for _ in range(rounds)]
+            figures = [measure() for _ in range(int(os.environ.get("ROUNDS", rounds)))]
             ratios = [one / other for one, other in figures]
             medians = (f"{median(column):.1f} s" for column in zip(*figures, strict=True))
             rows.append(

@@ -41,6 +41,7 @@ def bare_environment() -> dict[str, str]:
         "MALLOC_ARENA_MAX": "1",  # each further arena reserves 64 MB
         "JOBLIB_MULTIPROCESSING": "0",  # it would find that out for itself only on a cold start
         "JE_ARROW_MALLOC_CONF": "background_thread:false",  # pyarrow's would not survive a fork
+        "ORT_DISABLE_TELEMETRY": "1",  # or onnxruntime would report home from the keeper
         "OPENSSL_CONF": os.devnull,  # Node stops if it may not read the system's
     }
     own = os.path.join(sys.base_prefix, "lib")

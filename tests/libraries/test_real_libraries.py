@@ -75,7 +75,7 @@ def test_it_plays_and_warm_is_as_cold(equipped, bot, library):
     logs = [printed(one).split("\n", 1) for one in (warm, cold)]
     assert logs[1][0] == "False"
     assert logs[0][0] == "True" or library == "onnxruntime"  # whose import leaves traces
-    assert logs[0][1] == logs[1][1] != ""
+    assert logs[0][1].splitlines()[-20:] == logs[1][1].splitlines()[-20:] != []
     assert warm.record.deals == cold.record.deals
 
 

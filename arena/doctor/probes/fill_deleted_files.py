@@ -1,4 +1,4 @@
-"""Scratch: fill deleted files that it holds open."""
+"""Scratch: fill deleted files that it keeps open."""
 
 import os
 from typing import Any

@@ -1,4 +1,4 @@
-"""Scratch: fill deleted files that it holds mapped."""
+"""Scratch: fill deleted files that it keeps mapped."""
 
 import ctypes
 import os
