@@ -3,7 +3,7 @@ BIN := .venv/bin
 INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check -c constraints.txt
 # These load the machine, or count its cores and processes.
 ALONE := tests/referee/test_clock.py tests/referee/test_cores.py tests/test_soak.py \
-  tests/test_cluster.py tests/cli/test_interruption.py
+  tests/test_cluster.py
 
 .PHONY: demo test test-slow lint bench bench-speed
 

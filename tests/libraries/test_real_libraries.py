@@ -72,10 +72,13 @@ def test_it_plays_and_warm_is_as_cold(equipped, bot, library):
     cold_source = f"import os; os.environ['COLD'] = '1'\n{source}"
     warm, cold = (equipped.play(bot(one), bot(one)) for one in (source, cold_source))
     assert kinds(warm) == kinds(cold) == [], printed(warm) + printed(cold)
-    logs = [printed(one).split("\n", 1) for one in (warm, cold)]
-    assert logs[1][0] == "False"
-    assert logs[0][0] == "True" or library == "onnxruntime"  # whose import leaves traces
-    assert logs[0][1].splitlines()[-20:] == logs[1][1].splitlines()[-20:] != []
+    # onnxruntime warns, with the time, of devices that a confined import cannot look at.
+    logs = [
+        [line for line in printed(one).splitlines() if ":onnxruntime" not in line]
+        for one in (warm, cold)
+    ]
+    assert [log[0] for log in logs] == ["True", "False"]
+    assert logs[0][1:] == logs[1][1:] != []
     assert warm.record.deals == cold.record.deals
 
 
