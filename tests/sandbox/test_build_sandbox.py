@@ -44,9 +44,9 @@ def test_a_probe_is_stopped(name):
 
 
 def test_without_the_gate_too_many_processes_end_the_build():
-    source = OWN["start_many_processes"].source
-    result = attempt_in_build(source, {}, replace(protection(), gate=False))
-    assert not result.done and "more than 16 processes" in result.account
+    script, guard = "for n in $(seq 32); do sleep 1 & done; wait", replace(protection(), gate=False)
+    assert "more than 16 processes" in shell(script, guard, tasks=16).problem
+    assert shell(script, guard).problem is None
 
 
 def shell(script, guard=None, **limits):
