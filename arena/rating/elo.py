@@ -6,15 +6,10 @@ from collections.abc import Iterable
 import numpy as np
 from scipy.special import stdtrit
 
-from arena.errors import (
-    Invalid,
-    NotFound,
-    Remedy,
-    suggest,
-)
+from arena.errors import Invalid, NotFound, Remedy, suggest
 from arena.rating.fit import covariance, strengths
 from arena.rating.pairs import Floats, batches_of_pairs, wins_and_tables
-from arena.rating.ratings import MEAN, MIN_TABLES, Finishes, Rating
+from arena.rating.ratings import LEVEL, MEAN, MIN_TABLES, Finishes, Fit, Rating
 from arena.records import Finish
 
 ELO = 400 / math.log(10)
@@ -23,11 +18,17 @@ ELO = 400 / math.log(10)
 def rate(
     finishes: Finishes | Iterable[Finish], anchor: str | None = None, prior: bool = True
 ) -> list[Rating]:
-    """Best first. The ratings average 1500, unless `anchor` names the bot that is 1500."""
+    return fit_elo(finishes, anchor, prior).ratings
+
+
+def fit_elo(
+    finishes: Finishes | Iterable[Finish], anchor: str | None = None, prior: bool = True
+) -> Fit:
+    """The ratings average 1500, unless `anchor` names the bot that is 1500."""
     finishes = finishes if isinstance(finishes, Finishes) else Finishes(finishes)
     bots, count = sorted(finishes.numbers), len(finishes.numbers)
     if not bots:
-        return []
+        return Fit([], lambda one, other: False)
     if anchor is not None and anchor not in bots:
         raise NotFound(f'The anchor "{anchor}" has no results here. {suggest(anchor, bots)}')
     wins, tables = wins_and_tables(finishes)
@@ -58,6 +59,10 @@ def rate(
         shrink = (least - 1) / least  # the jackknife's usual factor
         return ELO * math.sqrt(max(0.0, shrink * square)) * float(stdtrit(least - 1, 0.975))
 
+    def is_ahead(one: int, other: int) -> bool:
+        lead = elo[one] - elo[other]
+        return group[one] == group[other] and lead > max(margin(one, other), LEVEL)
+
     won, lost = wins.sum(axis=1), wins.sum(axis=0)
     order = sorted(range(count), key=lambda i: -round(elo[i], 6))
     ratings = []
@@ -66,9 +71,10 @@ def rate(
         extreme = _next_to_none(lost[i], won[i]) - _next_to_none(won[i], lost[i])
         low = _finite(elo[i] - half) if extreme >= 0 or bots[i] == anchor else None
         high = _finite(elo[i] + half) if extreme <= 0 or bots[i] == anchor else None
-        clear = group[i] == group[below] and elo[i] - elo[below] > max(margin(i, below), 1e-6)
+        clear = is_ahead(i, below)
         ratings.append(Rating(bots[i], elo[i], low, high, tables[i], extreme, group[i], clear))
-    return ratings
+    numbers = {bot: number for number, bot in enumerate(bots)}
+    return Fit(ratings, lambda one, other: is_ahead(numbers[one], numbers[other]))
 
 
 def _next_to_none(these: float, those: float) -> bool:

@@ -1,13 +1,14 @@
 """What goes into a rating and what comes out. It needs no numpy, so any command may import it."""
 
 from array import array
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from typing import NamedTuple
 
 from arena.records import Finish
 
 MEAN = 1500.0
 MIN_TABLES = 3
+LEVEL = 1e-6  # ratings that are closer than this are equal
 
 
 class Rating(NamedTuple):
@@ -19,6 +20,11 @@ class Rating(NamedTuple):
     extreme: int  # 1 if it won all or nearly all, -1 if it lost so, and otherwise 0
     group: int  # bots of different groups never met, even through others
     clear_of_next: bool  # whether the 95% interval of its lead over the next bot excludes 0
+
+
+class Fit(NamedTuple):
+    ratings: list[Rating]  # best first
+    is_ahead: Callable[[str, str], bool]  # whether the 95% interval of a lead excludes 0
 
 
 class Finishes:
