@@ -26,9 +26,11 @@ from arena.errors import printable
 from arena.events.compare import compare_bots, over_stdio
 from arena.events.create import create_event, prepare_event
 from arena.events.dry_run import DryRun, dry_run
+from arena.events.extend import extend_event
 from arena.events.formats import format_named
 from arena.events.rerun import rerun_match
 from arena.events.run import play_event
+from arena.events.schedule import outline
 from arena.events.spec import EventSpec
 from arena.events.verify import Verification, verify_event
 from arena.parsing.roster_csv import Student
@@ -42,16 +44,19 @@ from arena.results import bot_results, exports
 from arena.results.comparison import Evidence
 from arena.results.csv_output import CsvTable
 from arena.results.event_list import EventLine, event_line, event_lines
+from arena.results.event_standings import event_standings
 from arena.results.matches import MatchFilter, find_seat, list_matches
+from arena.results.outline import StageOutline
+from arena.results.pooled_standings import chosen_standings, overall_standings
 from arena.results.profiles import Profile, Profiles
 from arena.results.progress import Progress
 from arena.results.publication import Publication, publication
-from arena.results.standings import Standings, event_standings, overall_standings
+from arena.results.standings import Standings
 from arena.results.versions import Version, list_versions
 from arena.store.authors import Author
 from arena.store.backup import write_backup
 from arena.store.database import Database
-from arena.store.events import StoredEvent, find_event, list_events
+from arena.store.events import StoredEvent, find_event, find_events, list_events
 from arena.store.frozen import FrozenCopies
 from arena.store.home import BOTS
 from arena.store.registry import Registry
@@ -107,6 +112,10 @@ class Arena:
 
     def events(self) -> list[EventLine]:
         return event_lines(self._reader)
+
+    def standings_across(self, names: str, anchor: str | None = None) -> Standings:
+        """`names` has commas between the events."""
+        return chosen_standings(find_events(self._reader, names), anchor)
 
     # Submitted bots
 
@@ -251,7 +260,10 @@ class EventHandle:
     def __init__(self, arena: Arena, stored: StoredEvent, own_code: bool = False) -> None:
         self.name = stored.name
         self._arena, self._stored, self._own_code = arena, stored, own_code
-        self._format = format_named(stored.settings.format)
+
+    @property
+    def settings(self) -> Settings:
+        return self._stored.settings
 
     @property
     def finished(self) -> bool:
@@ -260,16 +272,22 @@ class EventHandle:
     def play(self) -> Generator[Progress, None, None]:
         """Play what is left. It yields once it is ready, and then after storing each match."""
         event, runner = self._for_writing(), self._runner()
-        stopped = event.stopped()
-        entrants = [entrant for entrant in event.entrants() if entrant.name not in stopped]
+        playing = set(event.cuts()[-1].field) - event.stopped()
+        entrants = [entrant for entrant in event.entrants() if entrant.name in playing]
         runner.require_intact(entrants)
         with event.locked():
             runner = self._arena._on_cluster(runner, entrants, event.settings, event.disqualified())
-            yield (progress := Progress(event, self._format.round_word))
+            yield (progress := Progress(event, self._outline()))
             with closing(play_event(event, runner)) as records:
                 for record in records:
                     progress.add(record.summary())
                     yield progress
+
+    def extend(self, rounds: int, top: int | None) -> None:
+        """Add a stage, ready to play."""
+        self._runner()  # first, so that a machine which cannot play it changes nothing
+        with self._for_writing().locked():
+            extend_event(self._for_writing(), rounds, top)
 
     def disqualify(self, bot: str, stop: bool = False, why: str | None = None) -> str:
         """Gives the bot's name."""
@@ -289,8 +307,7 @@ class EventHandle:
         return rerun_match(self._stored, match, self._runner())
 
     def standings(self, anchor: str | None = None, by_points: bool = False) -> Standings:
-        has_points = self._format.has_points
-        return event_standings(self._stored, has_points, self._named(anchor), by_points)
+        return event_standings(self._stored, self._has_points, self._named(anchor), by_points)
 
     def overall_standings(self, anchor: str | None = None) -> Standings:
         """Across every event that has this one's rules."""
@@ -299,8 +316,9 @@ class EventHandle:
     def head_to_head(
         self, anchor: str | None = None, by_points: bool = False
     ) -> tuple[Standings, Profiles]:
-        has_points = self._format.has_points
-        return bot_results.head_to_head(self._stored, has_points, self._named(anchor), by_points)
+        return bot_results.head_to_head(
+            self._stored, self._has_points, self._named(anchor), by_points
+        )
 
     def profile(
         self, bot: str, anchor: str | None = None, by_points: bool = False
@@ -326,8 +344,7 @@ class EventHandle:
         return exports.export_seats(self._stored), sorted(self._stored.disqualified())
 
     def publication(self, anonymous: bool, replays: Sequence[range] | None) -> Publication:
-        form = self._format
-        return publication(self._stored, form.round_word, form.has_points, anonymous, replays)
+        return publication(self._stored, self._outline(), self._has_points, anonymous, replays)
 
     def gradebook(self) -> Gradebook:
         return gradebook(self._stored)
@@ -338,6 +355,13 @@ class EventHandle:
     def delete(self) -> int:
         """Gives the number of frozen copies that nothing else needed."""
         return delete_event(self._for_writing())
+
+    @property
+    def _has_points(self) -> bool:
+        return format_named(self.settings.format).has_points and not self.settings.is_staged
+
+    def _outline(self) -> list[StageOutline]:
+        return outline(self.settings, len(self._stored.entrants()))
 
     def _named(self, bot: str | None) -> str | None:
         return bot and bot_results.find_entrant(self._stored, bot).name

@@ -32,6 +32,7 @@ class Remedy(Enum):
     IMPORT_A_CLASS = auto()
     OTHER_OUTPUT = auto()
     OTHER_KEY_FILE = auto()
+    RESUME_IT = auto()
 
 
 class ArenaError(Exception):

@@ -15,6 +15,7 @@ from swoop.messages import Limits
 
 STORE_FILE = "arena.db"  # a folder that holds it is an arena home
 ERASED = "0" * 32  # starts the made-up hash of a bot whose author was erased
+_OF_A_STAGE = ("format", "table_size", "rounds", "challenger")
 
 FaultKind = Literal["timeout", "illegal", "error", "protocol", "crash", "startup"]
 Transport = Literal["zeromq", "stdio"]
@@ -82,8 +83,36 @@ class Entrant(Struct, frozen=True):
     version: int | None = 0  # 0 unless it was submitted; None in a store too old to say
 
 
+class Stage(Struct, frozen=True, kw_only=True):
+    """A part of an event, with every default filled in."""
+
+    name: str = "stage 1"
+    format: str
+    table_size: int
+    rounds: int  # or cycles, as its format counts
+    challenger: str | None = None
+    keep: int | None = None  # how many of the best so far play in it; None in the first
+    rated_from: int | None = None  # if set, only the stages from that one to this one order it
+    by_tables: bool = False  # whether its tables' own results order it, and not Elo
+
+
+class Cut(Struct, frozen=True):
+    """How a stage began. It is stored, so that a later disqualification cannot change it."""
+
+    stage: int
+    field: tuple[str, ...]  # the best first
+    disqualified: tuple[str, ...] = ()  # at the time
+    rounds: int = 0  # these three count what the earlier stages played
+    tables: int = 0
+    matches: int = 0
+
+    def renamed(self, names: Mapping[str, str]) -> "Cut":
+        field, out = (tuple(names.get(n, n) for n in of) for of in (self.field, self.disqualified))
+        return replace(self, field=field, disqualified=out)
+
+
 class Settings(Struct, frozen=True, kw_only=True):
-    """How an event is played, with every default filled in."""
+    """How an event is played, with every default filled in. The first four are of stage 1."""
 
     format: str = "round-robin"
     table_size: int
@@ -93,6 +122,32 @@ class Settings(Struct, frozen=True, kw_only=True):
     rules: Rules = Rules()
     limits: Limits = Limits()
     environment: Environment = Environment()
+    stages: tuple[Stage, ...] = ()  # empty if the first four say all
+
+    @property
+    def all_stages(self) -> tuple[Stage, ...]:
+        own = {key: getattr(self, key) for key in _OF_A_STAGE}
+        return self.stages or (Stage(**own),)
+
+    @property
+    def is_staged(self) -> bool:
+        return len(self.stages) > 1
+
+    @property
+    def kind(self) -> str:
+        return "stages" if self.is_staged else self.format
+
+    def in_stage(self, stage: Stage) -> "Settings":
+        """As if that were the whole event."""
+        return replace(self, stages=(), **{key: getattr(stage, key) for key in _OF_A_STAGE})
+
+    def renamed(self, names: Mapping[str, str]) -> "Settings":
+        stages = tuple(
+            replace(one, challenger=names.get(one.challenger or "", one.challenger))
+            for one in self.stages
+        )
+        challenger = names.get(self.challenger or "", self.challenger)
+        return replace(self, challenger=challenger, stages=stages)
 
     def matches_at(self, seats: int) -> int:
         """How many matches a table of this size plays."""
@@ -116,6 +171,10 @@ class Table(Struct, frozen=True):
     round: int
     first_match: int
     seating: tuple[str, ...]
+    stage: int = 1
+
+    def renamed(self, names: Mapping[str, str]) -> "Table":
+        return replace(self, seating=tuple(names.get(name, name) for name in self.seating))
 
 
 class Plan(Struct, frozen=True, kw_only=True):
@@ -124,6 +183,7 @@ class Plan(Struct, frozen=True, kw_only=True):
     match: int = 1
     table: int = 1
     round: int = 1
+    stage: int = 1
     secret: bytes  # the table's, never the event's
     rules: Rules
     limits: Limits
@@ -211,6 +271,7 @@ class Summary(Struct, frozen=True, array_like=True):
     deals: int
     stalled: int
     seats: tuple[SeatSummary, ...]
+    stage: int = 1
 
     @property
     def is_draw(self) -> bool:
@@ -257,6 +318,7 @@ class Record(Struct, frozen=True, kw_only=True):
     match: int
     table: int
     round: int
+    stage: int = 1
     rules: Rules
     seats: tuple[SeatRecord, ...]
     deals: tuple[DealRecord, ...]
@@ -285,7 +347,9 @@ class Record(Struct, frozen=True, kw_only=True):
             for number, seat in enumerate(self.seats)
         )
         stalled = sum(deal.stalled for deal in self.deals)
-        return Summary(self.match, self.table, self.round, len(self.deals), stalled, seats)
+        return Summary(
+            self.match, self.table, self.round, len(self.deals), stalled, seats, self.stage
+        )
 
 
 class Outcome(Struct, frozen=True):

@@ -109,7 +109,8 @@ def test_only_the_commands_name_a_flag_and_they_word_every_remedy():
 
 
 def test_only_a_format_knows_its_name():
-    assert files_with_text("^(swiss|gauntlet)$") == {
+    assert files_with_text("^(swiss|gauntlet|knockout)$") == {
         "events/formats/gauntlet.py",
+        "events/formats/knockout.py",
         "events/formats/swiss.py",
     }

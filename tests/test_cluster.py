@@ -31,6 +31,7 @@ FORMATS = {
     "round-robin": "cycles: 12",
     "swiss": "format: swiss\nrounds: 3",
     "gauntlet": "format: gauntlet\nchallenger: ada\ncycles: 2",
+    "stages": "stages: [{format: swiss, rounds: 2}, {keep: 4, format: knockout}]",
 }
 
 

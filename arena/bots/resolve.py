@@ -67,13 +67,15 @@ class Resolver:
         return list({one.name: one for one in self._versions if not one.withdrawn}.values())
 
     def resolve_submitted(self, submission: Submission, name: str | None = None) -> ResolvedBot:
-        entrant, stored = (
-            Entrant(name or submission.name, submission.program, version=submission.version),
-            self._submitted_copies,
-        )
-        self._copies.copy_from(stored, entrant)
-        path = stored.folder / entrant.program.hash
-        return ResolvedBot(entrant, "submitted", path, submission.author)
+        entrant = Entrant(name or submission.name, submission.program, version=submission.version)
+        return replace(self.resolve_entrant(entrant), author=submission.author)
+
+    def resolve_entrant(self, entrant: Entrant) -> ResolvedBot:
+        """One whose code the home already holds."""
+        self._copies.copy_from(self._submitted_copies, entrant)
+        path = self._submitted_copies.folder / entrant.program.hash
+        origin: Origin = "submitted" if entrant.version else "archive"
+        return ResolvedBot(structs.replace(entrant, broken=None), origin, path)
 
     def _submission(self, word: str, path: Path) -> Submission | None:
         name, version = split_version(name_key(word))

@@ -32,7 +32,7 @@ _SECTIONS = {
         *(comparing.compare, playing.play, authoring.pack),
     ),
     "Take entries": (entries.submit, entries.bots, entries.withdraw),
-    "Run an event": (running.demo, running.run, running.resume, doctor.doctor),
+    "Run an event": (running.demo, running.run, running.resume, running.extend, doctor.doctor),
     "Read the results": (
         *(results.results, browsing.matches, browsing.replay, browsing.site),
         *(results.events, results.export, results.rate),

@@ -51,15 +51,22 @@ def verify(event_name: str | None) -> None:
     """
     with open_arena() as arena:
         event = arena.event(event_name)
-        agreeing, problems, unplayed, digest = event.verify()
+        agreeing, problems, unplayed, digest, earlier, wrong_cuts = event.verify()
     for number, problem in problems.items():
         click.echo(printable(f"match {number}: {problem}"))
     if bad := len(problems):
         raise CheckFailed(
             f"{event.name}: {plural(bad, 'match')} of {agreeing + bad} did not agree."
         )
+    if wrong_cuts:
+        raise CheckFailed(
+            f"{event.name}: the results do not give the field of {', '.join(wrong_cuts)}."
+        )
     left = f"; {unplayed:,} are not played yet" if unplayed else ""
-    click.echo(f"{event.name}: {plural(agreeing, 'match')} checked, and all agree{left}.\n{digest}")
+    click.echo(f"{event.name}: {plural(agreeing, 'match')} checked, and all agree{left}.")
+    for stage, (matches, so_far) in earlier.items():
+        click.echo(f'Up to the end of "{stage}", {plural(matches, "match")}:\n{so_far}')
+    click.echo("Every cut follows from the results. The whole event:\n" * bool(earlier) + digest)
 
 
 @click.command()

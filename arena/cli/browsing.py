@@ -24,6 +24,7 @@ from arena.wording import plural
 @click.option("--winner", metavar="BOT", help="Won by this bot.")
 @click.option("--round", "in_round", type=click.IntRange(1), metavar="N", help="Of this round.")
 @click.option("--table", type=click.IntRange(1), metavar="N", help="Of this table.")
+@click.option("--stage", metavar="STAGE", help="Of this stage: its name, or its number.")
 @click.option("--faults", is_flag=True, help="With a fault; with --bot, by one of those bots.")
 @click.option("--stalled", is_flag=True, help="With a stalled deal.")
 @format_option
@@ -33,6 +34,7 @@ def matches(
     winner: str | None,
     in_round: int | None,
     table: int | None,
+    stage: str | None,
     faults: bool,
     stalled: bool,
     form: str,
@@ -47,11 +49,17 @@ def matches(
     from arena.terminal.matches import print_matches
 
     wanted = MatchFilter(
-        bots=bots, winner=winner, round=in_round, table=table, faults=faults, stalled=stalled
+        bots=bots,
+        winner=winner,
+        round=in_round,
+        table=table,
+        stage=stage,
+        faults=faults,
+        stalled=stalled,
     )
     with open_arena() as arena:
         event = arena.event(event_name)
-        if not print_matches(event.matches(wanted), form):
+        if not print_matches(event.matches(wanted), form, event.settings.is_staged):
             notice(f"No match of {event.name} fits.")
 
 

@@ -21,6 +21,7 @@ _ADVICE = {
     Remedy.IMPORT_A_CLASS: "A course site's download of a whole class is for `arena import`.",
     Remedy.OTHER_OUTPUT: "Another place can be chosen with --out.",
     Remedy.OTHER_KEY_FILE: "Choose another with --key, outside the site.",
+    Remedy.RESUME_IT: "`arena resume` finishes it.",
 }
 
 

@@ -1,12 +1,15 @@
 """Commands that show what is stored."""
 
+import shlex
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import click
 
 from arena.cli.errors import explained
 from arena.cli.options import (
     FILE,
+    arena_words,
     encoding_option,
     event_argument,
     format_option,
@@ -14,6 +17,9 @@ from arena.cli.options import (
     open_arena,
 )
 from arena.errors import Invalid, Remedy
+
+if TYPE_CHECKING:
+    from arena.results.standings import Standings
 
 _formats_option = click.option(
     "--format",
@@ -32,6 +38,7 @@ _anchor_option = click.option(
 @click.option(
     "--all", "overall", is_flag=True, help="Rate across all events with this one's rules."
 )
+@click.option("--events", "chosen", metavar="A,B", help="Rate across these events only.")
 @click.option(
     "--sort",
     type=click.Choice(["elo", "points"]),
@@ -45,6 +52,7 @@ _anchor_option = click.option(
 def results(
     event_name: str | None,
     overall: bool,
+    chosen: str | None,
     sort: str,
     bot: str | None,
     head_to_head: bool,
@@ -63,9 +71,14 @@ def results(
     by_points = sort == "points"
     if overall + head_to_head + (bot is not None) > 1:
         raise Invalid("--all, --bot and --head-to-head are different views. Choose one.")
-    if overall and by_points:
+    if chosen is not None and (overall or head_to_head or bot is not None or event_name):
+        raise Invalid("--events names every event to rate. Leave out any other event or view.")
+    if (overall or chosen is not None) and by_points:
         raise Invalid("Only a Swiss event has points to sort by.", Remedy.SORT_BY_ELO)
     with open_arena() as arena:
+        if chosen is not None:
+            print_standings(arena.standings_across(chosen, anchor), form)
+            return
         event = arena.event(event_name)
         if overall:
             print_standings(event.overall_standings(anchor), form)
@@ -74,7 +87,22 @@ def results(
         elif bot is not None:
             print_profile(*event.profile(bot, anchor, by_points), form)
         else:
-            print_standings(event.standings(anchor, by_points), form)
+            show_standings(event.name, event.standings(anchor, by_points), form)
+
+
+def show_standings(event: str, standings: "Standings", form: str) -> None:
+    """One event's, with the command that would settle a close finish."""
+    from msgspec.structs import replace
+
+    from arena.terminal.standings import print_standings
+
+    if standings.play_on and form not in ("markdown", "latex"):  # which are for publishing
+        rounds, top = map(str, standings.play_on)
+        words = [*arena_words(), "extend", "--rounds", rounds, "--top", top]
+        command = shlex.join([*words, *["--"] * event.startswith("-"), event])
+        advice = f"The top is too close to call. To play on:\n  {command}"
+        standings = replace(standings, notes=[*standings.notes, advice])
+    print_standings(standings, form)
 
 
 @click.command()
@@ -104,7 +132,7 @@ def rate(
       arena rate league.csv --anchor greedy
     """
     from arena.parsing.results_csv import read_results
-    from arena.results.standings import file_standings
+    from arena.results.pooled_standings import file_standings
     from arena.terminal.standings import print_standings
 
     finishes, remarks = read_results(file, encoding, high_wins)

@@ -1,6 +1,5 @@
 """Commands that play an event."""
 
-import json
 import shlex
 from contextlib import closing, suppress
 from pathlib import Path
@@ -20,8 +19,9 @@ from arena.cli.options import (
     notice,
     open_arena,
 )
+from arena.cli.results import show_standings
 from arena.errors import CheckFailed, MachineTrouble
-from arena.wording import duration, last_line, plural
+from arena.wording import last_line, plural
 
 if TYPE_CHECKING:
     from arena.api import EventHandle
@@ -95,21 +95,53 @@ def resume(
     Example:
       arena resume autumn-cup
     """
-    from arena.terminal.standings import print_standings
-
     with open_arena(jobs, no_sandbox, cluster) as arena:
         event = arena.event(event_name)
         if event.finished:
             notice(f"{event.name} is already finished.")
-            print_standings(event.standings(), form)
+            show_standings(event.name, event.standings(), form)
         else:
             _play(event, cluster, no_sandbox, form)
+
+
+@click.command()
+@event_argument
+@click.option(
+    "--rounds", type=click.IntRange(1), metavar="N", required=True, help="Tables for each bot."
+)
+@click.option(
+    "--top", type=click.IntRange(1), metavar="K", help="Only the best K.  [default: the finalists]"
+)
+@jobs_option
+@cluster_option
+@no_sandbox_option
+@format_option
+def extend(
+    event_name: str | None,
+    rounds: int,
+    top: int | None,
+    jobs: int | None,
+    cluster: str | None,
+    no_sandbox: bool,
+    form: str,
+) -> None:
+    """Play on when the top is too close to call.
+
+    It adds a stage of Swiss rounds, whose results count together with those before.
+
+    \b
+    Example:
+      arena extend autumn-cup --rounds 20 --top 4
+    """
+    with open_arena(jobs, no_sandbox, cluster) as arena:
+        event = arena.event(event_name)
+        event.extend(rounds, top)
+        _play(event, cluster, no_sandbox, form)
 
 
 def _play(event: "EventHandle", cluster: str | None, no_sandbox: bool, form: str) -> None:
     from arena.terminal.console import console
     from arena.terminal.progress import follow_event
-    from arena.terminal.standings import print_standings
 
     words = [*arena_words(), "resume", *(["--cluster", cluster] if cluster else [])]
     words += ["--no-sandbox"] * no_sandbox + ["--"] * event.name.startswith("-") + [event.name]
@@ -123,31 +155,16 @@ def _play(event: "EventHandle", cluster: str | None, no_sandbox: bool, form: str
         cause = explained(error) if isinstance(error, MachineTrouble) else error
         raise MachineTrouble(f"{cause}\n{way_on}") from None
     with suppress(BrokenPipeError):  # the event is stored, whether or not anyone reads this
-        print_standings(event.standings(), form)
+        show_standings(event.name, event.standings(), form)
 
 
 def _report(found: "DryRun", form: str) -> None:
-    event, faults = found.event, found.faults
+    from arena.terminal.dry_run import print_dry_run
+
+    faults = found.faults
     for name, fault in faults.items():
         if fault.kind != "startup":
             notice(f"{name}: {fault.kind} fault in the dry run: {last_line(fault.detail)}")
-    if form == "json":
-        counts = {"bots": len(event.entrants), "tables": event.tables, "matches": event.matches}
-        facts = {"seconds": found.seconds, "elo_margin": found.margin, "failed": list(faults)}
-        click.echo(json.dumps(counts | facts))
-    else:
-        click.echo(
-            f"{event.name}: {event.settings.format}, {plural(len(event.entrants), 'bot')}, "
-            f"{plural(event.settings.rounds, found.round_word)}, {plural(event.tables, 'table')}, "
-            f"{plural(event.matches, 'match')}\nAbout {duration(found.seconds)}, "
-            f"with {plural(found.at_once, 'match')} at once. Nothing was stored."
-        )
-        click.echo(
-            f"Each 95% range will be roughly ±{found.margin:.0f} Elo, or more if the field is "
-            f"uneven.\nBots within {found.margin * 2**0.5:.0f} will be too close to tell. Four "
-            f"times the {found.round_word}s would halve that."
-            if found.margin
-            else f"That is too few {found.round_word}s for the ratings to have ranges."
-        )
+    print_dry_run(found, form)
     if faults:
         raise CheckFailed(f"{plural(len(faults), 'bot')} failed the dry run: {', '.join(faults)}.")

@@ -15,7 +15,8 @@ from arena.rating.ratings import MEAN
 from arena.records import Entrant, Summary
 from arena.results.csv_output import CsvTable
 from arena.results.entrant_versions import with_versions
-from arena.results.standings import Row, Standings, event_standings
+from arena.results.event_standings import event_standings
+from arena.results.standings import Row, Standings
 from arena.store.authors import Author, Authors, HandIn
 from arena.store.events import StoredEvent
 from arena.store.registry import Registry, Submission
@@ -57,6 +58,7 @@ class Grade(Struct, frozen=True, kw_only=True):
     status: str
     late: bool
     rank: int | None
+    stage: int | None
     elo: float | None
     elo_low: float | None
     elo_high: float | None
@@ -194,7 +196,7 @@ def _relevance(result: Result) -> tuple[bool, str]:
 
 def _grade(person: Author, result: Result, copies: dict[str, list[str]]) -> Grade:
     row, submission, last = result.row, result.submission, result.last
-    figures = ("rank", "elo", "elo_low", "elo_high", "matches", "faults")
+    figures = ("rank", "stage", "elo", "elo_low", "elo_high", "matches", "faults")
     return Grade(
         id=person.id,
         name=person.name,

@@ -1,6 +1,6 @@
 """A few short matches of a new event, to find faults and to estimate how long it will take."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from itertools import cycle, islice
 from statistics import fmean
 from time import monotonic
@@ -9,20 +9,19 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from arena.events.create import NewEvent
-from arena.events.formats import format_named
 from arena.pools.runner import Runner
 from arena.records import Fault, Plan, Record
+from arena.results.outline import StageOutline
 
 _TARGET = 150  # points; some two or three deals
 
 
 class DryRun(NamedTuple):
     event: NewEvent
-    round_word: str
     faults: dict[str, Fault]  # the last of each bot that had any
-    seconds: float  # for the whole event
+    seconds: list[float]  # for each stage
     at_once: int  # matches
-    margin: float | None  # half of a bot's interval, in Elo; None if there are too few tables
+    margin: float | None  # half of a finalist's interval, in Elo; None if that does not apply
 
 
 def dry_run(event: NewEvent, runner: Runner) -> DryRun:
@@ -54,16 +53,21 @@ def dry_run(event: NewEvent, runner: Runner) -> DryRun:
     starting = size * timed(starts)[1]
     records, whole = timed(plans)
     scale = max(1.0, target / fmean(max(record.totals) for record in records))
-    seconds = event.matches * (starting + max(0.0, whole - starting) * scale)
+    a_seat = (starting + max(0.0, whole - starting) * scale) / size
+    seconds = [a_seat * line.stage.table_size * line.matches for line in event.stages]
     faults = {one.seats[fault.seat].name: fault for one in records for fault in one.faults}
-    return DryRun(
-        event, format_named(settings.format).round_word, faults, seconds, jobs, _margin(event)
-    )
+    return DryRun(event, faults, seconds, jobs, _margin(event.stages))
 
 
-def _margin(event: NewEvent) -> float | None:
+def _margin(stages: Sequence[StageOutline]) -> float | None:
     from arena.rating.elo import expected_margin  # numpy and scipy are slow to import
 
-    bots, size = len(event.entrants), event.settings.table_size
-    share = (size - 1) / (bots - 1) if event.settings.challenger else size / bots
-    return expected_margin(bots, size, event.matches * share, event.tables * share)
+    last, matches, tables = stages[-1].stage, 0.0, 0.0
+    if last.by_tables:
+        return None
+    counted = stages[(last.rated_from or 1) - 1 :]
+    for line in counted:
+        size = line.stage.table_size
+        share = (size - 1) / (line.bots - 1) if line.stage.challenger else size / line.bots
+        matches, tables = matches + line.matches * share, tables + line.tables * share
+    return expected_margin(counted[0].bots, last.table_size, matches, tables)

@@ -8,7 +8,8 @@ from msgspec.structs import replace
 
 from arena.errors import BadInput
 from arena.events.formats import FORMATS
-from arena.events.spec import BotSpec, EventSpec
+from arena.events.formats.format import Format
+from arena.events.spec import BotSpec, EventSpec, StageSpec, TopSpec
 from arena.parsing.names import check_name
 from arena.parsing.requirements import requirement
 from arena.parsing.text import read_file
@@ -26,6 +27,7 @@ _KEYS = (
     "format",
     "table_size",
     *_FORMAT_KEYS,
+    "stages",
     "duplicate",
     "rules",
     "seed",
@@ -34,6 +36,7 @@ _KEYS = (
     "transport",
     "bots",
 )
+_MOST_STAGES = 50
 _DAY_MS = 86_400_000
 _LIMITS = {
     "turn_ms": (1, _DAY_MS),
@@ -50,21 +53,9 @@ _RANKS = {
 
 def read_event_file(path: Path, notice: Notice = lambda _: None) -> EventSpec:
     nodes = parse(read_file(path, MAX_BYTES), str(path), notice).fields("an event file", _KEYS)
-    form = FORMATS[
-        nodes["format"].choice("format", FORMATS) if "format" in nodes else EventSpec.format
-    ]
-    for key in _FORMAT_KEYS:
-        if key in nodes and key not in form.file_keys():
-            instead = f"Use {form.length_key()}" if key in _LENGTH_KEYS else "Delete it"
-            owner = next(other for other in FORMATS.values() if key in other.file_keys())
-            raise nodes[key].error(
-                f"{key} is not for a {form.name} event. {instead}, or set `format: {owner.name}`."
-            )
     readers: dict[str, Callable[[Node], Any]] = {
         "name": _name,
         "seed": lambda node: node.text("seed"),
-        "table_size": lambda node: node.whole("table_size", MIN_PLAYERS, MAX_PLAYERS),
-        "challenger": lambda node: node.text("challenger"),
         "duplicate": lambda node: node.truth("duplicate"),
         "rules": _rules,
         "limits": _limits,
@@ -73,15 +64,64 @@ def read_event_file(path: Path, notice: Notice = lambda _: None) -> EventSpec:
     given: dict[str, Any] = {"name": path.stem} | {
         key: read(nodes[key]) for key, read in readers.items() if key in nodes
     }
-    length = nodes.get(form.length_key())
     return EventSpec(
         **given,
+        **(_stages(nodes, notice) if "stages" in nodes else _format(nodes, "event")),
         environment=_environment(nodes),
-        format=form.name,
-        rounds=length.whole(form.length_key(), 1, form.max_rounds) if length else None,
         file=path,
         lines={key: node.line for key, node in nodes.items()},
     )
+
+
+def _format(nodes: dict[str, Node], what: str) -> dict[str, Any]:
+    form = FORMATS[
+        nodes["format"].choice("format", FORMATS) if "format" in nodes else EventSpec.format
+    ]
+    for key in _FORMAT_KEYS:
+        if key in nodes and key not in form.file_keys():
+            instead = f"Use {form.length_key()}" if key in _LENGTH_KEYS else "Delete it"
+            owner = next(other for other in FORMATS.values() if key in other.file_keys())
+            raise nodes[key].error(
+                f"{key} is not for a {form.name} {what}. {instead}, or set `format: {owner.name}`."
+            )
+    length = nodes.get(form.length_key())
+    rounds = length.whole(form.length_key(), 1, form.max_rounds) if length else None
+    return {"format": form.name, "rounds": rounds, **_seating(nodes)}
+
+
+def _seating(nodes: dict[str, Node]) -> dict[str, Any]:
+    size, challenger = nodes.get("table_size"), nodes.get("challenger")
+    return {
+        "table_size": size and size.whole("table_size", MIN_PLAYERS, MAX_PLAYERS),
+        "challenger": challenger and challenger.text("challenger"),
+    }
+
+
+def _stages(nodes: dict[str, Node], notice: Notice) -> dict[str, Any]:
+    items = nodes["stages"].items("stages")
+    if not 1 <= len(items) <= _MOST_STAGES:
+        raise nodes["stages"].error(f"stages must list from 1 to {_MOST_STAGES} stages.")
+    stages = tuple(_stage(item, notice) for item in items)
+    shared = {key for stage in stages for key in FORMATS[stage.format].own_keys}
+    for key in ("format", *_FORMAT_KEYS):
+        if key in nodes and key not in shared:
+            raise nodes[key].error(f"{key} does not go with `stages`. Move it into a stage.")
+    return {"stages": stages, **_seating(nodes)}
+
+
+def _stage(node: Node, notice: Notice) -> StageSpec:
+    nodes = node.fields("a stage", ("name", "format", *_FORMAT_KEYS, "table_size", "keep", "carry"))
+    stage = StageSpec(
+        **_format(nodes, "stage"),
+        name=_name(nodes["name"]) if "name" in nodes else None,
+        keep=nodes["keep"].whole("keep", MIN_PLAYERS, Format.max_bots) if "keep" in nodes else None,
+        carry=nodes["carry"].truth("carry") if "carry" in nodes else True,
+        lines={"stage": node.line} | {key: value.line for key, value in nodes.items()},
+    )
+    if "carry" in nodes and stage.carry and FORMATS[stage.format].by_tables:
+        message = f"carry has no effect: in a {stage.format}, only a table's own results count."
+        notice(str(nodes["carry"].error(message)))
+    return stage
 
 
 def read_conditions(preset: str | None, event_file: Path | None, notice: Notice) -> Conditions:
@@ -98,7 +138,7 @@ def _name(node: Node) -> str:
         raise node.error(str(error)) from None
 
 
-def _bots(node: Node) -> tuple[BotSpec, ...] | None:
+def _bots(node: Node) -> tuple[BotSpec | TopSpec, ...] | None:
     if isinstance(node.value, str) and node.value.strip().lower() == "submitted":
         return None
     if isinstance(node.value, str):
@@ -106,8 +146,14 @@ def _bots(node: Node) -> tuple[BotSpec, ...] | None:
     return tuple(map(_bot, node.items("bots")))
 
 
-def _bot(node: Node) -> BotSpec:
-    fields = node.fields("a bot", ("bot", "name", "sample")) if node.is_mapping else {"bot": node}
+def _bot(node: Node) -> BotSpec | TopSpec:
+    keys = ("bot", "name", "sample", "top", "of")
+    fields = node.fields("a bot", keys) if node.is_mapping else {"bot": node}
+    if fields.keys() & {"top", "of"}:
+        if fields.keys() != {"top", "of"}:
+            raise node.error("`top` and `of` go together, and alone: {top: 8, of: qualifier}.")
+        top = fields["top"].whole("top", 1, Format.max_bots)
+        return TopSpec(top, fields["of"].text("of"), node.line)
     if "sample" in fields:
         raise node.error(f"write sample:{fields['sample'].text('a bot')}, with no space.")
     if "bot" not in fields or not fields["bot"].text("a bot"):

@@ -13,13 +13,13 @@ def matches_up_to(last: Table | None, settings: Settings) -> int:
 
 
 def number_tables(
-    rounds: Iterable[Round], settings: Settings, last: Table | None
+    rounds: Iterable[Round], settings: Settings, last: Table | None, stage: int = 1
 ) -> Iterator[Table]:
     """The tables of these rounds, numbered on from `last`."""
     for round_number, seatings in enumerate(rounds, last.round + 1 if last else 1):
         for seating in seatings:
             number = last.number + 1 if last else 1
-            last = Table(number, round_number, matches_up_to(last, settings) + 1, seating)
+            last = Table(number, round_number, matches_up_to(last, settings) + 1, seating, stage)
             yield last
 
 
@@ -39,6 +39,7 @@ def plans_for(
             match=table.first_match + turn,
             table=table.number,
             round=table.round,
+            stage=table.stage,
             secret=table_secret(seed, table.number),
             rules=settings.rules,
             limits=settings.limits,

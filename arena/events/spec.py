@@ -18,16 +18,39 @@ class BotSpec:
     line: int | None = None
 
 
+@dataclass(frozen=True)
+class TopSpec:
+    """The best of an earlier event, in the versions that played there."""
+
+    top: int
+    of: str
+    line: int | None = None
+
+
+@dataclass(frozen=True, kw_only=True)
+class StageSpec:
+    name: str | None = None
+    format: str = "round-robin"
+    table_size: int | None = None
+    rounds: int | None = None  # or cycles
+    challenger: str | None = None
+    keep: int | None = None
+    carry: bool = True
+    lines: dict[str, int] = field(default_factory=dict)
+
+
 @dataclass(frozen=True, kw_only=True)
 class EventSpec:
     """docs/events.md describes the fields. None marks a default that depends on the bots."""
 
     name: str = "event"
-    bots: tuple[BotSpec, ...] | None = ()  # None stands for all that are submitted
+    bots: tuple[BotSpec | TopSpec, ...] | None = ()  # None stands for all that are submitted
     format: str = "round-robin"
     table_size: int | None = None
     rounds: int | None = None  # or cycles
     challenger: str | None = None
+    stages: tuple[StageSpec, ...] = ()  # in place of `format` and `rounds`
+    follows_a_stage: bool = False
     duplicate: bool = True
     rules: Rules = field(default_factory=Rules)
     limits: Limits = field(default_factory=Limits)
@@ -36,6 +59,10 @@ class EventSpec:
     # Where it was written, if anywhere: for relative paths, and to point at a mistake.
     file: Path | None = None
     lines: dict[str, int] = field(default_factory=dict)
+
+    @property
+    def all_stages(self) -> tuple[StageSpec, ...]:
+        return self.stages or (StageSpec(format=self.format),)
 
     @property
     def folder(self) -> Path:

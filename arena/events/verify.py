@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from arena.errors import BadInput
 from arena.events.plans import stored_plans
+from arena.events.schedule import field_of
 from arena.records import Plan, Record, Summary
 from arena.referee.faults import is_forfeit, plain_move
 from arena.results.exports import digest_line
@@ -20,18 +21,33 @@ class Verification(NamedTuple):
     problems: dict[int, str]  # by match
     unplayed: int
     digest: str  # of the matches that agree
+    earlier: dict[
+        str, tuple[int, str]
+    ]  # by each stage but the last: the matches and the digest so far
+    wrong_cuts: list[str]  # the stages whose field is not the one that the results give
 
 
 def verify_event(event: StoredEvent) -> Verification:
-    digest, agreeing, problems = hashlib.sha256(), 0, {}
+    digest, agreeing, problems, earlier = hashlib.sha256(), 0, {}, {}
+    cuts, stages = event.cuts()[1:], event.settings.all_stages
+    ends = {cut.matches: stages[cut.stage - 2].name for cut in cuts}
     for number, verdict in _verdicts(event):
         if isinstance(verdict, str):
             problems[number] = verdict
         else:
             agreeing += 1
             digest.update(digest_line(verdict))
+        if number in ends:
+            earlier[ends[number]] = number, f"sha256:{digest.hexdigest()}"
+    wrong = [
+        stages[cut.stage - 1].name
+        for cut in cuts
+        if not problems and cut.field != field_of(event, cut.stage, cut.disqualified)
+    ]
     unplayed = max(0, event.planned - agreeing - len(problems))
-    return Verification(agreeing, problems, unplayed, f"sha256:{digest.hexdigest()}")
+    return Verification(
+        agreeing, problems, unplayed, f"sha256:{digest.hexdigest()}", earlier, wrong
+    )
 
 
 def _verdicts(event: StoredEvent) -> Iterator[tuple[int, Record | str]]:
@@ -50,7 +66,7 @@ def _verdicts(event: StoredEvent) -> Iterator[tuple[int, Record | str]]:
 
 def disagreement(plan: Plan, record: Record, summary: Summary) -> str | None:
     """The first way in which a record is not a true match of its plan."""
-    if (record.match, record.table, record.round) != (plan.match, plan.table, plan.round):
+    if any(getattr(record, n) != getattr(plan, n) for n in ("match", "table", "round", "stage")):
         return "its numbers are not those of the schedule"
     if record.rules != plan.rules:
         return "its rules are not the event's"

@@ -153,6 +153,7 @@ class Match:
             match=plan.match,
             table=plan.table,
             round=plan.round,
+            stage=plan.stage,
             rules=plan.rules,
             seats=tuple(
                 SeatRecord(

@@ -20,7 +20,7 @@ class EventLine(NamedTuple):
 
 
 def event_line(event: StoredEvent) -> EventLine:
-    facts = (event.name, event.created, event.settings.format, len(event.entrants()))
+    facts = (event.name, event.created, event.settings.kind, len(event.entrants()))
     return EventLine(*facts, event.played(), event.planned)
 
 

@@ -14,7 +14,7 @@ from arena.store.events import StoredEvent
 FORMAT = 1
 _SEAT_COLUMNS = (
     *("event", "match", "table", "round", "seat", "bot"),
-    *("place", "total", "deals", "faults", "forfeit"),
+    *("place", "total", "deals", "faults", "forfeit", "stage"),
 )
 _DIGESTED = ("match", "table", "round", "rules", "seats", "hashes", "deals", "totals", "places")
 
@@ -33,6 +33,7 @@ def export_record(event: str, record: Record) -> dict[str, Any]:
         "match": record.match,
         "table": record.table,
         "round": record.round,
+        "stage": record.stage,
         "rules": plain(record.rules),
         "seats": [seat.name for seat in record.seats],
         "deals": [
@@ -74,12 +75,13 @@ def digest_of(event: StoredEvent) -> str:
 
 
 def export_seats(event: StoredEvent) -> CsvTable:
-    """Rating this file gives the event's standings, so the disqualified are not in it."""
+    """Rating this file gives the event's ratings, so the disqualified are not in it."""
     out = event.disqualified()
     rows = (
         (
             *(event.name, summary.match, summary.table, summary.round, number, seat.name),
             *(places[seat.name], seat.total, summary.deals, seat.faults, int(seat.forfeit)),
+            summary.stage,
         )
         for summary in event.summaries()
         if len(places := {seat.name: seat.place for seat in summary.without(out).seats}) > 1

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from arena.errors import NotFound
+from arena.errors import NotFound, suggest
 from arena.records import Record, Summary
 from arena.results.bot_results import find_entrant
 from arena.store.events import StoredEvent
@@ -15,6 +15,7 @@ class MatchFilter:
     winner: str | None = None
     round: int | None = None
     table: int | None = None
+    stage: str | None = None  # its name or its number
     faults: bool = False  # by one of `bots`, if any are given
     stalled: bool = False
 
@@ -22,6 +23,7 @@ class MatchFilter:
 def list_matches(event: StoredEvent, wanted: MatchFilter) -> Iterator[Summary]:
     names = {find_entrant(event, word).name for word in wanted.bots}
     winner = wanted.winner and find_entrant(event, wanted.winner).name
+    stage = None if wanted.stage is None else _find_stage(event, wanted.stage)
 
     def passes(match: Summary) -> bool:
         seats = match.seats
@@ -29,12 +31,21 @@ def list_matches(event: StoredEvent, wanted: MatchFilter) -> Iterator[Summary]:
             names <= {seat.name for seat in seats}
             and (not winner or winner in match.winners())
             and wanted.round in (None, match.round)
+            and stage in (None, match.stage)
             and wanted.table in (None, match.table)
             and (not wanted.faults or any(s.faults for s in seats if s.name in names or not names))
             and (not wanted.stalled or match.stalled > 0)
         )
 
     return filter(passes, event.summaries())
+
+
+def _find_stage(event: StoredEvent, word: str) -> int:
+    names = [stage.name for stage in event.settings.all_stages]
+    for words in (names, [str(number) for number in range(1, len(names) + 1)]):
+        if word in words:
+            return words.index(word) + 1
+    raise NotFound(f'{event.name} has no stage "{word}". {suggest(word, names)}')
 
 
 def find_seat(event: StoredEvent, record: Record, word: str) -> int:
@@ -51,7 +62,10 @@ def find_seat(event: StoredEvent, record: Record, word: str) -> int:
 def match_row(one: Summary) -> dict[str, object]:
     """A match as JSON lists it."""
     return {
-        **{key: getattr(one, key) for key in ("match", "table", "round", "deals", "stalled")},
+        **{
+            key: getattr(one, key)
+            for key in ("match", "table", "round", "stage", "deals", "stalled")
+        },
         "seats": [seat.name for seat in one.seats],
         "totals": [seat.total for seat in one.seats],
         "places": [seat.place for seat in one.seats],

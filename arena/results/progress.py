@@ -1,10 +1,12 @@
 """How far an event is, as it plays. Running sums only, so it costs no more as the event grows."""
 
 from collections import Counter
+from collections.abc import Sequence
 from time import monotonic
 from typing import NamedTuple
 
 from arena.records import Summary, share_beaten
+from arena.results.outline import StageOutline
 from arena.store.events import StoredEvent
 
 
@@ -16,16 +18,23 @@ class Leader(NamedTuple):
 
 
 class Progress:
-    def __init__(self, event: StoredEvent, round_word: str) -> None:
-        self.name, self.rounds, self.round_word = event.name, event.settings.rounds, round_word
+    def __init__(self, event: StoredEvent, stages: Sequence[StageOutline]) -> None:
+        self.name, self.stages = event.name, stages
         self.played = self.faults = self.stalled = 0
-        self.round = 1
         self._event, self._out = event, event.disqualified()
-        self._shares = {one.name: 0.0 for one in event.entrants() if one.name not in self._out}
+        self._shares = dict[str, float]()
         self._matches, self._faults = Counter[str](), Counter[str]()
+        self._begin(1)
         for summary in event.summaries():
             self.add(summary)
         self._before, self._began = self.played, monotonic()
+
+    def _begin(self, stage: int) -> None:
+        """The round and the leaders are those of the stage."""
+        self.stage, self.round, self._rounds_before = stage, 1, self._event.cuts()[stage - 1].rounds
+        self._shares.clear()
+        self._matches.clear()
+        self._faults.clear()
 
     @property
     def planned(self) -> int:
@@ -38,7 +47,9 @@ class Progress:
 
     def add(self, summary: Summary) -> None:
         self.played += 1
-        self.round = max(self.round, summary.round)
+        if summary.stage > self.stage:
+            self._begin(summary.stage)
+        self.round = max(self.round, summary.round - self._rounds_before)
         self.stalled += summary.stalled
         seats = summary.without(self._out).seats if self._out else summary.seats
         for seat in seats if len(seats) > 1 else ():
@@ -50,8 +61,8 @@ class Progress:
 
     def leaders(self) -> list[Leader]:
         leaders = [
-            Leader(name, total / self._matches[name], self._matches[name], self._faults[name])
+            Leader(name, total / matches, matches, self._faults[name])
             for name, total in list(self._shares.items())  # a display's thread may be the caller
-            if self._matches[name]
+            if (matches := self._matches[name])
         ]
         return sorted(leaders, key=lambda leader: -leader.share)

@@ -9,8 +9,12 @@ from statistics import fmean
 from msgspec.structs import replace
 
 from arena.records import Protection, Record, Settings, Summary
+from arena.results.event_standings import event_standings
+from arena.results.outline import StageOutline
 from arena.results.profiles import Profiles
-from arena.results.standings import Standings, event_standings
+from arena.results.ranking import Ranking
+from arena.results.stage_reports import StageReport, stage_reports
+from arena.results.standings import Standings
 from arena.scheduling.points import Scoreboard
 from arena.store.events import StoredEvent
 from swoop.dealer import derive, table_secret
@@ -28,7 +32,8 @@ class Publication:
     started: str
     played: int
     settings: Settings
-    round_word: str
+    stages: list[StageReport]
+    disqualified: set[str]
     protections: list[Protection]
     standings: Standings
     profiles: Profiles
@@ -41,7 +46,7 @@ class Publication:
 
 def publication(
     event: StoredEvent,
-    round_word: str,
+    stages: Sequence[StageOutline],
     has_points: bool,
     anonymous: bool,
     replays: Sequence[range] | None,
@@ -56,18 +61,19 @@ def publication(
         if has_points:
             rounds.add(summary)
 
-    standings = event_standings(event, has_points, aliases=aliases, also=gather)
+    ranking = Ranking(event, aliases=aliases)
+    standings = event_standings(event, has_points, aliases=aliases, also=gather, ranking=ranking)
     ranked = [row.bot for row in standings.rows]
     if numbers is None:
         summaries = (summary.renamed(aliases) for summary in event.rated_summaries())
         numbers = _selection(ranked, profiles, summaries)
-    challenger = event.settings.challenger
     return Publication(
         name=event.name,
         started=event.created[:10],
         played=event.played(),
-        settings=replace(event.settings, challenger=aliases.get(challenger or "", challenger)),
-        round_word=round_word,
+        settings=event.settings.renamed(aliases),
+        stages=stage_reports(stages, ranking, standings),
+        disqualified={aliases.get(name, name) for name in event.disqualified()},
         protections=event.protections(),
         standings=standings,
         profiles=profiles,

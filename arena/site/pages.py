@@ -26,6 +26,7 @@ def site_files(event: Publication) -> Iterator[tuple[str, bytes]]:
 
     standings, rows, entrants = event.standings, event.standings.rows, sorted(event.hashes)
     page_of = {bot: f"bot-{n}.html" for n, bot in enumerate(entrants, 1) if bot in event.profiles}
+    has_stages = event.settings.is_staged or event.settings.all_stages[0].by_tables
     templates = environment()
     templates.globals.update(
         title=event.name,
@@ -33,6 +34,8 @@ def site_files(event: Publication) -> Iterator[tuple[str, bytes]]:
         version=__version__,
         started=event.started,
         has_points=event.rounds is not None,
+        has_stages=has_stages,
+        stages=event.settings.all_stages,
         rows=rows,
         profiles=event.profiles,
         shown=dict(sorted(shown.items())),
@@ -51,7 +54,9 @@ def site_files(event: Publication) -> Iterator[tuple[str, bytes]]:
     yield "matches.html", page("matches.html", played=event.played, why=why)
     yield "replay.html", page("replay.html")
     about = {"settings": event.settings, "protections": event.protections, "entrants": entrants}
-    yield "about.html", page("about.html", round_word=event.round_word, **about)
+    yield "about.html", page("about.html", outline=event.stages[0].outline, **about)
+    if has_stages:
+        yield "stages.html", page("stages.html", reports=event.stages, out=event.disqualified)
     if event.rounds is not None:
         by_points = sorted(rows, key=lambda row: (row.points, row.opposition), reverse=True)
         order = [row.bot for row in by_points]

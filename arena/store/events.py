@@ -10,6 +10,7 @@ import msgspec
 from arena import __version__
 from arena.errors import Conflict, NotFound, Remedy, suggest
 from arena.records import (
+    Cut,
     Entrant,
     Log,
     Outcome,
@@ -25,7 +26,7 @@ from arena.store.database import Database, compress, now, to_json
 from arena.store.home import LOCKS
 
 _PAGE = 2000  # rows read in one go
-_TABLES = "number, round, first_match, seating FROM tables"
+_TABLES = "number, round, first_match, seating, stage FROM tables"
 
 
 class StoredEvent:
@@ -66,6 +67,14 @@ class StoredEvent:
 
     def tables(self, after: int = 0) -> Iterator[Table]:
         return map(self._table, self._pages(_TABLES, after))
+
+    def cuts(self) -> list[Cut]:
+        """Of each stage that has begun. All the entrants play in the first."""
+        names = self._rows("name FROM entrants", "ORDER BY position")
+        known = len(self.settings.all_stages)  # it may have been extended since it was opened
+        rows = self._rows("facts FROM cuts", "AND stage <= ? ORDER BY stage", known)
+        first = Cut(1, tuple(name for (name,) in names))
+        return [first, *(self.database.decode(facts, Cut) for (facts,) in rows)]
 
     def last_table(self) -> Table | None:
         return next(map(self._table, self._rows(_TABLES, "ORDER BY number DESC LIMIT 1")), None)
@@ -112,8 +121,19 @@ class StoredEvent:
     def reinstate(self, name: str) -> None:
         self._update_entrant(name, "disqualified = NULL, stopped = NULL, why = NULL")
 
-    def add_tables(self, tables: Iterable[Table], planned: int) -> None:
+    def add_tables(
+        self,
+        tables: Iterable[Table],
+        planned: int,
+        cut: Cut | None = None,
+        settings: Settings | None = None,
+    ) -> None:
+        """With a `cut` they begin a stage, which may be one that new `settings` add."""
         with self.database.transaction():
+            if settings:
+                self.set_settings(settings)
+            if cut:
+                self._insert("cuts", stage=cut.stage, facts=to_json(cut))
             for table in tables:
                 self._insert(
                     "tables",
@@ -121,9 +141,15 @@ class StoredEvent:
                     round=table.round,
                     first_match=table.first_match,
                     seating=to_json(table.seating),
+                    stage=table.stage,
                 )
             self.database.rows("UPDATE events SET planned = ? WHERE id = ?", planned, self.id)
         self.planned = planned
+
+    def set_settings(self, settings: Settings) -> None:
+        change = "UPDATE events SET settings = ? WHERE id = ?"
+        self.database.rows(change, to_json(settings), self.id)
+        self.settings = settings
 
     def add_match(self, outcome: Outcome) -> None:
         """Commit one match. It is stored whole and once, or not at all."""
@@ -174,7 +200,7 @@ class StoredEvent:
             after = rows[-1][0]
 
     def _table(self, row: Sequence[Any]) -> Table:
-        return Table(row[0], row[1], row[2], self.database.decode(row[3], tuple[str, ...]))
+        return Table(row[0], row[1], row[2], self.database.decode(row[3], tuple[str, ...]), row[4])
 
 
 def list_events(database: Database) -> list[StoredEvent]:
@@ -191,6 +217,17 @@ def find_event(database: Database, name: str | None) -> StoredEvent:
     if name is not None and name not in events:
         raise NotFound(f'There is no event "{name}". {suggest(name, reversed(events))}')
     return events[name] if name else next(reversed(events.values()))
+
+
+def find_events(database: Database, names: str) -> list[StoredEvent]:
+    """Those named with commas between them. A name may itself hold a comma."""
+    known, parts, found = {one.name for one in list_events(database)}, names.split(","), []
+    while parts:
+        runs = (n for n in range(len(parts), 0, -1) if ",".join(parts[:n]).strip() in known)
+        length = next(runs, 1)
+        found.append(",".join(parts[:length]).strip())
+        del parts[:length]
+    return [find_event(database, name) for name in dict.fromkeys(filter(None, found)) or [""]]
 
 
 def add_event(

@@ -33,7 +33,7 @@ def delete_event(event: StoredEvent) -> int:
     """Gives the number of frozen copies that went with it."""
     database, programs = event.database, [entrant.program for entrant in event.entrants()]
     with event.locked(), database.transaction():
-        for table in ("logs", "records", "matches", "protections", "tables", "entrants"):
+        for table in ("logs", "records", "matches", "protections", "tables", "cuts", "entrants"):
             database.rows(f"DELETE FROM {table} WHERE event = ?", event.id)
         database.rows("DELETE FROM events WHERE id = ?", event.id)
     discarded = discard_unneeded(database, programs)
@@ -49,9 +49,7 @@ def replace_entrants(event: StoredEvent, new: Mapping[str, Entrant]) -> None:
             f"UPDATE {table} SET {columns} WHERE {where} AND event = ?", *values, event.id
         )
 
-    def named(name: str) -> str:
-        return new[name].name if name in new else name
-
+    names = {old: entrant.name for old, entrant in new.items()}
     for old, entrant in new.items():
         change(
             "entrants",
@@ -64,23 +62,18 @@ def replace_entrants(event: StoredEvent, new: Mapping[str, Entrant]) -> None:
         if entrant.program.is_erased:
             forget = "broken = substr(broken, 1, 0), trial_log = ?, why = NULL, stopped = ?"
             change("entrants", forget, "name = ?", compress(()), now(), entrant.name)
-    if challenger := event.settings.challenger:
-        settings = to_json(replace(event.settings, challenger=named(challenger)))
-        event.database.rows("UPDATE events SET settings = ? WHERE id = ?", settings, event.id)
+    event.set_settings(event.settings.renamed(names))
+    for cut in event.cuts()[1:]:
+        change("cuts", "facts = ?", "stage = ?", to_json(cut.renamed(names)), cut.stage)
     for table in event.tables():
         if new.keys() & table.seating:
-            change(
-                "tables",
-                "seating = ?",
-                "number = ?",
-                to_json([*map(named, table.seating)]),
-                table.number,
-            )
+            seating = to_json(table.renamed(names).seating)
+            change("tables", "seating = ?", "number = ?", seating, table.number)
     for summary in event.summaries():
         if any(seat.name in new for seat in summary.seats):
             record, erased = _replaced(event.record(summary.match), new)
             change("records", "record = ?", "match = ?", compress(record), record.match)
-            renamed = summary.renamed({old: entrant.name for old, entrant in new.items()})
+            renamed = summary.renamed(names)
             change(
                 "matches", "summary = ?", "number = ?", msgspec.json.encode(renamed), record.match
             )

@@ -99,6 +99,15 @@ _VERSION_2 = (
     "CREATE TABLE authors (number INTEGER PRIMARY KEY, facts TEXT NOT NULL)",
     # `author` is NULL where the sender could not be told from another.
     "CREATE TABLE hand_ins (number INTEGER PRIMARY KEY, author INTEGER, facts TEXT NOT NULL)",
+    "ALTER TABLE tables ADD COLUMN stage INTEGER NOT NULL DEFAULT 1",
+    """
+    CREATE TABLE cuts (
+        event INTEGER NOT NULL REFERENCES events,
+        stage INTEGER NOT NULL,  -- from 2
+        facts TEXT NOT NULL,
+        PRIMARY KEY (event, stage)
+    )
+    """,
 )
 
 MIGRATIONS = [_VERSION_1, _VERSION_2]

@@ -37,6 +37,4 @@ def show_versions(out: Console, listed: list[Version]) -> None:
         )
         for one in listed
     ]
-    out.print(
-        grid(("<Bot", "Version", "<Author", "Submitted", "Hash", "Elo", "<StoredEvent"), rows)
-    )
+    out.print(grid(("<Bot", "Version", "<Author", "Submitted", "Hash", "Elo", "<Event"), rows))

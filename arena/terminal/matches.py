@@ -35,19 +35,22 @@ def show_scoresheet(out: Console, record: Record) -> None:
         out.print(f"Played on {record.worker}.", style="dim")
 
 
-def print_matches(summaries: Iterable[Summary], form: str) -> int:
+def print_matches(summaries: Iterable[Summary], form: str, is_staged: bool) -> int:
     """A line each, as they come, since there may be a million. Gives their number."""
     if form == "json":
         return write_json_list("matches", map(match_row, summaries))
     count = 0
     for count, one in enumerate(summaries, 1):
         if count == 1:
-            print("Match Round Table Deals Stalled Faults  Finish, with points")
+            print(
+                f"Match{' Stage' * is_staged} Round Table Deals Stalled Faults  Finish, with points"
+            )
         finish = ", ".join(
             f"{seat.name} {'forfeit' if seat.forfeit else seat.total}"
             for seat in sorted(one.seats, key=lambda seat: seat.place)
         )
         faults = sum(seat.faults for seat in one.seats)
-        numbers = f"{one.match:5} {one.round:5} {one.table:5} {one.deals:5} {one.stalled:7}"
+        stage = f" {one.stage:5}" * is_staged
+        numbers = f"{one.match:5}{stage} {one.round:5} {one.table:5} {one.deals:5} {one.stalled:7}"
         print(f"{numbers} {faults:6}  {finish}{' (a draw)' * one.is_draw}")
     return count

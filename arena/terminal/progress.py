@@ -3,6 +3,7 @@
 from collections import deque
 from collections.abc import Iterable, Iterator
 from contextlib import nullcontext
+from itertools import accumulate
 from time import monotonic
 
 from rich.console import Console, Group, RenderableType
@@ -35,6 +36,7 @@ def follow_event(err: Console, steps: Iterator[Progress]) -> None:
             deque(steps, maxlen=0)
         return
     marks = {-(-progress.planned * line // _PLAIN_LINES) for line in range(1, _PLAIN_LINES + 1)}
+    marks.update(accumulate(line.matches for line in progress.stages[:-1]))
     left = plural(progress.planned - progress.played, "match")
     err.print(f"{progress.name}: {left} to play", soft_wrap=True)
     for _ in steps:
@@ -59,10 +61,10 @@ def follow_comparison(err: Console, steps: Iterable[Evidence]) -> Evidence:
 
 def _facts(progress: Progress) -> str:
     played, planned = progress.played, progress.planned
-    facts = [
-        f"{played:,}/{planned:,} matches",
-        f"{progress.round_word} {progress.round}/{progress.rounds}",
-    ]
+    line, facts = progress.stages[progress.stage - 1], [f"{played:,}/{planned:,} matches"]
+    if len(progress.stages) > 1:
+        facts.append(f"{line.stage.name} ({progress.stage}/{len(progress.stages)})")
+    facts.append(f"{line.round_word} {progress.round}/{line.rounds}")
     if rate := progress.rate:
         facts.append(f"{rate:.{1 if rate >= 1 else 3}f} a second")
         if played < planned:
@@ -80,5 +82,15 @@ def _panel(progress: Progress, width: int, height: int) -> RenderableType:
         Text.assemble((progress.name, "bold"), (stalled, "dim")),
         ProgressBar(progress.planned, progress.played, width=min(width, 72)),
         Text(f"\n{_facts(progress)}\n"),
-        grid(("<Leaders", "Rivals beaten", "Matches", "Faults"), rows) if rows else "",
+        grid(
+            (
+                "<Leaders" + " of this stage" * (len(progress.stages) > 1),
+                "Rivals beaten",
+                "Matches",
+                "Faults",
+            ),
+            rows,
+        )
+        if rows
+        else "",
     )

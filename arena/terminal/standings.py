@@ -1,6 +1,7 @@
 """The standings in each format: the terminal's table, JSON, CSV, Markdown and LaTeX."""
 
 from collections.abc import Callable, Mapping, Sequence
+from itertools import pairwise
 
 from rich.cells import cell_len
 from rich.console import Console
@@ -24,7 +25,8 @@ def print_standings(standings: Standings, form: str = "table") -> None:
     if form == "json":
         write_json({"standings": rows, "title": standings.title, "notes": standings.notes})
     elif form == "csv":
-        absent = () if rows and rows[0].points is not None else ("points", "opposition")
+        optional = ("points", "opposition", "reached", "score")
+        absent = [name for name in optional if all(getattr(row, name) is None for row in rows)]
         fields = [name for name in Row.__struct_fields__ if name not in absent]
         cells = [[getattr(row, name) for name in fields] for row in rows]
         print_csv(CsvTable(fields, cells, [row.bot for row in rows]), standings.qualifications())
@@ -43,6 +45,8 @@ def _columns(standings: Standings) -> dict[str, list[str]]:
     cells: dict[str, Callable[[Row], str]] = {
         "#": lambda row: str(row.rank),
         "<Bot": lambda row: row.bot,
+        "<Reached": lambda row: row.reached or "",
+        "Score": Row.shown_score,
         "Elo": lambda row: f"{'~' * (row.bot in close)}{row.elo:.0f}",
         "95% range": Row.interval,
         "Swiss": lambda row: f"{row.points:.2f}",
@@ -55,6 +59,8 @@ def _columns(standings: Standings) -> dict[str, list[str]]:
         "Forfeits": lambda row: str(row.forfeits),
     }
     shown = {
+        "<Reached": rows[0].reached is not None,
+        "Score": any(row.score is not None for row in rows),
         "Swiss": rows[0].points is not None,
         "Draws": any(row.draws for row in rows),
         "Pts/deal": rows[0].faults is not None,
@@ -89,6 +95,8 @@ def _show(out: Console, standings: Standings) -> None:
     scale, marks = Scale.of(rows), "<[-o]>" if out.options.ascii_only else "◂├─●┤▸"
     axis, bars = _axis(scale, room), [_bar(row, scale, room, marks) for row in rows]
     table = grid([*columns, "<"], zip(*columns.values(), bars, strict=True))
+    for line, (row, below) in zip(table.rows, pairwise(rows), strict=False):
+        line.end_section = row.reached != below.reached
     table.columns[1].width, table.columns[-1].width = names, room
     table.columns[-1].header = axis
     if len(rows) > _SCREENFUL:
@@ -105,7 +113,11 @@ def _show(out: Console, standings: Standings) -> None:
 
 def _beside(columns: Mapping[str, Sequence[str]]) -> int:
     """The width of all but the names and the bars."""
-    widths = (max(map(len, [head, *cells])) for head, cells in columns.items() if head != "<Bot")
+    widths = (
+        max(map(cell_len, [head.lstrip("<"), *cells]))
+        for head, cells in columns.items()
+        if head != "<Bot"
+    )
     return 1 + sum(1 + width for width in widths)
 
 

@@ -3,10 +3,14 @@
 from arena.errors import Invalid, suggest
 from arena.events.formats.format import Format
 from arena.events.formats.gauntlet import Gauntlet
+from arena.events.formats.knockout import Knockout
 from arena.events.formats.round_robin import RoundRobin
 from arena.events.formats.swiss import Swiss
 
-FORMATS: dict[str, type[Format]] = {form.name: form for form in (RoundRobin, Swiss, Gauntlet)}
+FORMATS: dict[str, type[Format]] = {
+    form.name: form for form in (RoundRobin, Swiss, Gauntlet, Knockout)
+}
+PLAYING_ON = Swiss  # the format of an extension
 
 
 def format_named(name: str) -> type[Format]:

@@ -2,7 +2,8 @@
 
 from abc import ABC, abstractmethod
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
+from contextlib import suppress
 from itertools import islice
 from typing import ClassVar, NamedTuple
 
@@ -10,15 +11,16 @@ from arena.events.spec import EventSpec
 from arena.records import Settings, Summary, Table
 from arena.scheduling.stable_random import Group, StableRandom
 from swoop.dealer import derive, table_secret
+from swoop.rules import MIN_PLAYERS
 
 Round = Sequence[tuple[str, ...]]  # each table's bots, in the order of their seats
 _TABLES_EACH = 12  # by default, where the cycles are fixed in advance
 
 
 class SoFar(NamedTuple):
-    """An event in which every scheduled match has been played."""
+    """An event, or a stage, in which every scheduled match has been played."""
 
-    names: Sequence[str]  # its entrants, who may be more than when it began
+    names: Sequence[str]  # its entrants; after a cut, the best first
     rounds: int  # how many have been played
     tables: Callable[[int], Iterable[Table]]  # those after the table of this number
     summaries: Callable[[int], Iterable[Summary]]  # those after the match of this number
@@ -40,9 +42,10 @@ class Format(ABC):
     max_bots: ClassVar[int] = 1000
     max_rounds: ClassVar[int] = 1000
     has_points: ClassVar[bool] = False  # whether Swiss points stand beside its ratings
+    by_tables: ClassVar[bool] = False  # whether its order is by its tables' own results, not by Elo
 
-    def __init__(self, settings: Settings, seed: str) -> None:
-        self.settings, self._seed = settings, seed
+    def __init__(self, settings: Settings, seed: str, stage: int = 1) -> None:
+        self.settings, self._seed, self._stage = settings, seed, stage
 
     @classmethod
     def length_key(cls) -> str:
@@ -67,12 +70,35 @@ class Format(ABC):
     @abstractmethod
     def next(self, so_far: SoFar) -> Next: ...
 
+    def rounds(self, bots: int) -> int:
+        return self.settings.rounds
+
+    def tables(self, bots: int) -> Counter[int]:
+        """How many there will be in all, by size."""
+        usual = Counter(self.table_sizes(bots))
+        return Counter({size: times * self.settings.rounds for size, times in usual.items()})
+
+    def matches(self, bots: int) -> int:
+        return sum(n * self.settings.matches_at(size) for size, n in self.tables(bots).items())
+
+    def field(self, names: Sequence[str], unwanted: Collection[str]) -> list[str]:
+        """An unwanted bot keeps a seat only if the rest would need more decks without it."""
+        field = [name for name in names if name not in unwanted]
+        spare = [name for name in names if name in unwanted]
+        while spare and len(field) >= MIN_PLAYERS:
+            with suppress(ValueError):
+                self.settings.rules.pack(max(self.tables(len(field))))
+                break
+            field.append(spare.pop())
+        return field
+
     def matches_a_round(self, bots: int) -> int:
         return sum(map(self.settings.matches_at, self.table_sizes(bots)))
 
     def rng(self, round_number: int) -> StableRandom:
         """The schedule is public, so its random numbers must say nothing of the seed."""
-        secret = derive(table_secret(self._seed, 0), f"schedule/{round_number}")  # no table is 0
+        label = f"schedule/{round_number}" + f"/{self._stage}" * (self._stage > 1)
+        secret = derive(table_secret(self._seed, 0), label)  # no table is 0
         return StableRandom(int.from_bytes(secret, "big"))
 
 

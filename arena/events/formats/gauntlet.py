@@ -20,12 +20,13 @@ class Gauntlet(FixedFormat):
 
     @classmethod
     def settle(cls, settings: Settings, spec: EventSpec, names: Sequence[str]) -> Settings:
-        """The challenger may be given by its name, or by the word that entered it."""
+        if spec.challenger is None and spec.follows_a_stage:
+            return settings
         if spec.challenger is None:
             raise spec.error("format", f"a gauntlet needs a line such as `challenger: {names[0]}`.")
-        for words in (names, [bot.word for bot in spec.bots or ()]):
-            if name_key(spec.challenger) in (keys := list(map(name_key, words))):
-                return replace(settings, challenger=names[keys.index(name_key(spec.challenger))])
+        for name in names:
+            if name_key(name) == name_key(spec.challenger):
+                return replace(settings, challenger=name)
         advice = suggest(spec.challenger, names)
         raise spec.error("challenger", f'"{spec.challenger}" is not among the bots. {advice}')
 
@@ -33,5 +34,7 @@ class Gauntlet(FixedFormat):
         return table_sizes(bots - 1, self.settings.table_size, regulars=1)
 
     def cycles(self, names: Sequence[str]) -> Iterator[list[Group]]:
-        challenger = names.index(self.settings.challenger)
+        """After a cut, the leader challenges, unless a challenger was named and has been kept."""
+        named = self.settings.challenger
+        challenger = names.index(named) if named in names else 0
         return gauntlet(len(names), self.settings.table_size, challenger, self.rng(0))

@@ -13,7 +13,7 @@ class RoundRobin(FixedFormat):
     max_bots = 500
 
     def table_sizes(self, bots: int) -> list[int]:
-        return [len(group) for group in cover(bots, self.settings.table_size)]
+        return [len(group) for group in cover(bots, min(bots, self.settings.table_size))]
 
     def cycles(self, names: Sequence[str]) -> Iterator[list[Group]]:
-        return round_robin(len(names), self.settings.table_size, self.rng(0))
+        return round_robin(len(names), min(len(names), self.settings.table_size), self.rng(0))

@@ -1,7 +1,6 @@
 """Swiss: each round seats bots that have not met, and have done about equally well."""
 
 from collections.abc import Sequence
-from contextlib import suppress
 
 from arena.events.formats.format import Format, Next, SoFar, named
 from arena.records import rated
@@ -24,7 +23,7 @@ class Swiss(Format):
         return swiss.default_rounds(len(names))
 
     def next(self, so_far: SoFar) -> Next:
-        names, number = self._field(so_far), so_far.rounds + 1
+        names, number = self.field(so_far.names, so_far.stopped), so_far.rounds + 1
         if number > self.settings.rounds or len(names) < MIN_PLAYERS:
             return Next()
         if self._past is None or self._past.key != (names, so_far.disqualified):
@@ -35,17 +34,6 @@ class Swiss(Format):
         groups = swiss.pair_round(points, size, self._past.history, self.rng(number))
         later = (self.settings.rounds - number) * self.matches_a_round(len(names))
         return Next([named(groups, names)], later)
-
-    def _field(self, so_far: SoFar) -> list[str]:
-        """A stopped bot keeps an empty seat only if the rest would need more decks without it."""
-        names = [name for name in so_far.names if name not in so_far.stopped]
-        spare = [name for name in so_far.names if name in so_far.stopped]
-        while spare and len(names) >= MIN_PLAYERS:
-            with suppress(ValueError):
-                self.settings.rules.pack(max(self.table_sizes(len(names))))
-                break
-            names.append(spare.pop())
-        return names
 
 
 class _Past:

@@ -1,0 +1,57 @@
+"""Play on after an event has finished, as a further stage."""
+
+from itertools import count
+
+from msgspec.structs import replace
+
+from arena.errors import Conflict, Invalid, Remedy
+from arena.events.formats import PLAYING_ON
+from arena.events.schedule import Scheduler, stage_format
+from arena.events.settle import MAX_MATCHES
+from arena.records import Stage
+from arena.results.ranking import in_order, official_order
+from arena.store.events import StoredEvent
+from arena.wording import plural
+from swoop.rules import MIN_PLAYERS
+
+
+def extend_event(event: StoredEvent, rounds: int, top: int | None) -> None:
+    """Store the stage with its first round. The caller holds the event's lock."""
+    if event.played() < event.planned:
+        raise Conflict(f"{event.name} is not finished, so it has no top yet.", Remedy.RESUME_IT)
+    stages = event.settings.all_stages[: len(event.cuts())]
+    groups = [g for g in official_order(event, event.disqualified()) if g.stage == len(stages)]
+    left = in_order(groups)
+    if len(left) < MIN_PLAYERS:
+        raise Invalid(f"{event.name} has {plural(len(left), 'bot')} left, too few for a table.")
+    keep = top or max(MIN_PLAYERS, len(groups[0].bots))
+    if not MIN_PLAYERS <= keep <= len(left):
+        raise Invalid(
+            f"{event.name} ended with {len(left)} bots in play, and a table needs {MIN_PLAYERS}. "
+            f"Keep from {MIN_PLAYERS} to {len(left)}."
+        )
+    for entrant in event.entrants():
+        if entrant.name in left[:keep] and entrant.program.is_erased:
+            raise Invalid(f"The code of {entrant.name} was erased. Disqualify it, to play on.")
+    names = (f"extension {n}" if n > 1 else "extension" for n in count(1))
+    stage = Stage(
+        name=next(name for name in names if all(name != one.name for one in stages)),
+        format=PLAYING_ON.name,
+        table_size=min(keep, stages[-1].table_size),
+        rounds=rounds,
+        keep=keep,
+        rated_from=len(stages) if stages[-1].by_tables else stages[-1].rated_from,
+    )
+    settings = replace(event.settings, stages=(*stages, stage))
+    form = stage_format(settings, event.seed, len(settings.stages))
+    if rounds > form.max_rounds or event.planned + form.matches(keep) > MAX_MATCHES:
+        raise Invalid(
+            f"A stage may have {form.max_rounds:,} rounds, and an event {MAX_MATCHES:,} matches. "
+            "Ask for fewer rounds."
+        )
+    try:
+        settings.rules.pack(max(form.tables(keep)))
+    except ValueError as error:
+        raise Invalid(f"{error}, for the largest table. Keep another number of bots.") from None
+    event.settings = settings
+    event.add_tables(*Scheduler(event).next_stage(), settings)

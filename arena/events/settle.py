@@ -1,0 +1,101 @@
+"""Check an event's stages against its bots, and fill in their defaults."""
+
+import dataclasses
+from collections.abc import Sequence
+
+from msgspec.structs import replace
+
+from arena.events.formats import format_named
+from arena.events.schedule import outline
+from arena.events.spec import EventSpec, StageSpec
+from arena.records import Settings, Stage
+from swoop.rules import MIN_PLAYERS
+
+MAX_MATCHES = 5_000_000
+
+
+def settle(spec: EventSpec, names: Sequence[str]) -> Settings:
+    if len(names) < MIN_PLAYERS:
+        more = "Submit more" if spec.bots is None else "List more under `bots`"
+        raise spec.error(
+            "bots",
+            f"an event needs at least {MIN_PLAYERS} bots, and this has {len(names)}. "
+            f"{more}, such as sample:greedy.",
+        )
+    base = Settings(
+        table_size=0, rounds=0, duplicate=spec.duplicate, rules=spec.rules, limits=spec.limits
+    )
+    stages, specs, bots = list[Stage](), list[EventSpec](), len(names)
+    for number, wanted in enumerate(spec.all_stages, 1):
+        specs.append(own := _as_event(spec, wanted, number, wanted.keep or bots))
+        bots = _field_size(own, wanted, bots)
+        stage = _stage(own, base, names, bots)
+        name = wanted.name or f"stage {number}"
+        if any(name == other.name for other in stages):
+            raise own.error("name", f'an earlier stage is called "{name}" too. Rename one.')
+        keep, rated_from = bots if number > 1 else None, None if wanted.carry else number
+        stages.append(replace(stage, name=name, keep=keep, rated_from=rated_from))
+    settings = replace(base.in_stage(stages[0]), stages=tuple(stages))
+    matches = [line.matches for line in outline(settings, len(names))]
+    if sum(matches) > MAX_MATCHES:
+        longest = specs[matches.index(max(matches))]
+        key = format_named(longest.format).length_key()
+        raise longest.error(
+            key, f"that makes {sum(matches)} matches, and the limit is {MAX_MATCHES}. Lower {key}."
+        )
+    return settings
+
+
+def _as_event(spec: EventSpec, stage: StageSpec, number: int, bots: int) -> EventSpec:
+    """A key that the stage lacks is pointed at by the stage's own line."""
+    if not spec.stages:
+        return spec
+    fallback = dict.fromkeys(("format", "cycles", "rounds", "keep"), stage.lines.get("stage", 0))
+    inherited = spec.table_size and (min(spec.table_size, bots) if number > 1 else spec.table_size)
+    return dataclasses.replace(
+        spec,
+        format=stage.format,
+        rounds=stage.rounds,
+        table_size=stage.table_size or inherited,
+        challenger=stage.challenger or spec.challenger,
+        follows_a_stage=number > 1,
+        lines=spec.lines | fallback | stage.lines,
+    )
+
+
+def _field_size(spec: EventSpec, stage: StageSpec, before: int) -> int:
+    if stage.keep is None or stage.keep == before:
+        return before
+    if stage.keep > before:
+        there = "the stage before has" if spec.follows_a_stage else "the event has"
+        raise spec.error("keep", f"this keeps {stage.keep} bots, but {there} {before}. Lower it.")
+    if not spec.follows_a_stage:
+        raise spec.error(
+            "keep",
+            "`keep` says how many play in this stage, and the first has no results to choose them "
+            "by. Move it to the next stage.",
+        )
+    return stage.keep
+
+
+def _stage(spec: EventSpec, base: Settings, names: Sequence[str], bots: int) -> Stage:
+    kind, size = format_named(spec.format), spec.table_size or min(4, bots)
+    if bots > kind.max_bots:
+        raise spec.error(
+            "format", f"a {kind.name} stage takes {kind.max_bots} bots at most. Keep fewer."
+        )
+    if size > bots:
+        raise spec.error(
+            "table_size",
+            f"a table of {size} needs {size} bots, and there are {bots}. "
+            "Add bots, or lower table_size.",
+        )
+    settings = kind.settle(replace(base, format=kind.name, table_size=size, rounds=1), spec, names)
+    form = kind(settings, spec.seed)
+    try:
+        spec.rules.pack(max(form.tables(bots)))
+    except ValueError as error:
+        raise spec.error("rules", f"{error}, for the largest table.") from None
+    rounds = spec.rounds or form.default_rounds(names[:bots])
+    [stage] = replace(settings, rounds=rounds).all_stages
+    return replace(stage, by_tables=kind.by_tables)

@@ -1,0 +1,133 @@
+"""An event's official order, for its standings and its cuts alike. It does no I/O.
+
+A bot that got further ranks higher. Those that got equally far are in the order of that stage.
+"""
+
+import math
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Iterator, Mapping
+from itertools import takewhile
+from typing import NamedTuple, Protocol
+
+from arena.rating.ratings import LEVEL, Fit
+from arena.records import Cut, Settings, Summary, Table, rated
+from arena.results.tally import Tally
+from arena.scheduling.knockout import TableResults
+from swoop.dealer import derive, table_secret
+
+
+class Played(Protocol):
+    """An event so far: a stored one, or a simulation's."""
+
+    settings: Settings
+    seed: str
+
+    def cuts(self) -> list[Cut]: ...
+    def tables(self, after: int = 0) -> Iterator[Table]: ...
+    def last_table(self) -> Table | None: ...
+    def summaries(self, after: int = 0) -> Iterator[Summary]: ...
+    def disqualified(self) -> Collection[str]: ...
+    def stopped(self) -> Collection[str]: ...
+
+
+class Group(NamedTuple):
+    """The bots that got equally far, the best first."""
+
+    stage: int
+    reached: str
+    bots: list[str]
+    level: set[str]  # those that are level with the one before
+    scores: dict[str, float]  # what orders them, unless that is their Elo over the whole event
+    fit: Fit | None  # None if their tables' own results order them
+
+
+class Ranking:
+    """Takes the matches that count, one at a time."""
+
+    def __init__(
+        self, event: Played, stages: int | None = None, aliases: Mapping[str, str] | None = None
+    ) -> None:
+        """With `stages`, as it was when so many had been played."""
+        self.cuts = [cut.renamed(aliases or {}) for cut in event.cuts()[:stages]]
+        self.stages = event.settings.all_stages[: len(self.cuts)]
+        self.tally, self.results = Tally(), TableResults()
+        self._own = {n: Tally() for n, one in enumerate(self.stages, 1) if one.rated_from}
+        self._secret = table_secret(event.seed, 0)
+        # By stage, and then by round: each table's bots. Only where tables decide.
+        self.brackets = defaultdict[int, dict[int, list[frozenset[str]]]](dict)
+        for stage, cut in zip(self.stages, self.cuts, strict=True):
+            for table in event.tables(cut.tables) if stage.by_tables else ():
+                if table.stage != cut.stage:
+                    break
+                tables = self.brackets[cut.stage].setdefault(table.round, [])
+                if (bots := frozenset(table.renamed(aliases or {}).seating)) not in tables:
+                    tables.append(bots)
+
+    def add(self, summary: Summary) -> None:
+        self.tally.add_summary(summary)
+        if summary.stage in self.brackets:
+            self.results.add(summary)
+        for number, tally in self._own.items():
+            if (self.stages[number - 1].rated_from or 1) <= summary.stage <= number:
+                tally.add_summary(summary)
+
+    def groups(self, overall: Fit) -> Iterator[Group]:
+        """The furthest first. `overall` is the fit of `tally`; a bot not in it is left out."""
+        left = {rating.bot for rating in overall.ratings}
+        for cut in reversed(self.cuts):
+            if cut.stage in self.brackets:
+                found = list(self._by_tables(cut, left))
+            else:
+                found = [self._by_elo(cut, left.intersection(cut.field), overall)]
+            yield from (group for group in found if group.bots)
+            left = left.difference(cut.field)
+
+    def _by_tables(self, cut: Cut, left: set[str]) -> Iterator[Group]:
+        for number, tables in reversed(self.brackets[cut.stage].items()):
+            seated = frozenset[str]().union(*tables)
+            bots = self.results.order(number, [bot for bot in cut.field if bot in seated & left])
+            where = "last table" if len(tables) == 1 else f"round {number - cut.rounds}"
+            prefix = f"{self.stages[cut.stage - 1].name}, " * (len(self.stages) > 1)
+            shares = {bot: float(self.results.of(number, bot).share) for bot in bots}
+            yield Group(cut.stage, prefix + where, bots, set(), shares, None)
+            left = left - seated
+
+    def _by_elo(self, cut: Cut, bots: set[str], overall: Fit) -> Group:
+        """Equal ratings are parted by fewer points a deal, and then by lot."""
+        from arena.rating.elo import fit_elo  # numpy and scipy are slow to import
+
+        own = self._own.get(cut.stage)
+        tally, fit = (own, fit_elo(own.finishes)) if own else (self.tally, overall)
+        elos = {rating.bot: rating.elo for rating in fit.ratings if rating.bot in bots}
+        steps, last = dict[str, int](), math.inf  # equal for level bots
+        for bot, elo in elos.items():
+            steps[bot] = len(steps) if last - elo >= LEVEL else next(reversed(steps.values()))
+            last = elo
+        numbers = {bot: number for number, bot in enumerate(self.cuts[0].field)}
+
+        def order(bot: str) -> tuple[int, float, bytes]:
+            sums = tally.sums[bot]
+            points = sums.points / sums.deals if sums.deals else math.inf
+            return steps[bot], points, derive(self._secret, f"lot/{numbers[bot]}")
+
+        ordered = sorted(elos, key=order)
+        level = {bot for place, bot in enumerate(ordered) if steps[bot] != place}
+        waiting = [bot for bot in cut.field if bot in bots and bot not in elos]  # yet to play here
+        name = self.stages[cut.stage - 1].name
+        return Group(cut.stage, name, ordered + waiting, level, elos if own else {}, fit)
+
+
+def official_order(
+    event: Played, disqualified: Collection[str], stages: int | None = None
+) -> list[Group]:
+    from arena.rating.elo import fit_elo
+
+    ranking = Ranking(event, stages)
+    played = takewhile(lambda summary: summary.stage <= len(ranking.cuts), event.summaries())
+    for summary in rated(played, disqualified):
+        ranking.add(summary)
+    return list(ranking.groups(fit_elo(ranking.tally.finishes)))
+
+
+def in_order(groups: Iterable[Group]) -> list[str]:
+    return [bot for group in groups for bot in group.bots]
