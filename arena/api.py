@@ -6,10 +6,10 @@ A front end comes here for everything. Each method takes data and gives data, an
 import os
 import tempfile
 from collections.abc import Callable, Collection, Generator, Iterable, Iterator, Sequence
-from contextlib import ExitStack, closing
+from contextlib import AbstractContextManager, ExitStack, closing
 from functools import cached_property
 from pathlib import Path
-from typing import Any, Self
+from typing import TYPE_CHECKING, Self
 
 from arena.bots.check import PARTNERS, Checked, check_bot
 from arena.bots.intake import Entry
@@ -17,12 +17,13 @@ from arena.bots.pack import Packed, pack_bot, zip_path
 from arena.bots.resolve import Resolver
 from arena.bots.scratch_home import ScratchHome, equip, resolve_table, set_up
 from arena.bots.submit import submit_bots, submitted_name
+from arena.competition import invitations
 from arena.course.erasing import Erased, erase_author, find_author
 from arena.course.feedback import Feedback, feedback
 from arena.course.gradebook import Gradebook, gradebook
 from arena.course.importing import Follow, Imported, import_class
 from arena.course.roster import Loaded, load_roster
-from arena.errors import printable
+from arena.errors import Invalid, Remedy, printable
 from arena.events.compare import compare_bots, over_stdio
 from arena.events.create import create_event, prepare_event
 from arena.events.dry_run import DryRun, dry_run
@@ -62,6 +63,9 @@ from arena.store.home import BOTS
 from arena.store.registry import Registry
 from arena.store.removal import delete_event
 
+if TYPE_CHECKING:
+    from arena.competition.competition import Competition
+
 
 class Arena:
     """Close it, or use it in `with`. Nothing is opened or started until it is needed."""
@@ -77,7 +81,7 @@ class Arena:
     ) -> None:
         self.home, self._notice, self._sandbox_wanted = Path(home), notice, sandbox
         self._confined: dict[bool, bool] = {}
-        self._resources = ExitStack()
+        self._resources, self._where = ExitStack(), (jobs, cluster)
         self._cluster = None if cluster is None else Cluster(cluster, jobs, notice)
         self._pool = LocalPool(None if cluster else jobs)
 
@@ -156,6 +160,28 @@ class Arena:
 
     def back_up(self, path: Path) -> None:
         write_backup(self._reader, path, self._notice)
+
+    # A server
+
+    def serve(
+        self, spec: EventSpec, url: str, worker: str
+    ) -> "AbstractContextManager[Competition]":
+        """`worker` names the module whose `main` runs in the worker process."""
+        from arena.competition.competition import open_competition
+        from arena.competition.worker import Orders
+
+        try:
+            runner = self._runner(self._copies, spec.private)
+        except Invalid as error:  # with no remedy: a server never runs without the sandbox
+            raise Invalid(str(error)) from None
+        orders = Orders(self.home, spec, *self._where)
+        return open_competition(orders, url, worker, runner, self._writer, self._notice)
+
+    def invite(self, words: Sequence[str], admin: bool) -> CsvTable:
+        return invitations.as_csv(invitations.invite(words, admin, self._writer, self._notice))
+
+    def token(self, word: str) -> str:
+        return invitations.issue_token(word, self._writer, self._notice)
 
     # An author's own bots. None of these stores anything.
 
@@ -271,6 +297,7 @@ class EventHandle:
 
     def play(self) -> Generator[Progress, None, None]:
         """Play what is left. It yields once it is ready, and then after storing each match."""
+        self._refuse_standing()
         event, runner = self._for_writing(), self._runner()
         playing = set(event.cuts()[-1].field) - event.stopped()
         entrants = [entrant for entrant in event.entrants() if entrant.name in playing]
@@ -285,6 +312,7 @@ class EventHandle:
 
     def extend(self, rounds: int, top: int | None) -> None:
         """Add a stage, ready to play."""
+        self._refuse_standing()
         self._runner()  # first, so that a machine which cannot play it changes nothing
         with self._for_writing().locked():
             extend_event(self._for_writing(), rounds, top)
@@ -336,7 +364,7 @@ class EventHandle:
         record = self._stored.record(match)
         return record, None if seat is None else find_seat(self._stored, record, seat)
 
-    def records(self, public: bool = False) -> Iterator[dict[str, Any]]:
+    def records(self, public: bool = False) -> Iterator[exports.ExportedRecord]:
         return exports.export_records(self._stored, public)
 
     def seats(self) -> tuple[CsvTable, list[str]]:
@@ -358,10 +386,13 @@ class EventHandle:
 
     @property
     def _has_points(self) -> bool:
-        return format_named(self.settings.format).has_points and not self.settings.is_staged
+        is_plain = not (self.settings.is_staged or self.settings.standing)
+        return is_plain and format_named(self.settings.format).has_points
 
     def _outline(self) -> list[StageOutline]:
-        return outline(self.settings, len(self._stored.entrants()))
+        return (
+            [] if self.settings.standing else outline(self.settings, len(self._stored.entrants()))
+        )
 
     def _named(self, bot: str | None) -> str | None:
         return bot and bot_results.find_entrant(self._stored, bot).name
@@ -369,6 +400,10 @@ class EventHandle:
     def _runner(self) -> Runner:
         runner = self._arena._runner(self._arena._copies, own_code=self._own_code)
         return runner.providing(self._stored.settings.environment, self._arena._notice)
+
+    def _refuse_standing(self) -> None:
+        if self.settings.standing:
+            raise Invalid(f"{self.name} has no end, and only its server plays it.", Remedy.SERVE_IT)
 
     def _for_writing(self) -> StoredEvent:
         self._stored = find_event(self._arena._writer, self.name)

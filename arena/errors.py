@@ -33,6 +33,8 @@ class Remedy(Enum):
     OTHER_OUTPUT = auto()
     OTHER_KEY_FILE = auto()
     RESUME_IT = auto()
+    SERVE_IT = auto()
+    NEW_LADDER = auto()
 
 
 class ArenaError(Exception):
@@ -48,7 +50,7 @@ class ArenaError(Exception):
 
 
 class BadInput(ArenaError):
-    """Something that the user gave cannot be used. Raise one of its three kinds."""
+    """Something that the user gave cannot be used. Raise one of its kinds."""
 
 
 class NotFound(BadInput):
@@ -69,6 +71,26 @@ class Conflict(ArenaError):
 
 class CheckFailed(ArenaError):
     """A bot or a record was checked, and did not pass."""
+
+
+class NotSignedIn(BadInput):
+    """A server does not know who is asking."""
+
+
+class Forbidden(ArenaError):
+    """A server knows who is asking, and they may not."""
+
+
+class OverQuota(ArenaError):
+    """It would be allowed later."""
+
+
+class TooLarge(ArenaError):
+    """More than a server takes."""
+
+
+class DiskFull(ArenaError):
+    """A server is keeping what room is left for its ladder."""
 
 
 class MachineTrouble(ArenaError):

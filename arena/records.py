@@ -20,6 +20,7 @@ _OF_A_STAGE = ("format", "table_size", "rounds", "challenger")
 FaultKind = Literal["timeout", "illegal", "error", "protocol", "crash", "startup"]
 Transport = Literal["zeromq", "stdio"]
 TRANSPORTS: tuple[Transport, ...] = ("zeromq", "stdio")
+Standing = Literal["ladder", "challenges"]
 Files = dict[str, bytes]  # a bot's, by path inside it, with forward slashes
 Notice = Callable[[str], None]  # tells the user something while work goes on
 
@@ -123,6 +124,9 @@ class Settings(Struct, frozen=True, kw_only=True):
     limits: Limits = Limits()
     environment: Environment = Environment()
     stages: tuple[Stage, ...] = ()  # empty if the first four say all
+    # A server's ladder and its challenges are *standing* events: they have no schedule and no end.
+    standing: Standing | None = None
+    house: tuple[str, ...] = ()  # their house bots, of which the first fixes the scale
 
     @property
     def all_stages(self) -> tuple[Stage, ...]:
@@ -164,6 +168,15 @@ class Conditions(Struct, frozen=True):
     environment: Environment = Environment()
 
 
+class Drawn(Struct, frozen=True):
+    """What is particular to a table of a standing event, which is numbered only once it is over."""
+
+    nonce: str  # which stands for its number in its secret
+    versions: tuple[int, ...]  # by seat: the first of its author's with that content; or 0
+    limits: Limits
+    at: float = 0.0  # when it was stored
+
+
 class Table(Struct, frozen=True):
     """A group of bots with its own deals. Its matches are numbered on from `first_match`."""
 
@@ -172,6 +185,7 @@ class Table(Struct, frozen=True):
     first_match: int
     seating: tuple[str, ...]
     stage: int = 1
+    drawn: Drawn | None = None
 
     def renamed(self, names: Mapping[str, str]) -> "Table":
         return replace(self, seating=tuple(names.get(name, name) for name in self.seating))
@@ -235,6 +249,7 @@ class SeatRecord(Struct, frozen=True):
     swoops: int
     pickups: int
     usage: Usage
+    version: int = 0
 
 
 class Finish(NamedTuple):
@@ -260,6 +275,7 @@ class SeatSummary(Struct, frozen=True, array_like=True):
     swoops: int
     pickups: int
     usage: Usage
+    version: int = 0
 
 
 class Summary(Struct, frozen=True, array_like=True):
@@ -343,6 +359,7 @@ class Record(Struct, frozen=True, kw_only=True):
                 seat.swoops,
                 seat.pickups,
                 seat.usage,
+                seat.version,
             )
             for number, seat in enumerate(self.seats)
         )

@@ -1,6 +1,7 @@
 """Numbers, lists and faults, put into words."""
 
 from collections.abc import Sequence
+from datetime import UTC, datetime
 
 
 def plural(number: int, thing: str) -> str:
@@ -31,6 +32,15 @@ def duration(seconds: float) -> str:
         if seconds >= 2 * length:
             return plural(round(seconds / length), unit)
     return plural(max(1, round(seconds)), "second")
+
+
+def moment(when: datetime | float | str) -> str:
+    """In its own zone; or in UTC, for seconds since 1970."""
+    if isinstance(when, str):
+        when = datetime.fromisoformat(when)
+    elif not isinstance(when, datetime):
+        when = datetime.fromtimestamp(when, UTC)
+    return f"{when:%Y-%m-%d %H:%M} {when.tzinfo}"
 
 
 def place_in_match(deal: int, move: int) -> str:

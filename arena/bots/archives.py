@@ -112,7 +112,7 @@ def _follow(path: str, members: dict[str, Member]) -> Member:
     raise Invalid(f"the link {path} leads outside the bot, or to no file. Copy the file in.")
 
 
-def write_zip(files: Files, path: Path) -> None:
+def write_zip(files: Files, path: Path | BinaryIO) -> None:
     """The same files always give the same zip."""
     with zipfile.ZipFile(path, "w") as archive:
         for name in sorted(files):

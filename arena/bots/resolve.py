@@ -67,6 +67,11 @@ class Resolver:
         return list({one.name: one for one in self._versions if not one.withdrawn}.values())
 
     def resolve_submitted(self, submission: Submission, name: str | None = None) -> ResolvedBot:
+        if submission.dropped:
+            raise NotFound(
+                f"The code of {submission.name}@{submission.version} was deleted to make room. "
+                "Submit it again."
+            )
         entrant = Entrant(name or submission.name, submission.program, version=submission.version)
         return replace(self.resolve_entrant(entrant), author=submission.author)
 

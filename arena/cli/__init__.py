@@ -21,6 +21,7 @@ from arena.cli import (
     playing,
     results,
     running,
+    serving,
 )
 from arena.cli.errors import exit_status, explained
 from arena.cli.streams import outlast_stderr
@@ -29,7 +30,7 @@ from arena.errors import ArenaError, printable
 _SECTIONS = {
     "Write a bot": (
         *(authoring.new, authoring.check, playing.match),
-        *(comparing.compare, playing.play, authoring.pack),
+        *(comparing.compare, playing.play, authoring.pack, serving.push),
     ),
     "Take entries": (entries.submit, entries.bots, entries.withdraw),
     "Run an event": (running.demo, running.run, running.resume, running.extend, doctor.doctor),
@@ -38,6 +39,7 @@ _SECTIONS = {
         *(results.events, results.export, results.rate),
     ),
     "Defend the results": (appeals.logs, appeals.verify, appeals.rerun, appeals.disqualify),
+    "Run a server": (serving.serve, serving.invite, serving.token),
     "Teach a class": (course.roster, course.import_, course.gradebook, course.feedback),
     "Keep the home": (housekeeping.backup, housekeeping.delete, housekeeping.erase),
 }

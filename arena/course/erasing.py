@@ -24,7 +24,7 @@ from arena.store.database import Database
 from arena.store.events import StoredEvent, list_events
 from arena.store.home import BOTS
 from arena.store.registry import Registry
-from arena.store.removal import discard_unneeded, needed_copies, replace_entrants
+from arena.store.removal import discard_unneeded, forget_on_server, needed_copies, replace_entrants
 from arena.wording import some
 
 _SHORTEST_TRACE = 6  # characters; shorter words turn up by chance
@@ -69,10 +69,16 @@ def erase_author(word: str, database: Database) -> Erased:
     registry, authors = Registry(database), Authors(database)
     with ExitStack() as locks, changing(database) as members:
         person = find_author(word, database)
+        teams = [team.number for team in members if person.number in team.members]
         gone, renamed = _leave(person, members, authors, registry)
+        left = [n for n in (person.number, *teams) if n not in members.by_number]
+        forget_on_server(database, left, teams, [person.name, *gone, *renamed])
         programs = [one.program for one in registry.versions() if one.name in gone]
         digests = {}
         for event, new in _replacements(database, gone, renamed).items():
+            if event.settings.standing:  # its server plays on, and it has no digest to keep
+                replace_entrants(event, new)
+                continue
             locks.enter_context(event.locked())
             before = digest_of(event)
             replace_entrants(event, new)

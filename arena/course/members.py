@@ -81,7 +81,10 @@ def changing(database: Database) -> Iterator[Members]:
     """All of the changes are stored, or none."""
     with database.transaction():
         entrants = [
-            one.name for event in list_events(database) for one in event.entrants() if one.version
+            one.name
+            for event in list_events(database)
+            for one in event.entrants()
+            if one.version or event.settings.standing
         ]
         members = Members(Authors(database).all(), [*Registry(database).latest(), *entrants])
         yield members

@@ -120,5 +120,5 @@ def _join(
         if stranger.number in team.members:
             numbers = {listed.number if one == stranger.number else one for one in team.members}
             members.change(team.number, members=tuple(sorted(numbers)))
-    Authors(database).move_hand_ins(stranger.number, listed.number)
+    Authors(database).merge(stranger.number, listed.number)
     loaded.joined += 1

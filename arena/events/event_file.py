@@ -9,6 +9,7 @@ from msgspec.structs import replace
 from arena.errors import BadInput
 from arena.events.formats import FORMATS
 from arena.events.formats.format import Format
+from arena.events.server_keys import read_server
 from arena.events.spec import BotSpec, EventSpec, StageSpec, TopSpec
 from arena.parsing.names import check_name
 from arena.parsing.requirements import requirement
@@ -35,6 +36,7 @@ _KEYS = (
     "packages",
     "transport",
     "bots",
+    "server",
 )
 _MOST_STAGES = 50
 _DAY_MS = 86_400_000
@@ -60,6 +62,7 @@ def read_event_file(path: Path, notice: Notice = lambda _: None) -> EventSpec:
         "rules": _rules,
         "limits": _limits,
         "bots": _bots,
+        "server": read_server,
     }
     given: dict[str, Any] = {"name": path.stem} | {
         key: read(nodes[key]) for key, read in readers.items() if key in nodes

@@ -11,6 +11,7 @@ from arena.events.spec import BotSpec, EventSpec, TopSpec
 from arena.parsing.names import name_key
 from arena.records import Notice
 from arena.results.entrant_versions import with_versions
+from arena.results.event_standings import event_standings
 from arena.results.ranking import in_order, official_order
 from arena.store.authors import Authors
 from arena.store.events import find_event, list_events
@@ -45,6 +46,8 @@ def resolve_field(
     def listed(wanted: BotSpec | TopSpec) -> Iterable[Listed]:
         if isinstance(wanted, TopSpec):
             return (Listed(bot, wanted, None) for bot in _top(wanted, resolver, registry, notice))
+        if wanted.entrant:
+            return [Listed(resolver.resolve_entrant(wanted.entrant), wanted, wanted.word)]
         if is_everyone(wanted):
             return (Listed(resolver.resolve_submitted(one), wanted, None) for one in submitted)
         return [
@@ -94,7 +97,10 @@ def _top(
     event = find_event(registry.database, wanted.of)
     if event.played() < event.planned:
         raise Invalid(f"{event.name} is not finished, so it has no top yet.", Remedy.RESUME_IT)
-    order = in_order(official_order(event, event.disqualified()))
+    if event.settings.standing:
+        order = [row.bot for row in event_standings(event).rows]
+    else:
+        order = in_order(official_order(event, event.disqualified()))
     if len(order) < wanted.top:
         raise Invalid(f"{event.name} ranks only {plural(len(order), 'bot')}. Lower `top`.")
     again = re.compile(re.escape(event.name) + r"-\d+")

@@ -5,7 +5,8 @@ from collections.abc import Iterable, Iterator, Mapping
 from arena.events.formats.format import Round
 from arena.records import Entrant, Plan, Settings, Table
 from arena.store.events import StoredEvent
-from swoop.dealer import table_secret
+from arena.store.registry import Registry
+from swoop.dealer import derive, table_secret
 
 
 def matches_up_to(last: Table | None, settings: Settings) -> int:
@@ -26,22 +27,31 @@ def number_tables(
 def stored_plans(event: StoredEvent, after_table: int = 0) -> Iterator[Plan]:
     """Of the tables that have been scheduled, in match order."""
     entrants = {entrant.name: entrant for entrant in event.entrants()}
+    versions = Registry(event.database).versions() if event.settings.standing else ()
+    programs = {(one.name, one.version): one.program for one in versions}
     for table in event.tables(after_table):
-        yield from plans_for(table, event.seed, event.settings, entrants)
+        seated = {name: entrants[name] for name in table.seating}
+        for name, version in zip(seated, table.drawn.versions if table.drawn else (), strict=False):
+            seated[name] = Entrant(name, programs.get((name, version), seated[name].program))
+        yield from plans_for(table, event.seed, event.settings, seated)
 
 
 def plans_for(
     table: Table, seed: str, settings: Settings, entrants: Mapping[str, Entrant]
 ) -> Iterator[Plan]:
     """With `duplicate`, the seating turns a step each match, and the cards stay with the seats."""
+    secret, limits = table_secret(seed, table.number), settings.limits
+    if table.drawn:
+        secret = derive(table_secret(seed, 0), f"table/{table.drawn.nonce}")
+        limits = table.drawn.limits
     for turn in range(settings.matches_at(len(table.seating))):
         yield Plan(
             match=table.first_match + turn,
             table=table.number,
             round=table.round,
             stage=table.stage,
-            secret=table_secret(seed, table.number),
+            secret=secret,
             rules=settings.rules,
-            limits=settings.limits,
+            limits=limits,
             seats=tuple(entrants[name] for name in table.seating[turn:] + table.seating[:turn]),
         )

@@ -2,11 +2,12 @@
 
 import secrets
 from dataclasses import dataclass, field
+from datetime import datetime
 from pathlib import Path
 
 from arena.bots.samples import bundled
 from arena.errors import ArenaError, Invalid
-from arena.records import Conditions, Environment
+from arena.records import Conditions, Entrant, Environment
 from swoop import Rules
 from swoop.messages import Limits
 
@@ -16,6 +17,7 @@ class BotSpec:
     word: str  # a path, a sample or a submitted name
     name: str | None = None
     line: int | None = None
+    entrant: Entrant | None = None  # in place of the word: one whose code the home holds
 
 
 @dataclass(frozen=True)
@@ -40,6 +42,20 @@ class StageSpec:
 
 
 @dataclass(frozen=True, kw_only=True)
+class ServerSpec:
+    """docs/server.md describes the fields."""
+
+    signup: str = "invite"
+    deadline: datetime | None = None
+    freeze: datetime | None = None
+    uploads_per_day: int = 20
+    upload_mb: int = 64
+    storage_mb: int = 512
+    challenges_per_day: int = 10
+    url: str | None = None
+
+
+@dataclass(frozen=True, kw_only=True)
 class EventSpec:
     """docs/events.md describes the fields. None marks a default that depends on the bots."""
 
@@ -56,6 +72,7 @@ class EventSpec:
     limits: Limits = field(default_factory=Limits)
     environment: Environment = field(default_factory=Environment)
     seed: str = field(default_factory=lambda: secrets.token_hex(16))
+    server: ServerSpec = ServerSpec()
     # Where it was written, if anywhere: for relative paths, and to point at a mistake.
     file: Path | None = None
     lines: dict[str, int] = field(default_factory=dict)

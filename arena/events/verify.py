@@ -1,7 +1,9 @@
 """Hold a stored match against the engine, the event's secret and its schedule."""
 
 import hashlib
+import math
 from collections.abc import Iterator
+from itertools import takewhile
 from typing import NamedTuple
 
 from arena.errors import BadInput
@@ -53,7 +55,8 @@ def verify_event(event: StoredEvent) -> Verification:
 def _verdicts(event: StoredEvent) -> Iterator[tuple[int, Record | str]]:
     """Each match played, in order: its number, with its record or else what is wrong with it."""
     plans = stored_plans(event)
-    for number in event.numbers():
+    last = event.planned if event.settings.standing else math.inf  # a server may be adding more
+    for number in takewhile(lambda number: number <= last, event.numbers()):
         plan = next((plan for plan in plans if plan.match == number), None)
         try:
             record, summary = event.record(number), event.summary(number)

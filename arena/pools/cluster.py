@@ -1,9 +1,9 @@
 """Reach a Dask cluster. Only this imports `pools.dask`, which needs the extra `cluster`."""
 
-from collections.abc import Collection, Iterable
+import threading
+from collections.abc import Callable, Collection, Iterable
 from contextlib import ExitStack, closing
 from dataclasses import replace
-from functools import cache
 
 from arena.errors import Invalid
 from arena.pools.runner import Runner
@@ -22,9 +22,11 @@ class Cluster:
             ) from None
         check_address(address)
         self._resources = ExitStack()
-        self._pool = cache(
-            lambda: self._resources.enter_context(closing(DaskPool(address, jobs, notice)))
+        self._connect: Callable[[], DaskPool] = lambda: self._resources.enter_context(
+            closing(DaskPool(address, jobs, notice))
         )
+        self._pool: DaskPool | None = None
+        self._lock = threading.Lock()
 
     def runner_like(
         self,
@@ -33,13 +35,18 @@ class Cluster:
         settings: Settings,
         disqualified: Collection[str] = (),
     ) -> Runner:
-        """Returns once a worker has started every bot that started here, but the disqualified."""
+        """Returns once a worker has started every bot that started here, but the disqualified.
+
+        If the scheduler was lost, it connects again.
+        """
         from arena.pools.dask.worker import Needs
 
         starters = tuple(entrant for entrant in entrants if entrant.broken is None)
         names = frozenset(entrant.name for entrant in starters).difference(disqualified)
-        self._pool().prepare(Needs(starters, names, settings, local.sandbox), local.copies)
-        return replace(local, pool=self._pool())
+        with self._lock:
+            self._pool = self._pool if self._pool and not self._pool.is_lost else self._connect()
+        self._pool.prepare(Needs(starters, names, settings, local.sandbox), local.copies)
+        return replace(local, pool=self._pool)
 
     def close(self) -> None:
         self._resources.close()

@@ -22,9 +22,12 @@ def rate(
 
 
 def fit_elo(
-    finishes: Finishes | Iterable[Finish], anchor: str | None = None, prior: bool = True
+    finishes: Finishes | Iterable[Finish], anchor: str | None = None, prior: float = 1.0
 ) -> Fit:
-    """The ratings average 1500, unless `anchor` names the bot that is 1500."""
+    """The ratings average 1500, unless `anchor` names the bot that is 1500.
+
+    `prior` is each bot's drawn games with a ghost of strength 0.
+    """
     finishes = finishes if isinstance(finishes, Finishes) else Finishes(finishes)
     bots, count = sorted(finishes.numbers), len(finishes.numbers)
     if not bots:

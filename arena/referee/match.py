@@ -162,6 +162,7 @@ class Match:
                     self._swoops[seat],
                     self._pickups[seat],
                     self._bots[seat].usage() if seat in self._bots else Usage(),
+                    entrant.version or 0,
                 )
                 for seat, entrant in enumerate(plan.seats)
             ),

@@ -13,15 +13,16 @@ class EventLine(NamedTuple):
     bots: int
     played: int
     planned: int
+    standing: bool
 
     @property
     def finished(self) -> bool:
-        return self.played == self.planned
+        return self.played == self.planned and not self.standing
 
 
 def event_line(event: StoredEvent) -> EventLine:
     facts = (event.name, event.created, event.settings.kind, len(event.entrants()))
-    return EventLine(*facts, event.played(), event.planned)
+    return EventLine(*facts, event.played(), event.planned, bool(event.settings.standing))
 
 
 def event_lines(database: Database) -> list[EventLine]:

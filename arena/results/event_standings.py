@@ -9,10 +9,13 @@ from arena.errors import Invalid, Remedy
 from arena.rating.ratings import Fit
 from arena.records import Stage, Summary
 from arena.results.entrant_versions import with_versions
+from arena.results.ladder import add_match, ladder_ratings
 from arena.results.ranking import Group, Ranking
 from arena.results.standings import Row, Standings, rated_rows
+from arena.results.tally import Tally
 from arena.scheduling.points import Score, Scoreboard
 from arena.store.events import StoredEvent
+from arena.store.registry import Registry
 from arena.wording import plural, some
 from swoop.rules import MIN_PLAYERS
 
@@ -32,6 +35,8 @@ def event_standings(
     if by_points and not has_points:
         raise Invalid("Only a Swiss event has points to sort by.", Remedy.SORT_BY_ELO)
     board, alias = Scoreboard(), aliases or {}
+    if event.settings.standing:
+        return _of_ladder(event, anchor, alias, also)
     ranking = ranking or Ranking(event, aliases=alias)
     for summary in (summary.renamed(alias) for summary in event.rated_summaries()):
         ranking.add(summary)
@@ -72,6 +77,27 @@ def event_standings(
     finished = played >= event.planned
     play_on = _play_on(groups[0], ranking.stages[-1]) if finished and groups else None
     return Standings(title, rows, notes, by_points, finished, decided, play_on)
+
+
+def _of_ladder(
+    event: StoredEvent,
+    anchor: str | None,
+    alias: Mapping[str, str],
+    also: Callable[[Summary], None] | None,
+) -> Standings:
+    def shown(name: str) -> str:
+        return alias.get(name, name)
+
+    tally, entrants = Tally(), {one.name: one for one in event.entrants()}
+    for summary in (summary.renamed(alias) for summary in event.rated_summaries()):
+        add_match(tally, summary)
+        if also:
+            also(summary)
+    house = [replace(entrants[name], name=shown(name)) for name in event.settings.house]
+    versions = Registry(event.database).versions()
+    versions = [replace(one, name=shown(one.name)) for one in versions if one.name in entrants]
+    out = list(map(shown, event.disqualified()))
+    return ladder_ratings(event.name, tally, house, versions, out, anchor).standings
 
 
 def _in_groups(by_elo: Sequence[Row], groups: Sequence[Group], overall: Fit) -> list[Row]:

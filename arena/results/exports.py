@@ -3,7 +3,7 @@
 import hashlib
 import json
 from collections.abc import Iterator
-from typing import Any
+from typing import Any, TypedDict
 
 import msgspec
 
@@ -19,12 +19,39 @@ _SEAT_COLUMNS = (
 _DIGESTED = ("match", "table", "round", "rules", "seats", "hashes", "deals", "totals", "places")
 
 
-def export_records(event: StoredEvent, public: bool) -> Iterator[dict[str, Any]]:
+class ExportedDeal(TypedDict):
+    first: int
+    cards: list[dict[str, list[int | None]]]
+    moves: list[dict[str, int | str | None]]
+    points: tuple[int, ...]
+    stalled: bool
+
+
+class ExportedRecord(TypedDict):
+    format: int
+    event: str
+    match: int
+    table: int
+    round: int
+    stage: int
+    rules: dict[str, Any]
+    seats: list[str]
+    deals: list[ExportedDeal]
+    totals: tuple[int, ...]
+    places: tuple[int, ...]
+    faults: list[dict[str, int | str]]
+    forfeits: tuple[int, ...]
+    hashes: list[str]
+    thinking: list[dict[str, float]]
+    worker: str | None
+
+
+def export_records(event: StoredEvent, public: bool) -> Iterator[ExportedRecord]:
     for record in map(event.record, event.numbers()):
         yield export_record(event.name, record.without_fault_text() if public else record)
 
 
-def export_record(event: str, record: Record) -> dict[str, Any]:
+def export_record(event: str, record: Record) -> ExportedRecord:
     """One match in export format 1, ready for JSON. docs/formats.md lists the fields."""
     plain = msgspec.to_builtins
     return {
@@ -61,7 +88,7 @@ def export_record(event: str, record: Record) -> dict[str, Any]:
 
 def digest_line(record: Record) -> bytes:
     """What one match adds to an event's digest: all that the seed and the bots fix."""
-    exported = export_record("", record)
+    exported = dict(export_record("", record))
     fixed = {key: exported[key] for key in _DIGESTED}
     return json.dumps(fixed, sort_keys=True, separators=(",", ":")).encode() + b"\n"
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from typing import TypedDict
 
 from arena.errors import NotFound, suggest
 from arena.records import Record, Summary
@@ -59,13 +60,29 @@ def find_seat(event: StoredEvent, record: Record, word: str) -> int:
     raise NotFound(f'Match {record.match} has no seat "{word}". Its seats are {seats}.')
 
 
-def match_row(one: Summary) -> dict[str, object]:
+class MatchRow(TypedDict):
+    match: int
+    table: int
+    round: int
+    stage: int
+    deals: int
+    stalled: int
+    seats: list[str]
+    totals: list[int]
+    places: list[int]
+    faults: list[int]
+    forfeits: list[int]
+
+
+def match_row(one: Summary) -> MatchRow:
     """A match as JSON lists it."""
     return {
-        **{
-            key: getattr(one, key)
-            for key in ("match", "table", "round", "stage", "deals", "stalled")
-        },
+        "match": one.match,
+        "table": one.table,
+        "round": one.round,
+        "stage": one.stage,
+        "deals": one.deals,
+        "stalled": one.stalled,
         "seats": [seat.name for seat in one.seats],
         "totals": [seat.total for seat in one.seats],
         "places": [seat.place for seat in one.seats],

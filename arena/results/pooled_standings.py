@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 
+from arena.errors import Invalid
 from arena.parsing.names import look_alikes
 from arena.records import Finish
 from arena.results.entrant_versions import version_labels, with_versions
@@ -15,6 +16,7 @@ def overall_standings(
     like: StoredEvent, events: Sequence[StoredEvent], anchor: str | None = None
 ) -> Standings:
     """Across the events that have the same rules as `like`."""
+    events = [event for event in events if not event.settings.standing or event.id == like.id]
     alike = [event for event in events if event.settings.rules == like.settings.rules]
     found = _across(alike, f"{plural(len(alike), 'event')} with the rules of {like.name}", anchor)
     if others := [event.name for event in events if event not in alike]:
@@ -35,6 +37,9 @@ def chosen_standings(events: Sequence[StoredEvent], anchor: str | None = None) -
 
 def _across(events: Sequence[StoredEvent], what: str, anchor: str | None) -> Standings:
     """Each version of each bot, by Elo alone."""
+    for event in events:
+        if event.settings.standing:
+            raise Invalid(f"{event.name} is a server's, and is rated only on its own.")
     entered = {event: with_versions(event) for event in events}
     tally, labels = Tally(), version_labels(events)
     seeds = {event.seed: number for number, event in enumerate(events)}

@@ -1,5 +1,6 @@
 """Where ratings and their intervals fall on one axis, for the terminal's bars and the site's."""
 
+import math
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -23,8 +24,9 @@ class Scale(NamedTuple):
 
     def span(self, row: Row) -> tuple[float, float, float]:
         """Its left end, its rating and its right end. An open side runs to the edge."""
-        left = 0.0 if row.elo_low is None else self.at(row.elo_low)
-        return left, self.at(row.elo), 1.0 if row.elo_high is None else self.at(row.elo_high)
+        ends = (row.elo_low or -math.inf, row.elo, row.elo_high or math.inf)
+        left, middle, right = (min(1.0, max(0.0, self.at(elo))) for elo in ends)
+        return left, middle, right
 
     def ticks(self) -> range:
         steps = (5, 10, 25, 50, 100, 250, 500, 1000)

@@ -37,6 +37,7 @@ class Row(Struct, frozen=True, kw_only=True, omit_defaults=True):
     stage: int | None  # None unless they are one event's
     reached: str | None = None  # these two only where getting further counts
     score: float | None = None  # what orders those that got as far, if not `elo`
+    provisional: bool | None = None  # only on a ladder
 
     def per_deal(self) -> str:
         return "-" if self.points_per_deal is None else f"{self.points_per_deal:.1f}"
@@ -94,7 +95,7 @@ class Standings(Struct, frozen=True):
 
 
 def rated_rows(
-    tally: Tally, bots: Mapping[str, Entrant], anchor: str | None, prior: bool = True
+    tally: Tally, bots: Mapping[str, Entrant], anchor: str | None, prior: float = 1.0
 ) -> tuple[Fit, list[Row], list[str]]:
     from arena.rating.elo import fit_elo  # numpy and scipy are slow to import
 

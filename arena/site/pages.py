@@ -1,6 +1,7 @@
 """Every file of the site. A bot's name is only ever text: its page is named by a number."""
 
 from collections.abc import Iterator
+from urllib.parse import quote
 
 from arena import __version__
 from arena.records import Summary
@@ -25,26 +26,44 @@ def site_files(event: Publication) -> Iterator[tuple[str, bytes]]:
         yield f"replays/{record.match}.js", script
 
     standings, rows, entrants = event.standings, event.standings.rows, sorted(event.hashes)
-    page_of = {bot: f"bot-{n}.html" for n, bot in enumerate(entrants, 1) if bot in event.profiles}
+    ranked = {row.bot for row in rows}
+    page_of = {bot: f"bot-{n}.html" for n, bot in enumerate(entrants, 1) if bot in ranked}
     has_stages = event.settings.is_staged or event.settings.all_stages[0].by_tables
     templates = environment()
+    pages = {
+        ("index.html", "Leaderboard"): True,
+        ("head-to-head.html", "Head to head"): True,
+        ("rounds.html", "Rounds"): event.rounds is not None,
+        ("stages.html", "Stages" if event.settings.is_staged else "Bracket"): has_stages,
+        ("matches.html", "Replays"): True,
+        ("about.html", "Rules"): True,
+    }
+
+    def match_url(number: int, bot: str | None = None) -> str | None:
+        seat = f"&bot={quote(bot)}" if bot else ""
+        return f"replay.html#match={number}{seat}" if number in shown else None
+
     templates.globals.update(
+        static="",
+        home="index.html",
+        nav=[link for link, is_there in pages.items() if is_there],
+        bot_url=page_of.get,
+        match_url=match_url,
         title=event.name,
         subtitle=standings.title.removeprefix(f"{event.name}: "),
         version=__version__,
         started=event.started,
-        has_points=event.rounds is not None,
-        has_stages=has_stages,
         stages=event.settings.all_stages,
         rows=rows,
         profiles=event.profiles,
         shown=dict(sorted(shown.items())),
-        page_of=page_of,
         hashes={} if event.aliases else event.hashes,
     )
 
     def page(template: str, **facts: object) -> bytes:
-        return templates.get_template(template).render(page=template, **facts).encode()
+        return (
+            templates.get_template(template).render(page=template, here=template, **facts).encode()
+        )
 
     close, notes = standings.too_close(), standings.all_notes()
     yield "index.html", page("index.html", scale=Scale.of(rows), close=close, notes=notes)
@@ -54,7 +73,10 @@ def site_files(event: Publication) -> Iterator[tuple[str, bytes]]:
     yield "matches.html", page("matches.html", played=event.played, why=why)
     yield "replay.html", page("replay.html")
     about = {"settings": event.settings, "protections": event.protections, "entrants": entrants}
-    yield "about.html", page("about.html", outline=event.stages[0].outline, **about)
+    yield (
+        "about.html",
+        page("about.html", outline=event.stages[0].outline if event.stages else None, **about),
+    )
     if has_stages:
         yield "stages.html", page("stages.html", reports=event.stages, out=event.disqualified)
     if event.rounds is not None:

@@ -10,13 +10,16 @@ from swoop.cards import spoken
 STATIC = Path(__file__).with_name("static")
 
 
-def environment() -> jinja2.Environment:
+def environment(*more: jinja2.BaseLoader) -> jinja2.Environment:
     templates = jinja2.Environment(
-        loader=jinja2.FileSystemLoader(Path(__file__).with_name("templates")),
+        loader=jinja2.ChoiceLoader(
+            [*more, jinja2.FileSystemLoader(Path(__file__).with_name("templates"))]
+        ),
+        auto_reload=False,
         autoescape=True,
         undefined=jinja2.StrictUndefined,
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    templates.filters.update(plural=plural, ordinal=ordinal, spoken=spoken)
+    templates.filters.update(plural=plural, ordinal=ordinal, spoken=spoken, percent="{:.1%}".format)
     return templates

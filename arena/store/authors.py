@@ -96,8 +96,15 @@ class Authors:
             facts = to_json(replace(hand_in, at=hand_in.at or now()))
             self.database.insert("hand_ins", author=author, facts=facts)
 
-    def move_hand_ins(self, old: int, new: int) -> None:
-        self.database.rows("UPDATE hand_ins SET author = ? WHERE author = ?", new, old)
+    def merge(self, old: int, new: int) -> None:
+        """Give one author all that was another's. Of two accounts, one with a password stays."""
+        unused = "author = ? AND password IS NULL AND ? IN (SELECT author FROM accounts)"
+        self.database.rows(f"DELETE FROM accounts WHERE {unused}", new, old)
+        for table in ("hand_ins", "uploads", "challenges", "accounts"):
+            self.database.rows(
+                f"UPDATE OR IGNORE {table} SET author = ? WHERE author = ?", new, old
+            )
+        self.database.rows("DELETE FROM accounts WHERE author = ?", old)
 
     def remove_hand_ins(self, author: int | None, only: HandIn | None = None) -> None:
         query = "DELETE FROM hand_ins WHERE author IS ? AND facts = coalesce(?, facts)"

@@ -47,6 +47,8 @@ def _code(error: sqlite3.Error) -> int:
 
 
 class Database:
+    """Any thread may use it, but only one at a time."""
+
     def __init__(self, home: Path, *, write: bool = False, notice: Notice = lambda _: None) -> None:
         """Without `write`, a home that does not exist reads as empty, and is not made."""
         self.home, self._path, self._notice = home, home / STORE_FILE, notice
@@ -89,11 +91,25 @@ class Database:
 
     @contextmanager
     def transaction(self) -> Iterator[None]:
-        """Once this ends, what it wrote would survive a power cut."""
+        """Once the outermost ends, what it wrote would survive a power cut."""
+        if self._connection.in_transaction:
+            yield
+            return
         self.rows("BEGIN IMMEDIATE")
         with self._explained(), self._connection:
             yield
             self.rows("COMMIT")
+
+    @contextmanager
+    def blob(
+        self, table: str, column: str, row: int, write: bool = False
+    ) -> Iterator[sqlite3.Blob]:
+        """For a value that is too large to hold in memory."""
+        with (
+            self._explained(),
+            self._connection.blobopen(table, column, row, readonly=not write) as blob,
+        ):
+            yield blob
 
     def compact(self) -> None:
         """Leave nothing that was deleted in any of its files. It waits for readers."""
@@ -120,7 +136,9 @@ class Database:
         self._connection.close()
         with self._explained():
             address = f"{self._path.resolve().as_uri()}?{options}"
-            self._connection = sqlite3.connect(address, _BUSY, uri=True, isolation_level=None)
+            self._connection = sqlite3.connect(
+                address, _BUSY, uri=True, isolation_level=None, check_same_thread=False
+            )
 
     def _open_to_read(self) -> bool:
         """False if something must first be written: a migration, a recovery or a journal mode."""

@@ -11,6 +11,7 @@ from arena import __version__
 from arena.errors import Conflict, NotFound, Remedy, suggest
 from arena.records import (
     Cut,
+    Drawn,
     Entrant,
     Log,
     Outcome,
@@ -23,10 +24,11 @@ from arena.records import (
     rated,
 )
 from arena.store.database import Database, compress, now, to_json
-from arena.store.home import LOCKS
+from arena.store.home import locked
 
 _PAGE = 2000  # rows read in one go
-_TABLES = "number, round, first_match, seating, stage FROM tables"
+EVENT_ROWS = "SELECT id, name, created, seed, settings, planned FROM events ORDER BY id"
+_TABLES = "number, round, first_match, seating, stage, drawn FROM tables"
 
 
 class StoredEvent:
@@ -113,6 +115,17 @@ class StoredEvent:
         """The seats that have a log."""
         return {seat for (seat,) in self._rows("seat FROM logs", "AND match = ?", match)}
 
+    def add_entrant(self, entrant: Entrant, position: int, start_log: Log = ()) -> None:
+        self._insert(
+            "entrants",
+            name=entrant.name,
+            position=position,
+            program=to_json(entrant.program),
+            broken=entrant.broken,
+            version=entrant.version,
+            trial_log=compress(start_log),
+        )
+
     def disqualify(self, name: str, stop: bool, why: str | None) -> None:
         """Doing it again keeps an earlier stop, and an earlier reason unless there is a new one."""
         change = "disqualified = ?, stopped = coalesce(stopped, ?), why = coalesce(?, why)"
@@ -142,6 +155,7 @@ class StoredEvent:
                     first_match=table.first_match,
                     seating=to_json(table.seating),
                     stage=table.stage,
+                    drawn=table.drawn and to_json(table.drawn),
                 )
             self.database.rows("UPDATE events SET planned = ? WHERE id = ?", planned, self.id)
         self.planned = planned
@@ -165,15 +179,10 @@ class StoredEvent:
     @contextmanager
     def locked(self) -> Iterator[None]:
         """Be the one process that plays this event. The lock ends with the process."""
-        import fcntl  # not on Windows, where a store can still be read
-
-        with (self.database.home / LOCKS / str(self.id)).open("a") as file:
-            try:
-                fcntl.flock(file, fcntl.LOCK_EX | fcntl.LOCK_NB)
-            except BlockingIOError:
-                raise Conflict(
-                    f"{self.name} is already being played by another process.", Remedy.SEE_PROGRESS
-                ) from None
+        busy = Conflict(
+            f"{self.name} is already being played by another process.", Remedy.SEE_PROGRESS
+        )
+        with locked(self.database.home, str(self.id), busy):
             yield
 
     def _update_entrant(self, name: str, change: str, *values: object) -> None:
@@ -200,23 +209,29 @@ class StoredEvent:
             after = rows[-1][0]
 
     def _table(self, row: Sequence[Any]) -> Table:
-        return Table(row[0], row[1], row[2], self.database.decode(row[3], tuple[str, ...]), row[4])
+        seating, drawn = self.database.decode(row[3], tuple[str, ...]), row[5]
+        drawn = drawn and self.database.decode(drawn, Drawn)
+        return Table(row[0], row[1], row[2], seating, row[4], drawn)
 
 
 def list_events(database: Database) -> list[StoredEvent]:
     """Oldest first."""
-    query = "SELECT id, name, created, seed, settings, planned FROM events ORDER BY id"
-    return [StoredEvent(database, row) for row in database.rows(query)]
+    return [StoredEvent(database, row) for row in database.rows(EVENT_ROWS)]
 
 
 def find_event(database: Database, name: str | None) -> StoredEvent:
-    """The event of that name, or else the latest."""
+    """The event of that name, or else the latest that is not a server's."""
     events = {event.name: event for event in list_events(database)}
     if not events:
         raise NotFound(f"There are no events in {database.home}.", Remedy.START_AN_EVENT)
     if name is not None and name not in events:
         raise NotFound(f'There is no event "{name}". {suggest(name, reversed(events))}')
-    return events[name] if name else next(reversed(events.values()))
+    if name:
+        return events[name]
+    for event in reversed(events.values()):
+        if not event.settings.standing:
+            return event
+    raise NotFound(f'Only a server has played here. For its ladder, name "{next(iter(events))}".')
 
 
 def find_events(database: Database, names: str) -> list[StoredEvent]:
@@ -253,13 +268,5 @@ def add_event(
         )
         event = find_event(database, name)
         for position, (entrant, log) in enumerate(entrants.items()):
-            event._insert(
-                "entrants",
-                name=entrant.name,
-                position=position,
-                program=to_json(entrant.program),
-                broken=entrant.broken,
-                version=entrant.version,
-                trial_log=compress(log),
-            )
+            event.add_entrant(entrant, position, log)
     return event

@@ -60,6 +60,10 @@ class FrozenCopies:
         files = (name for name, facts in _walk(folder) if stat.S_ISREG(facts.st_mode))
         return {name: (folder / name).read_bytes() for name in files if wanted(name)}
 
+    def size(self, content: str) -> int:
+        """In bytes, with a block for each file and folder."""
+        return sum(facts.st_size + 4096 for _, facts in _walk(self.folder / content))
+
     def holds(self, content: str) -> bool:
         """Whether the copy is right. Its bytes are read only if it has been touched since."""
         if self.is_untouched(content):

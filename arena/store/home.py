@@ -1,13 +1,15 @@
 """The home folder's layout, and how it is made."""
 
 import os
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
-from arena.errors import Invalid, Remedy
+from arena.errors import Conflict, Invalid, Remedy
 from arena.records import STORE_FILE
 from arena.store.disk import sync
 
-BOTS, LOCKS = "bots", "locks"
+BOTS, LOCKS, FINAL_SITE = "bots", "locks", "final-site"
 _OURS = {*(STORE_FILE + end for end in ("", "-journal", "-wal", "-shm")), BOTS, LOCKS, ".gitignore"}
 
 
@@ -45,6 +47,19 @@ def make_home(home: Path) -> None:
     except OSError as error:
         reason = "it is a file" if isinstance(error, FileExistsError) else error.strerror
         raise unusable(home, reason) from None
+
+
+@contextmanager
+def locked(home: Path, name: str, busy: Conflict) -> Iterator[None]:
+    """Be the one process that holds this name. The lock ends with the process."""
+    import fcntl  # not on Windows, where a store can still be read
+
+    with (home / LOCKS / name).open("a") as file:
+        try:
+            fcntl.flock(file, fcntl.LOCK_EX | fcntl.LOCK_NB)
+        except BlockingIOError:
+            raise busy from None
+        yield
 
 
 def unusable(home: Path, reason: object) -> Invalid:

@@ -1,5 +1,7 @@
 """The registry: every version of every submitted bot."""
 
+from collections.abc import Iterable
+
 import msgspec
 
 from arena.records import Program
@@ -16,6 +18,7 @@ class Submission(msgspec.Struct, frozen=True):
     submitted: str
     withdrawn: bool
     source: str | None  # the path that it came from, if that is known
+    dropped: bool = False  # whether its code was deleted, to make room
 
 
 class Registry:
@@ -26,6 +29,9 @@ class Registry:
     def versions(self) -> list[Submission]:
         """By name, and then oldest first."""
         return self._select("ORDER BY name, version")
+
+    def versions_of(self, name: str) -> list[Submission]:
+        return self._select("WHERE name = ? ORDER BY version", name)
 
     def latest(self) -> dict[str, Submission]:
         """The newest version of each name, withdrawn or not."""
@@ -51,12 +57,17 @@ class Registry:
             elif last[0].program != program:  # what was built from it had been lost
                 change = "UPDATE submissions SET program = ? WHERE name = ? AND version = ?"
                 self.database.rows(change, to_json(program), name, last[0].version)
+            self._set_dropped(name, program, None)
             self.set_withdrawn(name, not bring_back and any(one.withdrawn for one in last))
             return self._select(newest, name)[0]
 
     def set_withdrawn(self, name: str, out: bool) -> None:
         change = "UPDATE submissions SET withdrawn = ? WHERE name = ?"
         self.database.rows(change, now() if out else None, name)
+
+    def drop(self, submission: Submission) -> None:
+        """Note that the code of this version, and of any with its content, is no longer kept."""
+        self._set_dropped(submission.name, submission.program, now())
 
     def rename(self, name: str, new: str, author: str) -> None:
         change = "UPDATE submissions SET name = ?, author = ?, source = NULL WHERE name = ?"
@@ -65,15 +76,34 @@ class Registry:
     def remove(self, name: str) -> None:
         self.database.rows("DELETE FROM submissions WHERE name = ?", name)
 
-    def _select(self, rest: str, *values: object) -> list[Submission]:
-        query = (
-            "SELECT name, version, program, author, submitted, withdrawn, source FROM submissions"
+    def _set_dropped(self, name: str, program: Program, when: str | None) -> None:
+        change = (
+            "UPDATE submissions SET dropped = ? WHERE name = ? AND json_extract(program, "
+            "'$.hash') = ?"
         )
+        self.database.rows(change, when, name, program.hash)
+
+    def _select(self, rest: str, *values: object) -> list[Submission]:
+        columns = "name, version, program, author, submitted, withdrawn, source, dropped"
+        rows = self.database.rows(f"SELECT {columns} FROM submissions {rest}", *values)
         return [
             Submission(
-                name, number, self.database.decode(program, Program), who, when, bool(out), source
+                name,
+                number,
+                self.database.decode(program, Program),
+                who,
+                when,
+                bool(out),
+                source,
+                bool(gone),
             )
-            for name, number, program, who, when, out, source in self.database.rows(
-                f"{query} {rest}", *values
-            )
+            for name, number, program, who, when, out, source, gone in rows
         ]
+
+
+def first_versions(versions: Iterable[Submission]) -> dict[tuple[str, str], int]:
+    """By name and hash. An author's same code is one bot, however often it is handed in."""
+    first = dict[tuple[str, str], int]()
+    for one in versions:
+        first.setdefault((one.name, one.program.hash), one.version)
+    return first

@@ -1,5 +1,6 @@
 """Take an event, or a bot's traces in one, out of the store. The caller holds the event's lock."""
 
+import shutil
 from collections.abc import Iterable, Mapping
 
 import msgspec
@@ -8,11 +9,18 @@ from msgspec.structs import replace
 from arena.records import Entrant, Program, Record
 from arena.store.database import Database, compress, now, to_json
 from arena.store.events import StoredEvent, list_events
+from arena.store.home import FINAL_SITE
 from arena.store.registry import Registry
+from arena.store.server_state import change_state, server_state
+
+_OF_AN_EVENT = (
+    *("logs", "records", "matches", "protections", "tables", "cuts"),
+    *("seats", "rating_history", "entrants"),
+)
 
 
 def needed_copies(database: Database) -> set[str]:
-    programs = [one.program for one in Registry(database).versions()]
+    programs = [one.program for one in Registry(database).versions() if not one.dropped]
     programs += [one.program for event in list_events(database) for one in event.entrants()]
     return _contents(programs)
 
@@ -33,12 +41,45 @@ def delete_event(event: StoredEvent) -> int:
     """Gives the number of frozen copies that went with it."""
     database, programs = event.database, [entrant.program for entrant in event.entrants()]
     with event.locked(), database.transaction():
-        for table in ("logs", "records", "matches", "protections", "tables", "cuts", "entrants"):
+        for table in _OF_AN_EVENT:
             database.rows(f"DELETE FROM {table} WHERE event = ?", event.id)
         database.rows("DELETE FROM events WHERE id = ?", event.id)
+        if event.settings.standing == "challenges":
+            database.rows("DELETE FROM challenges")
+        if event.settings.standing == "ladder" or event.name == server_state(database).final:
+            change_state(database, final=None, final_wanted=False, published=False)
+            remove_final_site(database)
     discarded = discard_unneeded(database, programs)
     database.compact()
     return discarded
+
+
+def remove_final_site(database: Database) -> None:
+    """A server writes it again from the store."""
+    shutil.rmtree(database.home / FINAL_SITE, ignore_errors=True)
+
+
+def forget_on_server(
+    database: Database, authors: Iterable[int], teams: Iterable[int], names: Iterable[str]
+) -> None:
+    """All that a server keeps of these authors, and any of these names. Their `teams` stay."""
+    words = list(names)
+    for author in authors:
+        logins = database.rows("SELECT login FROM accounts WHERE author = ?", author)
+        words += [login for (login,) in logins]
+        for table in ("accounts", "uploads", "challenges"):
+            database.rows(f"DELETE FROM {table} WHERE author = ?", author)
+    for team in teams:  # a file may be named after whoever sent it
+        settled = "author = ? AND status IN ('accepted', 'refused')"
+        database.rows(f"UPDATE uploads SET filename = '', reason = NULL WHERE {settled}", team)
+    for word in words:
+        database.rows(
+            "DELETE FROM challenges WHERE ? IN (SELECT value FROM json_each(seating))", word
+        )
+        for column in ("admin", "whom"):
+            database.rows(f"UPDATE actions SET {column} = 'erased' WHERE {column} = ?", word)
+    change_state(database, final_problem=None)
+    remove_final_site(database)
 
 
 def replace_entrants(event: StoredEvent, new: Mapping[str, Entrant]) -> None:
@@ -59,6 +100,8 @@ def replace_entrants(event: StoredEvent, new: Mapping[str, Entrant]) -> None:
             to_json(entrant.program),
             old,
         )
+        for index in ("seats", "rating_history"):
+            change(index, "name = ?", "name = ?", entrant.name, old)
         if entrant.program.is_erased:
             forget = "broken = substr(broken, 1, 0), trial_log = ?, why = NULL, stopped = ?"
             change("entrants", forget, "name = ?", compress(()), now(), entrant.name)
@@ -86,7 +129,8 @@ def _replaced(record: Record, new: Mapping[str, Entrant]) -> tuple[Record, list[
     seats, erased = list(record.seats), []
     for number, seat in enumerate(record.seats):
         if entrant := new.get(seat.name):
-            seats[number] = replace(seat, name=entrant.name, hash=entrant.program.hash)
+            content = entrant.program.hash if entrant.program.is_erased else seat.hash
+            seats[number] = replace(seat, name=entrant.name, hash=content)
             erased += [number] * entrant.program.is_erased
     faults = (replace(one, detail="") if one.seat in erased else one for one in record.faults)
     return replace(record, seats=tuple(seats), faults=tuple(faults)), erased

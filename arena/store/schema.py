@@ -108,6 +108,86 @@ _VERSION_2 = (
         PRIMARY KEY (event, stage)
     )
     """,
+    "ALTER TABLE tables ADD COLUMN drawn TEXT",
+    "ALTER TABLE entrants ADD COLUMN benched TEXT",  # when, or NULL
+    "ALTER TABLE submissions ADD COLUMN dropped TEXT",  # when its code went, or NULL
+    """
+    -- Each seat of a standing event, so that a bot's matches are found without reading the rest.
+    CREATE TABLE seats (
+        event INTEGER NOT NULL,
+        name TEXT NOT NULL,
+        match INTEGER NOT NULL,
+        seat INTEGER NOT NULL,
+        version INTEGER NOT NULL,
+        faults INTEGER NOT NULL,
+        PRIMARY KEY (event, name, match)
+    ) WITHOUT ROWID
+    """,
+    "CREATE INDEX seats_with_faults ON seats (event, name, match) WHERE faults > 0",
+    """
+    CREATE TABLE rating_history (
+        event INTEGER NOT NULL,
+        name TEXT NOT NULL,
+        match INTEGER NOT NULL,  -- the last that the rating rests on
+        facts TEXT NOT NULL,
+        PRIMARY KEY (event, name, match)
+    ) WITHOUT ROWID
+    """,
+    """
+    CREATE TABLE accounts (
+        id INTEGER PRIMARY KEY AUTOINCREMENT,
+        login TEXT NOT NULL UNIQUE,
+        author INTEGER UNIQUE,  -- NULL for an admin who has no bot
+        admin INTEGER NOT NULL DEFAULT 0,
+        password TEXT
+    )
+    """,
+    """
+    CREATE TABLE credentials (
+        id INTEGER PRIMARY KEY AUTOINCREMENT,
+        hash TEXT NOT NULL UNIQUE,
+        account INTEGER NOT NULL REFERENCES accounts ON DELETE CASCADE,
+        kind TEXT NOT NULL,
+        label TEXT NOT NULL,
+        expires REAL NOT NULL
+    )
+    """,
+    """
+    CREATE TABLE uploads (
+        id INTEGER PRIMARY KEY AUTOINCREMENT,
+        author INTEGER NOT NULL,
+        arrived REAL NOT NULL,
+        filename TEXT NOT NULL,
+        size INTEGER NOT NULL,
+        status TEXT NOT NULL DEFAULT 'queued',
+        attempts INTEGER NOT NULL DEFAULT 0,
+        counts INTEGER NOT NULL DEFAULT 1,  -- towards the quota
+        reason TEXT,
+        version INTEGER,
+        hash TEXT
+    )
+    """,
+    "CREATE INDEX uploads_by_author ON uploads (author, id)",
+    "CREATE INDEX uploads_by_status ON uploads (status)",
+    """
+    CREATE TABLE upload_files (
+        upload INTEGER PRIMARY KEY REFERENCES uploads ON DELETE CASCADE,
+        data BLOB NOT NULL
+    )
+    """,
+    """
+    CREATE TABLE challenges (
+        id INTEGER PRIMARY KEY AUTOINCREMENT,
+        author INTEGER NOT NULL,
+        asked REAL NOT NULL,
+        seating TEXT NOT NULL,
+        status TEXT NOT NULL DEFAULT 'queued',
+        attempts INTEGER NOT NULL DEFAULT 0,
+        first_match INTEGER
+    )
+    """,
+    "CREATE TABLE actions (at REAL NOT NULL, admin TEXT NOT NULL, what TEXT NOT NULL, whom TEXT)",
+    "CREATE TABLE server (facts TEXT NOT NULL)",
 )
 
 MIGRATIONS = [_VERSION_1, _VERSION_2]

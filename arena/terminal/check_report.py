@@ -5,23 +5,11 @@ from collections.abc import Sequence
 from rich.console import Console
 
 from arena.records import Fault, Outcome
-from arena.results.playback import play_back
+from arena.results.fault_report import fault_report
 from arena.terminal.console import indented
 from arena.terminal.logs import show_log
-from arena.wording import place_in_match, plural
-from swoop import Rules
+from arena.wording import plural
 from swoop.messages import Limits
-from swoop.rules import PRESETS
-
-_HEADLINES = {
-    "startup": "could not start",
-    "timeout": "ran out of time",
-    "illegal": "made an illegal move",
-    "error": "raised an error",
-    "protocol": "broke the protocol",
-    "crash": "crashed",
-}
-_LAST_PRINTS = 2  # turns
 
 
 def show_pass(out: Console, played: Sequence[tuple[Outcome, int]], limits: Limits) -> None:
@@ -49,36 +37,12 @@ def show_pass(out: Console, played: Sequence[tuple[Outcome, int]], limits: Limit
 
 
 def show_failure(out: Console, outcome: Outcome, fault: Fault, is_python: bool) -> None:
-    record, in_play = outcome.record, fault.kind != "startup"
-    where = f" at {place_in_match(fault.deal, fault.move)}" if in_play else ""
-    headline = f"FAIL: {record.seats[fault.seat].name} {_HEADLINES[fault.kind]}{where}."
-    out.print(f"{headline} ({fault.kind} fault)", style="bold red", soft_wrap=True)
-    indented(out, fault.detail)
-    turn = 0
-    for moment in play_back(record) if in_play else ():
-        turn += moment.game.to_move == fault.seat
-        if fault in moment.faults:
-            view = moment.game.view()
-            if not is_python:
-                indented(out, f"position: {view}")
-                break
-            out.print("\nThe position, for a test:", style="bold")
-            indented(out, "from swoop import Rules\n" * (record.rules != Rules()))
-            indented(out, "from swoop.testing import position")
-            indented(out, f'view = position("{view}"{_rules_argument(record.rules)})')
-            indented(out, f"# legal: {' '.join(map(str, view.legal))}")
-            break
-    if log := [chunk for chunk in outcome.logs[fault.seat] if chunk.request <= turn]:
+    report = fault_report(outcome, fault, is_python)
+    out.print(f"FAIL: {report.headline}", style="bold red", soft_wrap=True)
+    indented(out, report.detail)
+    if report.test:
+        out.print("\nThe position, for a test:", style="bold")
+        indented(out, report.test)
+    if report.log:
         out.print("\nThe last that it printed:", style="bold")
-        show_log(out, tuple(log[-_LAST_PRINTS:]), record, fault.seat)
-
-
-def _rules_argument(rules: Rules) -> str:
-    for preset in PRESETS:
-        if rules == Rules.preset(preset):
-            return "" if rules == Rules() else f', Rules.preset("{preset}")'
-    options = {name: getattr(rules, name) for name in rules.__struct_fields__}
-    changed = {name: value for name, value in options.items() if value != getattr(Rules(), name)}
-    if "swoop_ranks" in changed:
-        changed["swoop_ranks"] = tuple(map(int, rules.swoop_ranks))
-    return f", Rules({', '.join(f'{name}={value}' for name, value in changed.items())})"
+        show_log(out, report.log, outcome.record, fault.seat)

@@ -17,7 +17,7 @@ def show_events(out: Console, events: Iterable[EventLine]) -> None:
             event.format,
             str(event.bots),
             f"{event.played}/{event.planned}",
-            "finished" if event.finished else "unfinished",
+            "standing" if event.standing else "finished" if event.finished else "unfinished",
         )
         for event in events
     ]

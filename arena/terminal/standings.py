@@ -25,7 +25,7 @@ def print_standings(standings: Standings, form: str = "table") -> None:
     if form == "json":
         write_json({"standings": rows, "title": standings.title, "notes": standings.notes})
     elif form == "csv":
-        optional = ("points", "opposition", "reached", "score")
+        optional = ("points", "opposition", "reached", "score", "provisional")
         absent = [name for name in optional if all(getattr(row, name) is None for row in rows)]
         fields = [name for name in Row.__struct_fields__ if name not in absent]
         cells = [[getattr(row, name) for name in fields] for row in rows]
@@ -45,6 +45,7 @@ def _columns(standings: Standings) -> dict[str, list[str]]:
     cells: dict[str, Callable[[Row], str]] = {
         "#": lambda row: str(row.rank),
         "<Bot": lambda row: row.bot,
+        "Version": lambda row: f"{row.version or ''}{'?' * bool(row.provisional)}",
         "<Reached": lambda row: row.reached or "",
         "Score": Row.shown_score,
         "Elo": lambda row: f"{'~' * (row.bot in close)}{row.elo:.0f}",
@@ -59,6 +60,7 @@ def _columns(standings: Standings) -> dict[str, list[str]]:
         "Forfeits": lambda row: str(row.forfeits),
     }
     shown = {
+        "Version": rows[0].provisional is not None,
         "<Reached": rows[0].reached is not None,
         "Score": any(row.score is not None for row in rows),
         "Swiss": rows[0].points is not None,

@@ -69,6 +69,10 @@ class DaskPool:
     def capacity(self) -> int:
         return (self._most_tasks + 1) * self._batch_size
 
+    @property
+    def is_lost(self) -> bool:
+        return self._queue.closed
+
     def prepare(self, needs: Needs, copies: FrozenCopies) -> None:
         """Have the workers show that they can start these bots. Returns once one has."""
         ready = self._run(self._prepare(needs, copies))

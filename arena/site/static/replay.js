@@ -27,7 +27,7 @@ function showReplay(data) {
 }
 
 function wanted(name) {
-  const value = new URLSearchParams(location.hash.slice(1)).get(name) ?? "";
+  const value = new URLSearchParams(location.hash.slice(1)).get(name) ?? byId("viewer").dataset[name] ?? "";
   return /^\d{1,9}$/.test(value) ? Number(value) : null;
 }
 
@@ -39,11 +39,13 @@ function followAddress() {
   byId("missing").hidden = match !== null;
   if (loaded) {
     viewer = wanted("seat") < replay.names.length ? wanted("seat") : null;
+    const named = replay.names.indexOf(new URLSearchParams(location.hash.slice(1)).get("bot"));
+    if (named >= 0) viewer = named;
     const [deal, move] = [wanted("deal") ?? 1, wanted("move") ?? 0];
     go(replay.frames.findLastIndex((frame) => frame.deal < deal || (frame.deal === deal && frame.move <= move)));
   } else if (match !== null) {
     const onerror = () => (byId("missing").hidden = false);
-    document.head.append(Object.assign(document.createElement("script"), { src: `replays/${match}.js`, onerror }));
+    document.head.append(Object.assign(document.createElement("script"), { src: byId("viewer").dataset.script ?? `replays/${match}.js`, onerror }));
   }
 }
 
@@ -69,6 +71,8 @@ function go(index) {
   byId("caption").replaceChildren(...story(frame));
   const recent = replay.frames.slice(Math.max(0, at - 15), at + 1).reverse();
   byId("log").replaceChildren(...recent.map((past) => element("li", "", ...story(past))));
+  const printed = document.querySelectorAll(`.entry[data-deal="${frame.deal}"][data-move="${frame.move}"] > div`);
+  byId("printed").replaceChildren(...[...printed].map((entry) => entry.cloneNode(true)));
   byId("where").textContent = `Deal ${frame.deal} of ${replay.frames.at(-1).deal}, move ${frame.move}`;
   byId("scrub").value = at;
   byId("view").value = viewer ?? "";

@@ -1,5 +1,5 @@
 // Makes each heading of a sortable table a button. Without scripts, the tables stay as they are.
-for (const table of document.querySelectorAll("table.sortable")) {
+function makeSortable(table) {
   const headings = [...table.tHead.rows[0].cells];
   for (const heading of headings.filter((cell) => !("fixed" in cell.dataset))) {
     const button = document.createElement("button");
@@ -18,3 +18,5 @@ for (const table of document.querySelectorAll("table.sortable")) {
     });
   }
 }
+
+document.querySelectorAll("table.sortable").forEach(makeSortable);

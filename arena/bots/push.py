@@ -1,0 +1,91 @@
+"""Send a bot to a server, and wait for its verdict. Nothing of the bot runs here."""
+
+import tempfile
+import time
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import httpx
+import msgspec
+
+from arena.bots.archives import write_zip
+from arena.bots.bundle import default_name, read_bundle
+from arena.bots.resolve import path_of
+from arena.bots.samples import SAMPLE, sample
+from arena.errors import CheckFailed, Invalid, MachineTrouble, NotSignedIn
+from arena.records import Notice
+
+_PATIENCE = 120  # seconds for which the server may be away, as it is when it restarts
+
+
+class Verdict(msgspec.Struct):
+    id: int
+    status: str
+    reason: str | None = None
+    bot: str | None = None
+    version: int | None = None
+    hash: str | None = None
+
+
+class _Server(NamedTuple):
+    client: httpx.Client
+
+    def ask(self, method: str, path: str, **more: Any) -> Verdict:
+        address = self.client.base_url.copy_with(path="", userinfo=b"")
+        try:
+            answer = self.client.request(method, path, **more)
+            if answer.is_success:
+                return msgspec.json.decode(answer.content, type=Verdict)
+            problem = msgspec.json.decode(answer.content, type=dict[str, str])["error"]
+        except httpx.HTTPError as error:
+            raise MachineTrouble(
+                f"{address} cannot be reached: {error}. Check the address."
+            ) from None
+        except (msgspec.DecodeError, KeyError):
+            moved = (
+                f" It has moved to {answer.next_request.url.copy_with(path='')}."
+                if answer.next_request
+                else ""
+            )
+            raise MachineTrouble(
+                f"{address} answered {answer.status_code} {answer.reason_phrase}, and not "
+                f"as a Swoop "
+                f"Arena server does.{moved or ' Check the address, and the size of your bot.'}"
+            ) from None
+        if answer.status_code == httpx.codes.UNAUTHORIZED:
+            raise NotSignedIn(f"The server does not take the token in ARENA_TOKEN. {problem}")
+        raise (MachineTrouble if answer.is_server_error else CheckFailed)(problem)
+
+
+def push_bot(word: str, url: str, token: str, home: Path, notice: Notice) -> Verdict:
+    if not (token.isascii() and token.isprintable() and token):
+        raise Invalid(
+            "Put your token in ARENA_TOKEN. Make one on your account's page at the server."
+        )
+    try:
+        base = httpx.URL(url.strip())
+    except httpx.InvalidURL:
+        base = httpx.URL()
+    if base.scheme not in ("http", "https") or not base.host:
+        raise Invalid(f'"{url}" is not an address. Write it like https://swoop.example.edu.')
+    path = sample(word) if word.startswith(SAMPLE) else path_of(word, Path())
+    files, headers = read_bundle(path, [home]).files, {"Authorization": f"Bearer {token}"}
+    with (
+        httpx.Client(base_url=base.join("/api/v1"), headers=headers, timeout=120) as client,
+        tempfile.TemporaryFile() as packed,
+    ):
+        write_zip(files, packed)
+        server, name = _Server(client), f"{default_name(path)}.zip"
+        verdict = server.ask("POST", "/submissions", files={"file": (name, packed)})
+        notice(f"Sent as submission {verdict.id}. Waiting for its check.")
+        heard = time.monotonic()
+        while verdict.status in ("queued", "checking"):
+            time.sleep(0.5)
+            try:
+                verdict, heard = server.ask("GET", f"/submissions/{verdict.id}"), time.monotonic()
+            except MachineTrouble as error:
+                if time.monotonic() > heard + _PATIENCE:
+                    raise MachineTrouble(
+                        f"{error} The upload is stored. See its verdict there."
+                    ) from None
+    return verdict

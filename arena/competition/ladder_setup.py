@@ -1,0 +1,130 @@
+"""Make a home's ladder, or bring it up to date with the event file and the registry."""
+
+import dataclasses
+import secrets
+from collections.abc import Iterator, Sequence
+from itertools import count, islice
+
+from msgspec.structs import replace
+
+from arena.bots.resolve import ResolvedBot, Resolver, make_ready
+from arena.errors import BadInput, CheckFailed, Invalid, Remedy
+from arena.events.field import resolve_field
+from arena.events.spec import EventSpec, TopSpec
+from arena.pools.runner import Runner
+from arena.pools.start_check import check_starts
+from arena.records import Entrant, Notice, Settings, Standing
+from arena.results.ladder import active_entrants
+from arena.store.authors import Authors
+from arena.store.database import Database
+from arena.store.events import add_event
+from arena.store.packages import settled
+from arena.store.registry import Registry
+from arena.store.removal import delete_event
+from arena.store.standing import StandingEvent, standing_events
+
+_SAMPLES = ("greedy", "counter", "random", "lowest")
+_KINDS: tuple[Standing, ...] = ("ladder", "challenges")
+
+
+def set_up_ladder(spec: EventSpec, runner: Runner, database: Database, notice: Notice) -> None:
+    events = standing_events(database)
+    ladder = events.get("ladder")
+    if ladder and (ladder.settings.rules, ladder.settings.duplicate) != (
+        spec.rules,
+        spec.duplicate,
+    ):
+        raise Invalid(
+            f"The ladder in {database.home} was begun under other rules than "
+            f"{spec.file or 'the defaults'}, and its ratings hold only for those. Serve the file "
+            "that it began with.",
+            Remedy.NEW_LADDER,
+        )
+    if not ladder and "challenges" in events:  # those of a ladder that was deleted
+        delete_event(events.pop("challenges"))
+    size = spec.table_size or 4
+    try:
+        spec.rules.pack(size)
+        environment = settled(spec.environment, notice)
+    except ValueError as error:
+        raise spec.error("rules", f"{error}, for the ladder's tables.") from None
+    except BadInput as error:
+        raise spec.located(error, spec.lines.get("packages")) from None
+    settings = Settings(
+        table_size=size,
+        rounds=1,
+        duplicate=spec.duplicate,
+        rules=spec.rules,
+        limits=spec.limits,
+        environment=environment,
+    )
+    runner, house = runner.providing(environment, notice), house_bots(ladder) if ladder else []
+    new = make_ready(_new_house(spec, house, size, runner, database, notice), runner, (), notice)
+    for entrant in check_starts([bot.entrant for bot in new], runner, settings):
+        if entrant.broken is not None:
+            raise CheckFailed(f"The house bot {entrant.name} cannot start:\n{entrant.broken}")
+        house.append(replace(entrant, version=0))
+    runner.require_intact(house)
+    with database.transaction():
+        for kind in _KINDS:
+            names = tuple(entrant.name for entrant in house)
+            own = replace(settings, format=kind, standing=kind, house=names)
+            if kind not in events:  # with a secret of its own, since a ladder publishes its cards
+                add_event(database, kind, secrets.token_hex(16), own, {}, 0)
+            event = standing_events(database)[kind]
+            event.set_settings(own)
+            event.activate(house)
+        enter_active_versions(database)
+
+
+def house_bots(ladder: StandingEvent) -> list[Entrant]:
+    entrants = {entrant.name: entrant for entrant in ladder.entrants()}
+    return [entrants[name] for name in ladder.settings.house]
+
+
+def enter_active_versions(database: Database) -> None:
+    """Follow the registry, which commands may change at any time."""
+
+    def changed(event: StandingEvent) -> set[Entrant]:
+        active = active_entrants(house_bots(event), Registry(database).versions())
+        return set(active).difference(event.entrants())
+
+    for event in standing_events(database).values():
+        if changed(event):
+            with database.transaction():
+                event.activate(sorted(changed(event), key=lambda entrant: entrant.name))
+
+
+def _new_house(
+    spec: EventSpec,
+    house: Sequence[Entrant],
+    size: int,
+    runner: Runner,
+    database: Database,
+    notice: Notice,
+) -> list[ResolvedBot]:
+    """A house bot never changes or leaves, since the scale rests on it."""
+    registry, owned = Registry(database), Authors(database).owners()
+    resolver, known = Resolver(runner.copies, runner.private, registry), {e.name: e for e in house}
+    listed = resolve_field(
+        dataclasses.replace(spec, bots=spec.bots or ()), resolver, registry, notice
+    )
+    new = []
+    for bot in (one.bot for one in listed if one.word or isinstance(one.wanted, TopSpec)):
+        name = bot.entrant.name
+        if name in known and known[name].program.hash != bot.entrant.program.hash:
+            notice(
+                f"The house bot {name} plays as it was. To add its new code, give that a new name."
+            )
+        elif name not in known and name not in owned and name not in registry.latest():
+            new.append(bot)
+    taken = {*known, *owned, *registry.latest(), *(bot.entrant.name for bot in new)}
+    free = ((sample, name) for sample, name in _sample_names() if name not in taken)
+    for sample, name in islice(free, max(0, size - len(known) - len(new))):
+        new.append(resolver.resolve(f"sample:{sample}", name=name))
+    # The first fixes the scale, so it should be one that is neither hopeless nor unbeatable.
+    return sorted(new, key=lambda bot: (bot.origin, bot.path.stem) != ("sample", _SAMPLES[0]))
+
+
+def _sample_names() -> Iterator[tuple[str, str]]:
+    return ((one, f"{one} {n}" if n > 1 else one) for n in count(1) for one in _SAMPLES)

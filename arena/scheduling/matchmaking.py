@@ -1,0 +1,53 @@
+"""Who sits at a ladder's next table. A player is one content of one owner."""
+
+import random
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from statistics import median
+
+from arena.scheduling.seating import History
+from arena.scheduling.stable_random import StableRandom
+
+ENOUGH = 200  # tables; when every active player has had so many, the ladder rests
+_IDLE_EVERY = 5  # one table in so many goes to whoever has waited longest
+_NEAR = 4  # the other seats are drawn from so many tables' worth of the nearest in rating
+
+
+class Matchmaker:
+    def __init__(self, seed: int | None = None) -> None:
+        self._rng = StableRandom(random.getrandbits(64) if seed is None else seed)
+        self._numbers, self._history = dict[str, int](), History()
+        self._tables, self._last = Counter[str](), Counter[str]()
+        self._count = 0
+
+    def add(self, table: Sequence[str]) -> None:
+        """Count a table as it begins, so that one which is slow, or fails, is not drawn again."""
+        self._count += 1
+        self._history.add(tuple(map(self._number, table)))
+        for player in table:
+            self._tables[player] += 1
+            self._last[player] = self._count
+
+    def is_resting(self, players: Sequence[str]) -> bool:
+        return all(self._tables[player] >= ENOUGH for player in players)
+
+    def draw(self, players: Sequence[str], ratings: Mapping[str, float], size: int) -> list[str]:
+        """A seating, from players of different owners. One with no rating counts as middling."""
+        players = self._rng.shuffled(players)
+        if self._count % _IDLE_EVERY == _IDLE_EVERY - 1:
+            first = min(players, key=self._last.__getitem__)
+        else:
+            first = min(players, key=lambda player: (self._tables[player], self._last[player]))
+        middle = median([ratings[player] for player in players if player in ratings] or [0.0])
+        players.remove(first)
+        players.sort(key=lambda one: abs(ratings.get(one, middle) - ratings.get(first, middle)))
+        near = {self._number(one): one for one in self._rng.shuffled(players[: _NEAR * size])}
+        chosen = {self._number(first): first}
+        met = self._history.meetings(len(self._numbers))
+        while near and len(chosen) < size:
+            number = min(near, key=lambda one: sum(met[one][other] for other in chosen))
+            chosen[number] = near.pop(number)
+        return [chosen[number] for number in self._history.order(list(chosen), self._rng)]
+
+    def _number(self, player: str) -> int:
+        return self._numbers.setdefault(player, len(self._numbers))

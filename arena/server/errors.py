@@ -1,0 +1,55 @@
+"""How the server reports an error: its status, and its words as JSON or as a page."""
+
+from urllib.parse import urlencode
+
+from starlette.exceptions import HTTPException
+from starlette.responses import JSONResponse, Response
+
+from arena import errors
+from arena.server.pages import page, redirect
+from arena.server.routes import API, Call
+
+_STATUSES: dict[type[Exception], int] = {
+    errors.Invalid: 400,
+    errors.NotSignedIn: 401,
+    errors.Forbidden: 403,
+    errors.NotFound: 404,
+    errors.Conflict: 409,
+    errors.TooLarge: 413,
+    errors.OverQuota: 429,
+    errors.DiskFull: 507,
+}
+_OURS = (
+    "The server is in trouble, perhaps for want of disk space. Try again, or tell the organiser."
+)
+_WORDS = {404: "There is nothing at this address. Check it.", 500: _OURS, 503: _OURS}
+
+
+def status_of(error: Exception) -> int:
+    if isinstance(error, HTTPException):
+        return error.status_code
+    return _STATUSES.get(type(error), 503 if isinstance(error, errors.ArenaError) else 500)
+
+
+def explained(error: Exception) -> str:
+    """The machine's trouble may name its paths, so that goes only to the log."""
+    if type(error) in _STATUSES:
+        return errors.printable(str(error))
+    return (
+        _WORDS.get(status_of(error))
+        or f"{str(getattr(error, 'detail', '')).rstrip('.')}. Check the request."
+    )
+
+
+def error_response(call: Call, error: Exception) -> Response:
+    url, status = call.request.url, status_of(error)
+    if call.request.scope["path"].startswith((API, "/metrics")):
+        headers = (
+            {"www-authenticate": "Bearer"} if status == 401 else getattr(error, "headers", None)
+        )
+        return JSONResponse({"error": explained(error)}, status, headers)
+    if status == 401 and call.request.method == "GET":
+        return redirect("/login?" + urlencode({"next": f"{url.path}?{url.query}".rstrip("?")}))
+    response = page(call, "error.html", message=explained(error))
+    response.status_code = status
+    return response

@@ -1,0 +1,65 @@
+"""The API's OpenAPI document."""
+
+import re
+from collections.abc import Mapping, Sequence
+from typing import Any, get_type_hints
+
+import msgspec
+
+from arena import __version__
+from arena.server.routes import API, Route
+
+_FILE = {
+    "type": "object",
+    "properties": {"file": {"type": "string", "format": "binary"}},
+    "required": ["file"],
+}
+
+
+class Error(msgspec.Struct):
+    """The cause, and the way out."""
+
+    error: str
+
+
+def document(routes: Sequence[Route], number: Mapping[str, object]) -> dict[str, Any]:
+    """`number` is the schema of every parameter in a path."""
+    types = [get_type_hints(route.handler)["return"] for route in routes]
+    (error, *answers), schemas = msgspec.json.schema_components(
+        [Error, *types], ref_template="#/components/schemas/{name}"
+    )
+    paths = dict[str, Any]()
+    for route, answer in zip(routes, answers, strict=True):
+        in_path = re.findall(r"\{(\w+)\}", route.path)
+        operation: dict[str, object] = {
+            "operationId": route.handler.__name__,
+            "summary": route.handler.__doc__,
+            "security": [{"token": []}, *[{}] * (route.who == "anyone")],
+            "parameters": [
+                *({"name": n, "in": "path", "required": True, "schema": number} for n in in_path),
+                *({"name": n, "in": "query", "schema": one} for n, one in route.query.items()),
+            ],
+            "responses": {
+                str(route.status): _json("Done.", answer),
+                "4XX": _json("Refused.", error),
+                "5XX": _json("The server's own trouble.", error),
+            },
+        }
+        if route.body == "bot":
+            content = {"multipart/form-data": {"schema": _FILE}}
+            operation["requestBody"] = {"required": True, "content": content}
+        paths.setdefault(route.path.removeprefix(API), {})[route.method.lower()] = operation
+    return {
+        "openapi": "3.1.0",
+        "info": {"title": "Swoop Arena", "version": __version__},
+        "servers": [{"url": API}],
+        "paths": paths,
+        "components": {
+            "schemas": schemas,
+            "securitySchemes": {"token": {"type": "http", "scheme": "bearer"}},
+        },
+    }
+
+
+def _json(description: str, schema: object) -> dict[str, object]:
+    return {"description": description, "content": {"application/json": {"schema": schema}}}

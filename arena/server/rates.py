@@ -1,0 +1,35 @@
+"""Rate limits. They count by account, and only loosely by address, which a campus may share."""
+
+import time
+
+from limits import parse
+from limits.storage import MemoryStorage
+from limits.strategies import FixedWindowRateLimiter
+
+from arena.errors import OverQuota
+from arena.wording import duration
+
+_LIMITS = {
+    "changes by an account": parse("120/minute"),
+    "changes from an address": parse("600/minute"),
+    "tries at a password": parse("10/15 minutes"),
+    "sign-ups from an address": parse("300/hour"),
+    "replays and downloads by an account": parse("300/minute"),
+    "replays from an address": parse("3000/minute"),
+}
+
+
+class Rates:
+    def __init__(self) -> None:
+        self._limiter = FixedWindowRateLimiter(MemoryStorage())
+
+    def count(self, what: str, key: object) -> None:
+        if not self._limiter.hit(_LIMITS[what], what, str(key)):
+            wait = (
+                self._limiter.get_window_stats(_LIMITS[what], what, str(key)).reset_time
+                - time.time()
+            )
+            raise OverQuota(f"There have been too many {what}. Try again in {duration(wait)}.")
+
+    def forget(self, what: str, key: object) -> None:
+        self._limiter.clear(_LIMITS[what], what, str(key))

@@ -1,0 +1,50 @@
+"""Listen, say where, and serve until a signal comes."""
+
+import socket
+from contextlib import suppress
+
+import uvicorn
+
+from arena.api import Arena
+from arena.competition.invitations import first_link
+from arena.errors import Invalid
+from arena.events.spec import EventSpec
+from arena.records import Notice
+from arena.server.app import make_app
+
+
+def serve(arena: Arena, spec: EventSpec, host: str, port: int, say: Notice) -> None:
+    with _listen(host, port) as listener:
+        shown = {"0.0.0.0": socket.getfqdn, "::": socket.getfqdn}.get(host, lambda: host)()
+        here = f"http://{f'[{shown}]' if ':' in shown else shown}:{listener.getsockname()[1]}"
+        with arena.serve(
+            spec, spec.server.url or here, "arena.server.worker_process"
+        ) as competition:
+            say(
+                f"Serving {spec.name} at {here}" + f", as {competition.url}" * bool(spec.server.url)
+            )
+            with competition.visit() as visit:
+                if link := first_link(visit.database):
+                    say(f"To become its admin, open this link. It works once.\n  {link}")
+            config = uvicorn.Config(
+                make_app(competition),
+                access_log=False,  # it would hold invitations
+                log_level="warning",
+                server_header=False,
+                interface="asgi3",
+                lifespan="off",
+                timeout_graceful_shutdown=2,
+            )
+            with suppress(KeyboardInterrupt):  # which uvicorn raises again, once it has stopped
+                uvicorn.Server(config).run([listener])
+
+
+def _listen(host: str, port: int) -> socket.socket:
+    try:
+        family = socket.AF_INET6 if ":" in host else socket.AF_INET
+        listener = socket.create_server((host, port), family=family, backlog=2048)
+    except (OSError, UnicodeError) as error:
+        reason = str(getattr(error, "strerror", error)).partition(" (")[0]
+        raise Invalid(f"Cannot listen on {host}, port {port}: {reason}. Choose another.") from None
+    listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)  # each connection inherits it
+    return listener

@@ -1,0 +1,102 @@
+"""Who may sign in to the server, and with what. Of a secret, only its hash is kept."""
+
+import hashlib
+import secrets
+import time
+from typing import Literal, NamedTuple
+
+from arena.store.database import Database
+
+Kind = Literal["invitation", "session", "token"]
+DAYS: dict[Kind, int] = {"invitation": 14, "session": 14, "token": 180}  # until it expires
+_MOST_OF_A_KIND = 20  # for one account; the oldest goes
+
+
+class Account(NamedTuple):
+    id: int
+    login: str
+    author: int | None
+    admin: bool
+    password: str | None  # its hash
+
+
+class Credential(NamedTuple):
+    id: int
+    label: str
+    expires: float
+
+
+class Accounts:
+    def __init__(self, database: Database) -> None:
+        self.database = database
+
+    def all(self) -> list[Account]:
+        return self._select("ORDER BY id")
+
+    def find(self, column: Literal["id", "login", "author"], value: int | str) -> Account | None:
+        return next(iter(self._select(f"WHERE {column} = ?", value)), None)
+
+    def add(self, login: str, author: int | None) -> Account:
+        self.database.insert("accounts", login=login, author=author)
+        return self._select("WHERE login = ?", login)[0]
+
+    def make_admin(self, account: Account, admin: bool = True) -> None:
+        self.database.rows("UPDATE accounts SET admin = ? WHERE id = ?", admin, account.id)
+
+    def set_password(self, account: Account, hashed: str | None) -> None:
+        """Its sessions and invitations end."""
+        with self.database.transaction():
+            self.database.rows("UPDATE accounts SET password = ? WHERE id = ?", hashed, account.id)
+            ending = "DELETE FROM credentials WHERE account = ? AND (kind != 'token' OR ? IS NULL)"
+            self.database.rows(ending, account.id, hashed)
+
+    def issue(self, account: Account, kind: Kind, label: str = "") -> str:
+        """Gives the secret, which cannot be had again."""
+        secret, now = f"sw{secrets.token_urlsafe(32)}", time.time()
+        with self.database.transaction():
+            self.database.insert(
+                "credentials",
+                hash=_hash(secret),
+                account=account.id,
+                kind=kind,
+                label=label,
+                expires=now + DAYS[kind] * 86_400,
+            )
+            self.database.rows("DELETE FROM credentials WHERE expires < ?", now)
+            for old in self.credentials(account, kind)[_MOST_OF_A_KIND:]:
+                self.revoke(account, old.id)
+        return secret
+
+    def holder(self, kind: Kind, secret: str) -> Account | None:
+        valid = "SELECT account FROM credentials WHERE hash = ? AND kind = ? AND expires > ?"
+        found = self._select(f"WHERE id = ({valid})", _hash(secret), kind, time.time())
+        return next(iter(found), None)
+
+    def credentials(self, account: Account, kind: Kind) -> list[Credential]:
+        """Newest first."""
+        query = (
+            "SELECT id, label, expires FROM credentials"
+            " WHERE account = ? AND kind = ? AND expires > ? ORDER BY id DESC"
+        )
+        return [
+            Credential(*row) for row in self.database.rows(query, account.id, kind, time.time())
+        ]
+
+    def revoke(self, account: Account, credential: int) -> None:
+        query = "DELETE FROM credentials WHERE account = ? AND id = ?"
+        self.database.rows(query, account.id, credential)
+
+    def revoke_secret(self, secret: str) -> None:
+        self.database.rows("DELETE FROM credentials WHERE hash = ?", _hash(secret))
+
+    def _select(self, rest: str, *values: object) -> list[Account]:
+        query = f"SELECT id, login, author, admin, password FROM accounts {rest}"
+        return [
+            Account(id, login, author, bool(admin), password)
+            for id, login, author, admin, password in self.database.rows(query, *values)
+        ]
+
+
+def _hash(secret: str) -> str:
+    """A fast hash will do, since these secrets are random and long."""
+    return hashlib.sha256(secret.encode(errors="replace")).hexdigest()

@@ -1,0 +1,58 @@
+"""The unrated tables that authors have asked for."""
+
+from collections.abc import Sequence
+from typing import Literal, NamedTuple
+
+from arena.store.database import Database, to_json
+
+
+class Challenge(NamedTuple):
+    id: int
+    author: int
+    asked: float
+    seating: tuple[str, ...]
+    status: Literal["queued", "played", "failed"]
+    attempts: int
+    first_match: int | None
+
+
+class Challenges:
+    def __init__(self, database: Database) -> None:
+        self.database = database
+
+    def add(self, author: int, asked: float, seating: Sequence[str]) -> None:
+        self.database.insert("challenges", author=author, asked=asked, seating=to_json(seating))
+
+    def of(self, author: int, most: int) -> list[Challenge]:
+        """Newest first."""
+        return self._select("WHERE author = ? ORDER BY id DESC LIMIT ?", author, most)
+
+    def holding(self, match: int) -> Challenge | None:
+        found = self._select("WHERE first_match <= ? ORDER BY first_match DESC LIMIT 1", match)
+        return next(
+            (one for one in found if match < (one.first_match or 0) + len(one.seating)), None
+        )
+
+    def queued(self) -> list[Challenge]:
+        return self._select("WHERE status = 'queued' ORDER BY id")
+
+    def counted_since(self, author: int, moment: float) -> list[float]:
+        found = self._select(
+            "WHERE author = ? AND asked > ? AND status != 'failed'", author, moment
+        )
+        return [one.asked for one in found]
+
+    def begin(self, challenge: Challenge) -> None:
+        query = "UPDATE challenges SET attempts = attempts + 1 WHERE id = ?"
+        self.database.rows(query, challenge.id)
+
+    def settle(self, challenge: Challenge, first_match: int | None) -> None:
+        query = "UPDATE challenges SET status = ?, first_match = ? WHERE id = ?"
+        self.database.rows(query, "played" if first_match else "failed", first_match, challenge.id)
+
+    def _select(self, rest: str, *values: object) -> list[Challenge]:
+        query = f"SELECT {', '.join(Challenge._fields)} FROM challenges {rest}"
+        return [
+            Challenge(id, author, asked, self.database.decode(seating, tuple[str, ...]), *more)
+            for id, author, asked, seating, *more in self.database.rows(query, *values)
+        ]

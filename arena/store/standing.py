@@ -1,0 +1,114 @@
+"""A server's standing events. An entrant is an owner, and holds the version that is active."""
+
+import time
+from collections.abc import Iterable, Sequence
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from arena.errors import Conflict, NotFound
+from arena.records import Drawn, Entrant, Outcome, Standing, Table
+from arena.store.database import Database, now, to_json
+from arena.store.events import EVENT_ROWS, StoredEvent
+
+
+class RatingPoint(Struct, frozen=True):
+    at: float
+    version: int
+    tables: int
+    elo: float
+    low: float | None
+    high: float | None
+
+
+class StandingEvent(StoredEvent):
+    def activate(self, entrants: Iterable[Entrant]) -> None:
+        """Add those that are new, and give the others these versions."""
+        with self.database.transaction():
+            names = {entrant.name for entrant in self.entrants()}
+            for entrant in entrants:
+                if entrant.name in names:
+                    change = "program = ?, version = ?"
+                    self._update_entrant(
+                        entrant.name, change, to_json(entrant.program), entrant.version
+                    )
+                else:
+                    self.add_entrant(entrant, len(names))
+                    names.add(entrant.name)
+
+    def benched(self) -> set[str]:
+        return {name for (name,) in self._rows("name FROM entrants", "AND benched NOT NULL")}
+
+    def set_benched(self, name: str, benched: bool) -> None:
+        self._update_entrant(name, "benched = ?", now() if benched else None)
+
+    def add_played_table(self, drawn: Drawn, outcomes: Sequence[Outcome]) -> Table:
+        """Number a table and its matches, and commit them together, so that none shows early."""
+        seating = tuple(seat.name for seat in outcomes[0].record.seats)
+        with self.database.transaction():
+            if not all(self._rows("1 FROM entrants", "AND name = ?", name) for name in seating):
+                raise Conflict("One of its bots was erased while it was being played.")
+            last, played = self.last_table(), self.last_match()
+            number = last.number + 1 if last else 1
+            table = Table(number, 1, played + 1, seating, drawn=replace(drawn, at=time.time()))
+            self.add_tables([table], played + len(outcomes))
+            for match, outcome in enumerate(outcomes, table.first_match):
+                record = replace(outcome.record, match=match, table=number)
+                self.add_match(replace(outcome, record=record))
+                for seat, one in enumerate(record.summary().seats):
+                    self._insert(
+                        "seats",
+                        name=one.name,
+                        match=match,
+                        seat=seat,
+                        version=one.version,
+                        faults=one.faults,
+                    )
+        return table
+
+    def last_match(self) -> int:
+        return int(self._rows("max(number) FROM matches")[0][0] or 0)
+
+    def last_match_before(self, moment: float) -> int:
+        last = self.last_match()  # first, since more may be stored meanwhile
+        later = "AND json_extract(drawn, '$.at') >= ?"
+        [(first,)] = self._rows("min(first_match) FROM tables", later, moment)
+        return last if first is None else int(first) - 1
+
+    def latest(self, before: int, most: int, bot: str | None, faults: bool = False) -> list[int]:
+        """Match numbers, newest first. `faults` keeps those in which `bot` had one."""
+        if bot is None:
+            last = min(before - 1, self.last_match())
+            return list(range(last, max(0, last - most), -1))
+        rest = f"AND name = ? AND match < ? {'AND faults > 0' * faults} ORDER BY match DESC LIMIT ?"
+        return [match for (match,) in self._rows("match FROM seats", rest, bot, before, most)]
+
+    def history(self, name: str, up_to: int, most: int) -> list[RatingPoint]:
+        """The latest points that rest on no later match, oldest first."""
+        rest = "AND name = ? AND match <= ? ORDER BY match DESC LIMIT ?"
+        rows = self._rows("facts FROM rating_history", rest, name, up_to, most)
+        return [self.database.decode(facts, RatingPoint) for (facts,) in reversed(rows)]
+
+    def add_history(self, match: int, points: dict[str, RatingPoint]) -> None:
+        with self.database.transaction():
+            for name in points.keys() & {entrant.name for entrant in self.entrants()}:
+                facts = to_json(points[name])
+                self._insert("rating_history", if_new=True, name=name, match=match, facts=facts)
+
+    def delete_logs(self, name: str, kept_versions: Iterable[int]) -> None:
+        self.database.rows(
+            "DELETE FROM logs WHERE (event, match, seat) IN (SELECT event, match, seat FROM seats"
+            " WHERE event = ? AND name = ? AND version NOT IN (SELECT value FROM json_each(?)))",
+            *(self.id, name, to_json(list(kept_versions))),
+        )
+
+
+def standing_events(database: Database) -> dict[Standing, StandingEvent]:
+    events = (StandingEvent(database, row) for row in database.rows(EVENT_ROWS))
+    return {event.settings.standing: event for event in events if event.settings.standing}
+
+
+def standing_event(database: Database, kind: Standing = "ladder") -> StandingEvent:
+    if event := standing_events(database).get(kind):
+        return event
+    raise NotFound(f"There is no {kind} here. Start the server.")
