@@ -1,0 +1,68 @@
+"""How often each plan finds the best of 60 bots. It prints the table of docs/events.md."""
+
+import math
+import sys
+from dataclasses import replace
+from functools import partial
+from itertools import combinations
+from multiprocessing import Pool
+from statistics import fmean
+
+from simulated import Simulated
+from tabulate import tabulate
+
+from arena.bots.samples import bundled
+from arena.events.event_file import read_event_file
+from arena.events.spec import EventSpec, StageSpec
+from arena.rating.elo import rate
+from arena.rating.ratings import MEAN
+
+CHAMPIONSHIP = read_event_file(bundled("tournaments") / "championship.yaml")
+QUALIFIER = StageSpec(format="swiss", rounds=6)
+PLANS = {
+    "`championship.yaml`": CHAMPIONSHIP,
+    "round-robin, 1 cycle": EventSpec(rounds=1),
+    "Swiss, 20 rounds": EventSpec(format="swiss", rounds=20),
+    "knockout, 2 cycles": EventSpec(format="knockout"),
+    "knockout, 10 cycles": EventSpec(format="knockout", rounds=10),
+    "Swiss, 6 rounds; knockout of 16, 30 cycles": replace(
+        CHAMPIONSHIP, stages=(QUALIFIER, StageSpec(format="knockout", keep=16, rounds=30))
+    ),
+}
+
+
+def judge(spec, seed):
+    """The matches, and the columns that docs/events.md explains."""
+    event = Simulated(spec, 60, seed).play()
+    truth, order = event.world.elo, event.order()
+    top = order[:4]
+    ratings = [one for one in rate(event.world.finishes) if one.bot in top]
+    gaps = [one for one in rate(event.world.finishes, anchor=top[0]) if one.bot in top[1:]]
+    shift = MEAN - truth[int(top[0])]
+    return (
+        len(event.world.finishes),
+        truth[int(top[0])] == max(truth),
+        fmean(truth[int(one)] > truth[int(other)] for one, other in combinations(order, 2)),
+        fmean(holds(one, truth[int(one.bot)]) for one in ratings),
+        fmean(one.elo - truth[int(one.bot)] for one in ratings),
+        fmean(holds(one, truth[int(one.bot)] + shift) for one in gaps),
+    )
+
+
+def holds(rating, truth):
+    return (rating.low or -math.inf) <= truth <= (rating.high or math.inf)
+
+
+def main(events=500, only=""):
+    rows, forms = [], (",.0f", ".1%", ".0%", ".0%", "+.0f", ".0%")
+    with Pool() as pool:
+        for name, spec in PLANS.items():
+            if only in name:
+                results = pool.map(partial(judge, spec), range(int(events)))
+                rows.append((name, *map(format, map(fmean, zip(*results, strict=True)), forms)))
+    headings = ("60 bots at tables of 4", "Matches", "Winner", "Pairs", "Ranges", "Bias", "Gaps")
+    print(tabulate(rows, headings, "github", disable_numparse=True))
+
+
+if __name__ == "__main__":
+    main(*sys.argv[1:])
