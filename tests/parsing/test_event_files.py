@@ -5,7 +5,7 @@ import json
 import pytest
 
 from arena.bots.bundle import read_bundle
-from arena.errors import BadInput
+from arena.errors import BadInput, Invalid
 from arena.events.event_file import read_event_file
 
 CLEAN = """name: Zoë's cup
@@ -97,3 +97,37 @@ def test_an_assumed_code_page_is_remarked_on(tmp_path):
         (tmp_path / "e.yaml").write_bytes(CLEAN.encode(code))
         read_event_file(tmp_path / "e.yaml", notices.append)
     assert len(notices) == 1 and 'Windows-1252 was assumed: "Zoë"' in notices[0]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "2027-03-01 18:00 Europe/Berlin",
+        "2027-03-01T17:00:00Z",
+        "2027-03-01  9:00 -08:00",
+        "2027-03-01 17:00 utc",
+    ],
+)
+def test_a_deadline_as_people_write_it(tmp_path, text):
+    (path := tmp_path / "e.yaml").write_text(f"server:\n  deadline: {text}")
+    assert read_event_file(path).server.deadline.timestamp() == 1803920400
+
+
+@pytest.mark.parametrize(
+    ("line", "words"),
+    [
+        ("deadline: 2027-03-01", "needs a date, a time and a zone"),
+        ("deadline: 2027-03-01 18:00", "needs a date, a time and a zone"),
+        ("deadline: 2027-02-30 18:00 UTC", "no real time"),
+        ("deadline: 2027-07-01 18:00 EST", "unknown zone"),
+        ("deadline: 2027-03-01 18:00 Europe/Berln", "Europe/Berlin"),
+        ("freeze: 2027-10-31 02:30 Europe/Berlin", "the clocks change"),
+        ("freeze: 2027-03-28 02:30 Europe/Berlin", "the clocks change"),
+        ("url: https://example.edu/swoop", "nothing after the host"),
+        ("signup: closed", "unknown signup"),
+    ],
+)
+def test_an_unclear_server_setting_is_refused(tmp_path, line, words):
+    (path := tmp_path / "e.yaml").write_text(f"server:\n  {line}")
+    with pytest.raises(Invalid, match=f"line 2: .*{words}"):
+        read_event_file(path)

@@ -1,13 +1,13 @@
 """The site in a real browser, from disk and from a plain host."""
 
-import shutil
 import threading
 from functools import partial
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 
 import pytest
+from browsers import watched_page
 from harness import SCRIPT
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import expect
 
 pytestmark = pytest.mark.slow
 
@@ -17,12 +17,6 @@ def folder(gala, tmp_path_factory):
     folder = tmp_path_factory.mktemp("host") / "a site"
     gala("site", "--out", folder)
     return folder
-
-
-@pytest.fixture(scope="module")
-def browser():
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=shutil.which("chromium"))
 
 
 @pytest.fixture(params=["file", "http"])
@@ -39,14 +33,8 @@ def address(request, folder):
 
 @pytest.fixture
 def page(browser, address):
-    page, problems = browser.new_page(), []
-    page.on("console", lambda message: message.type == "error" and problems.append(message.text))
-    page.on("pageerror", lambda error: problems.append(error))
-    page.on("dialog", lambda dialog: (problems.append("a name ran"), dialog.dismiss()))
-    page.on("request", lambda sent: sent.url.startswith(address) or problems.append(sent.url))
-    yield page
-    page.close()
-    assert not problems
+    with watched_page(browser, address) as page:
+        yield page
 
 
 def test_navigating_and_sorting(gala, page, address):

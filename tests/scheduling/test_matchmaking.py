@@ -1,0 +1,65 @@
+"""A ladder's matchmaking and ratings, by seeded simulation."""
+
+from collections import Counter
+from statistics import fmean
+
+import pytest
+from ladders import SimulatedLadder, coverage, drift, term
+
+from arena.scheduling.matchmaking import ENOUGH
+
+
+def settled(bots, tables):
+    ladder = SimulatedLadder(1)
+    for number in range(bots):
+        ladder.upload(f"bot {number}", 1000 + 30 * number)
+    ladder.play(tables, fit_every=100)
+    return ladder
+
+
+def test_nobody_starves_while_one_author_uploads_without_end():
+    ladder = settled(30, 100)
+    for _ in range(60):
+        ladder.upload("eager", 2500)
+        ladder.play(5, fit_every=100)
+    last, waits = {}, []
+    for number, table in enumerate(ladder.tables):
+        assert len(set(table)) == 4
+        waits += [number - last.get(name, 0) for name in table]
+        last |= dict.fromkeys(table, number)
+    assert len(last) == 35 and max(*waits, *(400 - at for at in last.values())) <= 5 * 35
+
+
+def test_the_same_code_again_keeps_its_record_and_its_place_in_the_queue():
+    ladder = settled(8, 60)
+    before = ladder.rows()["bot 3"]
+    ladder.upload("bot 3", 2000)
+    assert "bot 3" not in ladder.rows()
+    ladder.upload("bot 3", None, content=before.hash)
+    after = ladder.rows()["bot 3"]
+    assert (after.version, after.elo, after.tables) == (3, before.elo, before.tables)
+    ladder.upload("copier", None, content=before.hash)
+    ladder.play(4)
+    assert sum("copier" in table for table in ladder.tables[60:]) >= 3
+    assert ladder.rows()["copier"].tables <= 4
+
+
+def test_neighbours_even_out_and_it_rests_until_there_is_something_new():
+    ladder = settled(2, 10_000)
+    assert min(row.tables for row in ladder.rows().values()) == ENOUGH
+    before = Counter(pair for t in ladder.tables for pair in zip(t, t[1:] + t[:1], strict=True))
+    assert max(abs(times - before[pair[::-1]]) for pair, times in before.items()) <= 3
+    assert ladder.play(1) == 0
+    ladder.upload("new", 1500)
+    assert ladder.play(1) == 1
+
+
+@pytest.mark.slow
+def test_the_intervals_cover():
+    assert 0.93 <= coverage(map(term, range(20))) <= 0.98
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("flood", [1000, 2000])
+def test_ratings_do_not_drift(flood):
+    assert abs(fmean(drift(seed, flood) for seed in range(4))) < 15

@@ -1,0 +1,89 @@
+"""A term in the browser, from an empty folder to a published final."""
+
+import csv
+import re
+
+import pytest
+from browsers import watched_page
+from harness import bot_source
+from playwright.sync_api import expect
+from servers import PASSWORD, QUICK, Server
+
+pytestmark = pytest.mark.slow
+expect.set_options(timeout=90_000)
+
+
+def join(page, link):
+    page.goto(link)
+    page.get_by_label("A new password").fill(PASSWORD)
+    page.get_by_role("button", name="Set the password").click()
+
+
+def upload(page, source):
+    file = {"name": "bot.py", "mimeType": "text/plain", "buffer": source.encode()}
+    page.locator("input[type=file]").set_input_files(file)
+    page.get_by_role("button", name="Upload").click()
+
+
+def test_a_term(arena, browser):
+    with (
+        Server(arena, QUICK + "cycles: 1", "--jobs", 1) as server,
+        watched_page(browser, server.url) as admin,
+        watched_page(browser, server.url, phone=True) as ada,
+        watched_page(browser, server.url) as visitor,
+    ):
+        join(
+            admin,
+            re.search(
+                r"http\S+", server.process.stdout.readline() + server.process.stdout.readline()
+            )[0],
+        )
+        admin.get_by_role("link", name="People").click()
+        roster = arena.write("class.csv", "id;name;team\n1;Ada;Owls\n2;Bea;Owls\n")
+        admin.locator("input[type=file]").set_input_files(roster)
+        admin.get_by_role("button", name="Load the roster").click()
+        with admin.expect_download() as download:
+            admin.get_by_role("button", name="Get the invitations").click()
+        links = [row["link"] for row in csv.DictReader(download.value.path().open())]
+        visitor.goto(server.url)
+
+        join(ada, links[0])
+        expect(ada.locator("h1")).to_have_text("How to start")
+        source = ada.locator("pre").first.inner_text()
+        ada.get_by_role("link", name="My bot").tap()
+        upload(ada, source)
+        expect(ada.locator("#uploads")).to_contain_text("is version 1")
+        expect(visitor.locator("#board tbody")).to_contain_text("Owls")
+        upload(ada, bot_source("1 / 0"))
+        expect(ada.locator("#uploads")).to_contain_text("Version 1 plays on")
+        upload(ada, bot_source("print('<i>turn', self.turn)"))
+        expect(ada.locator("#versions")).to_contain_text("Go back to it")
+        ada.get_by_label("counter").check()
+        ada.get_by_role("button", name="Challenge").tap()
+        ada.locator("#challenge-list a.watch").first.tap()
+        ada.locator(".entry > a").nth(1).tap()
+        expect(ada.locator("#printed")).to_have_text("<i>turn 2")
+        for path in (
+            "/",
+            "/start",
+            "/me",
+            "/account",
+            "/bot?name=Owls",
+            "/matches",
+            "/logs?bot=Owls",
+        ):
+            ada.goto(server.url + path)
+            assert ada.evaluate("document.documentElement.scrollWidth") <= 360, path
+        join(ada, links[1])
+        ada.get_by_role("link", name="My bot").tap()
+        expect(ada.locator("#standing")).to_contain_text("Version 2 is active")
+
+        admin.get_by_role("link", name="Overview").click()
+        admin.locator("select[name=bot]").select_option("Owls")
+        admin.get_by_role("button", name="Do it").click()
+        expect(ada.locator("#standing")).to_contain_text("benched your bot")
+        admin.get_by_role("button", name="Start the final").click()
+        admin.get_by_role("button", name="Publish it").click(timeout=90_000)
+        visitor.reload()
+        visitor.get_by_role("link", name="Final").click()
+        expect(visitor.locator("tbody")).to_contain_text("Owls")

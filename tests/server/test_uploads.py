@@ -1,0 +1,186 @@
+"""Uploads: their verdicts, limits and quotas, and what the commands do to a running server."""
+
+import re
+import socket
+import sqlite3
+import zipfile
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
+
+import pytest
+from harness import Shell, bot_source, wait_until
+from servers import PASSWORD, QUICK, Server
+
+from swoop import Rules
+from swoop.dealer import deal_cards, table_secret
+
+pytestmark = pytest.mark.slow
+LIMITS = QUICK + (
+    "server: {signup: open, uploads_per_day: 6, upload_mb: 2, storage_mb: 3, challenges_per_day: 1}"
+)
+
+
+@pytest.fixture(scope="module")
+def server(tmp_path_factory):
+    with Server(Shell(tmp_path_factory.mktemp("uploads")), LIMITS, "--jobs", 1) as server:
+        yield server
+
+
+def signed_up(server, name):
+    client = server.client()
+    assert client.send_form("/signup", login=name, name=name, password=PASSWORD).status_code == 303
+    client.token = re.search(r'id="token">(.+?)<', client.send_form("/account/tokens").text)[1]
+    client.headers["Authorization"] = f"Bearer {client.token}"
+    return client
+
+
+def test_push_a_refusal_and_going_back(server):
+    arena, ada = server.arena, signed_up(server, "ada")
+
+    def push(status, token=ada.token):
+        env = arena.env | {"ARENA_TOKEN": token}
+        return arena("push", "mine", "--server", f"{server.url}/", status=status, env=env)
+
+    arena.write("mine/bot.py", bot_source())
+    arena.write("mine/bot.yaml", "name: greedy")
+    assert push(0).stdout.startswith("ada@1 ")
+    first = server.wait_for_tables("ada", 2)
+    arena.write("mine/bot.py", bot_source("print('so far'); 1 / 0"))
+    assert "ZeroDivisionError" in push(1).stdout
+    assert all(words in ada.verdict(2)["reason"] for words in ("position(", "so far", "in choose"))
+    assert "ARENA_TOKEN" in push(2, "wrong").stderr and server.rows()["ada"]["version"] == 1
+    assert ada.submit(bot_source(top="'second'"))["version"] == 2
+    assert ada.send_form("/me/version", version=1).status_code == 303
+    again = server.wait_for_tables("ada", version=3)
+    assert again["hash"] == first["hash"] and again["tables"] >= first["tables"]
+    (arena.folder / "ladder.yaml").write_bytes(ada.get("/api/v1/competition").content)
+    assert "PASS" in arena("check", "ada", "--event", "ladder.yaml", "--matches", 1).stdout
+    assert [ada.send_form("/me/challenge", rival="greedy").status_code for _ in "12"] == [303, 429]
+
+
+def test_a_name_cannot_be_taken(server):
+    signed_up(server, "taken")
+    for login, name in (("TAKEN", "other"), ("other", "Taken"), ("admin", "x"), ("xy", "greedy")):
+        answer = server.client().send_form("/signup", login=login, name=name, password=PASSWORD)
+        assert answer.status_code == 409
+
+
+def test_the_quota_holds_under_concurrent_requests(server):
+    client = signed_up(server, "eager")
+    with ThreadPoolExecutor(20) as threads:
+        answers = list(threads.map(lambda _: client.upload(b"?", "bot.zip"), range(20)))
+    assert sorted(answer.status_code for answer in answers) == [202] * 6 + [429] * 14
+
+
+@pytest.mark.parametrize(("token", "length", "status"), [(False, 1000, 401), (True, 3 << 20, 413)])
+def test_it_answers_before_the_body_is_sent(server, token, length, status):
+    header = f"Authorization: Bearer {signed_up(server, 'early').token}\r\n" if token else ""
+    with socket.create_connection(("127.0.0.1", server.port), 20) as link:
+        start = f"POST /api/v1/submissions HTTP/1.1\r\nHost: x\r\nContent-Length: {length}\r\n"
+        link.sendall(f"{start}{header}\r\n".encode())
+        assert link.recv(12).endswith(b"%d" % status)
+
+
+@pytest.mark.parametrize(("megabytes", "status"), [(1, 202), (64, 413)])
+def test_a_chunked_body_is_cut_off_at_the_limit(server, megabytes, status):
+    sent = []
+
+    def body():
+        yield b'--x\r\nContent-Disposition: form-data; name="file"; filename="a.zip"\r\n\r\n'
+        for _ in range(megabytes):
+            sent.append(1)
+            yield bytes(1 << 20)
+        yield b"\r\n--x--\r\n"
+
+    kind = {"content-type": "multipart/form-data; boundary=x"}
+    answer = signed_up(server, f"chunks{status}").post(
+        "/api/v1/submissions", content=body(), headers=kind
+    )
+    assert answer.status_code == status and len(sent) < 32
+
+
+def test_the_oldest_code_goes_when_storage_is_full(server):
+    client = signed_up(server, "large")
+    verdicts = [client.submit(bot_source(top=f"#{n}" + "x" * 1_200_000)) for n in range(3)]
+    found = [client.get(f"/code?bot=large&version={n}").status_code for n in (1, 2, 3)]
+    assert (
+        found == [404, 200, 200] and not (server.arena.home / "bots" / verdicts[0]["hash"]).exists()
+    )
+    with zipfile.ZipFile(
+        packed := server.arena.folder / "large.zip", "w", zipfile.ZIP_DEFLATED
+    ) as file:
+        file.writestr("bot.py", bot_source(top="#" * 4_000_000))
+    assert "over 3 MB" in client.submit(packed.read_bytes(), "large.zip")["reason"]
+    assert client.get("/code?bot=large&version=2").status_code == 200
+
+
+def test_a_version_that_only_forfeits_is_benched_until_there_is_another(server):
+    client = signed_up(server, "quitter")
+    client.submit(
+        bot_source(f"if self.turn == 1 and view.hand != {check_hand()}: os._exit(1)", "import os")
+    )
+    wait_until(lambda: "so it is benched" in client.get("/me").text, 120)
+    client.submit()
+    wait_until(lambda: "so it is benched" not in client.get("/me").text)
+    server.wait_for_tables("quitter", version=2)
+
+
+def check_hand():
+    """The first hand of the check's match, which is the same for everyone."""
+    return tuple(map(int, deal_cards(table_secret("check-1", 1), 0, 4, Rules())[0].hand))
+
+
+def test_commands_work_while_it_serves(server):
+    arena, name = server.arena, "Wilhelmina Q"
+    client = server.member(name)
+    content = client.submit(bot_source("print('her output')", "'her code'"), f"{name}.py")["hash"]
+    client.send_form("/me/challenge", rival="greedy")
+    server.wait_for_tables(name)
+    assert "her output" in arena("logs", name, "--event", "ladder").stdout
+    assert "Only a server" in arena("results", status=2).stderr
+    assert "arena serve" in arena("resume", "ladder", status=2).stderr
+    assert "Another server" in arena("serve", "term.yaml", "--port", 0, status=1).stderr
+    arena.write("class/newcomer/bot.py", bot_source())
+    arena("import", "class", "--from", "plain")
+    server.wait_for_tables("newcomer")
+    arena("disqualify", "newcomer", "--event", "ladder")
+    wait_until(lambda: "newcomer" not in server.rows())
+    arena("backup", "all.zip")
+    zipfile.ZipFile(arena.folder / "all.zip").extractall(arena.folder / "restored")
+    assert name in arena("--home", "restored", "results", "ladder").stdout
+
+    arena("erase", name, "--yes")
+    wait_until(lambda: name not in server.rows())
+    assert client.get("/api/v1/submissions/1").status_code == 401
+    played = server.visitor.api("matches")["matches"][0]["match"]
+    wait_until(lambda: server.visitor.api("matches")["matches"][0]["match"] > played)
+    assert server.stop() == 0 and not (arena.home / "bots" / content).exists()
+    stored = b"".join(path.read_bytes() for path in arena.home.glob("arena.db*")).lower()
+    assert b"wilhelmina" not in stored and b"newcomer" in stored
+    assert "all agree" in arena("verify", "ladder").stdout
+
+
+def test_restarts_old_logs_and_the_deadline(arena):
+    with Server(arena, QUICK, "--jobs", 1) as server:
+        ada = server.member("ada")
+        ada.submit(bot_source("print('old')"))
+        server.wait_for_tables("ada")
+        old = ada.api("matches", bot="ada")["matches"][0]["match"]
+        ada.submit(bot_source("print('new')"))
+        server.wait_for_tables("ada", version=2)
+        new = ada.api("matches", bot="ada")["matches"][0]["match"]
+        assert ada.api(f"matches/{old}/log")["logs"][0]["entries"] and server.stop() == 0
+        assert "arena delete ladder" in arena("serve", "--port", 0, status=2).stderr
+        with closing(sqlite3.connect(arena.home / "arena.db")) as database, database:
+            database.execute("UPDATE submissions SET submitted = '2020-01-01T00:00:00+00:00'")
+        server.configure(
+            QUICK + "limits: {strikes: 0}\nserver: {deadline: 2021-01-01 9:00 europe/berlin}"
+        )
+        server.start()
+        assert "2021-01-01 09:00 Europe/Berlin" in ada.upload().json()["error"]
+        assert ada.send_form("/me/version", version=1).status_code == 403
+        wait_until(lambda: not ada.api(f"matches/{old}/log")["logs"][0]["entries"])
+        assert ada.api(f"matches/{new}/log")["logs"][0]["entries"] and server.stop() == 0
+        arena("delete", "ladder", "--yes")
+        server.configure("rules: {target: 1}")
+        assert server.start().wait_for_tables("ada")["version"] == 2
