@@ -13,7 +13,7 @@ demo: .venv/.runtime
 test: .venv/.dev
 	$(BIN)/pytest -n auto -m "not slow"
 
-test-slow: .venv/.dev .venv/wheels/.fetched
+test-slow: .venv/.dev .venv/wheels/.fetched .venv/node_modules/axe-core
 	$(BIN)/pytest -m slow --durations=5 -n auto --dist loadfile $(addprefix --ignore=,$(ALONE))
 	$(BIN)/pytest -m slow --durations=5 $(ALONE)
 
@@ -48,6 +48,9 @@ bench-%: .venv/.dev
 .venv/wheels/.fetched: tests/libraries/wheels.txt | $(BIN)/pip
 	$(BIN)/pip download --quiet --only-binary=:all: -c constraints.txt -r $< -d .venv/wheels
 	@touch $@
+
+.venv/node_modules/axe-core: | $(BIN)/pip
+	npm install --silent --no-save --prefix .venv axe-core@4.14.1
 
 $(BIN)/pip:
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and \

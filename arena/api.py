@@ -5,16 +5,18 @@ A front end comes here for everything. Each method takes data and gives data, an
 
 import os
 import tempfile
-from collections.abc import Callable, Collection, Generator, Iterable, Iterator, Sequence
+from collections.abc import Callable, Collection, Generator, Iterable, Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager, ExitStack, closing
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Self
 
+from arena.bots.bundle import read_bundle
 from arena.bots.check import PARTNERS, Checked, check_bot
 from arena.bots.intake import Entry
 from arena.bots.pack import Packed, pack_bot, zip_path
 from arena.bots.resolve import Resolver
+from arena.bots.samples import SAMPLE, sample, sample_names
 from arena.bots.scratch_home import ScratchHome, equip, resolve_table, set_up
 from arena.bots.submit import submit_bots, submitted_name
 from arena.competition import invitations
@@ -42,6 +44,7 @@ from arena.records import Conditions, Entrant, Notice, Outcome, Record, Settings
 from arena.referee.match import SeatedBot
 from arena.referee.requirements import choose_sandbox, require_unix
 from arena.results import bot_results, exports
+from arena.results.aliases import make_aliases, term_aliases
 from arena.results.comparison import Evidence
 from arena.results.csv_output import CsvTable
 from arena.results.event_list import EventLine, event_line, event_lines
@@ -65,6 +68,7 @@ from arena.store.removal import delete_event
 
 if TYPE_CHECKING:
     from arena.competition.competition import Competition
+    from arena.competition.local_play import LocalPlay
 
 
 class Arena:
@@ -120,6 +124,19 @@ class Arena:
     def standings_across(self, names: str, anchor: str | None = None) -> Standings:
         """`names` has commas between the events."""
         return chosen_standings(find_events(self._reader, names), anchor)
+
+    def term(
+        self, names: str | None, earlier: Mapping[str, str] | None, replays: Sequence[range] | None
+    ) -> tuple[dict[str, str], Iterator[Publication]]:
+        """Those events, or else all, oldest first. `earlier` aliases make them anonymous."""
+        events = sorted(find_events(self._reader, names), key=lambda event: event.id)
+        samples = {read_bundle(sample(SAMPLE + name)).program.hash for name in sample_names()}
+        aliases = {} if earlier is None else term_aliases(events, earlier, samples)
+        handles = (EventHandle(self, event) for event in events)
+        return aliases, (
+            publication(one._stored, one._outline(), one._has_points, aliases, replays)
+            for one in handles
+        )
 
     # Submitted bots
 
@@ -222,6 +239,16 @@ class Arena:
         from arena.events import single_match
 
         return single_match.play_with_person(home, seed, "you", seat_person)
+
+    def play_on_web(
+        self, words: Sequence[str], conditions: Conditions, seed: str | None
+    ) -> "LocalPlay":
+        from arena.competition.local_play import LocalPlay
+
+        home = self._scratch_home(words, conditions, people=["You"])
+        home.require_starting(len(words) + 1)
+        self._pool.close()
+        return self._resources.enter_context(closing(LocalPlay(home, seed)))
 
     def compare(
         self, words: Sequence[str], conditions: Conditions, seed: str, tolerance: float, most: int
@@ -372,7 +399,8 @@ class EventHandle:
         return exports.export_seats(self._stored), sorted(self._stored.disqualified())
 
     def publication(self, anonymous: bool, replays: Sequence[range] | None) -> Publication:
-        return publication(self._stored, self._outline(), self._has_points, anonymous, replays)
+        aliases = make_aliases(self._stored) if anonymous else {}
+        return publication(self._stored, self._outline(), self._has_points, aliases, replays)
 
     def gradebook(self) -> Gradebook:
         return gradebook(self._stored)

@@ -1,5 +1,3 @@
-import shutil
-
 import pytest
 from harness import GALA, Shell, bot_source, table_in, write
 from hypothesis import HealthCheck, settings
@@ -61,11 +59,3 @@ def watched(tmp_path_factory):
         start = peak_mb(referee)
         table.growth_mb = lambda: peak_mb(referee) - start
         yield table
-
-
-@pytest.fixture(scope="module")
-def browser():
-    from playwright.sync_api import sync_playwright  # which not every run of the tests has
-
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=shutil.which("chromium"))

@@ -87,6 +87,8 @@ def replay(number: int, event_name: str | None, seat: str | None) -> None:
 
 @click.command()
 @event_argument
+@click.option("--events", "chosen", metavar="A,B", help="Publish these events under one index.")
+@click.option("--all", "everything", is_flag=True, help="Publish every event under one index.")
 @click.option("--out", type=FILE, required=True, metavar="DIR", help="The site's folder.")
 @click.option(
     "--replays",
@@ -98,7 +100,13 @@ def replay(number: int, event_name: str | None, seat: str | None) -> None:
     "--key", type=FILE, metavar="FILE", help="Where the real names go.  [default: DIR-key.csv]"
 )
 def site(
-    event_name: str | None, out: Path, replays: str | None, anonymise: bool, key: Path | None
+    event_name: str | None,
+    chosen: str | None,
+    everything: bool,
+    out: Path,
+    replays: str | None,
+    anonymise: bool,
+    key: Path | None,
 ) -> None:
     """Write an event's web site, with replays.
 
@@ -109,17 +117,29 @@ def site(
     Example:
       arena site autumn-cup --out public
     """
-    from arena.site.publish import publish
+    from arena.site.key_file import read_term_key
+    from arena.site.publish import key_path, publish, publish_term
 
     if key and not anonymise:
         raise Invalid("--key goes with --anonymise. Add that, or leave --key out.")
+    if (event_name is not None) + (chosen is not None) + everything > 1:
+        raise Invalid("Name one event, or use --events, or use --all.")
     spans = None if replays is None else _spans(replays)
     with open_arena() as arena:
-        done = publish(arena.event(event_name).publication(anonymise, spans), out, key, arena.home)
+        if everything or chosen is not None:
+            key = key_path(out, key) if anonymise else None
+            aliases, events = arena.term(chosen, read_term_key(key) if key else None, spans)
+            done = publish_term(events, aliases, out, key, arena.home)
+        else:
+            done = publish(
+                arena.event(event_name).publication(anonymise, spans), out, key, arena.home
+            )
     included = f"{plural(done.replays, 'replay')} of {done.matches:,}"
     click.echo(printable(f"Wrote {out / 'index.html'}, with {included}: {done.size / 1e6:.1f} MB."))
     if done.key:
         click.echo(printable(f"The real names are in {done.key}. Keep it private."))
+    if done.named:
+        click.echo(printable(f"Left named, as baselines: {', '.join(done.named)}."))
 
 
 def _spans(text: str) -> list[range]:

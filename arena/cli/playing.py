@@ -76,12 +76,14 @@ def match(
 
 @click.command()
 @click.argument("bots", metavar="[BOT]...", nargs=-1)
+@click.option("--web", is_flag=True, help="Play in your browser.")
 @seed_option
 @rules_option
 @event_file_option
 @no_sandbox_option
 def play(
     bots: tuple[str, ...],
+    web: bool,
     seed: str | None,
     preset: str | None,
     event_file: Path | None,
@@ -103,6 +105,12 @@ def play(
 
     words = [*bots, *["sample:greedy", "sample:counter"][len(bots) :]]
     conditions, out = read_conditions(preset, event_file, notice), console()
+    if web:
+        from arena.server.serving import serve_table
+
+        with open_arena(no_sandbox=no_sandbox) as arena:
+            serve_table(arena.play_on_web(words, conditions, seed), click.echo)
+        return
     try:
         with open_arena(no_sandbox=no_sandbox) as arena:
             record = arena.play(words, conditions, _or_fresh(seed), partial(Person, out)).record

@@ -79,7 +79,7 @@ class Boards:
             listed.setdefault(one.name, []).append(
                 RatedVersion(*facts, rows.get(label(one.name, number)))
             )
-        return Board(standings, listed, last), {key: row.elo for key, row in rows.items()}
+        return Board(standings, listed, last, out), {key: row.elo for key, row in rows.items()}
 
     def _keep_history(self, board: Board) -> None:
         """Often while a version is new, and then hourly."""

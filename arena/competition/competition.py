@@ -6,6 +6,7 @@ from contextlib import ExitStack, closing, contextmanager
 from queue import Empty, SimpleQueue
 
 from arena.competition.ladder_setup import set_up_ladder
+from arena.competition.open_tables import OpenTables, Opponents
 from arena.competition.visit import Visit
 from arena.competition.worker import Orders, Worker
 from arena.errors import Conflict
@@ -21,8 +22,10 @@ from arena.store.standing import standing_events
 class Competition:
     """Any thread may use it."""
 
-    def __init__(self, orders: Orders, url: str, worker: Worker, notice: Notice) -> None:
-        self.spec, self.url = orders.spec, url
+    def __init__(
+        self, orders: Orders, url: str, worker: Worker, tables: OpenTables, notice: Notice
+    ) -> None:
+        self.spec, self.url, self.tables = orders.spec, url, tables
         self._home, self._worker, self._notice = orders.home, worker, notice
         self._idle = SimpleQueue[Database]()
 
@@ -38,7 +41,11 @@ class Competition:
         finally:
             self._idle.put(database)
 
+    def opponents(self, visit: Visit) -> Opponents:
+        return Opponents(visit.opponents())
+
     def close(self) -> None:
+        self.tables.close()
         while not self._idle.empty():
             self._idle.get().close()
 
@@ -63,4 +70,6 @@ def open_competition(
         )
         worker = stack.enter_context(closing(Worker(module, orders)))
         worker.wait_until_ready()
-        yield stack.enter_context(closing(Competition(orders, url, worker, notice)))
+        runner = runner.providing(standing_events(database)["ladder"].settings.environment, notice)
+        tables = OpenTables(runner, orders.spec.conditions())
+        yield stack.enter_context(closing(Competition(orders, url, worker, tables, notice)))

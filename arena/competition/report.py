@@ -19,6 +19,7 @@ class Board(NamedTuple):
     standings: Standings
     versions: dict[str, list[RatedVersion]]  # for every bot, oldest first; a house bot has none
     last_match: int
+    disqualified: set[str]
 
 
 class Report(NamedTuple):

@@ -11,10 +11,12 @@ from typing import Literal, NamedTuple
 
 from msgspec.structs import replace
 
+from arena.competition.ladder_setup import house_bots
 from arena.competition.report import Board, Report
 from arena.errors import Forbidden, NotFound, NotSignedIn
 from arena.events.spec import EventSpec
-from arena.records import Files, Record, Settings, Summary
+from arena.records import Entrant, Files, Record, Settings, Summary
+from arena.results.ladder import active_entrants
 from arena.results.seat_log import SeatLog, seat_log
 from arena.store.accounts import Account
 from arena.store.authors import Author, Authors
@@ -148,6 +150,19 @@ class Visit:
             for number, seat in enumerate(summary.seats)
             if seat.name == bot
         ]
+
+    def opponents(self) -> dict[str, Entrant]:
+        """The bots that they may sit down with: in the freeze, only the house's and theirs."""
+        if not self.account:
+            return {}
+        house = house_bots(self.ladder)
+        out = self.ladder.benched().union(self.ladder.disqualified())
+        return {
+            one.name: one
+            for one in active_entrants(house, Registry(self.database).versions())
+            if self.may_read(one.name)
+            or (one.name not in out and (one in house or not self.sees_frozen))
+        }
 
     def history(self, bot: str) -> list[RatingPoint]:
         return self.ladder.history(bot, self.board.last_match, _MOST_POINTS)

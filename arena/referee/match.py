@@ -1,6 +1,6 @@
 """One match from `hello` to `end`: the authoritative game, and what each fault costs."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from contextlib import ExitStack, closing, suppress
 from functools import lru_cache
 from typing import Protocol
@@ -18,12 +18,14 @@ from arena.records import (
     Usage,
 )
 from arena.referee.faults import BotFault, is_forfeit, plain_move
-from swoop import Cards, IllegalMove, Move, Moved
+from swoop import Cards, Deal, Game, IllegalMove, Move, Moved
 from swoop.dealer import bot_seed, deal_cards
 from swoop.game import game_with, places
 from swoop.messages import PROTOCOL, Choice, End, Failure, Hello, Ready, Reply, Request, Turn
 
 _MAX_DETAIL = 10_000  # characters
+# Told of each deal and each move: the move, every fault so far, and whether the referee moved.
+Watch = Callable[[Game, Deal, Moved | None, Sequence[Fault], bool], None]
 
 
 class SeatedBot(Protocol):
@@ -38,8 +40,10 @@ class SeatedBot(Protocol):
 
 
 class Match:
-    def __init__(self, plan: Plan, start: Callable[[Entrant], SeatedBot]) -> None:
-        self._plan, self._start = plan, start
+    def __init__(
+        self, plan: Plan, start: Callable[[Entrant], SeatedBot], watch: Watch | None = None
+    ) -> None:
+        self._plan, self._start, self._watch = plan, start, watch
         self._players = players = len(plan.seats)
         self._game = game_with(self._deal, players, plan.rules)
         self._bots: dict[int, SeatedBot] = {}
@@ -88,10 +92,14 @@ class Match:
     async def _play_deal(self) -> None:
         game, deal = self._game, self._game.deal
         first, cards = deal.to_move, tuple(map(deal.cards, range(self._players)))
+        if self._watch:
+            self._watch(game, deal, None, self._faults, False)
         while not deal.over:
             seat = deal.to_move
             moved = None if seat in self._forfeits else await self._turn(seat)
             self._moves.append(moved or game.step(plain_move(deal.legal, game.rules)))
+            if self._watch:
+                self._watch(game, deal, self._moves[-1], self._faults, not moved)
         for moved in self._moves:
             self._swoops[moved.seat] += bool(moved.cleared)
             self._pickups[moved.seat] += bool(moved.taken)

@@ -12,7 +12,7 @@ from arena.errors import MachineTrouble
 from arena.records import Entrant, Outcome, Plan, Protection
 from arena.referee.cores import claimed_core
 from arena.referee.hints import hint_for
-from arena.referee.match import Match, SeatedBot
+from arena.referee.match import Match, SeatedBot, Watch
 from arena.referee.timed_bot import TimedBot
 from arena.sandbox import support
 from arena.sandbox.launcher import Launcher
@@ -23,6 +23,7 @@ async def referee(
     launcher: Launcher,
     protection: Protection,
     in_process: Mapping[str, SeatedBot] | None = None,
+    watch: Watch | None = None,
 ) -> Outcome:
     """Play one match. Each seat is a process, unless `in_process` has a bot under its name."""
 
@@ -36,7 +37,7 @@ async def referee(
         process = launcher.start(folder, program, plan.limits.memory_mb, protection, packages)
         return TimedBot(process, plan.limits, plan.log_size, partial(hint_for, program, folder))
 
-    return Outcome(*await Match(plan, start).play(), protection)
+    return Outcome(*await Match(plan, start, watch).play(), protection)
 
 
 def referee_here(plan: Plan, in_process: Mapping[str, SeatedBot]) -> Outcome:

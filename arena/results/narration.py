@@ -15,16 +15,16 @@ def tell_move(event: Moved, aloud: bool = False) -> str:
     """
     move, taken = event.move, plural(len(event.taken), "card")
     if event.flipped:
-        words = f"flipped {_in_words(event.flipped, 1)}"
+        words = f"flipped {in_words(event.flipped, 1)}"
         words += f", too high, and picked up {taken}" if event.taken else ""
     elif move.kind == "play":
-        words = f"played {_in_words(move.rank, move.count) if aloud else move}"
+        words = f"played {in_words(move.rank, move.count) if aloud else move}"
     else:
         words = f"picked up {taken}" if event.taken else "added nothing"
     return words + (" and swooped" if event.cleared else "")
 
 
-def _in_words(rank: Rank, count: int) -> str:
+def in_words(rank: Rank, count: int) -> str:
     one = "an" if rank in (Rank.ACE, Rank.EIGHT) else "a"
     numbers = dict(enumerate((one, "two", "three", "four", "five", "six", "seven", "eight"), 1))
     return f"{numbers.get(count, count)} {spoken(rank, count)}"

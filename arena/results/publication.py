@@ -1,10 +1,12 @@
 """All that an event's web site is made from. It holds no secret, code, log or text of a fault."""
 
 import heapq
-from bisect import bisect
+from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from itertools import groupby
 from statistics import fmean
+from typing import NamedTuple
 
 from msgspec.structs import replace
 
@@ -17,17 +19,28 @@ from arena.results.stage_reports import StageReport, stage_reports
 from arena.results.standings import Standings
 from arena.scheduling.points import Scoreboard
 from arena.store.events import StoredEvent
-from swoop.dealer import derive, table_secret
 
 MOST_REPLAYS = 200
 _MOST_ROUNDS = 40  # to show, or the page would grow with the matches
-SELECTION = "each bot's best match, then its worst, then the tables of the highest-ranked bots"
+_MOST_FAULTY = 50  # matches to list for each bot
+SELECTION = "each bot's first with a fault, its best and its worst, and then the top bots' tables"
 EVERY_MATCH = range(1 << 62)
-RoundRanks = dict[str, tuple[int, float]]  # each bot's rank by Swiss points, and those points
+
+
+class RoundTable(NamedTuple):
+    number: int
+    matches: list[int]
+    points: dict[str, float]  # that each bot got there
+
+
+class Round(NamedTuple):
+    tables: list[RoundTable]
+    points: dict[str, float]  # so far
 
 
 @dataclass(frozen=True)
 class Publication:
+    id: int
     name: str
     started: str
     played: int
@@ -37,7 +50,8 @@ class Publication:
     protections: list[Protection]
     standings: Standings
     profiles: Profiles
-    rounds: dict[int, RoundRanks] | None  # only where the format has points
+    rounds: dict[int, Round] | None  # only where the format has points
+    faulty: dict[str, list[Summary]]  # each bot's first matches with a fault of its own
     hashes: dict[str, str]  # by the name shown, for every entrant
     aliases: Mapping[str, str]  # by the real name; empty unless it is anonymous
     replays: Iterator[Record]  # under the names shown, the most wanted first
@@ -48,16 +62,19 @@ def publication(
     event: StoredEvent,
     stages: Sequence[StageOutline],
     has_points: bool,
-    anonymous: bool,
+    aliases: Mapping[str, str],
     replays: Sequence[range] | None,
 ) -> Publication:
     """The event may still be playing, so every figure comes from one pass over its matches."""
-    aliases = make_aliases(event) if anonymous else {}
+    faulty = defaultdict[str, list[Summary]](list)
     numbers = None if replays is None else _played_among(event, replays)
     profiles, rounds = Profiles(), _Rounds(every=-(-event.settings.rounds // _MOST_ROUNDS))
 
     def gather(summary: Summary) -> None:
         profiles.add(summary)
+        for seat in summary.seats:
+            if seat.faults and len(faulty[seat.name]) < _MOST_FAULTY:
+                faulty[seat.name].append(summary)
         if has_points:
             rounds.add(summary)
 
@@ -66,8 +83,9 @@ def publication(
     ranked = [row.bot for row in standings.rows]
     if numbers is None:
         summaries = (summary.renamed(aliases) for summary in event.rated_summaries())
-        numbers = _selection(ranked, profiles, summaries)
+        numbers = _selection(ranked, profiles, faulty, summaries)
     return Publication(
+        id=event.id,
         name=event.name,
         started=event.created[:10],
         played=event.played(),
@@ -77,19 +95,13 @@ def publication(
         protections=event.protections(),
         standings=standings,
         profiles=profiles,
-        rounds=rounds.ranks(ranked) if has_points else None,
+        rounds=rounds.finish() if has_points else None,
+        faulty=dict(faulty),
         hashes={aliases.get(one.name, one.name): one.program.hash for one in event.entrants()},
         aliases=aliases,
         replays=(_public(event.record(number), aliases) for number in numbers),
         replays_chosen=replays is not None,
     )
-
-
-def make_aliases(event: StoredEvent) -> dict[str, str]:
-    """In an order that only the event's secret gives, so a site made again keeps them."""
-    secret = table_secret(event.seed, 0)
-    names = sorted((one.name for one in event.entrants()), key=lambda n: derive(secret, f"as/{n}"))
-    return {name: f"Bot {n:0{len(str(len(names)))}}" for n, name in enumerate(names, 1)}
 
 
 def _played_among(event: StoredEvent, spans: Sequence[range]) -> list[int]:
@@ -100,13 +112,18 @@ def _played_among(event: StoredEvent, spans: Sequence[range]) -> list[int]:
 
 
 def _selection(
-    ranked: Sequence[str], profiles: Profiles, summaries: Iterable[Summary]
+    ranked: Sequence[str],
+    profiles: Profiles,
+    faulty: Mapping[str, list[Summary]],
+    summaries: Iterable[Summary],
 ) -> list[int]:
     rank = {name: place for place, name in enumerate(ranked)}
     top = heapq.nsmallest(
         MOST_REPLAYS, summaries, lambda one: fmean([rank.get(s.name, len(rank)) for s in one.seats])
     )
-    notable = [profiles.notable(name)[end] for end in (0, -1) for name in ranked]
+    notable = [faulty[name][0].match for name in ranked if name in faulty]
+    notable += [profiles.notable(name)[end] for end in (0, -1) for name in ranked]
+    notable += [one.match for name in ranked for one in faulty.get(name, [])[1:5]]
     wanted = [*notable[: MOST_REPLAYS * 4 // 5], *(summary.match for summary in top)]
     return list(dict.fromkeys(wanted))[:MOST_REPLAYS]
 
@@ -117,29 +134,26 @@ def _public(record: Record, aliases: Mapping[str, str]) -> Record:
 
 
 class _Rounds:
-    """Every bot's points at the end of one round in `every`, and of the last."""
+    """The tables and the points of one round in `every`, and of the last."""
 
     def __init__(self, every: int) -> None:
-        self._board, self._round, self._every = Scoreboard(), 0, every
-        self._points: dict[int, dict[str, float]] = {}
+        self._board, self._every = Scoreboard(), every
+        self._rounds, self._open = dict[int, Round](), list[Summary]()
 
     def add(self, summary: Summary) -> None:
-        if summary.round != self._round:
-            if self._round % self._every == 0:
-                self._end_round()
-            self._round = summary.round
+        if self._open and summary.round != self._open[0].round:
+            if self._open[0].round % self._every == 0:
+                self.finish()
+            self._open.clear()
+        self._open.append(summary)
         self._board.add(summary.finish())
 
-    def ranks(self, bots: Sequence[str]) -> dict[int, RoundRanks]:
-        """Equal points share a rank."""
-        self._end_round()
-        ranks = {}
-        for number, known in self._points.items():
-            points = {bot: known.get(bot, 0.0) for bot in bots}
-            rising = sorted(points.values())
-            ranks[number] = {b: (1 + len(bots) - bisect(rising, p), p) for b, p in points.items()}
-        return ranks
-
-    def _end_round(self) -> None:
-        if self._round:
-            self._points[self._round] = self._board.points()
+    def finish(self) -> dict[int, Round]:
+        tables = []
+        for number, group in groupby(self._open, lambda summary: summary.table):
+            matches = list(group)
+            points = Scoreboard(one.finish() for one in matches).points()
+            tables.append(RoundTable(number, [one.match for one in matches], points))
+        if tables:
+            self._rounds[self._open[0].round] = Round(tables, self._board.points())
+        return self._rounds

@@ -8,7 +8,7 @@ import hmac
 import logging
 import time
 from collections import defaultdict
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import AsyncExitStack, contextmanager
 from functools import partial
@@ -25,8 +25,17 @@ from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from arena.competition import authoring
 from arena.competition.competition import Competition
+from arena.competition.local_play import LocalPlay
 from arena.errors import ArenaError, Forbidden, NotSignedIn, TooLarge
-from arena.server import account_pages, admin_pages, api_routes, author_pages, metrics, public_pages
+from arena.server import (
+    account_pages,
+    admin_pages,
+    api_routes,
+    author_pages,
+    metrics,
+    play_pages,
+    public_pages,
+)
 from arena.server.bodies import declared_size, read_form
 from arena.server.errors import error_response, explained, status_of
 from arena.server.pages import static_files
@@ -36,7 +45,15 @@ from arena.server.routes import COOKIE, Call, Route, csrf_token
 T = TypeVar("T")
 ROUTES = [
     route
-    for module in (api_routes, metrics, public_pages, account_pages, author_pages, admin_pages)
+    for module in (
+        api_routes,
+        metrics,
+        public_pages,
+        account_pages,
+        author_pages,
+        admin_pages,
+        play_pages,
+    )
     for route in module.routes
 ]
 _ROSTER_MB = 16
@@ -49,9 +66,9 @@ _HEADERS = {
 }
 
 
-def make_app(competition: Competition) -> ASGIApp:
+def make_app(competition: Competition | LocalPlay, served: Sequence[Route] = ROUTES) -> ASGIApp:
     server, by_path = _Server(competition), defaultdict[str, dict[str, Route]](dict)
-    for route in ROUTES:
+    for route in served:
         by_path[route.path][route.method] = route
     routes: list[routing.BaseRoute] = [
         routing.Route(path, partial(server.answer, methods), methods=list(methods))
@@ -78,7 +95,7 @@ async def _with_headers(app: ASGIApp, scope: Scope, receive: Receive, send: Send
 
 
 class _Server:
-    def __init__(self, competition: Competition) -> None:
+    def __init__(self, competition: Competition | LocalPlay) -> None:
         self._competition, self._rates = competition, Rates()
         # Apart, so that pages are served while every writer waits for the store.
         self._readers, self._writers = ThreadPoolExecutor(4), ThreadPoolExecutor(4)
@@ -150,9 +167,9 @@ class _Server:
         with self._call(request, route.is_api) as call:
             visit = call.visit
             visit.require(route.who)
-            if visit.account:
+            if route.is_counted and visit.account:
                 self._rates.count("changes by an account", visit.account.id)
-            else:
+            elif route.is_counted:
                 self._rates.count("changes from an address", call.address)
             if route.body == "bot":
                 authoring.admit_upload(visit, declared_size(request), time.time())
@@ -184,7 +201,7 @@ class _Server:
                     "That token is unknown, revoked or expired. Make a new one on your "
                     "account's page."
                 )
-            yield Call(request, visit, self._rates, cookie)
+            yield Call(request, self._competition, visit, self._rates, cookie)
 
     def _finish(self, call: Call, response: Response) -> Response:
         response.headers["cache-control"] = "no-store"

@@ -43,7 +43,7 @@ def explained(error: Exception) -> str:
 
 def error_response(call: Call, error: Exception) -> Response:
     url, status = call.request.url, status_of(error)
-    if call.request.scope["path"].startswith((API, "/metrics")):
+    if call.request.scope["path"].startswith((API, "/metrics", "/play/state", "/play/move")):
         headers = (
             {"www-authenticate": "Bearer"} if status == 401 else getattr(error, "headers", None)
         )

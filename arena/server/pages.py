@@ -11,6 +11,7 @@ from starlette.staticfiles import StaticFiles
 
 from arena import __version__
 from arena.results.csv_output import CsvTable, write_csv
+from arena.results.name_parts import name_parts
 from arena.server.routes import Call
 from arena.site.templating import environment
 from arena.wording import moment
@@ -46,6 +47,8 @@ def page(call: Call, template: str, **facts: object) -> Response:
         visit=visit,
         csrf=call.csrf_token,
         error=call.error,
+        out=visit.report.live and visit.board.disqualified,
+        parts=lambda name: name_parts(name, visit.board.versions),
         **facts,
     )
     return HTMLResponse(html)
@@ -78,11 +81,14 @@ def csv_download(name: str, table: CsvTable) -> Response:
 
 
 def _nav(call: Call) -> tuple[tuple[str, str], ...]:
+    if not call.visit.report.live:  # there is only a person's table
+        return ()
     account = call.visit.account
     links = {
         ("/", "Leaderboard"): True,
         ("/final/index.html", "Final"): call.visit.state.published,
         ("/matches", "Matches"): True,
+        ("/play", "Play"): True,
         ("/start", "How to start"): True,
         ("/me", "My bot"): account and account.author,
         ("/admin", "Admin"): account and account.admin,

@@ -62,6 +62,7 @@ def bot(call: Call) -> Response:
             history=history,
             chart=history and chart(history),
             matches=visit.matches(name, visit.board.last_match + 1, 12),
+            faulty=visit.matches(name, visit.board.last_match + 1, 6, faults=True),
         )
 
     return shared(call, ("/bot", name), render) if name in visit.board.versions else render()
@@ -84,7 +85,14 @@ def viewer(source: Source, call: Call) -> Response:
         logs = visit.logs(source, number) if visit.account else []
     except Forbidden:
         logs = []
-    return page(call, "match.html", record=record, logs=logs, source=source)
+    return page(
+        call,
+        "match.html",
+        record=record,
+        logs=logs,
+        source=source,
+        script=f"{call.request.scope['path']}/replay.js",
+    )
 
 
 def script(source: Source, call: Call) -> Response:
@@ -93,7 +101,9 @@ def script(source: Source, call: Call) -> Response:
     else:
         call.rates.count("replays from an address", call.address)
     record = call.visit.record(source, call.number("match"))
-    return Response(replay_script(record), media_type="text/javascript")
+    return Response(
+        replay_script(record, call.visit.board.disqualified), media_type="text/javascript"
+    )
 
 
 for _word, _source in SOURCES.items():

@@ -10,6 +10,8 @@ from typing import Any, BinaryIO, Literal, TypeVar
 from starlette.datastructures import FormData, UploadFile
 from starlette.requests import Request
 
+from arena.competition.competition import Competition
+from arena.competition.local_play import LocalPlay
 from arena.competition.visit import Visit, Who
 from arena.errors import Invalid
 from arena.server.rates import Rates
@@ -22,6 +24,7 @@ Handler = TypeVar("Handler", bound=Callable[["Call"], Any])
 @dataclass
 class Call:
     request: Request
+    host: Competition | LocalPlay
     visit: Visit
     rates: Rates
     cookie: str  # a session; or, for a visitor, only what their forms are tied to
@@ -72,6 +75,7 @@ class Route:
     body: Literal["fields", "bot", "roster"] = "fields"
     again: Callable[[Call], Any] | None = None  # the page that shows its error
     status: int = 200
+    is_counted: bool = True  # against the rate of changes
     query: dict[str, dict[str, object]] = field(default_factory=dict)  # as JSON schemas
 
     @property

@@ -1,16 +1,25 @@
 """Listen, say where, and serve until a signal comes."""
 
+import os
 import socket
+import sys
+import threading
+import webbrowser
 from contextlib import suppress
 
 import uvicorn
+from starlette.types import ASGIApp
 
 from arena.api import Arena
 from arena.competition.invitations import first_link
+from arena.competition.local_play import LocalPlay
 from arena.errors import Invalid
 from arena.events.spec import EventSpec
 from arena.records import Notice
+from arena.server import play_pages
 from arena.server.app import make_app
+from arena.server.pages import redirect
+from arena.server.routes import Route
 
 
 def serve(arena: Arena, spec: EventSpec, host: str, port: int, say: Notice) -> None:
@@ -26,17 +35,34 @@ def serve(arena: Arena, spec: EventSpec, host: str, port: int, say: Notice) -> N
             with competition.visit() as visit:
                 if link := first_link(visit.database):
                     say(f"To become its admin, open this link. It works once.\n  {link}")
-            config = uvicorn.Config(
-                make_app(competition),
-                access_log=False,  # it would hold invitations
-                log_level="warning",
-                server_header=False,
-                interface="asgi3",
-                lifespan="off",
-                timeout_graceful_shutdown=2,
-            )
-            with suppress(KeyboardInterrupt):  # which uvicorn raises again, once it has stopped
-                uvicorn.Server(config).run([listener])
+            _run(make_app(competition), listener)
+
+
+def serve_table(local: LocalPlay, say: Notice) -> None:
+    """On this machine only, and on any port that is free."""
+    with _listen("127.0.0.1", 0) as listener:
+        address = f"http://127.0.0.1:{listener.getsockname()[1]}/play"
+        say(f"Your table is at {address}\nPress Ctrl-C when you have finished.")
+        if sys.stdout.isatty() and (
+            sys.platform != "linux" or {"DISPLAY", "WAYLAND_DISPLAY"} & {*os.environ}
+        ):
+            threading.Thread(target=webbrowser.open, args=[address], daemon=True).start()
+        front = Route("GET", "/", "anyone", lambda call: redirect("/play"))
+        _run(make_app(local, [front, *play_pages.routes]), listener)
+
+
+def _run(app: ASGIApp, listener: socket.socket) -> None:
+    config = uvicorn.Config(
+        app,
+        access_log=False,  # it would hold invitations
+        log_level="warning",
+        server_header=False,
+        interface="asgi3",
+        lifespan="off",
+        timeout_graceful_shutdown=2,
+    )
+    with suppress(KeyboardInterrupt):  # which uvicorn raises again, once it has stopped
+        uvicorn.Server(config).run([listener])
 
 
 def _listen(host: str, port: int) -> socket.socket:

@@ -29,7 +29,7 @@ def write_folder(folder: Path, files: Iterable[tuple[str, bytes]]) -> dict[str, 
         folder.mkdir(parents=True, exist_ok=True)
         _write_manifest(folder, old | new)  # so that an interrupted run can be made again
         for number, name in enumerate(sizes):
-            (folder / name).parent.mkdir(exist_ok=True)
+            (folder / name).parent.mkdir(parents=True, exist_ok=True)
             shutil.copyfile(Path(scratch, str(number)), folder / ".arena-site-part")
             os.replace(folder / ".arena-site-part", folder / name)
     for name, digest in old:
@@ -40,9 +40,9 @@ def write_folder(folder: Path, files: Iterable[tuple[str, bytes]]) -> dict[str, 
 
 
 def _in_the_way(folder: Path, name: str) -> bool:
-    parent = (folder / name).parent
-    if parent != folder and os.path.lexists(parent) and (parent.is_symlink() or parent.is_file()):
-        raise _not_ours(parent)
+    for parent in map(folder.joinpath, Path(name).parents[:-1]):
+        if parent.is_symlink() or parent.is_file():
+            raise _not_ours(parent)
     return os.path.lexists(folder / name)
 
 

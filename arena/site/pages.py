@@ -1,10 +1,12 @@
 """Every file of the site. A bot's name is only ever text: its page is named by a number."""
 
 from collections.abc import Iterator
+from functools import cache, partial
 from urllib.parse import quote
 
 from arena import __version__
 from arena.records import Summary
+from arena.results.name_parts import name_parts
 from arena.results.publication import SELECTION, Publication
 from arena.results.scale import Scale
 from arena.site.replays import replay_script
@@ -14,11 +16,11 @@ _MOST_IN_MAP = 100  # bots; the heat map grows with the square of this
 _MOST_REPLAY_BYTES = 30_000_000  # unless the organiser chose them
 
 
-def site_files(event: Publication) -> Iterator[tuple[str, bytes]]:
+def site_files(event: Publication, in_term: bool = False) -> Iterator[tuple[str, bytes]]:
     """Each path, with its content."""
     shown, size = dict[int, Summary](), 0
     for record in event.replays:
-        script = replay_script(record)
+        script = replay_script(record, event.disqualified)
         size += len(script)
         if size > _MOST_REPLAY_BYTES and not event.replays_chosen:
             break
@@ -37,6 +39,7 @@ def site_files(event: Publication) -> Iterator[tuple[str, bytes]]:
         ("stages.html", "Stages" if event.settings.is_staged else "Bracket"): has_stages,
         ("matches.html", "Replays"): True,
         ("about.html", "Rules"): True,
+        ("../index.html", "All events"): in_term,
     }
 
     def match_url(number: int, bot: str | None = None) -> str | None:
@@ -48,6 +51,8 @@ def site_files(event: Publication) -> Iterator[tuple[str, bytes]]:
         home="index.html",
         nav=[link for link, is_there in pages.items() if is_there],
         bot_url=page_of.get,
+        parts=cache(partial(name_parts, others=entrants)),
+        out=event.disqualified,
         match_url=match_url,
         title=event.name,
         subtitle=standings.title.removeprefix(f"{event.name}: "),
@@ -66,9 +71,17 @@ def site_files(event: Publication) -> Iterator[tuple[str, bytes]]:
         )
 
     close, notes = standings.too_close(), standings.all_notes()
-    yield "index.html", page("index.html", scale=Scale.of(rows), close=close, notes=notes)
-    top = [row.bot for row in rows[:_MOST_IN_MAP]]
-    yield "head-to-head.html", page("head-to-head.html", bots=top)
+    yield (
+        "index.html",
+        page(
+            "index.html",
+            scale=Scale.of(rows),
+            close=close,
+            notes=notes,
+            verdict=standings.verdict(),
+        ),
+    )
+    yield "head-to-head.html", page("head-to-head.html", top=rows[:_MOST_IN_MAP])
     why = "those that the organiser chose" if event.replays_chosen else SELECTION
     yield "matches.html", page("matches.html", played=event.played, why=why)
     yield "replay.html", page("replay.html")
@@ -78,12 +91,12 @@ def site_files(event: Publication) -> Iterator[tuple[str, bytes]]:
         page("about.html", outline=event.stages[0].outline if event.stages else None, **about),
     )
     if has_stages:
-        yield "stages.html", page("stages.html", reports=event.stages, out=event.disqualified)
+        yield "stages.html", page("stages.html", reports=event.stages)
     if event.rounds is not None:
-        by_points = sorted(rows, key=lambda row: (row.points, row.opposition), reverse=True)
-        order = [row.bot for row in by_points]
-        yield "rounds.html", page("rounds.html", order=order, rounds=event.rounds)
+        yield "rounds.html", page("rounds.html", rounds=event.rounds)
+        for number, one in event.rounds.items():
+            yield f"round-{number}.html", page("round.html", number=number, tables=one.tables)
     for row in rows:
-        yield page_of[row.bot], page("bot.html", row=row)
+        yield page_of[row.bot], page("bot.html", row=row, faulty=event.faulty.get(row.bot, []))
     for path in sorted(STATIC.iterdir()):
         yield path.name, path.read_bytes()

@@ -1,60 +1,58 @@
-"""The script that holds one replay.
-
-The engine works out every position here, so the viewer only draws. A replay is a script and not
-JSON, because a page that is opened from disk may not fetch.
-"""
+"""The script that holds one replay. It is not JSON, because a page on disk may not fetch."""
 
 import json
+from collections.abc import Collection
 from typing import Any
 
 from arena.records import Record
-from arena.results.narration import tell_move
-from arena.results.playback import Frame, frames
-from swoop import Cards
+from arena.results.frame_data import frame_data
+from arena.results.name_parts import name_parts
+from arena.results.playback import frames
 from swoop.cards import write_cards
 
 
-def replay_script(record: Record) -> bytes:
-    summary = record.summary()
-    data = {
+def replay_script(record: Record, disqualified: Collection[str] = ()) -> bytes:
+    names = [seat.name for seat in record.seats]
+    # A seat's last fault is the one that forfeited.
+    gone = {one.seat: (one.deal, one.move) for one in record.faults if one.seat in record.forfeits}
+    shown = []
+    for frame in frames(record):
+        seat, moment = frame.moved.seat if frame.moved else -1, (frame.deal, frame.move - 1)
+        slipped = any(fault.seat == seat for fault in frame.faults)
+        data = frame_data(frame, by_referee=slipped or (seat in gone and gone[seat] <= moment))
+        forfeits = [seat for seat, at in gone.items() if at == moment]
+        shown.append(data | {"forfeits": forfeits} if forfeits else data)
+    replay = {
         "match": record.match,
-        "names": [seat.name for seat in record.seats],
-        "places": record.places,
-        "winners": [n for n, one in enumerate(summary.seats) if one.name in summary.winners()],
-        "drawn": summary.is_draw,
+        "names": names,
+        "parts": [name_parts(name, names) for name in names],
+        "disqualified": [seat for seat, name in enumerate(names) if name in disqualified],
         "target": record.rules.target,
         "swoopCards": write_cards(record.rules.swoop_ranks),
-        "frames": [_frame(frame) for frame in frames(record)],
+        "result": result_data(record, disqualified),
+        "frames": shown,
     }
-    return f"showReplay({json.dumps(data, separators=(',', ':'))});\n".encode()
+    return f"showReplay({json.dumps(replay, separators=(',', ':'))});\n".encode()
 
 
-def _frame(frame: Frame) -> dict[str, Any]:
-    """Only what changed."""
-    moved = frame.moved
-    if moved is None:
-        return {"dealt": list(map(_cards, frame.cards)), "next": frame.to_move}
-    optional = {
-        "laid": 1 if moved.flipped else moved.move.count,
-        "taken": write_cards(moved.taken),
-        "cleared": write_cards(moved.cleared),
-        "faults": [(fault.seat, fault.kind) for fault in frame.faults],
-        "points": frame.scored and frame.scored.points,
-        "totals": frame.scored and frame.totals,
-        "stalled": frame.scored and frame.scored.stalled,
-    }
+def result_data(record: Record, disqualified: Collection[str] = ()) -> dict[str, Any]:
+    """The places as the standings count them. A disqualified bot has none."""
+    counted = record.summary().without(disqualified)
+    places = {seat.name: counted.shown_place(seat) for seat in counted.seats}
+    rows = [
+        {
+            "seat": number,
+            "place": places.get(seat.name),
+            "total": record.totals[number],
+            "note": "disqualified"
+            if seat.name in disqualified
+            else "forfeit" * (number in record.forfeits),
+        }
+        for number, seat in enumerate(record.seats)
+    ]
+    winners = counted.winners() if len(counted.seats) > 1 else []
     return {
-        "seat": moved.seat,
-        "did": tell_move(moved, aloud=True),
-        "cards": _cards(frame.cards[moved.seat]),
-        "pile": write_cards(frame.pile),
-        "next": frame.to_move,
-    } | {key: value for key, value in optional.items() if value}
-
-
-def _cards(own: Cards) -> str:
-    """Hand, face-up slots and mystery slots, such as `A47K 3-9- 25J-`."""
-    slots = (
-        "".join(write_cards([c]) if c else "-" for c in row) for row in (own.face_up, own.mystery)
-    )
-    return " ".join([write_cards(own.hand), *slots])
+        "rows": sorted(rows, key=lambda row: (row["place"] is None, row["place"])),
+        "winners": [number for number, seat in enumerate(record.seats) if seat.name in winners],
+        "drawn": counted.is_draw and len(counted.seats) > 1,
+    }

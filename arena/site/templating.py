@@ -5,7 +5,7 @@ from pathlib import Path
 import jinja2
 
 from arena.wording import ordinal, plural
-from swoop.cards import spoken
+from swoop.cards import Rank, spoken
 
 STATIC = Path(__file__).with_name("static")
 
@@ -22,4 +22,6 @@ def environment(*more: jinja2.BaseLoader) -> jinja2.Environment:
         lstrip_blocks=True,
     )
     templates.filters.update(plural=plural, ordinal=ordinal, spoken=spoken, percent="{:.1%}".format)
+    templates.globals.update(ranks=list(Rank))
+    templates.tests.update(ranged=lambda rows: any(row.interval() != "-" for row in rows))
     return templates

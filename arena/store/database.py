@@ -52,7 +52,10 @@ class Database:
     def __init__(self, home: Path, *, write: bool = False, notice: Notice = lambda _: None) -> None:
         """Without `write`, a home that does not exist reads as empty, and is not made."""
         self.home, self._path, self._notice = home, home / STORE_FILE, notice
-        self._connection, self._writes = sqlite3.connect(":memory:", isolation_level=None), False
+        self._connection, self._writes = (
+            sqlite3.connect(":memory:", isolation_level=None, check_same_thread=False),
+            False,
+        )
         if write and not has_store(home):
             make_home(home)
         try:

@@ -234,8 +234,11 @@ def find_event(database: Database, name: str | None) -> StoredEvent:
     raise NotFound(f'Only a server has played here. For its ladder, name "{next(iter(events))}".')
 
 
-def find_events(database: Database, names: str) -> list[StoredEvent]:
-    """Those named with commas between them. A name may itself hold a comma."""
+def find_events(database: Database, names: str | None) -> list[StoredEvent]:
+    """Those named with commas between them, which a name may hold too; or all but a server's."""
+    if names is None:
+        find_event(database, None)  # which says so if there is none
+        return [event for event in list_events(database) if not event.settings.standing]
     known, parts, found = {one.name for one in list_events(database)}, names.split(","), []
     while parts:
         runs = (n for n in range(len(parts), 0, -1) if ",".join(parts[:n]).strip() in known)

@@ -43,10 +43,10 @@ def load_bot(folder: str, file: str = "bot.py", code: CodeType | None = None) ->
         exec(code, vars(module))
     else:
         spec.loader.exec_module(module)
-    return _only_bot(module)
+    return only_bot(module)
 
 
-def _only_bot(module: ModuleType) -> type[Bot]:
+def only_bot(module: ModuleType) -> type[Bot]:
     found = {
         value: None
         for value in vars(module).values()

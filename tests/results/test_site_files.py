@@ -4,7 +4,7 @@ import csv
 import re
 
 import pytest
-from harness import SCRIPT, SECRET
+from harness import SCRIPT, SECRET, bot_source
 
 
 def everything(folder):
@@ -59,3 +59,31 @@ def test_it_follows_no_link_and_does_not_publish_the_home(gala, tmp_path):
     gala("site", "--out", tmp_path / "site", status=2)
     assert not list((tmp_path / "elsewhere").iterdir())
     assert "secrets" in gala("site", "--out", ".", status=2).stderr
+
+
+@pytest.mark.slow
+def test_a_terms_anonymous_names_last_and_its_baselines_are_named(arena):
+    def week(number, *names):
+        arena("submit", *(arena.write(f"{name}.py", bot_source()) for name in names))
+        arena(
+            "run",
+            arena.write(
+                f"week-{number}.yaml",
+                "bots: [submitted, sample:greedy]\ncycles: 1\nrules: {target: 1}",
+            ),
+        )
+        said = arena("site", "--all", "--anonymise", "--out", "term").stdout
+        assert "Left named, as baselines: greedy." in said
+        return {
+            row["bot"]: row["alias"]
+            for row in csv.DictReader((arena.folder / "term-key.csv").open())
+        }
+
+    first, second = week(1, "wilhelmina", "xerxes"), week(2, "aloysius")
+    assert first.items() < second.items() and len(set(second.values())) == 3
+    text = everything(arena.folder / "term")
+    assert "greedy" in text and not any(name in text for name in second)
+    assert second["xerxes"] in (arena.folder / "term/event-1/index.html").read_text()
+    arena("site", "--events", "week-2", "--anonymise", "--out", "term")
+    assert not (arena.folder / "term/event-1/index.html").exists()
+    assert second["aloysius"] in (arena.folder / "term/event-2/index.html").read_text()

@@ -79,6 +79,14 @@ TABLE = {
     "GET /code": {"/code?bot={bot}&version=1": (303, 403, 200, 200)},
     "GET /logs": {"/logs?bot={bot}": (303, 403, 200, 200)},
     "GET /logs/{match}": {"/logs/{old}": (303, 403, 200, 200)},
+    "GET /play": {"": OPEN},
+    "GET /play/new": {"": OPEN},
+    "POST /play/new": {"": (400,) * 4},
+    "POST /play/leave": {"": (303,) * 4},
+    "GET /play/state": {"": (404,) * 4},  # test_open_tables tries these with a table
+    "POST /play/move": {"": (404,) * 4},
+    "GET /play/replay": {"": (404,) * 4},
+    "GET /play/replay.js": {"": (404,) * 4},
     "GET /admin": {"": ADMINS},
     "GET /admin/people": {"": ADMINS},
     "GET /admin/actions": {"": ADMINS},
@@ -218,6 +226,10 @@ def test_during_the_freeze_and_after(server):
     assert f"/matches/{new}#" not in server.owner.get("/me").text
     [log] = server.owner.api(f"matches/{new}/log")["logs"]
     assert log["entries"] and not any(entry["position"] for entry in log["entries"])
+    assert ["alert(1)" in one.get("/play/new").text for one in (server.rival, server.owner)] == [
+        False,
+        True,
+    ]
     assert server.rival.send_form("/me/challenge", rival=SCRIPT).status_code == 400
     assert server.rival.send_form("/me/challenge", rival="greedy").status_code == 303
     server.restart(text)

@@ -24,6 +24,7 @@ function replace(part, fresh) {
   Object.assign(part.dataset, fresh.dataset);
   part.replaceChildren(...fresh.childNodes);
   all("table.sortable").forEach(makeSortable);
+  markWide();
   const heading = sorted && all("thead th")[sorted.cellIndex];
   for (let clicks = 0; heading && heading.ariaSort !== sorted.ariaSort && clicks < 2; clicks++) heading.click();
   if (all("details").length === open.length) all("details").forEach((one, at) => (one.open = open[at]));

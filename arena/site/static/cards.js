@@ -23,7 +23,7 @@ function cardFace(rank, isSwoopCard) {
   const [colour, pip] = rank === "*" ? ["#6b2fb3", STAR] : SUITS[RANKS.indexOf(rank) % 4];
   const put = (path, x, y, size, turn = 0) =>
     `<path d="${path}" transform="translate(${x} ${y}) scale(${size}) rotate(${turn})"/>`;
-  const label = { T: "10", "*": "✱" }[rank] ?? rank;
+  const label = written(rank);
   const squeeze = rank === "T" ? 'textLength="24" lengthAdjust="spacingAndGlyphs"' : "";
   const corner = `<text x="15" y="29" ${squeeze}>${label}</text>${put(pip, 15, 43, 0.85)}`;
   let middle = put(pip, 50, 70, 2.3);
@@ -43,6 +43,7 @@ function cardFace(rank, isSwoopCard) {
 }
 
 function defineCards(swoopCards) {
+  defineCards.swoopCards = swoopCards;
   const back = `<rect x="1" y="1" width="98" height="138" rx="9" fill="#fffefb" stroke="#8b918e"/>
     <rect x="7" y="7" width="86" height="126" rx="5" fill="url(#weave)"/>`;
   const symbol = (rank, art) => `<symbol id="card${RANKS.indexOf(rank)}" viewBox="0 0 100 140">${art}</symbol>`;
@@ -59,8 +60,13 @@ function element(tag, className, ...children) {
   return made;
 }
 
+const written = (rank) => ({ T: "10", "*": "✱", "?": "" })[rank] ?? rank;
+const spoken = (rank) => ({ A: "ace", T: "10", J: "jack", Q: "queen", K: "king", "*": "joker", "?": "hidden card" })[rank] ?? rank;
+
 function card(rank, className = "") {
   const made = element("span", `card ${className}`);
-  made.innerHTML = `<svg viewBox="0 0 100 140"><use href="#card${RANKS.indexOf(rank)}"/></svg>`;
-  return Object.assign(made, { role: "img", ariaLabel: rank === "?" ? "hidden card" : rank });
+  made.innerHTML = `<svg viewBox="0 0 100 140" aria-hidden="true"><use href="#card${RANKS.indexOf(rank)}"/></svg>`;
+  made.dataset.rank = written(rank); // shown in place of the picture, where that would be too small
+  made.classList.toggle("star", defineCards.swoopCards.includes(rank));
+  return Object.assign(made, { role: "img", ariaLabel: spoken(rank) });
 }

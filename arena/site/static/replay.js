@@ -7,19 +7,22 @@ let timer = null;
 // Each replay's script calls this. A frame holds what changed, so fill in the rest.
 function showReplay(data) {
   if (data.match !== wanted("match")) return;
-  let last = { deal: 0, totals: data.names.map(() => 0) };
+  let last = { deal: 0, out: [], totals: data.names.map(() => 0) };
   data.frames = data.frames.map((frame, index) => {
     const seats = frame.dealt ?? last.seats.map((cards, seat) => (seat === frame.seat ? frame.cards : cards));
     const place = frame.dealt ? { deal: last.deal + 1, move: 0 } : { deal: last.deal, move: last.move + 1 };
-    return (last = { pile: "", totals: last.totals, ...frame, ...place, seats, at: index });
+    return (last = { pile: "", totals: last.totals, ...frame, ...place, seats, at: index, out: [...last.out, ...(frame.forfeits ?? [])] });
   });
   replay = data;
   defineCards(data.swoopCards);
   byId("heading").textContent = `Match ${data.match}`;
+  if (!byId("viewer").dataset.match) document.title = document.title.replace(/^[^·]*/, `Match ${data.match} `);
+  byId("next-fault").hidden = !data.frames.some((frame) => frame.faults);
   byId("scrub").max = data.frames.length - 1;
-  byId("view").replaceChildren(new Option("All cards", ""), ...data.names.map((name, seat) => new Option(`As ${name}`, seat)));
+  byId("view").replaceChildren(new Option("All cards", ""), ...data.names.map((name, seat) => new Option(`As ${seat}: ${name}`, seat)));
   byId("marks").replaceChildren(...data.frames.filter((frame) => frame.dealt || frame.faults).map((frame) => {
     const mark = element("i", frame.faults ? "fault" : "", frame.faults ? "!" : "");
+    mark.onclick = () => jump(frame.at);
     mark.style.left = `${(100 * frame.at) / (data.frames.length - 1)}%`;
     return mark;
   }));
@@ -33,14 +36,16 @@ function wanted(name) {
 
 function followAddress() {
   pause();
+  clearTimeout(go.settling);
   const match = wanted("match");
   const loaded = replay?.match === match;
   byId("viewer").hidden = !loaded;
   byId("missing").hidden = match !== null;
   if (loaded) {
     viewer = wanted("seat") < replay.names.length ? wanted("seat") : null;
-    const named = replay.names.indexOf(new URLSearchParams(location.hash.slice(1)).get("bot"));
-    if (named >= 0) viewer = named;
+    const asked = new URLSearchParams(location.hash.slice(1));
+    if (replay.names.includes(asked.get("bot"))) viewer = replay.names.indexOf(asked.get("bot"));
+    if (asked.has("fault") && faults().length) return go(faults()[0]);
     const [deal, move] = [wanted("deal") ?? 1, wanted("move") ?? 0];
     go(replay.frames.findLastIndex((frame) => frame.deal < deal || (frame.deal === deal && frame.move <= move)));
   } else if (match !== null) {
@@ -49,18 +54,13 @@ function followAddress() {
   }
 }
 
-function story(frame) {
-  const name = (seat) => element("bdi", "", replay.names[seat]);
-  const line = (kind, ...parts) => element("span", kind, ...parts);
-  if (frame.dealt) return [line("", `Deal ${frame.deal}: `, name(frame.next), " leads")];
-  const lines = (frame.faults ?? []).map(([seat, kind]) => line("fault", "Fault by ", name(seat), `: ${kind}`));
-  lines.push(line("", name(frame.seat), ` ${frame.did}`));
-  if (frame.points) lines.push(frame.stalled ? line("news", "The deal stalled") : line("news", name(frame.seat), " went out"));
-  if (frame === replay.frames.at(-1)) {
-    for (const seat of replay.winners) lines.push(line("news winner", name(seat), " wins the match"));
-    if (!replay.winners.length) lines.push(line("news", replay.drawn ? "The match is drawn" : "Nobody wins: every bot forfeited"));
-  }
-  return lines;
+function told(frame, name = (seat) => element("bdi", "", replay.names[seat])) {
+  const lines = story(replay, frame, name);
+  const { winners, drawn } = replay.result;
+  if (frame !== replay.frames.at(-1)) return lines;
+  if (!winners.length) return [...lines, element("span", "news", drawn ? "The match is drawn" : "Nobody wins")];
+  const names = winners.flatMap((seat) => [" and ", name(seat)]).slice(1);
+  return [...lines, element("span", "news", ...names, winners.length > 1 ? " win the match" : " wins the match")];
 }
 
 function go(index) {
@@ -68,18 +68,31 @@ function go(index) {
   const frame = replay.frames[at];
   drawTable(replay, frame, viewer);
   drawChart(replay, at);
-  byId("caption").replaceChildren(...story(frame));
+  byId("caption").replaceChildren(...told(frame, (seat) => named(replay, seat)).slice(-3));
+  byId("result").replaceChildren(...(frame === replay.frames.at(-1) ? resultTable(replay, replay.result) : []));
   const recent = replay.frames.slice(Math.max(0, at - 15), at + 1).reverse();
-  byId("log").replaceChildren(...recent.map((past) => element("li", "", ...story(past))));
+  byId("log").replaceChildren(...recent.map((past) => element("li", "", ...told(past))));
   const printed = document.querySelectorAll(`.entry[data-deal="${frame.deal}"][data-move="${frame.move}"] > div`);
   byId("printed").replaceChildren(...[...printed].map((entry) => entry.cloneNode(true)));
   byId("where").textContent = `Deal ${frame.deal} of ${replay.frames.at(-1).deal}, move ${frame.move}`;
   byId("scrub").value = at;
   byId("view").value = viewer ?? "";
-  byId("link").href = `#match=${replay.match}&deal=${frame.deal}&move=${frame.move}${viewer === null ? "" : `&seat=${viewer}`}`;
+  byId("copied").replaceChildren();
   // Browsers limit how often the address may change, so wait until the position rests.
   clearTimeout(go.settling);
-  go.settling = setTimeout(() => history.replaceState(null, "", byId("link").href), 250);
+  go.settling = setTimeout(setAddress, 250);
+}
+
+function setAddress() {
+  const { deal, move } = replay.frames[at];
+  history.replaceState(null, "", `#match=${replay.match}&deal=${deal}&move=${move}${viewer === null ? "" : `&seat=${viewer}`}`);
+}
+
+// Where each fault is: those of the seat whose cards are shown, if it has any.
+function faults() {
+  const all = replay.frames.filter((frame) => frame.faults);
+  const own = all.filter((frame) => frame.faults.some(([seat]) => seat === viewer));
+  return (own.length ? own : all).map((frame) => frame.at);
 }
 
 function step() {
@@ -90,7 +103,6 @@ function step() {
 
 function pause() {
   clearTimeout(timer);
-  clearTimeout(go.settling);
   timer = null;
   byId("play").textContent = "Play";
 }
@@ -113,6 +125,19 @@ const ACTIONS = {
   back: () => jump(at - 1),
   nextDeal: () => jump(replay.frames.find((frame) => frame.dealt && frame.at > at)?.at ?? Infinity),
   previousDeal: () => jump(replay.frames.findLastIndex((frame) => frame.dealt && frame.at < at)),
+  nextFault: () => faults().length && jump(faults().find((index) => index > at) ?? faults()[0]),
+  async copyLink() {
+    jump(at);
+    setAddress();
+    try {
+      await navigator.clipboard.writeText(location.href);
+      byId("copied").replaceChildren("Copied");
+    } catch { // a page on plain http has no clipboard
+      const box = Object.assign(element("input", ""), { value: location.href, readOnly: true, ariaLabel: "The link, to copy" });
+      byId("copied").replaceChildren(box);
+      box.select();
+    }
+  },
   start: () => jump(0),
   end: () => jump(Infinity),
   toggle() {
@@ -129,20 +154,27 @@ const ACTIONS = {
 };
 const KEYS = {
   ArrowRight: "forward", ArrowLeft: "back", ArrowDown: "nextDeal", ArrowUp: "previousDeal",
-  Home: "start", End: "end", " ": "toggle", v: "nextView", V: "nextView", f: "fullScreen", F: "fullScreen",
+  Home: "start", End: "end", " ": "toggle", n: "nextFault", v: "nextView", f: "fullScreen",
 };
 
+// A menu keeps ↑ and ↓ only while it is being worked by keyboard. Every other key is the replay's.
+let inMenu = false;
 addEventListener("keydown", (event) => {
-  const elsewhere = event.altKey || event.ctrlKey || event.metaKey || event.target.tagName === "SELECT";
-  if (byId("viewer").hidden || elsewhere || !KEYS[event.key]) return;
+  const action = KEYS[event.key] ?? KEYS[event.key.toLowerCase()];
+  inMenu = event.target.tagName === "SELECT" && ["ArrowUp", "ArrowDown"].includes(event.key);
+  if (byId("viewer").hidden || inMenu || event.altKey || event.ctrlKey || event.metaKey || !action) return;
   event.preventDefault();
-  ACTIONS[KEYS[event.key]]();
+  if (event.target.tagName === "SELECT") event.target.blur();
+  ACTIONS[action]();
 });
+addEventListener("pointerdown", () => (inMenu = false));
+addEventListener("change", ({ target }) => target.tagName === "SELECT" && !inMenu && target.blur());
+addEventListener("resize", () => replay && !byId("viewer").hidden && drawTable(replay, replay.frames[at], viewer));
 for (const button of document.querySelectorAll("[data-do]")) button.onclick = ACTIONS[button.dataset.do];
 byId("scrub").oninput = ({ target }) => jump(Number(target.value));
 byId("view").onchange = ({ target }) => {
   viewer = target.value === "" ? null : Number(target.value);
   go(at);
 };
-addEventListener("hashchange", followAddress);
+addEventListener("hashchange", () => (followAddress(), scrollTo(0, 0)));
 followAddress();

@@ -20,3 +20,15 @@ function makeSortable(table) {
 }
 
 document.querySelectorAll("table.sortable").forEach(makeSortable);
+
+// Says so above whatever is too wide for the window.
+function markWide() {
+  document.querySelectorAll(".sideways").forEach((hint) => hint.remove());
+  for (const panel of document.querySelectorAll(".scroll, .bracket")) {
+    if (panel.scrollWidth <= panel.clientWidth + 1) continue;
+    panel.before(Object.assign(document.createElement("p"), { className: "sideways", textContent: "Scroll sideways for more →" }));
+    panel.tabIndex = 0;
+  }
+}
+markWide();
+addEventListener("resize", markWide);

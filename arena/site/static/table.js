@@ -1,40 +1,95 @@
 // Draws one position on the felt. Every position comes from the engine; no rule is known here.
 const byId = (id) => document.getElementById(id);
 
-function drawSeat(replay, frame, seat, viewer) {
+const isNarrow = () => matchMedia("(max-width: 52rem)").matches;
+
+// A page shortens first the parts of a name that do not tell it from the others.
+function named(match, seat) {
+  const parts = match.parts[seat].map(([text, tells]) => element("span", tells ? "tells" : "", text));
+  return Object.assign(element("bdi", "name", ...parts), { title: match.names[seat] });
+}
+
+// Up to `most` cards are a fan. More would be slivers, so then each rank is shown once, with its count.
+function spread(cards, most, className) {
+  if (cards[0] === "?" || cards.length <= most) {
+    const shown = [...cards].slice(0, cards[0] === "?" ? Math.max(most, 3) : most);
+    return element("div", `fan ${className}`, ...shown.map((rank) => element("span", "", card(rank))));
+  }
+  return element("div", `stacks ${className}`, ...cards.match(/(.)\1*/g).map((run) => {
+    const made = element("span", "", element("b", "", written(run[0])), run.length > 1 ? element("sup", "", `×${run.length}`) : "");
+    made.classList.toggle("star", defineCards.swoopCards.includes(run[0]));
+    return Object.assign(made, { role: "img", ariaLabel: `${run.length} × ${spoken(run[0])}` });
+  }));
+}
+
+function plate(match, frame, seat) {
+  const left = frame.seats[seat].replace(/[- ]/g, "").length;
+  const mark = match.disqualified?.includes(seat) ? "disqualified" : frame.out?.includes(seat) ? "forfeit" : "";
+  return element("div", "plate",
+    element("div", "who", element("i", `token seat${seat}`, String(seat)), named(match, seat)),
+    element("div", "figures",
+      mark ? element("span", "fault", mark) : element("span", "left", `${left} card${left === 1 ? "" : "s"}`),
+      element("span", "", element("b", "total", String(frame.totals[seat])), " pts", element("span", "gain", frame.points ? ` +${frame.points[seat]}` : ""))));
+}
+
+function drawSeat(match, frame, seat, viewer, most) {
   const [hand, faceUp, mystery] = frame.seats[seat].split(" ");
   const open = viewer === null;
   const slots = [...mystery].map((under, slot) => {
     const cards = under === "-" ? [] : [card("?", "under")];
-    if (cards.length && open) cards[0].append(element("b", "peek", under.replace("T", "10")));
+    if (cards.length && open) cards[0].append(element("b", "peek", written(under)));
     if (faceUp[slot] !== "-") cards.push(card(faceUp[slot], "over"));
     return element("span", "slot", ...cards);
   });
-  const cards = [...hand].map((rank) => element("span", "", card(open || viewer === seat ? rank : "?")));
-  const plate = element("div", "plate",
-    element("i", `token seat${seat}`, String(seat)),
-    element("bdi", "name", replay.names[seat]),
-    element("span", "gain", frame.points ? `+${frame.points[seat]}` : ""),
-    element("b", "total", String(frame.totals[seat])));
-  const made = element("div", "seat", plate, element("div", "slots", ...slots),
-    element("div", "fan hand", ...cards, element("small", "", String(hand.length))));
+  const held = spread(open || viewer === seat ? hand : "?".repeat(hand.length), most, "hand");
+  if (held.classList.contains("fan")) held.append(element("small", "", String(hand.length), element("span", "unseen", " in hand")));
+  for (const back of held.querySelectorAll("[aria-label='hidden card']")) back.ariaHidden = true;
+  const made = element("div", "seat", plate(match, frame, seat), element("div", "slots", ...slots), held);
   made.classList.toggle("moved", frame.seat === seat);
   made.classList.toggle("next", frame.next === seat);
-  return Object.assign(made, { id: `seat${seat}` });
+  return Object.assign(made, { id: `seat${seat}`, role: "group", ariaLabel: match.names[seat] });
 }
 
-function drawTable(replay, frame, viewer) {
-  const seats = replay.names.map((_, seat) => drawSeat(replay, frame, seat, viewer));
-  const far = Math.ceil(seats.length / 2);
-  byId("felt").style.setProperty("--across", far);
-  byId("far").replaceChildren(...seats.slice(0, far));
-  byId("near").replaceChildren(...seats.slice(far).reverse()); // so that play goes clockwise
-  const pile = [...(frame.cleared ?? frame.pile)].map((rank) => element("span", "", card(rank)));
-  pile.slice(pile.length - (frame.laid ?? 0)).forEach((place) => place.classList.add("laid"));
+// The top of a long pile is a fan, and the rest is only counted.
+function drawPile(frame) {
+  const cards = frame.cleared ?? frame.pile;
+  const pile = [...cards].slice(isNarrow() ? -6 : -9).map((rank) => element("span", "", card(rank)));
+  pile.slice(Math.max(0, pile.length - (frame.laid ?? 0))).forEach((place) => place.classList.add("laid"));
   const badge = frame.cleared ? "Swoop!" : frame.taken ? `Picked up ${frame.taken.length}` : "";
   byId("pile").replaceChildren(
     element("div", `fan ${frame.cleared ? "cleared" : ""}`, ...(pile.length ? pile : [element("span", "slot")])),
-    ...(badge ? [element("strong", frame.cleared ? "badge swoop" : "badge", badge)] : []));
+    badge ? element("strong", frame.cleared ? "badge swoop" : "badge", badge) : element("small", "", `Pile: ${cards.length}`));
+}
+
+function drawTable(match, frame, viewer) {
+  const far = Math.ceil(match.names.length / 2);
+  const small = isNarrow() || byId("felt").clientWidth / far < 240;
+  const seats = match.names.map((_, seat) => drawSeat(match, frame, seat, viewer, small ? 0 : 12));
+  byId("felt").style.setProperty("--across", far);
+  byId("felt").classList.toggle("small", small);
+  byId("far").replaceChildren(...seats.slice(0, far));
+  byId("near").replaceChildren(...seats.slice(far).reverse()); // so that play goes clockwise
+  drawPile(frame);
+}
+
+// What happened in a frame, a line at a time. `name` makes a seat's name.
+function story(match, frame, name = (seat) => element("bdi", "", match.names[seat])) {
+  const line = (kind, ...parts) => element("span", kind, ...parts);
+  if (frame.dealt) return [line("", `Deal ${frame.deal}: `, name(frame.next), " to lead")];
+  const lines = (frame.faults ?? []).map(([seat, kind]) =>
+    line("fault", "Fault by ", name(seat), `: ${kind}${frame.forfeits?.includes(seat) ? ", which forfeits the match" : ""}`));
+  lines.push(frame.referee ? line("", "For ", name(frame.seat), `, the referee ${frame.did}`) : line("", name(frame.seat), ` ${frame.did}`));
+  if (frame.points) lines.push(frame.stalled ? line("news", "The deal stalled") : line("news", name(frame.seat), " went out"));
+  return lines;
+}
+
+function resultTable(match, result) {
+  const rows = result.rows.map(({ seat, place, total, note }) => element("tr", result.winners.includes(seat) ? "won" : "",
+    element("td", "", String(place ?? "–")), element("td", "text", named(match, seat)),
+    element("td", "", note ? element("small", "alarm", `${note} `) : "", String(total))));
+  const head = element("tr", "", element("th", "", "Place"), element("th", "text", "Player"), element("th", "", "Points"));
+  const forfeit = result.rows.some((row) => row.note === "forfeit") ? "A forfeit is placed last, whatever its total." : "";
+  return [element("table", "", element("thead", "", head), element("tbody", "", ...rows)), forfeit && element("p", "quiet", forfeit)];
 }
 
 // Cards fly from the mover to the pile, and a pile that is taken flies back.
@@ -49,7 +104,7 @@ function animateMove(frame, duration) {
   };
   for (const laid of document.querySelectorAll(".laid .card")) fly(laid, "normal");
   if (frame.taken) {
-    const taken = element("div", "fan taken", ...[...frame.taken].map((rank) => element("span", "", card(rank))));
+    const taken = element("div", "fan taken", ...[...frame.taken].slice(-9).map((rank) => element("span", "", card(rank))));
     byId("pile").append(taken);
     fly(taken, "reverse").onfinish = () => taken.remove();
   }

@@ -4,7 +4,7 @@ import csv
 import re
 
 import pytest
-from browsers import watched_page
+from browsers import assert_accessible, watched_page
 from harness import bot_source
 from playwright.sync_api import expect
 from servers import PASSWORD, QUICK, Server
@@ -45,6 +45,9 @@ def test_a_term(arena, browser):
         with admin.expect_download() as download:
             admin.get_by_role("button", name="Get the invitations").click()
         links = [row["link"] for row in csv.DictReader(download.value.path().open())]
+        assert_accessible(admin)
+        visitor.goto(f"{server.url}/login")
+        assert_accessible(visitor)
         visitor.goto(server.url)
 
         join(ada, links[0])
@@ -63,6 +66,7 @@ def test_a_term(arena, browser):
         ada.locator("#challenge-list a.watch").first.tap()
         ada.locator(".entry > a").nth(1).tap()
         expect(ada.locator("#printed")).to_have_text("<i>turn 2")
+        assert_accessible(ada)
         for path in (
             "/",
             "/start",
@@ -74,11 +78,13 @@ def test_a_term(arena, browser):
         ):
             ada.goto(server.url + path)
             assert ada.evaluate("document.documentElement.scrollWidth") <= 360, path
+            assert_accessible(ada)
         join(ada, links[1])
         ada.get_by_role("link", name="My bot").tap()
         expect(ada.locator("#standing")).to_contain_text("Version 2 is active")
 
         admin.get_by_role("link", name="Overview").click()
+        assert_accessible(admin)
         admin.locator("select[name=bot]").select_option("Owls")
         admin.get_by_role("button", name="Do it").click()
         expect(ada.locator("#standing")).to_contain_text("benched your bot")

@@ -1,0 +1,78 @@
+"""All that a person can select on their turn: what it would do, or why it cannot be done."""
+
+from itertools import product
+from typing import Any
+
+from arena.results.narration import in_words
+from arena.wording import plural
+from swoop import Deal, Move, Rank
+from swoop.cards import spoken
+from swoop.moves import DONE, FLIP, PICKUP
+from swoop.refusals import why_illegal
+
+
+def choices(deal: Deal) -> dict[str, dict[str, Any]]:
+    """By the move's notation. None of it depends on a card that the seat to move cannot see."""
+    own = deal.cards(deal.to_move)
+    plays = [
+        Move.play(rank, hand, face_up)
+        for rank in Rank
+        for hand, face_up in product(
+            *(range(cards.count(rank) + 1) for cards in (own.hand, own.face_up))
+        )
+        if hand or face_up
+    ]
+    return {str(move): _choice(deal, move) for move in (*plays, FLIP, PICKUP, DONE)}
+
+
+def situation(deal: Deal) -> str:
+    if deal.may_join:
+        return f"Add {spoken(deal.may_join, 2)} to your flip, or end your turn."
+    if deal.must_beat:
+        return f"You took the pile, so lead a rank above {spoken(deal.must_beat)}."
+    if not deal.pile:
+        return "Your turn. The pile is empty, so any rank will go."
+    top = deal.pile[-1]
+    pile = (
+        f"Your turn. The pile has {plural(len(deal.pile), 'card')}, with "
+        f"{in_words(top, deal.pile.count(top))} on top"
+    )
+    return pile + (
+        "."
+        if any(move.kind == "play" for move in deal.legal)
+        else ", and you have nothing low enough."
+    )
+
+
+def _choice(deal: Deal, move: Move) -> dict[str, Any]:
+    pile = plural(len(deal.pile), "card")
+    if move in deal.legal:
+        labels = {
+            FLIP: "Flip a mystery card",
+            PICKUP: f"Take the pile ({len(deal.pile)})",
+            DONE: "End your turn",
+        }
+        return {"moves": [str(move)], "label": labels.get(move) or _play_label(deal, move)}
+    if move.kind == "play" and PICKUP in deal.legal:
+        after = deal.copy()
+        after.step(PICKUP)
+        if move in after.legal:
+            what = in_words(move.rank, move.count)
+            warning = (
+                f"That is higher than the pile, so you will first take its {pile} into your hand."
+            )
+            return {
+                "moves": ["pickup", str(move)],
+                "label": f"Take the pile, play {what}",
+                "warning": warning,
+            }
+    own = deal.cards(deal.to_move)
+    reason = why_illegal(move, deal.rules, own, deal.pile, deal.must_beat, deal.may_join).partition(
+        ": "
+    )[2]
+    return {"why": f"{reason[0].upper()}{reason[1:]}."}
+
+
+def _play_label(deal: Deal, move: Move) -> str:
+    swoops = deal.copy().step(move).cleared
+    return f"Play {in_words(move.rank, move.count)}" + " and swoop" * bool(swoops)

@@ -1,0 +1,127 @@
+// Follows the match: asks the server what has happened, and shows it one move at a time.
+let match = null;
+let frame = null;
+let wake = () => {}; // ends the wait that is under way
+let hurried = false;
+
+const wait = (ms) => new Promise((resolve) => ((wake = resolve), ms < Infinity && setTimeout(resolve, ms)));
+
+function draw() {
+  const others = match.names.length - 1;
+  const small = isNarrow() || byId("felt").clientWidth / others < 230;
+  byId("felt").style.setProperty("--others", others);
+  byId("felt").classList.toggle("small", small);
+  byId("far").replaceChildren(...match.names.slice(1).map((_, n) => drawSeat(match, frame, n + 1, 0, small ? 0 : 11)));
+  drawPile(frame);
+  drawOwn(match, frame);
+  byId("caption").replaceChildren(...story(match, frame, (seat) => named(match, seat)));
+}
+
+function note(next) {
+  frame = { pile: "", ...next };
+  byId("log").prepend(element("li", "", ...story(match, frame)));
+  byId("log").children[12]?.remove();
+}
+
+async function show(next, endsMatch) {
+  note(next);
+  draw();
+  const pace = hurried ? 0 : Number(byId("pace").value);
+  if (pace) animateMove(frame, Math.min(450, pace * 0.6));
+  if (pace && frame.cleared) celebrate();
+  const mine = frame.next === 0 && !frame.cleared;
+  if (pace && !mine) await wait(pace * (frame.cleared || frame.points ? 1.6 : frame.taken ? 1.3 : frame.seat ? 1 : 0.7));
+  if (frame.points && !endsMatch) await showScore();
+}
+
+function celebrate() {
+  if (matchMedia("(prefers-reduced-motion: reduce)").matches) return;
+  const banner = Object.assign(element("div", "occasion", "Swoop!"), { ariaHidden: true });
+  byId("felt").append(banner);
+  const keys = { scale: [0.2, 1.1, 1, 1.6], opacity: [0, 1, 1, 0], rotate: ["-20deg", "-4deg", "-4deg", "6deg"] };
+  banner.animate(keys, { duration: 1200, easing: "ease-out" }).onfinish = () => banner.remove();
+  document.querySelector(".cleared").animate({ translate: ["0 0", "0 0", "60vw -10vh"], rotate: ["0deg", "0deg", "50deg"] }, { duration: 1200, fill: "forwards" });
+}
+
+function open(title, ...content) {
+  byId("score-title").textContent = title;
+  byId("score-table").replaceChildren(...content);
+  byId("score").showModal();
+}
+
+function dealTable() {
+  const head = element("tr", "", element("th", "text", "Player"), element("th", "", "This deal"), element("th", "", "Total"));
+  const rows = match.names.map((_, seat) => element("tr", !frame.stalled && seat === frame.seat ? "won" : "",
+    element("td", "text", named(match, seat)), element("td", "", `+${frame.points[seat]}`), element("td", "", String(frame.totals[seat]))));
+  return element("table", "", element("thead", "", head), element("tbody", "", ...rows));
+}
+
+const dealTitle = () => (frame.stalled ? `Deal ${frame.deal} stalled` : `${match.names[frame.seat]} won deal ${frame.deal}`);
+
+function showScore() {
+  open(dealTitle(), dealTable());
+  hurried = false;
+  return new Promise((resolve) => (byId("score").onclose = resolve));
+}
+
+function showEnd(title, ...content) {
+  byId("next-deal").hidden = true;
+  byId("after").hidden = false;
+  byId("after").firstChild.hidden = !match?.result;
+  byId("hurry").hidden = true;
+  byId("says").replaceChildren(`${title}. `, Object.assign(element("a", "", "Play again"), { href: "/play/new" }));
+  open(title, ...content);
+}
+
+async function act(word) {
+  const choice = turn?.choices[word];
+  if (!choice?.moves) return choice && say(choice.why, true);
+  const body = new URLSearchParams({ csrf: byId("table").dataset.csrf, turn: turn.id, move: word });
+  turn = null;
+  select([]);
+  const answer = await fetch("/play/move", { method: "POST", body }).catch(() => null);
+  if (answer?.status === 403) location.reload(); // they have signed in or out meanwhile
+  wake();
+}
+
+async function follow() {
+  for (let next = null; ; ) {
+    const answer = await fetch(`/play/state${next ? `?next=${next}` : ""}`).catch(() => null);
+    if (answer?.status === 404) return showEnd("This table has closed", element("p", "", "It was left idle, or the server was restarted."));
+    if (!answer?.ok) {
+      say("The server cannot be reached. Trying again…", true);
+      await wait(2000);
+      continue;
+    }
+    match = await answer.json();
+    if (!next) {
+      defineCards(match.swoopCards);
+      if (match.frames.length > 8) match.frames.splice(0, match.frames.length - 1).forEach(note); // after a reload
+    }
+    // Whether a deal's last move also ended the match is known only with what follows it.
+    if (match.frames.at(-1)?.points && !match.result && !match.failed) match.frames.pop(), match.next--;
+    next = match.next;
+    byId("hurry").hidden = !match.frames.length;
+    for (const one of match.frames) await show(one, one === match.frames.at(-1));
+    if (match.failed) return showEnd("The table broke down", element("p", "", "That was the server's fault."));
+    if (match.result) {
+      const { winners, rows, drawn } = match.result;
+      const title = drawn ? "The match is drawn" : winners.includes(0) ? "You won the match" : `You placed ${rows.find((row) => !row.seat).place} of ${rows.length}`;
+      return showEnd(title, ...resultTable(match, match.result), element("details", "", element("summary", "", dealTitle()), dealTable()));
+    }
+    if (match.turn) {
+      const lost = [document.body, byId("hurry"), byId("play")].includes(document.activeElement);
+      [turn, hurried, byId("hurry").hidden] = [match.turn, false, true];
+      if (frame.cleared) frame = { ...frame, cleared: undefined, laid: 0 };
+      draw();
+      if (lost) byId("own").querySelector(".can, .costly")?.focus({ preventScroll: true });
+    }
+    await wait(match.turn ? Infinity : match.frames.length ? 0 : 60);
+  }
+}
+
+byId("hurry").onclick = () => ((hurried = true), wake());
+byId("pace").value = localStorage.pace ?? byId("pace").value;
+byId("pace").onchange = ({ target }) => (localStorage.pace = target.value);
+byId("how").open = !isNarrow();
+follow();

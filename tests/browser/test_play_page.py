@@ -1,0 +1,112 @@
+"""A person at the table, through whole matches."""
+
+import re
+
+import pytest
+from browsers import assert_accessible, count, text, wait_for, watched_page
+from harness import Shell, bot_source, wait_until
+from processes import alive, descendants
+
+pytestmark = pytest.mark.slow
+READY = "#hint:enabled, dialog[open]"
+
+
+@pytest.fixture(scope="module")
+def address(tmp_path_factory):
+    arena = Shell(tmp_path_factory.mktemp("play"))
+    arena.write("mine.py", bot_source())
+    arena.write("short.yaml", "rules: {preset: open, target: 70}")
+    with arena.start("play", "--web", "mine.py", "--event", "short.yaml", "--seed", 1) as run:
+        try:
+            yield re.search(r"(http\S+)/play", run.stdout.readline())[1]
+        finally:
+            family = descendants(run.pid)
+            run.terminate()
+        assert "Traceback" not in run.communicate()[1]
+    wait_until(lambda: not any(map(alive, family)), 5)
+
+
+def sit_down(page, address):
+    page.goto(f"{address}/play/new")
+    page.click("button.main")
+    wait_for(page, "#pace")
+    page.select_option("#pace", "0")
+    wait_for(page, READY)
+
+
+def by_keyboard(page):
+    page.keyboard.press("h")
+    page.keyboard.press("Enter")
+
+
+def by_pointer(page, press):
+    """The last card that can be played, and another of its rank if that can go too."""
+    cards = "[...document.querySelectorAll('#own button')]"
+    page.evaluate(f"{cards}.findLast((one) => one.matches('.can'))?.setAttribute('id', 'chosen')")
+    is_card = count(page, "#chosen[aria-pressed]")
+    press("#chosen" if count(page, "#chosen") else "#done:not([hidden]), #pickup:not([hidden])")
+    if is_card:
+        wait_for(page, "#play:enabled")
+        press("#play")
+
+
+def test_a_whole_match_by_keys_taps_and_clicks(either, address):
+    page, deals = either, 1
+    sit_down(page, address)
+    assert "mine" in text(page, "#seat1 .plate") and "East" in text(page, "#seat2 .plate")
+    for step in range(600):
+        wait_for(page, READY)
+        if count(page, "#after:not([hidden])"):
+            break
+        if count(page, "dialog[open]"):
+            assert (
+                re.search(rf"[Dd]eal {deals}", text(page, "#score-title"))
+                and count(page, "#score tbody tr") == 3
+            )
+            deals += 1
+            page.keyboard.press("Enter")
+            continue
+        if step == 5:
+            felt = text(page, "#own")
+            page.reload()
+            wait_for(page, READY)
+            assert text(page, "#own") == felt
+        page.evaluate("document.querySelector('#log li').className = 'seen'")
+        by_keyboard(page) if step % 4 > 1 or step > 16 else by_pointer(
+            page, (page.tap, page.click)[step % 2]
+        )
+        wait_for(page, "#log li:first-child:not(.seen)")
+    assert re.match("You won|You placed", text(page, "#score-title"))
+    places = text(page, "#score-table table")
+    page.click("#after a")
+    wait_for(page, "#where", f"Deal 1 of {deals}")
+    page.keyboard.press("End")
+    assert text(page, "#result table") == places
+
+
+def test_it_says_why_not_and_warns_before_the_pile_is_taken(browser, address):
+    with watched_page(browser, address, phone=True) as page:
+        page.goto(f"{address}/play/new")
+        assert_accessible(page)
+        sit_down(page, address)
+        assert page.evaluate("document.documentElement.scrollWidth") <= 360
+        page.keyboard.press("f")
+        assert "all covered" in text(page, "#says")
+        for _ in range(30):
+            if count(page, ".held .costly"):
+                break
+            by_keyboard(page)
+            wait_for(page, READY)
+        before, pile = count(page, ".held button"), int(text(page, "#pile small").split()[-1])
+        page.locator(".held .costly").first.tap()
+        assert "you will first take" in text(page, "#says")
+        assert_accessible(page)
+        cookies = page.context.storage_state()
+        page.tap("#play")
+        wait_for(page, READY)
+        assert count(page, ".held button") == before + pile - 1
+    with watched_page(browser, address, storage_state=cookies) as page:  # as after a restart
+        page.goto(address)
+        wait_for(page, READY)
+        assert count(page, ".held button") == before + pile - 1
+        assert_accessible(page)
