@@ -15,6 +15,7 @@ from arena.parsing.names import check_name, name_key, split_version
 from arena.pools.runner import Runner
 from arena.records import Conditions, Notice
 from arena.store.authors import Authors, HandIn
+from arena.store.events import list_events
 from arena.store.registry import Registry
 
 
@@ -31,10 +32,13 @@ def submit_bots(
     name = name if name is None else check_name(name)
     authors = Authors(registry.database)
     owners = authors.owners()
+    house = {bot for event in list_events(registry.database) for bot in event.settings.house}
     for entry in entries:  # every name first, so that two of one name are both refused
         with refusing(entry):
             entry.name = name_key(name or "")
             _name(entry, name, entry.read())
+            if entry.name in house:
+                raise Invalid(f'"{entry.name}" is a house bot of the ladder.', Remedy.NAME_THE_BOT)
             if entry.name in owners and name is None:
                 raise Invalid(f'the name "{entry.name}" belongs to an author.', Remedy.NAME_THE_BOT)
         entry.owner = owners[entry.name].name if name and entry.name in owners else ""

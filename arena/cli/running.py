@@ -20,7 +20,7 @@ from arena.cli.options import (
     open_arena,
 )
 from arena.cli.results import show_standings
-from arena.errors import CheckFailed, MachineTrouble
+from arena.errors import CheckFailed, Conflict, MachineTrouble
 from arena.wording import last_line, plural
 
 if TYPE_CHECKING:
@@ -136,7 +136,10 @@ def extend(
     with open_arena(jobs, no_sandbox, cluster) as arena:
         event = arena.event(event_name)
         event.extend(rounds, top)
-        _play(event, cluster, no_sandbox, form)
+        try:
+            _play(event, cluster, no_sandbox, form)
+        except Conflict:  # a server takes up its final at once
+            notice(f"{event.name} is extended, and another process is playing it.")
 
 
 def _play(event: "EventHandle", cluster: str | None, no_sandbox: bool, form: str) -> None:

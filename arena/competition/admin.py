@@ -108,22 +108,22 @@ def shut_out(visit: Visit, number: int) -> None:
     person, account = _person(visit, number)
     with _acting(visit, "shut out", person.name):
         if account:
-            Accounts(visit.database).set_password(account, None)
-            Accounts(visit.database).make_admin(account, False)
+            Accounts(visit.database).shut_out(account)
 
 
 def act_on_bot(visit: Visit, name: str, action: str, why: str) -> None:
-    """A disqualification also holds in the final."""
+    """A disqualification also holds in the final, whose site must not give its reason."""
     ladder, final = visit.ladder, visit.state.final
     events = [ladder, *([find_event(visit.database, final)] if final else [])]
     if action not in BOT_ACTIONS or all(one.name != name for one in ladder.entrants()):
         raise NotFound(f"Name a bot of the ladder, and one of: {some(list(BOT_ACTIONS))}.")
+    reason = printable(" ".join(why.split()))[:300] or None
     with _acting(visit, BOT_ACTIONS[action], name):
         if action in ("bench", "unbench"):
             ladder.set_benched(name, action == "bench")
         for event in events:
             if action == "disqualify":
-                event.disqualify(name, False, printable(" ".join(why.split()))[:300] or None)
+                event.disqualify(name, False, reason if event is ladder else None)
             elif action == "reinstate":
                 event.reinstate(name)
 

@@ -6,6 +6,8 @@ from collections.abc import Sequence
 from datetime import datetime
 from itertools import takewhile
 
+from msgspec.structs import replace
+
 from arena.competition.ladder_setup import house_bots
 from arena.competition.report import Board, RatedVersion
 from arena.competition.work import LOOK, Work
@@ -63,7 +65,11 @@ class Boards:
     def _at_freeze(self, moment: float, versions: Sequence[Submission]) -> Board:
         tally, last = Tally(), self._ladder.last_match_before(moment)
         self._count(tally, 0, last)
-        then = [one for one in versions if _time(one) < moment]
+        then = [
+            replace(one, withdrawn=bool(one.withdrawn_at and _time(one.withdrawn_at) < moment))
+            for one in versions
+            if _time(one.submitted) < moment
+        ]
         return self._board(tally, then, last, {one.name for one in then})[0]
 
     def _board(
@@ -108,11 +114,11 @@ class Boards:
         for one in versions:
             by_name[one.name].append(one)
         for name, own in by_name.items():
-            old = sum(_time(one) < self._expired - _LOG_DAYS * 24 * _HOUR for one in own)
+            old = sum(_time(one.submitted) < self._expired - _LOG_DAYS * 24 * _HOUR for one in own)
             kept = {0, *(first[name, one.program.hash] for one in own[old - 1 :])}
             for event in standing_events(self._database).values() if old > 1 else ():
                 event.delete_logs(name, kept)
 
 
-def _time(version: Submission) -> float:
-    return datetime.fromisoformat(version.submitted).timestamp()
+def _time(stored: str) -> float:
+    return datetime.fromisoformat(stored).timestamp()

@@ -119,6 +119,9 @@ class Checks:
                 return []
             registry.copies.require(Entrant(author.bot, program))
             stored = registry.add(author.bot, program, author.name, "an upload", bring_back=False)
+            for member in Authors(database).all() if author.is_team else ():
+                if member.number in author.members:  # a team has one bot
+                    registry.set_withdrawn(member.bot, True)
             enter_active_versions(database)
             dropped = make_room(author.bot, self._work.spec.server.storage_mb, registry)
             Authors(database).add_hand_in(author.number, HandIn(version=stored.version))

@@ -8,6 +8,7 @@ from collections.abc import Callable
 from contextlib import closing
 from pathlib import Path
 
+from arena.bots.samples import SAMPLE
 from arena.competition.ladder_setup import house_bots
 from arena.competition.work import FINAL, LOOK, Work
 from arena.errors import BadInput, CheckFailed
@@ -48,7 +49,14 @@ class Final:
         database, ladder = self._database, standing_event(self._database)
         registry, out = Registry(database), ladder.disqualified()
         entrants = active_entrants(house_bots(ladder), registry.versions())
-        bots = tuple(BotSpec(e.name, e.name, entrant=e) for e in entrants if e.name not in out)
+        # A challenger may be given by the word that entered it.
+        listed = (one for one in self._work.spec.bots or () if isinstance(one, BotSpec))
+        words = {one.name or Path(one.word.removeprefix(SAMPLE)).stem: one.word for one in listed}
+        bots = tuple(
+            BotSpec(words.get(one.name, one.name), one.name, entrant=one)
+            for one in entrants
+            if one.name not in out
+        )
         seed = secrets.token_hex(16)  # never the file's, which others may have seen
         spec = dataclasses.replace(self._work.spec, name="final", bots=bots, seed=seed)
         try:

@@ -48,10 +48,12 @@ def invite(
 
 
 def on_roster(database: Database) -> list[Author]:
+    """Or everyone, if there is no roster. Nobody who was shut out."""
     people = [one for one in Authors(database).all() if not one.is_team]
     if not people:
         raise NotFound("The arena knows nobody to invite. Load a roster, or name an author.")
-    return [one for one in people if one.listed] or people
+    out = {account.author for account in Accounts(database).all() if account.is_shut_out}
+    return [one for one in [one for one in people if one.listed] or people if one.number not in out]
 
 
 def invite_people(
@@ -79,7 +81,7 @@ def invite_organiser(database: Database) -> Invitation:
 
 def first_link(database: Database) -> str | None:
     """One that makes an admin, until there is an admin who can sign in."""
-    if any(one.admin and one.password for one in Accounts(database).all()):
+    if any(one.admin and one.has_password for one in Accounts(database).all()):
         return None
     return invite_organiser(database).link
 

@@ -10,6 +10,7 @@ from msgspec.structs import replace
 from arena.bots.resolve import ResolvedBot, Resolver, make_ready
 from arena.errors import BadInput, CheckFailed, Invalid, Remedy
 from arena.events.field import resolve_field
+from arena.events.settle import settle
 from arena.events.spec import EventSpec, TopSpec
 from arena.pools.runner import Runner
 from arena.pools.start_check import check_starts
@@ -22,6 +23,8 @@ from arena.store.packages import settled
 from arena.store.registry import Registry
 from arena.store.removal import delete_event
 from arena.store.standing import StandingEvent, standing_events
+from swoop import Rules
+from swoop.rules import MAX_PLAYERS
 
 _SAMPLES = ("greedy", "counter", "random", "lowest")
 _KINDS: tuple[Standing, ...] = ("ladder", "challenges")
@@ -42,6 +45,7 @@ def set_up_ladder(spec: EventSpec, runner: Runner, database: Database, notice: N
         )
     if not ladder and "challenges" in events:  # those of a ladder that was deleted
         delete_event(events.pop("challenges"))
+    _check_stages(spec)
     size = spec.table_size or 4
     try:
         spec.rules.pack(size)
@@ -75,6 +79,16 @@ def set_up_ladder(spec: EventSpec, runner: Runner, database: Database, notice: N
             event.set_settings(own)
             event.activate(house)
         enter_active_versions(database)
+
+
+def _check_stages(spec: EventSpec) -> None:
+    """Against a stand-in field, so that a mistake does not wait for the day of the final."""
+    if spec.stages:
+        sizes = [MAX_PLAYERS, *(stage.keep or 0 for stage in spec.stages)]
+        names = [str(number) for number in range(spec.stages[0].keep or max(sizes))]
+        stages = tuple(dataclasses.replace(stage, challenger=None) for stage in spec.stages)
+        roomy = dataclasses.replace(spec, stages=stages, challenger=names[0], rules=Rules())
+        settle(roomy, names)
 
 
 def house_bots(ladder: StandingEvent) -> list[Entrant]:

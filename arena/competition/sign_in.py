@@ -75,7 +75,7 @@ def sign_up(visit: Visit, login: str, name: str, password: str) -> str:
         keys = {person_key(key) for one in members for key in (one.id, one.email, one.username)}
         if login in {*keys, ORGANISER} or accounts.find("login", login):
             raise Conflict("That username is taken. Choose another.")
-        author = members.add(login, name)
+        author = members.add(login, name, signed_up=True)
         if author.bot != name:
             raise Conflict(
                 "That name is taken, or is kept for the arena's own use. Choose another."
@@ -123,7 +123,7 @@ def _hash(password: str) -> str:
 
 def _is_password(account: Account | None, password: str) -> bool:
     """It takes as long for an account that does not exist."""
-    hashed = account and account.password
+    hashed = account and account.has_password and account.password
     with _hashing, suppress(VerificationError):
         return _hasher.verify(hashed or _nobodys(), name_key(password)) and bool(hashed)
     return False

@@ -39,13 +39,11 @@ class Tables:
         self._work, self._runner, self._database = work, work.local, work.open()
         self._ladder = standing_event(self._database)
         self._unrated = standing_event(self._database, "challenges")
-        self._challenges, self._matchmaker = Challenges(self._database), Matchmaker()
-        for table in self._ladder.tables():
-            assert table.drawn
-            self._matchmaker.add(list(map(label, table.seating, table.drawn.versions)))
+        self._challenges, self._names = Challenges(self._database), set[str]()
         self._playing = dict[Future[Outcome], _Playing]()
         self._players = dict[str, Entrant]()  # by label; those that may be seated
-        self._forfeits, self._quick, self._damaged = Counter[str](), set[str](), set[str]()
+        self._damaged = set[str]()
+        self._recount()
         self._due, self._is_connected = 0.0, False
 
     def step(self) -> None:
@@ -72,8 +70,18 @@ class Tables:
     def _in_play(self, challenges: bool) -> int:
         return sum(bool(table.challenge) == challenges for table in self._playing.values())
 
+    def _recount(self) -> None:
+        self._matchmaker, self._forfeits, self._quick = Matchmaker(), Counter[str](), set[str]()
+        for table in self._ladder.tables():
+            assert table.drawn
+            self._matchmaker.add(list(map(label, table.seating, table.drawn.versions)))
+
     def _look(self) -> None:
         enter_active_versions(self._database)
+        names = {entrant.name for entrant in self._ladder.entrants()}
+        if not names >= self._names:  # one was erased, and another may get its name
+            self._recount()
+        self._names = names
         versions = Registry(self._database).versions()
         out = self._ladder.benched().union(self._ladder.disqualified())
         active = as_players(active_entrants(house_bots(self._ladder), versions), versions)
@@ -145,7 +153,7 @@ class Tables:
             stored = table.event.add_played_table(table.drawn, table.outcomes)
             if table.challenge:
                 self._challenges.settle(table.challenge, stored.first_match)
-        for outcome in table.outcomes:
+        for outcome in () if table.challenge else table.outcomes:  # or a rival could bench a bot
             for seat in outcome.record.summary().seats:
                 key, thinking = (
                     label(seat.name, seat.version),

@@ -58,12 +58,17 @@ class Visit:
         return bool(self.account and self.account.admin)
 
     @cached_property
-    def owner(self) -> Author | None:
-        """The author whose bot is theirs: their team on the roster, or else themselves."""
+    def _own(self) -> list[Author]:
+        """Their team on the roster, any groups that they handed in with, and they themselves."""
         number = self.account and self.account.author
-        authors = Authors(self.database).all() if number else ()
-        teams = (one for one in authors if one.listed and number in one.members)
-        return next(teams, None) or next((one for one in authors if one.number == number), None)
+        authors = Authors(self.database).all() if number else []
+        own = [one for one in reversed(authors) if number in (one.number, *one.members)]
+        return sorted(own, key=lambda one: (not one.is_team, not one.listed))
+
+    @property
+    def owner(self) -> Author | None:
+        """The author whose bot they upload."""
+        return next(iter(self._own), None)
 
     @property
     def author(self) -> Author:
@@ -85,7 +90,7 @@ class Visit:
 
     def may_read(self, bot: str) -> bool:
         """Its code, its output and the text of its faults."""
-        return self.is_admin or bool(self.owner and bot in self.owner.bots)
+        return self.is_admin or any(bot in author.bots for author in self._own)
 
     # What is hidden
 

@@ -135,7 +135,10 @@ def class_results(
     def result(author: Author) -> Result:
         entrant, submission = played.get(author.number, (None, latest.get(author.bot)))
         own = hand_ins[author.number]
-        last = next(reversed([one for one in own if one.at <= event.created] or own), None)
+        earlier = [one for one in own if one.at <= event.created or event.settings.standing]
+        last = next(reversed(earlier or own), None)
+        if event.settings.standing and submission and submission.withdrawn:
+            entrant = None
         if entrant:
             status = "disqualified" if entrant.name in out else "accepted"
         elif submission:

@@ -55,6 +55,17 @@ def _update_people(members: Members, students: Sequence[Student], loaded: Loaded
     for one in left.values():  # another site's list may have other ids for the same students
         if person_key(one.id) not in ids:
             known |= {f" {person_key(key)}": one for key in (one.email, one.username) if key}
+    for one in members:
+        key = person_key(one.id)
+        if key in ids and key not in known and not (one.senders or one.is_team):
+            if one.signed_up:
+                loaded.warnings.append(
+                    f'{one.name} signed up as "{one.id}", which is a student\'s id. Anyone '
+                    f"could have, "
+                    "so they were not joined. Invite the student, and withdraw the other bot."
+                )
+            else:  # the organiser made them, with a token or an invitation
+                known[key] = left[one.number] = members.change(one.number, listed=True)
     for student in students:
         keys = [
             person_key(student.id),

@@ -9,6 +9,7 @@ from arena.store.database import Database
 
 Kind = Literal["invitation", "session", "token"]
 DAYS: dict[Kind, int] = {"invitation": 14, "session": 14, "token": 180}  # until it expires
+_SHUT_OUT = "!"  # in place of a password's hash
 _MOST_OF_A_KIND = 20  # for one account; the oldest goes
 
 
@@ -18,6 +19,14 @@ class Account(NamedTuple):
     author: int | None
     admin: bool
     password: str | None  # its hash
+
+    @property
+    def is_shut_out(self) -> bool:
+        return self.password == _SHUT_OUT
+
+    @property
+    def has_password(self) -> bool:
+        return self.password not in (None, _SHUT_OUT)
 
 
 class Credential(NamedTuple):
@@ -40,15 +49,21 @@ class Accounts:
         self.database.insert("accounts", login=login, author=author)
         return self._select("WHERE login = ?", login)[0]
 
-    def make_admin(self, account: Account, admin: bool = True) -> None:
-        self.database.rows("UPDATE accounts SET admin = ? WHERE id = ?", admin, account.id)
+    def make_admin(self, account: Account) -> None:
+        self.database.rows("UPDATE accounts SET admin = 1 WHERE id = ?", account.id)
 
-    def set_password(self, account: Account, hashed: str | None) -> None:
+    def set_password(self, account: Account, hashed: str) -> None:
         """Its sessions and invitations end."""
         with self.database.transaction():
             self.database.rows("UPDATE accounts SET password = ? WHERE id = ?", hashed, account.id)
-            ending = "DELETE FROM credentials WHERE account = ? AND (kind != 'token' OR ? IS NULL)"
-            self.database.rows(ending, account.id, hashed)
+            ending = "DELETE FROM credentials WHERE account = ? AND kind != 'token'"
+            self.database.rows(ending, account.id)
+
+    def shut_out(self, account: Account) -> None:
+        change = "UPDATE accounts SET password = ?, admin = 0 WHERE id = ?"
+        with self.database.transaction():
+            self.database.rows(change, _SHUT_OUT, account.id)
+            self.database.rows("DELETE FROM credentials WHERE account = ?", account.id)
 
     def issue(self, account: Account, kind: Kind, label: str = "") -> str:
         """Gives the secret, which cannot be had again."""

@@ -36,6 +36,7 @@ class Author(Struct, frozen=True, kw_only=True, omit_defaults=True):
     bot: str
     former_bots: tuple[str, ...] = ()  # from before a roster showed that two authors were one
     listed: bool = False  # on the roster
+    signed_up: bool = False  # at a server, and so chose their own id
     email: str = ""
     username: str = ""
     other_ids: tuple[str, ...] = ()

@@ -19,6 +19,7 @@ class Submission(msgspec.Struct, frozen=True):
     withdrawn: bool
     source: str | None  # the path that it came from, if that is known
     dropped: bool = False  # whether its code was deleted, to make room
+    withdrawn_at: str | None = None
 
 
 class Registry:
@@ -96,6 +97,7 @@ class Registry:
                 bool(out),
                 source,
                 bool(gone),
+                out,
             )
             for name, number, program, who, when, out, source, gone in rows
         ]

@@ -16,7 +16,10 @@ from servers import PASSWORD, QUICK, Server
 from arena.server.app import ROUTES
 
 pytestmark = pytest.mark.slow
-EVENT = QUICK + "cycles: 1\nseed: the file's own seed\n"
+EVENT = QUICK + (
+    "cycles: 1\nformat: gauntlet\nchallenger: sample:greedy\nbots: [sample:greedy]\nseed: "
+    "the file's own seed\n"
+)
 BOT = bot_source(
     "print('PRIVATE <b>log')\nif self.turn == 2 and view.seat: raise ValueError('PRIVATE fault')",
     "'PRIVATE code'",

@@ -130,6 +130,30 @@ def check_hand():
     return tuple(map(int, deal_cards(table_secret("check-1", 1), 0, 4, Rules())[0].hand))
 
 
+def test_a_roster_that_comes_late(server):
+    arena, ann = server.arena, server.member("ann")
+    signed_up(server, "bob")
+    assert ann.submit()["bot"] == "ann"
+    said = arena(
+        "roster", arena.write("class.csv", "id,name,team\nann,Ann One,Reds\nbob,Bob Two,Reds")
+    )
+    assert "1 of them new" in said.stdout and 'signed up as "bob"' in said.stdout
+    assert ann.submit(bot_source(top="'ours'"))["bot"] == "Reds"
+    server.wait_for_tables("Reds")
+    assert "ann" not in server.rows() and ann.get("/code?bot=ann&version=1").status_code == 200
+    assert "house bot" in arena("submit", "sample:greedy", status=1).stdout
+
+    admin = server.member("--admin")
+    number = re.search(
+        r'Ann One.*?name="person" value="(\d+)"', admin.get("/admin/people").text, re.S
+    )[1]
+    admin.send_form("/admin/shut-out", person=number)
+    assert ann.get("/me").status_code == 303 and ann.upload().status_code == 401
+    assert ann.send_form("/login", login="ann", password=PASSWORD).status_code == 401
+    links = admin.send_form("/admin/invitations").text
+    assert "Bob Two" in links and "Ann One" not in links
+
+
 def test_commands_work_while_it_serves(server):
     arena, name = server.arena, "Wilhelmina Q"
     client = server.member(name)
@@ -184,3 +208,8 @@ def test_restarts_old_logs_and_the_deadline(arena):
         arena("delete", "ladder", "--yes")
         server.configure("rules: {target: 1}")
         assert server.start().wait_for_tables("ada")["version"] == 2
+
+
+def test_a_plan_for_the_final_is_checked_at_the_start(arena):
+    arena.write("term.yaml", "stages:\n- {}\n- {keep: 4}\n- {keep: 5}")
+    assert "line 4: this keeps 5" in arena("serve", "term.yaml", "--port", 0, status=2).stderr
