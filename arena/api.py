@@ -6,7 +6,7 @@ A front end comes here for everything. Each method takes data and gives data, an
 import os
 import tempfile
 from collections.abc import Callable, Collection, Generator, Iterable, Iterator, Mapping, Sequence
-from contextlib import AbstractContextManager, ExitStack, closing
+from contextlib import AbstractContextManager, ExitStack, closing, contextmanager
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Self
@@ -35,12 +35,13 @@ from arena.events.rerun import rerun_match
 from arena.events.run import play_event
 from arena.events.schedule import outline
 from arena.events.spec import EventSpec
+from arena.events.trials import Trial, kept_trial
 from arena.events.verify import Verification, verify_event
 from arena.parsing.roster_csv import Student
 from arena.pools.cluster import Cluster
 from arena.pools.local import LocalPool
 from arena.pools.runner import Runner
-from arena.records import Conditions, Entrant, Notice, Outcome, Record, Settings, Summary
+from arena.records import Conditions, Entrant, Log, Notice, Outcome, Record, Settings, Summary
 from arena.referee.match import SeatedBot
 from arena.referee.requirements import choose_sandbox, require_unix
 from arena.results import bot_results, exports
@@ -84,6 +85,7 @@ class Arena:
         notice: Notice = lambda message: None,
     ) -> None:
         self.home, self._notice, self._sandbox_wanted = Path(home), notice, sandbox
+        self.last_trial: str | None = None  # the event that holds its matches, if they were kept
         self._confined: dict[bool, bool] = {}
         self._resources, self._where = ExitStack(), (jobs, cluster)
         self._cluster = None if cluster is None else Cluster(cluster, jobs, notice)
@@ -200,10 +202,14 @@ class Arena:
     def token(self, word: str) -> str:
         return invitations.issue_token(word, self._writer, self._notice)
 
-    # An author's own bots. None of these stores anything.
+    # An author's own bots. Their code is not stored, and only the last trial's matches are.
 
     def check(self, word: str, conditions: Conditions, count: int) -> list[Checked]:
-        return check_bot(self._scratch_home([word, *PARTNERS], conditions), count)
+        home = self._scratch_home([word, *PARTNERS], conditions)
+        checks = check_bot(home, count)
+        with self._trial("check", home) as trial:
+            trial.keep(*(one.outcome for one in checks))
+        return checks
 
     def pack(
         self,
@@ -219,14 +225,19 @@ class Arena:
         )
 
     def match(
-        self, words: Sequence[str], conditions: Conditions, seed: str, debug: bool
+        self, words: Sequence[str], conditions: Conditions, seed: str, table: int, debug: bool
     ) -> Outcome:
         home = self._scratch_home(words, conditions)
         from arena.events import single_match  # trio is slow to import, and only these two need it
 
         if debug:
-            return single_match.debug_match(home, seed, not self._sandbox_wanted, self._notice)
-        return single_match.play_match(home, seed)
+            anyone = not self._sandbox_wanted
+            outcome = single_match.debug_match(home, seed, table, anyone, self._notice)
+        else:
+            outcome = single_match.play_match(home, seed, table)
+        with self._trial("match", home) as trial:
+            trial.keep(outcome)
+        return outcome
 
     def play(
         self,
@@ -251,11 +262,17 @@ class Arena:
         return self._resources.enter_context(closing(LocalPlay(home, seed)))
 
     def compare(
-        self, words: Sequence[str], conditions: Conditions, seed: str, tolerance: float, most: int
+        self,
+        words: Sequence[str],
+        conditions: Conditions,
+        seed: str,
+        tolerance: float,
+        most: int,
+        explains: bool,
     ) -> Iterator[Evidence]:
-        return compare_bots(
-            self._scratch_home(words, over_stdio(conditions)), seed, tolerance, most
-        )
+        home = self._scratch_home(words, over_stdio(conditions))
+        with self._trial("compare", home) as trial:
+            yield from compare_bots(home, seed, tolerance, most, trial, explains)
 
     # What the use cases are handed
 
@@ -296,6 +313,12 @@ class Arena:
             self._cluster.runner_like(runner, entrants, settings, out) if self._cluster else runner
         )
 
+    @contextmanager
+    def _trial(self, command: str, home: ScratchHome) -> Iterator[Trial]:
+        with kept_trial(command, home, lambda: self._writer, self._notice) as trial:
+            yield trial
+        self.last_trial = trial.name
+
     def _scratch_home(
         self, words: Sequence[str], conditions: Conditions, people: Collection[str] = ()
     ) -> ScratchHome:
@@ -324,7 +347,7 @@ class EventHandle:
 
     def play(self) -> Generator[Progress, None, None]:
         """Play what is left. It yields once it is ready, and then after storing each match."""
-        self._refuse_standing()
+        self._require_playable()
         event, runner = self._for_writing(), self._runner()
         playing = set(event.cuts()[-1].field) - event.stopped()
         entrants = [entrant for entrant in event.entrants() if entrant.name in playing]
@@ -339,7 +362,7 @@ class EventHandle:
 
     def extend(self, rounds: int, top: int | None) -> None:
         """Add a stage, ready to play."""
-        self._refuse_standing()
+        self._require_playable()
         self._runner()  # first, so that a machine which cannot play it changes nothing
         with self._for_writing().locked():
             extend_event(self._for_writing(), rounds, top)
@@ -356,9 +379,11 @@ class EventHandle:
         return name
 
     def verify(self) -> Verification:
+        self._refuse_trial()
         return verify_event(self._stored)
 
     def rerun(self, match: int) -> list[str]:
+        self._refuse_trial()
         return rerun_match(self._stored, match, self._runner())
 
     def standings(self, anchor: str | None = None, by_points: bool = False) -> Standings:
@@ -387,9 +412,10 @@ class EventHandle:
     def matches(self, wanted: MatchFilter) -> Iterator[Summary]:
         return list_matches(self._stored, wanted)
 
-    def replay(self, match: int, seat: str | None) -> tuple[Record, int | None]:
+    def replay(self, match: int, seat: str | None) -> tuple[Record, int | None, list[Log]]:
         record = self._stored.record(match)
-        return record, None if seat is None else find_seat(self._stored, record, seat)
+        logs = [self._stored.log(match, number) for number in range(len(record.seats))]
+        return record, None if seat is None else find_seat(self._stored, record, seat), logs
 
     def records(self, public: bool = False) -> Iterator[exports.ExportedRecord]:
         return exports.export_records(self._stored, public)
@@ -419,7 +445,9 @@ class EventHandle:
 
     def _outline(self) -> list[StageOutline]:
         return (
-            [] if self.settings.standing else outline(self.settings, len(self._stored.entrants()))
+            []
+            if not self.settings.is_ordinary
+            else outline(self.settings, len(self._stored.entrants()))
         )
 
     def _named(self, bot: str | None) -> str | None:
@@ -429,7 +457,14 @@ class EventHandle:
         runner = self._arena._runner(self._arena._copies, own_code=self._own_code)
         return runner.providing(self._stored.settings.environment, self._arena._notice)
 
-    def _refuse_standing(self) -> None:
+    def _refuse_trial(self) -> None:
+        if self.settings.trial:
+            raise Invalid(
+                f"{self.name} holds only an author's last matches, to replay and to read."
+            )
+
+    def _require_playable(self) -> None:
+        self._refuse_trial()
         if self.settings.standing:
             raise Invalid(f"{self.name} has no end, and only its server plays it.", Remedy.SERVE_IT)
 

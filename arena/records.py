@@ -126,12 +126,18 @@ class Settings(Struct, frozen=True, kw_only=True):
     stages: tuple[Stage, ...] = ()  # empty if the first four say all
     # A server's ladder and its challenges are *standing* events: they have no schedule and no end.
     standing: Standing | None = None
+    trial: str | None = None  # the command of an author's that played it, if any did
     house: tuple[str, ...] = ()  # their house bots, of which the first fixes the scale
 
     @property
     def all_stages(self) -> tuple[Stage, ...]:
         own = {key: getattr(self, key) for key in _OF_A_STAGE}
         return self.stages or (Stage(**own),)
+
+    @property
+    def is_ordinary(self) -> bool:
+        """Whether it may be the default event, and be rated together with others."""
+        return not (self.standing or self.trial)
 
     @property
     def is_staged(self) -> bool:

@@ -1,19 +1,12 @@
 """The manual's examples run, and its links lead somewhere."""
 
-import os
 import re
-import subprocess
-import sys
-from pathlib import Path
 
 import pytest
 from harness import ROOT
+from pages import blocks, follow
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
-
-
-def blocks(page):
-    return re.findall(r"^```(\w+)\n(.*?)^```", (ROOT / page).read_text(), re.MULTILINE | re.DOTALL)
 
 
 def anchors(page):
@@ -37,19 +30,16 @@ def test_the_sdk_example(capsys):
 
 @pytest.mark.slow
 def test_the_tutorial(arena):
-    arena.env["PATH"] = f"{Path(sys.executable).parent}{os.pathsep}{arena.env['PATH']}"
-    said = ""
-    for language, code in blocks("docs/writing-a-bot.md"):
-        if language == "python":
-            arena.write(code.splitlines()[0].removeprefix("# "), code)
-            continue
-        seeded = re.sub(r"arena compare .*", r"\g<0> --seed tutorial", code)
-        done = subprocess.run(
-            ["sh", "-ec", seeded], cwd=arena.folder, env=arena.env, capture_output=True, text=True
-        )
-        assert done.returncode == 0, done.stdout + done.stderr
-        said += done.stdout
+    seeded = {r"arena compare .*": r"\g<0> --seed tutorial"}
+    said = "".join(printed for _, printed in follow("docs/writing-a-bot.md", arena, seeded))
     assert "ada is better than ada-old." in said
     assert "ada is better than greedy." in said
     arena("submit", "ada.zip")
     assert re.search(r"\b[0-9a-f]{12}\b", arena("bots").stdout)[0] in said
+
+
+def test_the_python_example(tmp_path, monkeypatch, capsys):
+    monkeypatch.chdir(tmp_path)
+    [code] = [code for language, code in blocks("docs/python.md") if language == "python"]
+    exec(code, {})
+    assert capsys.readouterr().out.startswith("1 greedy")

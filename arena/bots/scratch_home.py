@@ -27,9 +27,11 @@ class ScratchHome:
     def entrants(self) -> list[Entrant]:
         return [bot.entrant for bot in self.bots]
 
-    def plan(self, seed: str, seats: Sequence[Entrant]) -> Plan:
+    def plan(self, seed: str, seats: Sequence[Entrant], table: int = 1) -> Plan:
         rules, limits = self.conditions.rules, self.conditions.limits
-        return Plan(secret=table_secret(seed, 1), rules=rules, limits=limits, seats=tuple(seats))
+        return Plan(
+            secret=table_secret(seed, table), rules=rules, limits=limits, seats=tuple(seats)
+        )
 
     def settings(self, table_size: int) -> Settings:
         rules, limits = self.conditions.rules, self.conditions.limits

@@ -19,6 +19,7 @@ from arena.cli.options import (
     notice,
     open_arena,
     rules_option,
+    tell_kept,
 )
 from arena.errors import printable
 from arena.wording import plural
@@ -87,7 +88,10 @@ def check(
     conditions = read_conditions(preset, event_file, notice)
     with open_arena(no_sandbox=no_sandbox) as arena:
         checks = arena.check(bot, conditions, matches)
-    _report(bot, checks, conditions, condition_flags(preset, event_file, no_sandbox))
+    try:
+        _report(bot, checks, conditions, condition_flags(preset, event_file, no_sandbox))
+    finally:
+        tell_kept(arena, len(checks))
 
 
 @click.command()

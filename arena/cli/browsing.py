@@ -81,8 +81,10 @@ def replay(number: int, event_name: str | None, seat: str | None) -> None:
 
     with open_arena() as arena:
         event = arena.event(event_name)
-        record, viewer = event.replay(number, seat)
-    show_replay(console(), f"{event.name}, match {number}", record, viewer)
+        record, viewer, logs = event.replay(number, seat)
+    show_replay(
+        console(), f"{event.name}, match {number}", record, viewer, logs, bool(event.settings.trial)
+    )
 
 
 @click.command()

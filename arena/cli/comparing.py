@@ -1,11 +1,15 @@
-"""The command that tells which of two bots is better. It stores nothing."""
+"""The command that tells which of two bots is better."""
 
 import secrets
+import shlex
 from pathlib import Path
 
 import click
 
 from arena.cli.options import (
+    arena_words,
+    as_word,
+    condition_flags,
     event_file_option,
     format_option,
     jobs_option,
@@ -14,7 +18,9 @@ from arena.cli.options import (
     open_arena,
     rules_option,
     seed_option,
+    tell_kept,
 )
+from arena.errors import printable
 
 
 @click.command()
@@ -50,6 +56,7 @@ from arena.cli.options import (
     metavar="N",
     help="Give up, undecided, at this many.",
 )
+@click.option("--why", is_flag=True, help="Show where the points went, and where the two parted.")
 @format_option
 @seed_option
 @rules_option
@@ -63,6 +70,7 @@ def compare(
     table_size: int,
     tolerance: float,
     max_matches: int,
+    why: bool,
     form: str,
     seed: str | None,
     preset: str | None,
@@ -80,7 +88,7 @@ def compare(
       arena compare ada.py ada_yesterday.py
     """
     from arena.events.event_file import read_conditions
-    from arena.terminal.comparison import show_comparison
+    from arena.terminal.comparison import show_comparison, show_why
     from arena.terminal.console import console
     from arena.terminal.formats import write_json
     from arena.terminal.logs import show_faults
@@ -90,16 +98,24 @@ def compare(
     conditions = read_conditions(preset, event_file, notice)
     seed = secrets.token_hex(10) if seed is None else seed
     with open_arena(jobs, no_sandbox) as arena:
-        steps = arena.compare(words, conditions, seed, tolerance, max_matches)
+        steps = arena.compare(words, conditions, seed, tolerance, max_matches, why)
         evidence = follow_comparison(console(stderr=True), steps)
     found = evidence.result()
     if form == "json":
         write_json(found)
         return
     show_comparison(console(), found)
+    if found.why:
+        show_why(console(), found, found.why)
     if evidence.first_fault:
         record, fault = evidence.first_fault
         click.echo("The first:")
         show_faults(console(), record, [fault])
+        seats = (as_word(words[evidence.names.index(seat.name)]) for seat in record.seats)
+        again = [*arena_words(), "match", *seats, f"--seed={seed}", "--table", str(record.table)]
+        flags = condition_flags(preset, event_file, no_sandbox)
+        click.echo(printable(f"To see it again:\n  {shlex.join([*again, *flags])}"))
     if found.verdict == "undecided":
         click.echo("The cap was reached. Raise --max-matches, or --tolerance.")
+    worst = found.why.worst[0].match if found.why and found.why.worst else 1
+    tell_kept(arena, evidence.first_fault[0].match if evidence.first_fault else worst)

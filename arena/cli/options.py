@@ -1,6 +1,7 @@
 """The options that several commands share, and the way to the application."""
 
 import logging
+import shlex
 import sys
 import warnings
 from pathlib import Path
@@ -95,3 +96,10 @@ def condition_flags(preset: str | None, event_file: Path | None, no_sandbox: boo
 def as_word(path: str) -> str:
     """So that a command does not take it for a flag."""
     return f"./{path}" if path.startswith("-") else path
+
+
+def tell_kept(arena: "Arena", match: int = 1) -> None:
+    """Where an author's matches can be looked at."""
+    if name := arena.last_trial:
+        replay = shlex.join([*arena_words(), "replay", str(match), "--event", name])
+        notice(f"To step through it: {replay}")

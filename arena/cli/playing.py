@@ -1,4 +1,4 @@
-"""Commands that play one match, and store nothing."""
+"""Commands that play one match."""
 
 import os
 import secrets
@@ -16,12 +16,20 @@ from arena.cli.options import (
     open_arena,
     rules_option,
     seed_option,
+    tell_kept,
 )
 
 
 @click.command()
 @click.argument("bots", metavar="BOT BOT BOT...", nargs=-1, required=True)
 @seed_option
+@click.option(
+    "--table",
+    type=click.IntRange(1),
+    default=1,
+    metavar="N",
+    help="Take the deals of this table of the seed.",
+)
 @click.option("--moves", is_flag=True, help="Show every move.")
 @click.option("--prints", is_flag=True, help="Show every move, and what the bots print.")
 @click.option(
@@ -34,6 +42,7 @@ from arena.cli.options import (
 def match(
     bots: tuple[str, ...],
     seed: str | None,
+    table: int,
     moves: bool,
     prints: bool,
     debug: bool,
@@ -61,7 +70,7 @@ def match(
 
     conditions, out = read_conditions(preset, event_file, notice), console()
     with open_arena(no_sandbox=no_sandbox) as arena:
-        outcome = arena.match(bots, conditions, _or_fresh(seed), debug)
+        outcome = arena.match(bots, conditions, _or_fresh(seed), table, debug)
     record = outcome.record
     if form == "json":
         write_json(export_record("", record))
@@ -72,6 +81,7 @@ def match(
     show_scoresheet(out, record)
     if any(outcome.logs) and not prints:
         notice("The bots printed something. Add --prints to see it.")
+    tell_kept(arena)
 
 
 @click.command()

@@ -26,7 +26,8 @@ def make_room(bot: str, limit_mb: int, registry: Registry) -> list[Program]:
     for version in registry.versions_of(bot):
         kept.pop(version.program.hash, None)
         kept |= {version.program.hash: version} if not version.dropped else {}
-    used = {one.program.hash for e in list_events(registry.database) for one in e.entrants()}
+    events = (event for event in list_events(registry.database) if not event.settings.trial)
+    used = {one.program.hash for event in events for one in event.entrants()}
     sizes = {
         content: sum(map(registry.copies.size, {content, version.program.copy}))
         for content, version in kept.items()

@@ -9,8 +9,10 @@ from msgspec.structs import replace
 
 from arena.bots.scratch_home import ScratchHome
 from arena.events.plans import plans_for
+from arena.events.trials import Trial
 from arena.records import Conditions, Plan, Record, Table
 from arena.results.comparison import Evidence
+from arena.results.reasons import Reasons
 
 
 def over_stdio(conditions: Conditions) -> Conditions:
@@ -19,7 +21,7 @@ def over_stdio(conditions: Conditions) -> Conditions:
 
 
 def compare_bots(
-    home: ScratchHome, seed: str, tolerance: float, max_matches: int
+    home: ScratchHome, seed: str, tolerance: float, max_matches: int, trial: Trial, explains: bool
 ) -> Generator[Evidence, None, None]:
     """Yields the evidence after each table: one sequence of deals, played in both orders.
 
@@ -35,12 +37,19 @@ def compare_bots(
                 table = Table(number, 1, (2 * number - 2 + order) * size + 1, seating)
                 yield from plans_for(table, seed, home.settings(size), entrants)
 
-    evidence = Evidence(new, old, tolerance, seed)
+    evidence = Evidence(
+        new, old, tolerance, seed, list(entrants), Reasons(new, old) if explains else None
+    )
     # Tables count in their own order. The order of finishing favours short, one-sided matches.
     with closing(home.runner.play_in_order(plans())) as outcomes:
         while evidence.estimate.verdict == "undecided":
-            if not (records := [outcome.record for outcome in islice(outcomes, 2 * size)]):
+            played = list(islice(outcomes, 2 * size))
+            if not (records := [outcome.record for outcome in played]):
                 return
+            trial.keep(*played)
+            for pair in zip(records[:size], records[size:], strict=True):
+                if evidence.reasons:
+                    evidence.reasons.add(*pair)
             evidence.margins.append(fmean(_margin(record, new, old) for record in records))
             evidence.summaries += [record.summary() for record in records]
             faults = (

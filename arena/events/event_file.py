@@ -1,12 +1,15 @@
 """An event's YAML form. docs/events.md describes its keys."""
 
-from collections.abc import Callable
+import numbers
+import os
+from collections.abc import Callable, Mapping
 from pathlib import Path
 from typing import Any
 
+import msgspec
 from msgspec.structs import replace
 
-from arena.errors import BadInput
+from arena.errors import BadInput, Invalid
 from arena.events.formats import FORMATS
 from arena.events.formats.format import Format
 from arena.events.server_keys import read_server
@@ -54,7 +57,25 @@ _RANKS = {
 
 
 def read_event_file(path: Path, notice: Notice = lambda _: None) -> EventSpec:
-    nodes = parse(read_file(path, MAX_BYTES), str(path), notice).fields("an event file", _KEYS)
+    return _read(parse(read_file(path, MAX_BYTES), str(path), notice), path, notice)
+
+
+def read_event_keys(keys: Mapping[str, object], notice: Notice) -> EventSpec:
+    """The same from Python's values, such as lists, paths and `Rules`."""
+    try:
+        return _read(parse(msgspec.json.encode(keys, enc_hook=_as_text), "", notice), None, notice)
+    except BadInput as error:
+        raise Invalid(str(error).removeprefix(", line 1: ")) from None
+
+
+def _as_text(value: object) -> str:
+    if isinstance(value, os.PathLike | numbers.Integral):
+        return str(value)
+    raise Invalid(f"an event cannot hold {value!r}. A bot is given by its path, or as sample:NAME.")
+
+
+def _read(root: Node, path: Path | None, notice: Notice) -> EventSpec:
+    nodes = root.fields("an event file", _KEYS)
     readers: dict[str, Callable[[Node], Any]] = {
         "name": _name,
         "seed": lambda node: node.text("seed"),
@@ -64,7 +85,7 @@ def read_event_file(path: Path, notice: Notice = lambda _: None) -> EventSpec:
         "bots": _bots,
         "server": read_server,
     }
-    given: dict[str, Any] = {"name": path.stem} | {
+    given: dict[str, Any] = {"name": path.stem if path else EventSpec.name} | {
         key: read(nodes[key]) for key, read in readers.items() if key in nodes
     }
     return EventSpec(

@@ -80,7 +80,11 @@ def _refuse_namesake(old: Listed, new: Listed) -> None:
     qualified = isinstance(old.wanted, TopSpec) or isinstance(new.wanted, TopSpec)
     is_same = old.bot.entrant.program.hash == new.bot.entrant.program.hash
     if old is not new and not (qualified and is_same):
-        other = f"the bot on line {old.wanted.line}" if old.wanted.line else old.word or "another"
+        other = (
+            f"the bot on line {old.wanted.line}"
+            if old.wanted.line and old.wanted.line != new.wanted.line
+            else old.word or "another"
+        )
         code = ", and its code differs" * qualified
         raise Invalid(f'{other} is called "{new.bot.entrant.name}" too{code}. {_advice(new)}')
 

@@ -1,4 +1,4 @@
-"""One match that is not stored: between bots, under a debugger, or with a person."""
+"""One match outside any event: between bots, under a debugger, or with a person."""
 
 from collections.abc import Callable, Sequence
 
@@ -13,11 +13,11 @@ from arena.referee.refereeing import referee_here
 _LOG_SIZE = 4 << 20
 
 
-def play_match(home: ScratchHome, seed: str) -> Outcome:
-    return home.runner.play_one(replace(home.plan(seed, home.entrants), log_size=_LOG_SIZE))
+def play_match(home: ScratchHome, seed: str, table: int) -> Outcome:
+    return home.runner.play_one(replace(home.plan(seed, home.entrants, table), log_size=_LOG_SIZE))
 
 
-def debug_match(home: ScratchHome, seed: str, anyone: bool, notice: Notice) -> Outcome:
+def debug_match(home: ScratchHome, seed: str, table: int, anyone: bool, notice: Notice) -> Outcome:
     """Python bots run in this process: the user's own, or `anyone`'s."""
     here: dict[str, SeatedBot] = {}
     for bot in home.bots:
@@ -30,7 +30,7 @@ def debug_match(home: ScratchHome, seed: str, anyone: bool, notice: Notice) -> O
         notice(f"Running in this process, unconfined and with no clock: {', '.join(here)}.")
     if rest := [entrant.name for entrant in home.entrants if entrant.name not in here]:
         notice(f"Not your own Python files, so run as usual, and not here: {', '.join(rest)}.")
-    plan = replace(home.plan(seed, home.entrants), log_size=_LOG_SIZE)
+    plan = replace(home.plan(seed, home.entrants, table), log_size=_LOG_SIZE)
     return referee_here(home.runner.complete(plan), here)
 
 

@@ -4,7 +4,9 @@ Such bots share one interpreter. To play as it would in its own process, each ha
 random generators, modules and working folder, which are swapped in while it has a request.
 """
 
+import bdb
 import os
+import pdb
 import random
 import sys
 from collections.abc import Iterator
@@ -22,17 +24,20 @@ from swoop import Bot
 from swoop.loading import before_installed, load_bot, seed_globals
 from swoop.messages import Failure, Hello, Reply, Request
 from swoop.player import Player
+from swoop.tracebacks import report
 
 
 class InProcessBot:
     def __init__(self, copy: Path, original: Path, bank_ms: int, packages: Path | None) -> None:
-        """Code is loaded from `original` where it can be, as an editor's breakpoints are there."""
+        """Code is loaded from `original` where it can be, as an editor's breakpoints are there.
+
+        That is also its working folder, so the files that it writes are kept.
+        """
         self.bank_ms = bank_ms
         original = original.resolve()
-        self._copy = copy
         self._folder = original if (original / "bot.py").is_file() else copy
         self._file = original if original.suffix == ".py" else self._folder / "bot.py"
-        self._player = Player(self._load)
+        self._player = Player(self._load, _stop_in_debugger)
         self._modules: dict[str, ModuleType] = {}
         self._path = sys.path[:]
         if packages:
@@ -70,7 +75,7 @@ class InProcessBot:
         random.setstate(self._chance[0])
         numpy.random.set_state(self._chance[1])
         try:
-            with chdir(self._copy):
+            with chdir(self._file.parent):
                 yield
         finally:
             self._chance = random.getstate(), numpy.random.get_state()
@@ -92,3 +97,22 @@ class InProcessBot:
             or place == stem
             or place.startswith((f"{stem}.", stem + os.sep))
         )
+
+
+def _stop_in_debugger(error: Exception) -> None:
+    """Only where there is someone to type. After `continue`, the match goes on as it would have."""
+    if sys.stdin.isatty() and sys.stdout.isatty() and not isinstance(error, bdb.BdbQuit):
+        print(f"{report(error)}\nStopped where it was raised. Type c to go on, or q to stop.")
+        debugger = _Debugger()
+        debugger.reset()
+        debugger.interaction(None, error.__traceback__)
+        if debugger.has_quit:
+            raise KeyboardInterrupt("Stopped in the debugger.")
+
+
+class _Debugger(pdb.Pdb):
+    has_quit = False
+
+    def set_quit(self) -> None:
+        self.has_quit = True
+        super().set_quit()

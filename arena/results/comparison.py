@@ -9,9 +9,10 @@ from arena.errors import printable
 from arena.rating.ratings import MEAN
 from arena.rating.sequential import Estimate, Verdict, judge
 from arena.records import Fault, Record, Summary
+from arena.results.reasons import Reasons, Why
 
 
-class Comparison(Struct, frozen=True, kw_only=True):
+class Comparison(Struct, frozen=True, kw_only=True, omit_defaults=True):
     """Its fields are the keys of its JSON. A positive figure favours the new bot."""
 
     verdict: Verdict
@@ -28,6 +29,7 @@ class Comparison(Struct, frozen=True, kw_only=True):
     elo_high: float | None
     faults: dict[str, int]
     seed: str
+    why: Why | None = None
 
 
 @dataclass
@@ -38,6 +40,8 @@ class Evidence:
     old: str
     tolerance: float  # points a deal
     seed: str
+    names: list[str]  # of every seat, in the order of the words that gave them
+    reasons: Reasons | None
     margins: list[float] = field(default_factory=list)  # one for each table
     summaries: list[Summary] = field(default_factory=list)
     first_fault: tuple[Record, Fault] | None = None  # of either bot
@@ -68,4 +72,5 @@ class Evidence:
             elo_high=None if ours.high is None or theirs.extreme < 0 else ours.high - MEAN,
             faults={name: sum(s.faults for s in seats if s.name == name) for name in names},
             seed=printable(self.seed),
+            why=self.reasons.result() if self.reasons else None,
         )

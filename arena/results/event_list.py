@@ -26,4 +26,4 @@ def event_line(event: StoredEvent) -> EventLine:
 
 
 def event_lines(database: Database) -> list[EventLine]:
-    return list(map(event_line, list_events(database)))
+    return [event_line(event) for event in list_events(database) if not event.settings.trial]

@@ -21,6 +21,7 @@ _NOT_A_LIBRARY = re.compile(
     r"_.*|.*tests?|testing|conftest|setup|examples?|benchmarks?|scripts?|cli|tools"
 )
 _IN_THE_KEEPER = ("arena", "swoop", "zmq", "msgspec")
+_HEAVY_SDK = ("swoop.fast", "swoop.rl")  # which no bot should have to compile or import
 _IMPORTED_LATE = {"torch.optim": "torch._dynamo", "numpy": "numpy.random"}  # slowly, on first use
 _HARMLESS_VARIABLE = re.compile(r"\w+_NUM_THREADS|CUDA_VISIBLE_DEVICES|TF_CPP_MIN_LOG_LEVEL")
 _UNREADABLE = (SyntaxError, ValueError, RecursionError, MemoryError, Warning, OSError)
@@ -129,6 +130,8 @@ def _changes_imports(node: ast.AST) -> bool:
 
 def _public_packages(name: str, trusted: Sequence[str]) -> Iterator[str]:
     parts = name.split(".")[:DEPTH]
+    if ".".join(parts[:2]) in _HEAVY_SDK:
+        yield ".".join(parts[:2])
     home = next((one for one in trusted if os.path.isdir(os.path.join(one, parts[0]))), None)
     if home and parts[0] not in (*_IN_THE_KEEPER, *sys.stdlib_module_names):
         for depth, part in enumerate(parts, 1):

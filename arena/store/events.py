@@ -25,6 +25,7 @@ from arena.records import (
 )
 from arena.store.database import Database, compress, now, to_json
 from arena.store.home import locked
+from arena.wording import some
 
 _PAGE = 2000  # rows read in one go
 EVENT_ROWS = "SELECT id, name, created, seed, settings, planned FROM events ORDER BY id"
@@ -220,7 +221,7 @@ def list_events(database: Database) -> list[StoredEvent]:
 
 
 def find_event(database: Database, name: str | None) -> StoredEvent:
-    """The event of that name, or else the latest that is not a server's."""
+    """The event of that name, or else the latest ordinary one."""
     events = {event.name: event for event in list_events(database)}
     if not events:
         raise NotFound(f"There are no events in {database.home}.", Remedy.START_AN_EVENT)
@@ -229,16 +230,20 @@ def find_event(database: Database, name: str | None) -> StoredEvent:
     if name:
         return events[name]
     for event in reversed(events.values()):
-        if not event.settings.standing:
+        if event.settings.is_ordinary:
             return event
-    raise NotFound(f'Only a server has played here. For its ladder, name "{next(iter(events))}".')
+    raise NotFound(
+        f"There are no events in {database.home}, but for these, which must be named: "
+        f"{some(list(events))}.",
+        Remedy.START_AN_EVENT,
+    )
 
 
 def find_events(database: Database, names: str | None) -> list[StoredEvent]:
-    """Those named with commas between them, which a name may hold too; or all but a server's."""
+    """Those named with commas between them, which a name may hold too; or all the ordinary ones."""
     if names is None:
         find_event(database, None)  # which says so if there is none
-        return [event for event in list_events(database) if not event.settings.standing]
+        return [event for event in list_events(database) if event.settings.is_ordinary]
     known, parts, found = {one.name for one in list_events(database)}, names.split(","), []
     while parts:
         runs = (n for n in range(len(parts), 0, -1) if ",".join(parts[:n]).strip() in known)
@@ -258,6 +263,11 @@ def add_event(
 ) -> StoredEvent:
     """Store a new event, with what each entrant wrote as it started. A name in use gets -2..."""
     with database.transaction():
+        for old in list_events(database):  # an author's trial gives up its name
+            if old.name == name and old.settings.trial and settings.is_ordinary:
+                database.rows(
+                    "UPDATE events SET name = ? WHERE id = ?", f"{name} #{old.id}", old.id
+                )
         taken = {row[0] for row in database.rows("SELECT name FROM events")}
         name = next(n for i in count(1) if (n := f"{name}-{i}" if i > 1 else name) not in taken)
         database.insert(

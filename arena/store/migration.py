@@ -5,7 +5,7 @@ from contextlib import closing
 
 from arena.store.schema import APPLICATION_ID, MIGRATIONS
 
-_TABLES = "SELECT name FROM main.sqlite_master WHERE type = 'table'"
+_TABLES = "SELECT name FROM main.sqlite_master WHERE type = 'table' AND name != 'sqlite_sequence'"
 _COLUMNS = "SELECT name, dflt_value FROM pragma_table_info(?, 'main')"
 
 

@@ -21,7 +21,8 @@ _OF_AN_EVENT = (
 
 def needed_copies(database: Database) -> set[str]:
     programs = [one.program for one in Registry(database).versions() if not one.dropped]
-    programs += [one.program for event in list_events(database) for one in event.entrants()]
+    events = (event for event in list_events(database) if not event.settings.trial)
+    programs += [one.program for event in events for one in event.entrants()]
     return _contents(programs)
 
 
@@ -41,9 +42,7 @@ def delete_event(event: StoredEvent) -> int:
     """Gives the number of frozen copies that went with it."""
     database, programs = event.database, [entrant.program for entrant in event.entrants()]
     with event.locked(), database.transaction():
-        for table in _OF_AN_EVENT:
-            database.rows(f"DELETE FROM {table} WHERE event = ?", event.id)
-        database.rows("DELETE FROM events WHERE id = ?", event.id)
+        delete_rows(event)
         if event.settings.standing == "challenges":
             database.rows("DELETE FROM challenges")
         if event.settings.standing == "ladder" or event.name == server_state(database).final:
@@ -52,6 +51,12 @@ def delete_event(event: StoredEvent) -> int:
     discarded = discard_unneeded(database, programs)
     database.compact()
     return discarded
+
+
+def delete_rows(event: StoredEvent) -> None:
+    for table in _OF_AN_EVENT:
+        event.database.rows(f"DELETE FROM {table} WHERE event = ?", event.id)
+    event.database.rows("DELETE FROM events WHERE id = ?", event.id)
 
 
 def remove_final_site(database: Database) -> None:

@@ -3,7 +3,9 @@
 from rich.console import Console
 
 from arena.results.comparison import Comparison
-from arena.wording import plural
+from arena.results.reasons import Why
+from arena.terminal.console import grid, indented
+from arena.wording import place_in_match, plural
 
 
 def headline(found: Comparison) -> str:
@@ -39,3 +41,29 @@ def _range(low: float | None, high: float | None, digits: int) -> str:
     if high is None:
         return f"(95%: above {low:+.{digits}f})"
     return f"(95%: {low:+.{digits}f} to {high:+.{digits}f})"
+
+
+def show_why(out: Console, found: Comparison, why: Why) -> None:
+    new, old = why.points[found.new], why.points[found.old]
+    rows = [
+        (kind, f"{new[kind]:.2f}", f"{old[kind]:.2f}", f"{old[kind] - new[kind]:+.2f}")
+        for kind in new
+    ]
+    out.print()
+    out.print(grid(("<Points a deal, in", f" {found.new}", f" {found.old}", "Margin"), rows))
+    out.print(
+        f"\nWith the same cards, they parted in {why.parted:,} of {plural(why.deals, 'deal')}."
+    )
+    for heading, partings in (("worst", why.worst), ("best", why.best)):
+        if partings:
+            out.print(f"\nThe {heading} deals for {found.new}, where they parted:", style="bold")
+        for one in partings:
+            indented(
+                out, f"match {one.match}, {place_in_match(one.deal, one.move)}: {one.position}"
+            )
+            indented(
+                out,
+                f"  {found.new} chose {one.new_move}, and took {one.new_points}; "
+                f"{found.old} chose {one.old_move}, and took {one.old_points}",
+            )
+    out.print("\nOne deal is mostly luck. Look for a choice that keeps coming back.", style="dim")

@@ -2,36 +2,46 @@
 
 import os
 import sys
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from contextlib import closing
 
 from rich.console import Console, Group, RenderableType
 from rich.text import Text
 
-from arena.records import Record
+from arena.records import Log, Record
 from arena.results.narration import tell_result
-from arena.results.playback import Frame, frames
+from arena.results.playback import Frame, frames, play_back
+from arena.results.seat_log import seat_log
 from arena.terminal.cards import Scene, draw
 from arena.terminal.matches import show_scoresheet
 from arena.terminal.transcript import tell_frame, transcript
 from arena.wording import plural
 
 _KEYS = "←→ move  ↑↓ deal  g G ends  f fault  v view  q quit"
-_TOLD = 3  # lines under the table
+_TOLD, _PRINTED = 3, 3  # lines under the table
 
 
-def show_replay(out: Console, title: str, record: Record, viewer: int | None) -> None:
-    """By keys in a terminal, and otherwise as a transcript."""
+def show_replay(
+    out: Console, title: str, record: Record, viewer: int | None, logs: Sequence[Log], is_own: bool
+) -> None:
+    """By keys in a terminal, and otherwise as a transcript.
+
+    A transcript gets passed on, so it has the bots' output only if the match is the user's own.
+    """
     if not (out.is_interactive and sys.stdout.isatty() and sys.stdin.isatty()) or os.name == "nt":
         out.print(title + "\n", style="bold")
-        for line in transcript(record, viewer):
+        for line in transcript(
+            record,
+            viewer,
+            [log * (is_own and viewer in (None, seat)) for seat, log in enumerate(logs)],
+        ):
             out.print(line, soft_wrap=True)
         show_scoresheet(out, record)
         return
 
     from arena.terminal.keyboard import key_presses  # which Windows cannot import
 
-    replayer = Replayer(title, record, viewer)
+    replayer = Replayer(title, record, viewer, logs)
     with out.screen() as screen, closing(key_presses()) as presses:
         for keys in presses:
             if "q" in keys:
@@ -42,10 +52,18 @@ def show_replay(out: Console, title: str, record: Record, viewer: int | None) ->
 
 
 class Replayer:
-    def __init__(self, title: str, record: Record, viewer: int | None) -> None:
+    def __init__(
+        self, title: str, record: Record, viewer: int | None, logs: Sequence[Log] = ()
+    ) -> None:
         self._title, self._record, self._viewer = title, record, viewer
         self._names = [seat.name for seat in record.seats]
         self._frames, self._at = list(frames(record)), 0
+        self._printed = {
+            (entry.deal, entry.move): entry.text
+            for seat, log in enumerate(logs)
+            for entry in (seat_log(record, seat, log, False).entries if log else ())
+            if entry.kind == "output"
+        }
 
     def press(self, key: str) -> None:
         at, last = self._at, len(self._frames) - 1
@@ -85,12 +103,25 @@ class Replayer:
         scene = Scene(
             record.rules, self._names, frame.totals, frame.cards, frame.pile, frame.to_move, viewer
         )
+        thinking = self._thinking(frame)
         return Group(
             Text.assemble((self._title, "bold"), f"  {where}  {view}", (faults, "red")),
             Text(_KEYS, "dim"),
-            draw(scene, width, height - _TOLD - 3),
+            draw(scene, width, height - _TOLD - 3 - len(thinking)),
             *told[-_TOLD - 1 :],
+            *thinking,
         )
+
+    def _thinking(self, frame: Frame) -> list[Text]:
+        """The position of the seat that is to move, and the end of what it printed there."""
+        seat = frame.to_move
+        if seat is None or self._viewer not in (None, seat):
+            return []
+        here = (frame.deal, frame.move)
+        moment = next(one for one in play_back(self._record) if (one.deal, one.number) == here)
+        lines = self._printed.get(here, "").splitlines()[-_PRINTED:]
+        prints = [Text(f"{self._names[seat]} | {line}", "cyan", no_wrap=True) for line in lines]
+        return [Text(f"position: {moment.game.view()}", "dim"), *prints]
 
     def _first(self, places: Iterable[int], wanted: Callable[[Frame], bool], otherwise: int) -> int:
         return next((place for place in places if wanted(self._frames[place])), otherwise)

@@ -6,12 +6,14 @@
         def choose(self, view: View) -> Move:
             return self.rng.choice(view.legal)
 
-The names below and `swoop.testing` are the public interface. The other modules are not.
+The names below, `swoop.testing`, `swoop.fast` and `swoop.rl` are the public interface.
 """
 
 from swoop.bot import Bot
 from swoop.cards import Cards, Rank
 from swoop.deal import Deal
+from swoop.decisions import read_decisions
+from swoop.evaluation import Evaluation, evaluate
 from swoop.events import Dealt, Event, Moved, Scored
 from swoop.game import Game
 from swoop.moves import IllegalMove, Move
@@ -25,6 +27,7 @@ __all__ = [
     "Cards",
     "Deal",
     "Dealt",
+    "Evaluation",
     "Event",
     "Game",
     "IllegalMove",
@@ -36,5 +39,7 @@ __all__ = [
     "Scored",
     "Seat",
     "View",
+    "evaluate",
     "play_match",
+    "read_decisions",
 ]

@@ -1,6 +1,8 @@
 """The class that an author extends."""
 
 import random
+from collections.abc import Callable
+from contextvars import ContextVar
 from typing import Self
 
 from swoop.events import Event
@@ -8,12 +10,14 @@ from swoop.moves import Move
 from swoop.rules import Rules
 from swoop.view import View
 
+_being_seated = ContextVar[tuple[random.Random, int, int, Rules] | None]("seating", default=None)
+
 
 class Bot:
     """A player. Define `choose`; the rest is optional. Every match gets a new instance.
 
-    `rng`, `seat`, `players` and `rules` are set before your `__init__` runs, which takes no
-    arguments and need not call `super()`.
+    `rng`, `seat`, `players` and `rules` are set before your `__init__` runs, which needs no
+    arguments in an event, and need not call `super()`.
     """
 
     rng: random.Random
@@ -24,6 +28,9 @@ class Bot:
     def __new__(cls, *args: object, **kwargs: object) -> Self:
         bot = super().__new__(cls)
         bot.rng = random.Random(0)  # so that a bot made by hand, in a test, has one too
+        if seating := _being_seated.get():
+            _being_seated.set(None)  # any bots that this one makes are its own affair
+            bot.rng, bot.seat, bot.players, bot.rules = seating
         return bot
 
     def choose(self, view: View) -> Move:
@@ -34,12 +41,23 @@ class Bot:
         """Follow the match. Called for every event, in order, before the next `choose`."""
 
 
-def seat_bot(kind: type[Bot], seat: int, players: int, rules: Rules, seed: int) -> Bot:
-    """Make a bot for one match."""
-    bot = kind.__new__(kind)
-    bot.rng, bot.seat, bot.players, bot.rules = random.Random(seed), seat, players, rules
-    kind.__init__(bot)
-    return bot
+def seat_bot(kind: Callable[[], Bot], seat: int, players: int, rules: Rules, seed: int) -> Bot:
+    """Make a bot for one match, from its class or from anything else that gives one."""
+    seating = random.Random(seed), seat, players, rules
+    if isinstance(kind, type) and issubclass(kind, Bot):
+        bot = kind.__new__(kind)
+        bot.rng, bot.seat, bot.players, bot.rules = seating
+        kind.__init__(bot)
+        return bot
+    token = _being_seated.set(seating)
+    try:
+        made: object = kind()
+    finally:
+        _being_seated.reset(token)
+    if not isinstance(made, Bot):
+        raise TypeError(f"{kind!r} gave {made!r:.80}, which is not a Bot")
+    made.rng, made.seat, made.players, made.rules = seating
+    return made
 
 
 def observes(bot: Bot) -> bool:

@@ -1,4 +1,4 @@
-"""One deal of Swoop: the only implementation of its moves. The rules are in docs/rules.md.
+"""One deal of Swoop: the referee's implementation of its moves. The rules are in docs/rules.md.
 
 Always true:
 - The pile never rises, holds no swoop card, and has fewer than `swoop_set` cards of any rank.
@@ -14,7 +14,7 @@ from swoop.moves import DONE, FLIP, PICKUP, IllegalMove, Move
 from swoop.play_tables import IN_HAND, tables_for
 from swoop.refusals import why_illegal
 from swoop.rules import Rules
-from swoop.view import Seat
+from swoop.view import Seat, View
 
 
 class Deal:
@@ -76,6 +76,28 @@ class Deal:
         twin.to_move, twin.must_beat, twin.may_join = self.to_move, self.must_beat, self.may_join
         twin.quiet, twin.over, twin.stalled = self.quiet, self.over, self.stalled
         return twin
+
+    def __getstate__(self) -> dict[str, object]:
+        return {name: getattr(self, name) for name in self.__slots__ if name != "_tables"}
+
+    def __setstate__(self, state: dict[str, object]) -> None:
+        for name, value in state.items():
+            setattr(self, name, value)
+        self._tables = tables_for(self.rules)
+
+    @property
+    def players(self) -> int:
+        return len(self._left)
+
+    def view(self, seat: int | None = None) -> View:
+        """What a seat can see; by default, the seat to move. It has no history and no totals."""
+        seat = self.to_move if seat is None else seat
+        table = tuple(self.pile), self.must_beat, self.may_join, self.quiet
+        seats, legal = (
+            tuple(map(self.seat, range(self.players))),
+            self.legal * (seat == self.to_move),
+        )
+        return View(self.rules, seat, 0, self.hand(seat), *table, seats, legal, ())
 
     def cards(self, seat: int) -> Cards:
         """All that a seat has now."""

@@ -19,6 +19,8 @@ CardSource = Callable[[int], Sequence[Cards]]  # a deal's number in, each seat's
 class Game:
     """A match to the target, hidden cards and all. The next deal starts as soon as one ends."""
 
+    _target: int | None = None  # in place of the rules'
+
     def __init__(
         self, players: int, rules: Rules | None = None, *, seed: int | str | None = None
     ) -> None:
@@ -127,7 +129,7 @@ class Game:
         scored = Scored(self.deal.points, self.deal.stalled)
         self.totals = tuple(map(sum, zip(self.totals, scored.points, strict=True)))
         self._history.append(scored)
-        if max(self.totals) < self.rules.target:
+        if max(self.totals) < (self.rules.target if self._target is None else self._target):
             for seat in range(self.players):
                 self._gather_news(seat)
             self._start_deal(self.deal_number + 1)
@@ -160,3 +162,10 @@ def places(totals: Sequence[int], forfeits: Collection[int] = ()) -> tuple[int, 
     """One plus the number of seats that did strictly better. Forfeits are level, and last."""
     marks = [(1, 0) if seat in forfeits else (0, total) for seat, total in enumerate(totals)]
     return tuple(1 + sum(other < mark for other in marks) for mark in marks)
+
+
+def single_deal(players: int, rules: Rules, seed: str) -> Game:
+    """The first deal of that seed's match, and no more."""
+    game = Game(players, rules, seed=seed)
+    game._target = 0
+    return game

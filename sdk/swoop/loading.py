@@ -69,11 +69,15 @@ def only_bot(module: ModuleType) -> type[Bot]:
     return leaves[0]
 
 
-def seed_globals(seed: int) -> None:
-    """Seed `random` now, and each library's generator now or whenever it is first imported."""
+def seed_imported(seed: int) -> None:
     random.seed(seed)
     for name in _SEEDERS.keys() & sys.modules.keys():
         _SEEDERS[name](sys.modules[name], seed)
+
+
+def seed_globals(seed: int) -> None:
+    """Seed `random` now, and each library's generator now or whenever it is first imported."""
+    seed_imported(seed)
 
     def execute_and_seed(module: ModuleType, execute: _Execute) -> None:
         execute(module)

@@ -15,8 +15,12 @@ class Player:
     _bot: Bot
     _hello: Hello
 
-    def __init__(self, load: Callable[[Hello], type[Bot]]) -> None:
-        self._load = load
+    def __init__(
+        self,
+        load: Callable[[Hello], type[Bot]],
+        on_error: Callable[[Exception], None] = lambda error: None,
+    ) -> None:
+        self._load, self._on_error = load, on_error
         self._history: tuple[Event, ...] = ()
 
     def answer(self, request: Request) -> Reply:
@@ -34,6 +38,7 @@ class Player:
             self._tell(request.events)
             return Bye(request.id)
         except Exception as error:
+            self._on_error(error)
             return Failure(request.id, report(error))
 
     def _tell(self, events: tuple[Event, ...]) -> None:

@@ -1,7 +1,8 @@
-"""The sample bots, as classes."""
+"""The ways to name a bot: a class, anything else that makes one, or a sample."""
 
 import importlib.util
 import sys
+from collections.abc import Callable, Sequence
 from functools import cache
 from pathlib import Path
 
@@ -9,6 +10,24 @@ from swoop.bot import Bot
 from swoop.loading import only_bot
 
 PREFIX = "sample:"
+BotLike = Callable[[], Bot] | str
+
+
+def maker(bot: BotLike) -> Callable[[], Bot]:
+    if isinstance(bot, str):
+        return load_sample(bot)
+    if isinstance(bot, Bot) or not callable(bot):
+        raise TypeError(
+            f"give classes, such as MyBot with no (), or functions that make a bot, or names such "
+            f'as "sample:greedy"; not {bot!r}'
+        )
+    return bot
+
+
+def makers(bots: Sequence[BotLike]) -> list[Callable[[], Bot]]:
+    if isinstance(bots, str) or not isinstance(bots, Sequence):
+        raise TypeError(f"give a list with a bot for each seat, such as [{bots!r}] * 3")
+    return list(map(maker, bots))
 
 
 @cache

@@ -161,7 +161,7 @@ def test_commands_work_while_it_serves(server):
     client.send_form("/me/challenge", rival="greedy")
     server.wait_for_tables(name)
     assert "her output" in arena("logs", name, "--event", "ladder").stdout
-    assert "Only a server" in arena("results", status=2).stderr
+    assert "must be named: ladder" in arena("results", status=2).stderr
     assert "arena serve" in arena("resume", "ladder", status=2).stderr
     assert "Another server" in arena("serve", "term.yaml", "--port", 0, status=1).stderr
     arena.write("class/newcomer/bot.py", bot_source())

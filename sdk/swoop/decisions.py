@@ -1,0 +1,72 @@
+"""Turn an export of matches into training data."""
+
+import json
+import os
+from collections.abc import Iterator
+
+import msgspec
+
+from swoop.cards import Cards
+from swoop.game import game_with
+from swoop.moves import AnyMove, Move
+from swoop.rules import Rules
+from swoop.view import View
+
+
+class _Deal(msgspec.Struct):
+    cards: list[Cards]
+    moves: list[AnyMove]
+
+
+class _Fault(msgspec.Struct):
+    seat: int
+    deal: int
+    move: int
+
+
+class _Match(msgspec.Struct):
+    rules: Rules
+    seats: list[str]
+    deals: list[_Deal]
+    faults: list[_Fault]
+    forfeits: list[int]
+
+
+def read_decisions(
+    path: str | os.PathLike[str], bot: str | None = None
+) -> Iterator[tuple[View, Move]]:
+    """Each view that a bot was given, with its move; by default, of every bot.
+
+    The moves that the referee made for a bot, after a fault or a forfeit, are left out.
+    """
+    with open(path, "rb") as file:
+        encoding = json.detect_encoding(file.read(4))  # PowerShell's > writes UTF-16
+    names = set[str]()
+    with open(path, encoding=encoding, errors="replace") as lines:
+        for number, line in enumerate(lines, 1):
+            try:
+                if line.strip():
+                    names.update((match := msgspec.json.decode(line, type=_Match)).seats)
+                    yield from _decisions(match, bot) if bot in (None, *match.seats) else ()
+            except (ValueError, IndexError) as error:
+                raise ValueError(
+                    f"{path}, line {number}: this is not a match as `arena export` writes "
+                    f"one ({error})"
+                ) from None
+    if bot is not None and bot not in names:
+        raise ValueError(f"{path} has no bot {bot!r}. It has: {', '.join(sorted(names))}")
+
+
+def _decisions(match: _Match, bot: str | None) -> Iterator[tuple[View, Move]]:
+    game = game_with(lambda deal: match.deals[deal].cards, len(match.seats), match.rules)
+    slips = {(fault.seat, fault.deal, fault.move) for fault in match.faults}
+    gone = {one.seat: (one.deal, one.move) for one in match.faults if one.seat in match.forfeits}
+    for deal, played in enumerate(match.deals):
+        for number, move in enumerate(played.moves):
+            seat = game.to_move
+            is_own = (seat, deal, number) not in slips and not (
+                seat in gone and gone[seat] <= (deal, number)
+            )
+            if is_own and bot in (None, match.seats[seat]):
+                yield game.view(), move
+            game.step(move)

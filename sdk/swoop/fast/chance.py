@@ -1,0 +1,129 @@
+"""Dealing, and guessing the hidden cards. A generator is an array, and each game has its own."""
+
+import numpy as np
+
+from swoop.cards import HAND_SIZE
+from swoop.fast import layout as at
+from swoop.fast.compiling import compiled
+from swoop.fast.engine import seat_at
+from swoop.fast.layout import Rng, State
+
+_MOST_CARDS = 16 * 54
+
+
+@compiled("rng(uint64)", allocates=True)
+def make_rng(seed: int) -> Rng:
+    return np.full(1, seed, np.uint64)
+
+
+@compiled("int64(rng, int64)")
+def below(rng: Rng, limit: int) -> int:
+    """A number from 0 to one less than `limit`, by SplitMix64."""
+    rng[0] += np.uint64(0x9E3779B97F4A7C15)
+    mixed = (rng[0] ^ rng[0] >> np.uint64(30)) * np.uint64(0xBF58476D1CE4E5B9)
+    mixed = (mixed ^ mixed >> np.uint64(27)) * np.uint64(0x94D049BB133111EB)
+    return int((mixed >> np.uint64(32)) * np.uint64(limit) >> np.uint64(32))
+
+
+@compiled("int64(state, int64, int64)")
+def unseen(state: State, seat: int, rank: int) -> int:
+    """How many of a rank are in places that this seat cannot see."""
+    count = (
+        state[at.DECKS] * (2 if rank == 14 else 4)
+        - state[at.PILE + rank]
+        - state[at.CLEARED + rank]
+    )
+    for other in range(state[at.PLAYERS]):
+        own = seat_at(other)
+        count -= (
+            state[own + at.FACE_UP + rank]
+            + state[own + (at.HAND if other == seat else at.KNOWN) + rank]
+        )
+    return int(count)
+
+
+@compiled("int64(state, int64, int64, rng)")
+def _draw(pool: State, size: int, ranks: int, rng: Rng) -> int:
+    """Take a card from the first `size`: one of these ranks, if there is any."""
+    place = below(rng, size)
+    if not ranks >> pool[place] & 1:
+        found = 0
+        for other in range(size):
+            if ranks >> pool[other] & 1:
+                found += 1
+                place = other if below(rng, found) == 0 else place
+    card = int(pool[place])
+    pool[place] = pool[size - 1]
+    return card
+
+
+@compiled("void(state, int64)")
+def recount(state: State, own: int) -> None:
+    """Work out what follows from a seat's cards."""
+    state[own + at.IN_HAND] = state[own + at.VISIBLE] = state[own + at.UNCOVERED] = state[
+        own + at.LEFT
+    ] = 0
+    for rank in range(1, at.RANKS):
+        state[own + at.IN_HAND] += state[own + at.HAND + rank]
+        state[own + at.LEFT] += state[own + at.HAND + rank] + state[own + at.FACE_UP + rank]
+        state[own + at.VISIBLE] |= (
+            state[own + at.HAND + rank] + state[own + at.FACE_UP + rank] > 0
+        ) << rank
+    for slot in range(4):
+        state[own + at.LEFT] += state[own + at.UNDER + slot] > 0
+        state[own + at.UNCOVERED] += (
+            state[own + at.UNDER + slot] > 0 and not state[own + at.ON_TOP + slot]
+        )
+
+
+@compiled("void(state, rng)", allocates=True)
+def deal(state: State, rng: Rng) -> None:
+    """Begin a new deal, in which a random seat leads."""
+    state[at.TO_MOVE :] = 0
+    pool, size = np.empty(_MOST_CARDS, np.int16), 0
+    for rank in range(1, at.RANKS):
+        count = state[at.DECKS] * (2 if rank == 14 else 4)
+        pool[size : size + count] = rank
+        size += count
+    for seat in range(state[at.PLAYERS]):
+        own = seat_at(seat)
+        for number in range(HAND_SIZE + 8):
+            card = _draw(pool, size, at.ANY_RANK, rng)
+            size -= 1
+            if number < 8:
+                state[own + at.ON_TOP + number] = card  # the mystery cards' slots come next
+            if not 4 <= number < 8:
+                state[own + (at.FACE_UP if number < 4 else at.HAND) + card] += 1
+        state[own + at.POSSIBLE] = at.ANY_RANK
+        recount(state, own)
+    state[at.TO_MOVE] = below(rng, state[at.PLAYERS])
+
+
+@compiled("void(state, int64, rng)", allocates=True)
+def resample(state: State, seat: int, rng: Rng) -> None:
+    """Draw afresh every card that this seat cannot see.
+
+    Cards that were seen to be picked up stay. So does what a hand was shown to lack, where it can.
+    """
+    pool, size = np.empty(_MOST_CARDS, np.int16), 0
+    for rank in range(1, at.RANKS):
+        count = max(0, unseen(state, seat, rank))
+        pool[size : size + count] = rank
+        size += count
+    for is_limited in (True, False):  # the hands that only some cards suit come first
+        for other in range(state[at.PLAYERS]):
+            own = seat_at(other)
+            if other != seat and (state[own + at.POSSIBLE] != at.ANY_RANK) == is_limited:
+                hidden = state[own + at.IN_HAND]
+                for rank in range(1, at.RANKS):
+                    state[own + at.HAND + rank] = state[own + at.KNOWN + rank]
+                    hidden -= state[own + at.KNOWN + rank]
+                for _ in range(hidden):
+                    state[own + at.HAND + _draw(pool, size, state[own + at.POSSIBLE], rng)] += 1
+                    size -= 1
+                recount(state, own)
+    for other in range(state[at.PLAYERS]):
+        for place in range(seat_at(other) + at.UNDER, seat_at(other) + at.UNDER + 4):
+            if state[place]:
+                state[place] = _draw(pool, size, at.ANY_RANK, rng)
+                size -= 1

@@ -1,0 +1,86 @@
+"""Compile once, and keep the machine code beside the source.
+
+numba's own cache goes by a file's time and needs a folder that it can write in. A bot's files are
+copied, and read-only, so this one goes by content, and reads wherever it can.
+"""
+
+import hashlib
+from collections.abc import Callable
+from contextlib import suppress
+from functools import cache
+from pathlib import Path
+from typing import Any, TypeVar, cast
+
+import numba
+from numba.core import caching
+
+Function = TypeVar("Function", bound=Callable[..., Any])
+_SDK = Path(__file__).resolve().parents[1]
+
+
+def njit(function: Function) -> Function:
+    """`numba.njit`, with the code kept in the folder `compiled` beside the function's file."""
+    return cast(Function, _cached(numba.njit(function), function))
+
+
+def compiled(signature: str, allocates: bool = False) -> Callable[[Function], Function]:
+    """For our own: at import, so that a bot which starts warm has it all.
+
+    One that makes no array need not count references to those that it is given, which is quicker.
+    """
+
+    def decorate(function: Function) -> Function:
+        dispatcher = _cached(numba.njit(function, _nrt=allocates, error_model="numpy"), function)
+        dispatcher.compile(signature.replace("state", "int16[::1]").replace("rng", "uint64[::1]"))
+        dispatcher.disable_compile()
+        return cast(Function, dispatcher)
+
+    return decorate
+
+
+def _cached(dispatcher: Any, function: Callable[..., Any]) -> Any:
+    if Path(function.__code__.co_filename).is_file():  # and not a notebook's cell
+        dispatcher._cache = _Cache(function)
+    return dispatcher
+
+
+@cache
+def _stamp(folder: Path) -> str:
+    """Compiled code holds all that it calls, so a change to any file nearby voids it."""
+    files = sorted(folder.glob("*.py")) + sorted(_SDK.glob("fast/*.py")) + [_SDK / "actions.py"]
+    return hashlib.sha256(b"".join(file.read_bytes() for file in files)).hexdigest()
+
+
+class _Locator(caching._CacheLocator):  # type: ignore[misc]
+    def __init__(self, function: Callable[..., Any], file: str) -> None:
+        self._folder, self._line = Path(file).resolve().parent, function.__code__.co_firstlineno
+
+    @classmethod
+    def from_function(cls, function: Callable[..., Any], file: str) -> "_Locator":
+        return cls(function, file)
+
+    def get_cache_path(self) -> str:
+        return str(self._folder / ("__pycache__" if _SDK in self._folder.parents else "compiled"))
+
+    def get_source_stamp(self) -> str:
+        return _stamp(self._folder)
+
+    def get_disambiguator(self) -> str:
+        return str(self._line)
+
+
+class _Results(caching.CompileResultCacheImpl):  # type: ignore[misc]
+    _locator_classes = (_Locator,)
+
+
+class _Cache(caching.FunctionCache):  # type: ignore[misc]
+    _impl_class = _Results
+
+    def load_overload(self, signature: object, context: object) -> object:
+        with suppress(OSError, ImportError):  # it was made under another module's name
+            return super().load_overload(signature, context)
+        return None
+
+    def save_overload(self, signature: object, result: object) -> None:
+        with suppress(OSError):
+            super().save_overload(signature, result)

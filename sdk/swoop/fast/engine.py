@@ -1,0 +1,259 @@
+"""The moves of a deal. `swoop.Deal` is the reference, and tests hold this to it move by move."""
+
+import numpy as np
+from numba.cpython.unsafe.numbers import trailing_zeros
+from numpy.typing import NDArray
+
+from swoop.actions import FIRST_PLAY, PER_HAND_CARD, PER_RANK
+from swoop.fast import layout as at
+from swoop.fast.compiling import compiled
+from swoop.fast.layout import State
+
+FLIP, PICKUP, DONE = range(FIRST_PLAY)
+MOST_MOVES = 1200  # room for the legal moves of any position
+
+
+@compiled("int64(int64, int64, int64)")
+def play(rank: int, hand: int, face_up: int) -> int:
+    """The move that plays these cards."""
+    return FIRST_PLAY + PER_HAND_CARD * hand + PER_RANK * (rank - 1) + face_up
+
+
+@compiled("int64(int64)")
+def rank_of(move: int) -> int:
+    """Like the next two, it is 0 unless the move is a play."""
+    return (move - FIRST_PLAY) % PER_HAND_CARD // PER_RANK + 1 if move >= FIRST_PLAY else 0
+
+
+@compiled("int64(int64)")
+def from_hand(move: int) -> int:
+    return (move - FIRST_PLAY) // PER_HAND_CARD if move >= FIRST_PLAY else 0
+
+
+@compiled("int64(int64)")
+def from_face_up(move: int) -> int:
+    return (move - FIRST_PLAY) % PER_RANK if move >= FIRST_PLAY else 0
+
+
+@compiled("int64(int64)")
+def lowest(ranks: int) -> int:
+    """The lowest of a set of ranks."""
+    return int(trailing_zeros(ranks))
+
+
+@compiled("int64(int64)")
+def seat_at(seat: int) -> int:
+    return at.SEATS + at.SEAT_SIZE * seat
+
+
+@compiled("int64(state)")
+def seat_to_move(state: State) -> int:
+    return int(state[at.TO_MOVE])
+
+
+@compiled("boolean(state)")
+def is_over(state: State) -> bool:
+    return bool(state[at.OVER])
+
+
+@compiled("int64(state)")
+def top(state: State) -> int:
+    """0 if the pile is empty."""
+    return int(state[at.TOP])
+
+
+@compiled("int64(state, int64)")
+def pile(state: State, rank: int) -> int:
+    return int(state[at.PILE + rank])
+
+
+@compiled("int64(state, int64, int64)")
+def hand(state: State, seat: int, rank: int) -> int:
+    return int(state[seat_at(seat) + at.HAND + rank])
+
+
+@compiled("int64(state, int64, int64)")
+def face_up(state: State, seat: int, rank: int) -> int:
+    return int(state[seat_at(seat) + at.FACE_UP + rank])
+
+
+@compiled("int64(state, int64)")
+def left(state: State, seat: int) -> int:
+    """Its cards of every kind."""
+    return int(state[seat_at(seat) + at.LEFT])
+
+
+@compiled("boolean(state, int64)")
+def is_swoop_card(state: State, rank: int) -> bool:
+    return bool(state[at.SWOOP_RANKS] >> rank & 1)
+
+
+@compiled("int64(state, int64)")
+def points(state: State, seat: int) -> int:
+    """The penalty for the cards that it still has."""
+    own, total = seat_at(seat), 0
+    for rank in range(1, at.RANKS):
+        held = state[own + at.HAND + rank] + state[own + at.FACE_UP + rank]
+        for slot in range(4):
+            held += state[own + at.UNDER + slot] == rank
+        total += held * (50 if is_swoop_card(state, rank) else min(rank, 10))
+    return total
+
+
+@compiled("int64(state, int64)")
+def above(state: State, rank: int) -> int:
+    """The set of ordinary ranks above this one."""
+    return int(at.ANY_RANK & -(2 << rank) & ~state[at.SWOOP_RANKS])
+
+
+@compiled("int64(state)")
+def playable(state: State) -> int:
+    """The set of ranks that the seat to move can play."""
+    visible = int(state[seat_at(state[at.TO_MOVE]) + at.VISIBLE])
+    if state[at.MAY_JOIN]:
+        return visible & 1 << int(state[at.MAY_JOIN])
+    if state[at.MUST_BEAT]:
+        return visible & above(state, state[at.MUST_BEAT])
+    return visible & ~above(state, state[at.TOP]) if state[at.TOP] else visible
+
+
+@compiled("int64(state, int64)")
+def room(state: State, rank: int) -> int:
+    """The most cards of a rank that one play may have."""
+    if is_swoop_card(state, rank):
+        return 1
+    return 1000 if state[at.OVERFILL] else int(state[at.SWOOP_SET] - state[at.PILE + rank])
+
+
+@compiled("boolean(state, int64)")
+def allows(state: State, move: int) -> bool:
+    """Whether a move is legal."""
+    own, is_free = seat_at(state[at.TO_MOVE]), not (state[at.MAY_JOIN] or state[at.MUST_BEAT])
+    if state[at.OVER] or move < 0:
+        return False
+    if move == DONE:
+        return bool(state[at.MAY_JOIN])
+    if move == FLIP:
+        return is_free and bool(state[own + at.UNCOVERED])
+    if move == PICKUP:
+        is_stuck = state[at.TOP] and state[own + at.VISIBLE] & above(state, state[at.TOP])
+        return is_free and bool(is_stuck) and (bool(state[at.FREE_PICKUP]) or not playable(state))
+    rank, held, shown = rank_of(move), from_hand(move), from_face_up(move)
+    has_them = held <= state[own + at.HAND + rank] and shown <= state[own + at.FACE_UP + rank]
+    return (
+        bool(playable(state) >> rank & 1)
+        and bool(has_them)
+        and 0 < held + shown <= room(state, rank)
+    )
+
+
+@compiled("int64(state, int64[::1])")
+def legal(state: State, moves: NDArray[np.int64]) -> int:
+    """Write the legal moves into `moves`, in the rules' order, and give their number."""
+    own, count, ranks = seat_at(state[at.TO_MOVE]), 0, 0 if state[at.OVER] else playable(state)
+    while ranks:
+        rank = lowest(ranks)
+        ranks &= ranks - 1
+        most = room(state, rank)
+        for held in range(min(state[own + at.HAND + rank], most) + 1):
+            for shown in range(held == 0, min(state[own + at.FACE_UP + rank], most - held) + 1):
+                moves[count] = play(rank, held, shown)
+                count += 1
+    for move in range(FIRST_PLAY):
+        if allows(state, move):
+            moves[count] = move
+            count += 1
+    return count
+
+
+@compiled("void(state, int64)")
+def _take_pile(state: State, own: int) -> None:
+    for rank in range(state[at.TOP], at.RANKS):
+        count = state[at.PILE + rank]
+        if count:
+            state[own + at.HAND + rank] += count
+            state[own + at.KNOWN + rank] += count
+            state[own + at.VISIBLE] |= 1 << rank
+            state[at.PILE + rank] = 0
+    state[own + at.LEFT] += state[at.PILE_SIZE]
+    state[own + at.IN_HAND] += state[at.PILE_SIZE]
+    state[at.TOP] = state[at.PILE_SIZE] = 0
+
+
+@compiled("boolean(state, int64, int64)")
+def _put_on_pile(state: State, rank: int, count: int) -> bool:
+    """Whether that is a swoop."""
+    state[at.PILE + rank] += count
+    if not (is_swoop_card(state, rank) or state[at.PILE + rank] >= state[at.SWOOP_SET]):
+        state[at.TOP] = rank
+        state[at.PILE_SIZE] += count
+        return False
+    for other in range(1, at.RANKS):
+        state[at.CLEARED + other] += state[at.PILE + other]
+        state[at.PILE + other] = 0
+    state[at.TOP] = state[at.PILE_SIZE] = state[at.QUIET] = 0
+    return True
+
+
+@compiled("void(state, int64, int64, int64, int64)")
+def _lay(state: State, own: int, rank: int, held: int, shown: int) -> None:
+    state[own + at.HAND + rank] -= held
+    state[own + at.KNOWN + rank] = max(0, state[own + at.KNOWN + rank] - held)
+    state[own + at.IN_HAND] -= held
+    state[own + at.LEFT] -= held + shown
+    if shown:
+        state[own + at.FACE_UP + rank] -= shown
+        state[own + at.UNCOVERED] += shown
+        state[at.QUIET] = 0
+        for slot in range(4):
+            if shown and state[own + at.ON_TOP + slot] == rank:
+                state[own + at.ON_TOP + slot] = 0
+                shown -= 1
+    if not state[own + at.HAND + rank] + state[own + at.FACE_UP + rank]:
+        state[own + at.VISIBLE] &= ~(1 << rank)
+
+
+@compiled("int64(state, int64)")
+def _turn_over(state: State, own: int) -> int:
+    slot = 0
+    while slot < 3 and (state[own + at.ON_TOP + slot] or not state[own + at.UNDER + slot]):
+        slot += 1
+    card = int(state[own + at.UNDER + slot])
+    state[own + at.UNDER + slot] = state[at.QUIET] = 0
+    state[own + at.UNCOVERED] -= 1
+    state[own + at.LEFT] -= 1
+    return card
+
+
+@compiled("void(state, int64)")
+def step(state: State, move: int) -> None:
+    """Make a move, which must be legal: for speed, that is not checked."""
+    own, again = seat_at(state[at.TO_MOVE]), False
+    state[at.MUST_BEAT] = state[at.MAY_JOIN] = 0
+    state[at.QUIET] += 1
+    if move >= FIRST_PLAY:
+        rank, held, shown = rank_of(move), from_hand(move), from_face_up(move)
+        _lay(state, own, rank, held, shown)
+        again = _put_on_pile(state, rank, held + shown)
+    elif move == FLIP:
+        card = _turn_over(state, own)
+        if state[at.TOP] and above(state, state[at.TOP]) >> card & 1:
+            _take_pile(state, own)
+        again = _put_on_pile(state, card, 1)
+        if state[at.JOIN_FLIP] and not again:
+            again = bool(state[own + at.VISIBLE] >> card & 1)
+            state[at.MAY_JOIN] = card * again
+            state[own + at.POSSIBLE] &= ~((not again) << card)
+    elif move == PICKUP:
+        if state[at.FREE_PICKUP]:
+            state[at.MUST_BEAT] = state[at.TOP]
+        else:
+            state[own + at.POSSIBLE] &= above(state, state[at.TOP])
+        _take_pile(state, own)
+        again = True
+    if not state[own + at.LEFT] or state[at.QUIET] >= state[at.STALL_MOVES]:
+        state[at.OVER], state[at.MUST_BEAT], state[at.MAY_JOIN] = 1, 0, 0
+    elif not again:
+        state[at.TO_MOVE] = (
+            state[at.TO_MOVE] + 1 if state[at.TO_MOVE] + 1 < state[at.PLAYERS] else 0
+        )
