@@ -2,19 +2,20 @@ PYTHON ?= python3
 BIN := .venv/bin
 INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check -c constraints.txt
 # These load the machine, or count its cores and processes.
-ALONE := tests/referee/test_clock.py tests/referee/test_cores.py tests/test_soak.py \
-  tests/test_cluster.py
+ALONE := tests/referee/test_clock.py tests/referee/test_cores.py tests/test_soak.py
+# All of their tests are slow, and so is importing them.
+HEAVY := tests/browser tests/sdk/test_fast.py tests/test_cluster.py
 
-.PHONY: demo test test-slow lint bench bench-speed
+.PHONY: demo test test-slow lint bench bench-speed bench-laboratory bench-training
 
 demo: .venv/.runtime
 	$(BIN)/arena run tournaments/demo.yaml
 
 test: .venv/.dev
-	$(BIN)/pytest -n auto -m "not slow"
+	$(BIN)/pytest -n auto -m "not slow" $(addprefix --ignore=,$(HEAVY))
 
 test-slow: .venv/.dev .venv/wheels/.fetched .venv/node_modules/axe-core
-	$(BIN)/pytest -m slow --durations=5 -n auto --dist loadfile $(addprefix --ignore=,$(ALONE))
+	$(BIN)/pytest -m slow --durations=30 -n auto --dist loadfile $(addprefix --ignore=,$(ALONE))
 	$(BIN)/pytest -m slow --durations=5 $(ALONE)
 
 lint: .venv/.dev
@@ -23,10 +24,21 @@ lint: .venv/.dev
 	$(BIN)/mypy
 	$(BIN)/lint-imports --no-logo
 
-bench: bench-speed bench-bots
+bench: bench-speed bench-laboratory bench-bots bench-server
 
 bench-speed: .venv/.runtime .venv/peers/.installed
 	$(BIN)/python benchmarks/speed.py .venv/peers/bin/python
+
+bench-laboratory: .venv/.dev .venv/peers/.installed
+	PYTHONPATH=tests/support $(BIN)/python benchmarks/laboratory.py .venv/peers/bin/python
+
+bench-training: .venv/training/.installed
+	PYTHONPATH=tests/support .venv/training/bin/python benchmarks/training.py
+
+.venv/training/.installed: | $(BIN)/pip
+	$(PYTHON) -m venv .venv/training
+	.venv/training/bin/pip install --quiet -c constraints.txt -e '.[rl]' pytest torch==2.13.0
+	@touch $@
 
 bench-bots: .venv/wheels/.fetched .venv/release/.installed
 

@@ -14,13 +14,14 @@ from typing import Any, Self
 import msgspec
 
 from arena import api
+from arena.api.event_handle import EventHandle
 from arena.events.event_file import read_event_file, read_event_keys
 
 _notice = logging.getLogger("arena").warning
 
 
 class Event:
-    def __init__(self, handle: api.EventHandle) -> None:
+    def __init__(self, handle: EventHandle) -> None:
         self.name, self._handle = handle.name, handle
 
     def __repr__(self) -> str:
@@ -72,7 +73,7 @@ class Arena:
         return Event(self._arena.event(name))
 
 
-def _played(handle: api.EventHandle) -> Event:
+def _played(handle: EventHandle) -> Event:
     if not handle.finished:
         with closing(handle.play()) as steps:
             deque(steps, maxlen=0)

@@ -123,6 +123,49 @@ def open_spiel(dealing):
     return repeat(play)
 
 
+def open_spiel_observed():
+    import pyspiel
+
+    game, choice = pyspiel.load_game("crazy_eights", {"players": 4}), random.Random(1).choice
+
+    def play():
+        state, decisions = game.new_initial_state(), 0
+        while not state.is_terminal():
+            if not state.is_chance_node():
+                state.observation_tensor()
+                decisions += 1
+            state.apply_action(choice(state.legal_actions()))
+        return decisions
+
+    return repeat(play)
+
+
+def pgx(games):
+    import jax
+    import pgx
+    from pgx.experimental import act_randomly, auto_reset
+
+    env, games = pgx.make("leduc_holdem"), int(games)
+
+    @jax.jit
+    def step(state, key):
+        key, one, other = jax.random.split(key, 3)
+        actions = act_randomly(one, state.legal_action_mask)
+        return jax.vmap(auto_reset(env.step, env.init))(
+            state, actions, jax.random.split(other, games)
+        ), key
+
+    key = jax.random.PRNGKey(1)
+    now = [step(jax.vmap(env.init)(jax.random.split(key, games)), key)]
+
+    def play():
+        now[0] = jax.block_until_ready(step(*now[0]))
+        return games
+
+    play()
+    return repeat(play)
+
+
 def rlcard():
     from rlcard import make
     from rlcard.agents.random_agent import RandomAgent

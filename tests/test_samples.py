@@ -7,6 +7,10 @@ import subprocess
 
 import pytest
 from harness import ROOT
+from msgspec.structs import replace
+
+from swoop import Rules, evaluate, play_match
+from swoop.dealer import table_secret
 
 pytestmark = pytest.mark.slow
 
@@ -49,12 +53,17 @@ def test_the_javascript_bot_on_a_node_in_the_home_folder(arena):
 
 @pytest.mark.parametrize("preset", ["classic", "open"])
 @pytest.mark.parametrize(
-    ("new", "old"), [("greedy", "random"), ("counter", "greedy"), ("search", "greedy")]
+    ("new", "old"),
+    [("greedy", "random"), ("counter", "greedy"), ("search", "greedy"), ("expert", "counter")],
 )
-def test_the_ladder(arena, preset, new, old):
-    """Telling search from counter takes too long for a test: benchmarks/ladder.py does it."""
-    arena.write("short.yaml", f"rules: {{preset: {preset}, target: 100}}")
-    words = (f"sample:{new}", f"sample:{old}", "--event", "short.yaml", "--seed", "ladder")
-    found = json.loads(arena("compare", *words, "--format", "json").stdout)
-    assert found["verdict"] == "better"
-    assert not any(found["faults"].values())
+def test_the_ladder(preset, new, old):
+    """Telling the closer ones apart takes too long for a test: benchmarks/ladder.py does it."""
+    rivals, rules = [f"sample:{old}"] * 2, Rules.preset(preset)
+    assert evaluate(f"sample:{new}", rivals, tables=40, rules=rules, seed="ladder", jobs=1).low > 0
+
+
+def test_the_expert_plays_the_same_in_the_sandbox(table):
+    seats = ["sample:expert", "sample:greedy", "sample:counter"]
+    plan = replace(table.plan(*seats), secret=table_secret("1", 1))
+    record = table.runner.pool.submit(plan).result().record
+    assert not record.faults and record.totals == play_match(seats, plan.rules, seed=1).totals

@@ -24,7 +24,7 @@ from arena.errors import CheckFailed, Conflict, MachineTrouble
 from arena.wording import last_line, plural
 
 if TYPE_CHECKING:
-    from arena.api import EventHandle
+    from arena.api.event_handle import EventHandle
     from arena.events.dry_run import DryRun
 
 

@@ -4,6 +4,7 @@ import secrets
 import threading
 import time
 from collections.abc import Mapping, Sequence
+from importlib.util import find_spec
 from itertools import count
 from typing import NamedTuple
 
@@ -24,7 +25,7 @@ SAMPLES = {
     "sample:greedy": "Greedy: a sound start",
     "sample:counter": "Counter: counts the cards",
     "sample:search": "Search: looks ahead",
-}
+} | ({"sample:expert": "Expert: hard to beat"} if find_spec("numba") else {})
 MOST_TABLES, _MOST_FOR_ONE, IDLE = 24, 12, 20 * 60  # in all; for an address or an account; seconds
 _SPARE_AFTER = 120  # seconds; when all are taken, a table that is idle for so long makes way
 # The samples' names, clockwise from the person, by the number of opponents.

@@ -99,6 +99,7 @@ RESTLESS = """
 """
 
 
+@pytest.mark.slow
 def test_debug_plays_the_same_match_whatever_the_bots_share(arena):
     for name in ("one", "three"):
         arena.write(f"{name}/bot.py", RESTLESS)
@@ -131,6 +132,7 @@ def test_a_breakpoint_stops_in_the_authors_own_file(arena):
     assert "Stopped in the debugger" in arena(*words, input="q\n", status=130).stderr
 
 
+@pytest.mark.slow
 def test_debug_keeps_a_zip_in_the_sandbox(arena):
     canary = arena.folder / "canary"
     with zipfile.ZipFile(arena.folder / "ada.zip", "w") as archive:
@@ -150,6 +152,7 @@ def test_prints_come_before_their_move_and_stay_text(arena):
 
 
 @pytest.mark.parametrize("preset", ["classic", "open"])
+@pytest.mark.slow
 def test_a_person_plays_to_500(arena, preset):
     tries = "KKKKKKKKK\nzz\n?\n" + "\n".join([*"KQJ98765432AT*", "f", "p", "d", ""]) * 1500
     output = arena("play", "--rules", preset, "--seed", 1, input=tries).stdout
@@ -159,5 +162,6 @@ def test_a_person_plays_to_500(arena, preset):
     assert "fault" not in output
 
 
+@pytest.mark.slow
 def test_a_person_may_leave(arena):
     assert "You left" in arena("play", input="").stdout

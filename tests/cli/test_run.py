@@ -71,6 +71,7 @@ def test_at_a_table_every_bot_holds_every_seats_cards_once(cup):
     assert len(first_deals) == len(records) // 4
 
 
+@pytest.mark.slow
 def test_the_same_seed_gives_the_same_event_whatever_the_jobs(cup):
     cup("run", "a folder/cup.yaml", "--jobs", 3)
     assert play_of(cup.records("cup-2")) == play_of(cup.records("cup"))

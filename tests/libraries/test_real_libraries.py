@@ -1,7 +1,11 @@
 """Bots that use the libraries of serious entrants, under the default limits."""
 
+import subprocess
+import sys
+
 import pytest
 from harness import bot_source, kinds, printed, table_in
+from pages import follow
 from wheels import FETCHED, offline
 
 from arena.records import Environment
@@ -9,7 +13,7 @@ from arena.store.packages import settled
 
 pytestmark = pytest.mark.slow
 
-PACKAGES = ("torch", "onnx", "onnxruntime", "scikit-learn", "pandas", "numba")
+PACKAGES = ("torch", "onnx", "onnxruntime", "scikit-learn", "pandas", "numba", "sb3-contrib")
 BOTS = {
     "torch": (
         """
@@ -93,3 +97,44 @@ def test_torch_gets_an_error_at_the_limit(equipped, bot):
         bot(bot_source("if self.turn == 1: torch.ones(1 << 29)", "import torch"))
     )
     assert kinds(outcome) == ["error"] and "memory_mb" in outcome.record.faults[0].detail
+
+
+def test_the_training_page_at_a_small_size(equipped, arena):
+    arena.env["PYTHONPATH"] = str(equipped.runner.packages)
+    small = {"TABLES = 150": "TABLES = 4", "maxiter=4": "maxiter=0", "= 240, 1024": "= 1, 64"}
+    small |= {"tables=50": "tables=2", "=TABLES,": "=TABLES, jobs=1,"}
+    said = "".join(printed for _, printed in follow("docs/training-a-bot.md", arena, small))
+    assert "after:" in said and "PASS: net" in said and float(said.split()[-1]) < -10
+
+
+def test_a_policy_from_maskable_ppo_passes_its_check(equipped, arena):
+    train = """
+        import gymnasium, numpy, sb3_contrib
+        env = gymnasium.make("swoop.rl:Swoop-v0")
+        model = sb3_contrib.MaskablePPO("MlpPolicy", env, n_steps=128, seed=1).learn(256)
+        layers = [*model.policy.mlp_extractor.policy_net.parameters()]
+        layers += model.policy.action_net.parameters()
+        numpy.savez("ppo/weights.npz", *(one.detach().numpy() for one in layers))
+        from ppo.bot import Tested
+        observation, _ = env.reset(seed=1)
+        action, _ = model.predict(observation, action_masks=env.action_masks(), deterministic=True)
+        assert Tested().choose(env._game.view()) == env.codec.move(int(action))
+    """
+    top = """
+        import os, numpy as np
+        from swoop import rl
+        w1, b1, w2, b2, w3, b3 = np.load(os.path.dirname(__file__) + "/weights.npz").values()
+        codec = rl.Codec(4)
+    """
+    choose = """
+        scores = w3 @ np.tanh(w2 @ np.tanh(w1 @ codec.observe(view) + b1) + b2) + b3
+        return codec.move(np.where(codec.mask(view), scores, -np.inf).argmax())
+    """
+    arena.write("ppo/bot.py", bot_source(choose, top))
+    env = arena.env | {"PYTHONPATH": str(equipped.runner.packages)}
+    subprocess.run(
+        [sys.executable, arena.write("train.py", train)], cwd=arena.folder, env=env, check=True
+    )
+    assert (
+        "PASS" in arena("check", "ppo", "--event", arena.write("four.yaml", "table_size: 4")).stdout
+    )

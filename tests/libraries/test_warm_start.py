@@ -59,6 +59,7 @@ def test_a_librarys_own_generator_differs_for_each_bot(site, bot):
     assert printed(outcome).startswith("warm") and printed(outcome) != printed(outcome, 1)
 
 
+@pytest.mark.slow
 def test_keepers_are_bounded(site, bot):
     before = set(children())
     for name in (f"lib{number}" for number in range(MOST_KEEPERS + 2)):

@@ -39,6 +39,7 @@ def test_anonymising_leaves_no_name_even_over_an_earlier_site(gala, tmp_path):
 
 
 @pytest.mark.parametrize("rebuilt", [False, True])
+@pytest.mark.slow
 def test_it_overwrites_nothing_that_it_did_not_write(gala, tmp_path, rebuilt):
     (tmp_path / "CNAME").write_text("mine")
     if rebuilt:
@@ -52,6 +53,7 @@ def test_it_overwrites_nothing_that_it_did_not_write(gala, tmp_path, rebuilt):
     assert (tmp_path / "CNAME").read_text() == "mine"
 
 
+@pytest.mark.slow
 def test_it_follows_no_link_and_does_not_publish_the_home(gala, tmp_path):
     for name in ("site", "elsewhere"):
         (tmp_path / name).mkdir()

@@ -47,6 +47,7 @@ def test_the_standings_fit_the_window_with_a_bar_each(gala, width):
     assert stalled and f"{stalled} of " in output
 
 
+@pytest.mark.slow
 def test_a_bots_page_and_the_matrix_agree_with_the_records(gala):
     records = [record for record in gala.records() if SCRIPT in record["seats"]]
     places = [dict(zip(r["seats"], r["places"], strict=True)) for r in records]
@@ -67,6 +68,7 @@ def test_a_bots_page_and_the_matrix_agree_with_the_records(gala):
     assert r"\<script\>" in gala("results", "--head-to-head", "--format", "markdown").stdout
 
 
+@pytest.mark.slow
 def test_matches_are_filtered(gala):
     def numbers(*flags):
         return [match["match"] for match in as_json(gala, "matches", *flags)["matches"]]
@@ -80,6 +82,7 @@ def test_matches_are_filtered(gala):
     assert len(gala("matches", "--bot", "greedy").stdout.splitlines()) == 1 + 9
 
 
+@pytest.mark.slow
 def test_csv_has_no_formula_and_rates_back_to_the_standings(gala, tmp_path):
     for words in (["export"], ["results"], ["results", "--head-to-head"]):
         text = gala(*words, "--format", "csv").stdout

@@ -86,6 +86,7 @@ def test_authors_go_on_and_everything_else_fails_closed(arena, machine):
     assert "--no-sandbox" in arena("rerun", 1, status=2).stderr
 
 
+@pytest.mark.slow
 def test_on_windows_the_engine_works_and_the_commands_point_to_wsl2(arena):
     move_to(arena, "Windows")
     for words in (["demo"], ["match", "sample:lowest", *SAMPLES], ["doctor"]):

@@ -29,6 +29,7 @@ PRY = """
 
 
 @pytest.mark.parametrize("manifest", ["author: nobody", "command: [python, bot.py]"])
+@pytest.mark.slow
 def test_the_store_the_event_file_the_home_and_a_rival_are_out_of_reach(arena, manifest):
     serve = """
 if __name__ == "__main__":
@@ -136,6 +137,7 @@ def test_a_program_under_the_users_home_does_not_open_that_home(tmp_path, monkey
     assert tmp_path not in opened
 
 
+@pytest.mark.slow
 def test_a_store_under_a_readable_folder_is_refused(arena):
     tool = arena.folder / "tool" / "bin" / "tool"
     tool.parent.mkdir(parents=True)
@@ -154,6 +156,7 @@ def test_the_checkout_is_not_readable_in_an_editable_install():
         paths.check_hidden([Path(sysconfig.get_path("purelib"), "x")], paths.readable(None, "/x"))
 
 
+@pytest.mark.slow
 def test_a_short_seed_draws_a_warning_only_among_strangers(arena):
     arena.write("ada.py", bot_source())
     for seed, third, warned in ((7, "ada.py", 1), (SEED, "ada.py", 0), (7, "sample:greedy", 0)):

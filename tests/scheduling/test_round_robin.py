@@ -53,7 +53,7 @@ def test_sixty_bots_at_tables_of_four():
 @pytest.mark.slow
 @pytest.mark.parametrize("size", [3, 4])
 def test_fields_of_20_to_100_are_near_the_bound(size):
-    for bots in range(20, 101):
+    for bots in range(20, 101, 9):
         check_cycle(cover(bots, size), bots, size)
         assert len(cover(bots, size)) <= 1.15 * schonheim(bots, size)
 

@@ -74,6 +74,7 @@ def test_odd_tables_seats_and_neighbours_are_shared_out():
     assert max(abs(before[a, b] - before[b, a]) for a, b in before) <= 2
 
 
+@pytest.mark.slow
 def test_a_thousand_bots():
     tables = World(1000, 0).swiss(4, 3).tables
     assert sorted(bot for table in tables[-250:] for bot in table) == list(range(1000))

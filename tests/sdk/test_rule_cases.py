@@ -20,10 +20,9 @@ def plain(value):
     return json.loads(msgspec.json.encode(value))
 
 
-@pytest.mark.parametrize("case", cases("steps.jsonl"), ids=lambda case: case["case"])
-def test_step(case):
+def deal_before(case):
     before = case["before"]
-    deal = Deal(
+    return Deal(
         msgspec.convert(case["rules"], Rules),
         msgspec.convert(before["cards"], list[Cards]),
         before["to_move"],
@@ -32,6 +31,11 @@ def test_step(case):
         may_join=before["may_join"] and Rank(before["may_join"]),
         quiet=before["quiet"],
     )
+
+
+@pytest.mark.parametrize("case", cases("steps.jsonl"), ids=lambda case: case["case"])
+def test_step(case):
+    before, deal = case["before"], deal_before(case)
     assert plain(deal.legal) == case["legal"]
     deal.step(msgspec.convert(case["move"], AnyMove))
     assert case["after"] == {

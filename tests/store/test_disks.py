@@ -61,6 +61,7 @@ def test_what_was_acknowledged_survives_a_power_cut(arena, journal):
                 assert not FrozenCopies(after).holds(content_hash(files))
 
 
+@pytest.mark.slow
 def test_no_reader_holds_up_a_writer(arena):
     with reading(arena.home):
         for words in (["run", "cup.yaml"], ["submit", "ada"], ["disqualify", "ada"]):
@@ -96,6 +97,7 @@ def test_a_read_only_home_shows_its_last_commit(arena, left):
         assert "read-only" in arena("--home", copy, "disqualify", "greedy", status=2).stderr
 
 
+@pytest.mark.slow
 def test_a_home_whose_path_is_not_utf8(arena):
     home = os.fsdecode(b"caf\xe9")
     assert "Winner" in arena("--home", home, "run", "cup.yaml").stdout

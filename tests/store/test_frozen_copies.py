@@ -59,6 +59,7 @@ def test_a_change_between_matches_is_the_machines_trouble(table, bot, change):
         assert "new" in printed(play(table, replace(plan, watch_copies=False)))
 
 
+@pytest.mark.slow
 def test_a_change_that_is_undone_in_mid_match_voids_that_match(table, bot):
     watch = "if self.turn == 1: time.sleep(0.6); print(open('bot.py').read()[-4:]); time.sleep(0.6)"
     source = bot_source(watch, "import time") + "#old"

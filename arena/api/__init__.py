@@ -5,12 +5,13 @@ A front end comes here for everything. Each method takes data and gives data, an
 
 import os
 import tempfile
-from collections.abc import Callable, Collection, Generator, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager, ExitStack, closing, contextmanager
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Self
 
+from arena.api.event_handle import EventHandle
 from arena.bots.bundle import read_bundle
 from arena.bots.check import PARTNERS, Checked, check_bot
 from arena.bots.intake import Entry
@@ -21,51 +22,36 @@ from arena.bots.scratch_home import ScratchHome, equip, resolve_table, set_up
 from arena.bots.submit import submit_bots, submitted_name
 from arena.competition import invitations
 from arena.course.erasing import Erased, erase_author, find_author
-from arena.course.feedback import Feedback, feedback
-from arena.course.gradebook import Gradebook, gradebook
 from arena.course.importing import Follow, Imported, import_class
 from arena.course.roster import Loaded, load_roster
-from arena.errors import Invalid, Remedy, printable
+from arena.errors import Invalid
 from arena.events.compare import compare_bots, over_stdio
 from arena.events.create import create_event, prepare_event
 from arena.events.dry_run import DryRun, dry_run
-from arena.events.extend import extend_event
-from arena.events.formats import format_named
-from arena.events.rerun import rerun_match
-from arena.events.run import play_event
-from arena.events.schedule import outline
 from arena.events.spec import EventSpec
 from arena.events.trials import Trial, kept_trial
-from arena.events.verify import Verification, verify_event
 from arena.parsing.roster_csv import Student
 from arena.pools.cluster import Cluster
 from arena.pools.local import LocalPool
 from arena.pools.runner import Runner
-from arena.records import Conditions, Entrant, Log, Notice, Outcome, Record, Settings, Summary
+from arena.records import Conditions, Entrant, Notice, Outcome, Settings
 from arena.referee.match import SeatedBot
 from arena.referee.requirements import choose_sandbox, require_unix
-from arena.results import bot_results, exports
-from arena.results.aliases import make_aliases, term_aliases
+from arena.results.aliases import term_aliases
 from arena.results.comparison import Evidence
 from arena.results.csv_output import CsvTable
-from arena.results.event_list import EventLine, event_line, event_lines
-from arena.results.event_standings import event_standings
-from arena.results.matches import MatchFilter, find_seat, list_matches
-from arena.results.outline import StageOutline
-from arena.results.pooled_standings import chosen_standings, overall_standings
-from arena.results.profiles import Profile, Profiles
-from arena.results.progress import Progress
-from arena.results.publication import Publication, publication
+from arena.results.event_list import EventLine, event_lines
+from arena.results.pooled_standings import chosen_standings
+from arena.results.publication import Publication
 from arena.results.standings import Standings
 from arena.results.versions import Version, list_versions
 from arena.store.authors import Author
 from arena.store.backup import write_backup
 from arena.store.database import Database
-from arena.store.events import StoredEvent, find_event, find_events, list_events
+from arena.store.events import find_event, find_events
 from arena.store.frozen import FrozenCopies
 from arena.store.home import BOTS
 from arena.store.registry import Registry
-from arena.store.removal import delete_event
 
 if TYPE_CHECKING:
     from arena.competition.competition import Competition
@@ -105,7 +91,7 @@ class Arena:
 
     # Events
 
-    def create(self, spec: EventSpec, own_code: bool = False) -> "EventHandle":
+    def create(self, spec: EventSpec, own_code: bool = False) -> EventHandle:
         """Store an event, ready to play. `own_code` may run where there is no sandbox."""
         runner = self._runner(self._copies, spec.private, own_code)
         return EventHandle(self, create_event(spec, runner, self._writer, self._notice), own_code)
@@ -116,7 +102,7 @@ class Arena:
         runner = runner.providing(new.settings.environment, self._notice)
         return dry_run(new, self._on_cluster(runner, new.entrants, new.settings))
 
-    def event(self, name: str | None = None) -> "EventHandle":
+    def event(self, name: str | None = None) -> EventHandle:
         """By default, the latest."""
         return EventHandle(self, find_event(self._reader, name))
 
@@ -134,11 +120,7 @@ class Arena:
         events = sorted(find_events(self._reader, names), key=lambda event: event.id)
         samples = {read_bundle(sample(SAMPLE + name)).program.hash for name in sample_names()}
         aliases = {} if earlier is None else term_aliases(events, earlier, samples)
-        handles = (EventHandle(self, event) for event in events)
-        return aliases, (
-            publication(one._stored, one._outline(), one._has_points, aliases, replays)
-            for one in handles
-        )
+        return aliases, (EventHandle(self, one).publication_as(aliases, replays) for one in events)
 
     # Submitted bots
 
@@ -328,146 +310,3 @@ class Arena:
         bots = resolve_table(words, conditions, resolver, people)
         runner = self._runner(copies, conditions.private, all(bot.is_own for bot in bots))
         return set_up(bots, conditions, runner, self._copies, self._notice)
-
-
-class EventHandle:
-    """One event of an arena. A bot may be given by its name, or by the word that entered it."""
-
-    def __init__(self, arena: Arena, stored: StoredEvent, own_code: bool = False) -> None:
-        self.name = stored.name
-        self._arena, self._stored, self._own_code = arena, stored, own_code
-
-    @property
-    def settings(self) -> Settings:
-        return self._stored.settings
-
-    @property
-    def finished(self) -> bool:
-        return event_line(self._stored).finished
-
-    def play(self) -> Generator[Progress, None, None]:
-        """Play what is left. It yields once it is ready, and then after storing each match."""
-        self._require_playable()
-        event, runner = self._for_writing(), self._runner()
-        playing = set(event.cuts()[-1].field) - event.stopped()
-        entrants = [entrant for entrant in event.entrants() if entrant.name in playing]
-        runner.require_intact(entrants)
-        with event.locked():
-            runner = self._arena._on_cluster(runner, entrants, event.settings, event.disqualified())
-            yield (progress := Progress(event, self._outline()))
-            with closing(play_event(event, runner)) as records:
-                for record in records:
-                    progress.add(record.summary())
-                    yield progress
-
-    def extend(self, rounds: int, top: int | None) -> None:
-        """Add a stage, ready to play."""
-        self._require_playable()
-        self._runner()  # first, so that a machine which cannot play it changes nothing
-        with self._for_writing().locked():
-            extend_event(self._for_writing(), rounds, top)
-
-    def disqualify(self, bot: str, stop: bool = False, why: str | None = None) -> str:
-        """Gives the bot's name."""
-        name = bot_results.find_entrant(self._stored, bot).name
-        self._for_writing().disqualify(name, stop, why and printable(" ".join(why.split())))
-        return name
-
-    def reinstate(self, bot: str) -> str:
-        name = bot_results.find_entrant(self._stored, bot).name
-        self._for_writing().reinstate(name)
-        return name
-
-    def verify(self) -> Verification:
-        self._refuse_trial()
-        return verify_event(self._stored)
-
-    def rerun(self, match: int) -> list[str]:
-        self._refuse_trial()
-        return rerun_match(self._stored, match, self._runner())
-
-    def standings(self, anchor: str | None = None, by_points: bool = False) -> Standings:
-        return event_standings(self._stored, self._has_points, self._named(anchor), by_points)
-
-    def overall_standings(self, anchor: str | None = None) -> Standings:
-        """Across every event that has this one's rules."""
-        return overall_standings(self._stored, list_events(self._stored.database), anchor)
-
-    def head_to_head(
-        self, anchor: str | None = None, by_points: bool = False
-    ) -> tuple[Standings, Profiles]:
-        return bot_results.head_to_head(
-            self._stored, self._has_points, self._named(anchor), by_points
-        )
-
-    def profile(
-        self, bot: str, anchor: str | None = None, by_points: bool = False
-    ) -> tuple[Standings, Profile]:
-        table, profiles = self.head_to_head(anchor, by_points)
-        return table, bot_results.bot_profile(self._stored, bot, profiles)
-
-    def logs(self, bot: str, match: int | None, only_faults: bool) -> bot_results.BotLogs:
-        return bot_results.bot_logs(self._stored, bot, match, only_faults)
-
-    def matches(self, wanted: MatchFilter) -> Iterator[Summary]:
-        return list_matches(self._stored, wanted)
-
-    def replay(self, match: int, seat: str | None) -> tuple[Record, int | None, list[Log]]:
-        record = self._stored.record(match)
-        logs = [self._stored.log(match, number) for number in range(len(record.seats))]
-        return record, None if seat is None else find_seat(self._stored, record, seat), logs
-
-    def records(self, public: bool = False) -> Iterator[exports.ExportedRecord]:
-        return exports.export_records(self._stored, public)
-
-    def seats(self) -> tuple[CsvTable, list[str]]:
-        """A row for each seat of each match; and the disqualified, who are left out."""
-        return exports.export_seats(self._stored), sorted(self._stored.disqualified())
-
-    def publication(self, anonymous: bool, replays: Sequence[range] | None) -> Publication:
-        aliases = make_aliases(self._stored) if anonymous else {}
-        return publication(self._stored, self._outline(), self._has_points, aliases, replays)
-
-    def gradebook(self) -> Gradebook:
-        return gradebook(self._stored)
-
-    def feedback(self, anonymous: bool) -> Iterator[Feedback]:
-        return feedback(self._stored, anonymous)
-
-    def delete(self) -> int:
-        """Gives the number of frozen copies that nothing else needed."""
-        return delete_event(self._for_writing())
-
-    @property
-    def _has_points(self) -> bool:
-        is_plain = not (self.settings.is_staged or self.settings.standing)
-        return is_plain and format_named(self.settings.format).has_points
-
-    def _outline(self) -> list[StageOutline]:
-        return (
-            []
-            if not self.settings.is_ordinary
-            else outline(self.settings, len(self._stored.entrants()))
-        )
-
-    def _named(self, bot: str | None) -> str | None:
-        return bot and bot_results.find_entrant(self._stored, bot).name
-
-    def _runner(self) -> Runner:
-        runner = self._arena._runner(self._arena._copies, own_code=self._own_code)
-        return runner.providing(self._stored.settings.environment, self._arena._notice)
-
-    def _refuse_trial(self) -> None:
-        if self.settings.trial:
-            raise Invalid(
-                f"{self.name} holds only an author's last matches, to replay and to read."
-            )
-
-    def _require_playable(self) -> None:
-        self._refuse_trial()
-        if self.settings.standing:
-            raise Invalid(f"{self.name} has no end, and only its server plays it.", Remedy.SERVE_IT)
-
-    def _for_writing(self) -> StoredEvent:
-        self._stored = find_event(self._arena._writer, self.name)
-        return self._stored

@@ -1,0 +1,181 @@
+"""All that can be done with one stored event."""
+
+from collections.abc import Generator, Iterator, Mapping, Sequence
+from contextlib import closing
+from typing import TYPE_CHECKING
+
+from arena.course.feedback import Feedback, feedback
+from arena.course.gradebook import Gradebook, gradebook
+from arena.errors import Invalid, Remedy, printable
+from arena.events.extend import extend_event
+from arena.events.formats import format_named
+from arena.events.rerun import rerun_match
+from arena.events.run import play_event
+from arena.events.schedule import outline
+from arena.events.verify import Verification, verify_event
+from arena.pools.runner import Runner
+from arena.records import Log, Record, Settings, Summary
+from arena.results import bot_results, exports
+from arena.results.aliases import make_aliases
+from arena.results.csv_output import CsvTable
+from arena.results.event_list import event_line
+from arena.results.event_standings import event_standings
+from arena.results.matches import MatchFilter, find_seat, list_matches
+from arena.results.outline import StageOutline
+from arena.results.pooled_standings import overall_standings
+from arena.results.profiles import Profile, Profiles
+from arena.results.progress import Progress
+from arena.results.publication import Publication, publication
+from arena.results.standings import Standings
+from arena.store.events import StoredEvent, find_event, list_events
+from arena.store.removal import delete_event
+
+if TYPE_CHECKING:
+    from arena.api import Arena
+
+
+class EventHandle:
+    """One event of an arena. A bot may be given by its name, or by the word that entered it."""
+
+    def __init__(self, arena: "Arena", stored: StoredEvent, own_code: bool = False) -> None:
+        self.name = stored.name
+        self._arena, self._stored, self._own_code = arena, stored, own_code
+
+    @property
+    def settings(self) -> Settings:
+        return self._stored.settings
+
+    @property
+    def finished(self) -> bool:
+        return event_line(self._stored).finished
+
+    def play(self) -> Generator[Progress, None, None]:
+        """Play what is left. It yields once it is ready, and then after storing each match."""
+        self._require_playable()
+        event, runner = self._for_writing(), self._runner()
+        playing = set(event.cuts()[-1].field) - event.stopped()
+        entrants = [entrant for entrant in event.entrants() if entrant.name in playing]
+        runner.require_intact(entrants)
+        with event.locked():
+            runner = self._arena._on_cluster(runner, entrants, event.settings, event.disqualified())
+            yield (progress := Progress(event, self._outline()))
+            with closing(play_event(event, runner)) as records:
+                for record in records:
+                    progress.add(record.summary())
+                    yield progress
+
+    def extend(self, rounds: int, top: int | None) -> None:
+        """Add a stage, ready to play."""
+        self._require_playable()
+        self._runner()  # first, so that a machine which cannot play it changes nothing
+        with self._for_writing().locked():
+            extend_event(self._for_writing(), rounds, top)
+
+    def disqualify(self, bot: str, stop: bool = False, why: str | None = None) -> str:
+        """Gives the bot's name."""
+        name = bot_results.find_entrant(self._stored, bot).name
+        self._for_writing().disqualify(name, stop, why and printable(" ".join(why.split())))
+        return name
+
+    def reinstate(self, bot: str) -> str:
+        name = bot_results.find_entrant(self._stored, bot).name
+        self._for_writing().reinstate(name)
+        return name
+
+    def verify(self) -> Verification:
+        self._refuse_trial()
+        return verify_event(self._stored)
+
+    def rerun(self, match: int) -> list[str]:
+        self._refuse_trial()
+        return rerun_match(self._stored, match, self._runner())
+
+    def standings(self, anchor: str | None = None, by_points: bool = False) -> Standings:
+        return event_standings(self._stored, self._has_points, self._named(anchor), by_points)
+
+    def overall_standings(self, anchor: str | None = None) -> Standings:
+        """Across every event that has this one's rules."""
+        return overall_standings(self._stored, list_events(self._stored.database), anchor)
+
+    def head_to_head(
+        self, anchor: str | None = None, by_points: bool = False
+    ) -> tuple[Standings, Profiles]:
+        return bot_results.head_to_head(
+            self._stored, self._has_points, self._named(anchor), by_points
+        )
+
+    def profile(
+        self, bot: str, anchor: str | None = None, by_points: bool = False
+    ) -> tuple[Standings, Profile]:
+        table, profiles = self.head_to_head(anchor, by_points)
+        return table, bot_results.bot_profile(self._stored, bot, profiles)
+
+    def logs(self, bot: str, match: int | None, only_faults: bool) -> bot_results.BotLogs:
+        return bot_results.bot_logs(self._stored, bot, match, only_faults)
+
+    def matches(self, wanted: MatchFilter) -> Iterator[Summary]:
+        return list_matches(self._stored, wanted)
+
+    def replay(self, match: int, seat: str | None) -> tuple[Record, int | None, list[Log]]:
+        record = self._stored.record(match)
+        logs = [self._stored.log(match, number) for number in range(len(record.seats))]
+        return record, None if seat is None else find_seat(self._stored, record, seat), logs
+
+    def records(self, public: bool = False) -> Iterator[exports.ExportedRecord]:
+        return exports.export_records(self._stored, public)
+
+    def seats(self) -> tuple[CsvTable, list[str]]:
+        """A row for each seat of each match; and the disqualified, who are left out."""
+        return exports.export_seats(self._stored), sorted(self._stored.disqualified())
+
+    def publication(self, anonymous: bool, replays: Sequence[range] | None) -> Publication:
+        return self.publication_as(make_aliases(self._stored) if anonymous else {}, replays)
+
+    def publication_as(
+        self, aliases: Mapping[str, str], replays: Sequence[range] | None
+    ) -> Publication:
+        return publication(self._stored, self._outline(), self._has_points, aliases, replays)
+
+    def gradebook(self) -> Gradebook:
+        return gradebook(self._stored)
+
+    def feedback(self, anonymous: bool) -> Iterator[Feedback]:
+        return feedback(self._stored, anonymous)
+
+    def delete(self) -> int:
+        """Gives the number of frozen copies that nothing else needed."""
+        return delete_event(self._for_writing())
+
+    @property
+    def _has_points(self) -> bool:
+        is_plain = not (self.settings.is_staged or self.settings.standing)
+        return is_plain and format_named(self.settings.format).has_points
+
+    def _outline(self) -> list[StageOutline]:
+        return (
+            []
+            if not self.settings.is_ordinary
+            else outline(self.settings, len(self._stored.entrants()))
+        )
+
+    def _named(self, bot: str | None) -> str | None:
+        return bot and bot_results.find_entrant(self._stored, bot).name
+
+    def _runner(self) -> Runner:
+        runner = self._arena._runner(self._arena._copies, own_code=self._own_code)
+        return runner.providing(self._stored.settings.environment, self._arena._notice)
+
+    def _refuse_trial(self) -> None:
+        if self.settings.trial:
+            raise Invalid(
+                f"{self.name} holds only an author's last matches, to replay and to read."
+            )
+
+    def _require_playable(self) -> None:
+        self._refuse_trial()
+        if self.settings.standing:
+            raise Invalid(f"{self.name} has no end, and only its server plays it.", Remedy.SERVE_IT)
+
+    def _for_writing(self) -> StoredEvent:
+        self._stored = find_event(self._arena._writer, self.name)
+        return self._stored

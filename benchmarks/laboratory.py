@@ -1,0 +1,98 @@
+"""The compiled engine and `evaluate` beside their peers. It takes the peers' Python."""
+
+import os
+import time
+from functools import partial
+from statistics import median
+
+import numpy as np
+from mystery import effect
+from peers import repeat
+from runs import event
+from speed import peer
+from tabulate import tabulate
+
+from swoop import evaluate, fast, rl
+
+GAMES, ROUNDS = 1024, 3
+STATE, RNG = fast.new_state(4), fast.make_rng(1)
+
+
+@fast.njit
+def playouts(state, rng):
+    moves, decisions = np.empty(fast.MOST_MOVES, np.int64), 0
+    for _ in range(1000):
+        fast.deal(state, rng)
+        while not fast.is_over(state):
+            fast.step(state, moves[fast.below(rng, fast.legal(state, moves))])
+            decisions += 1
+    return decisions
+
+
+@fast.njit
+def random_actions(states, rng):
+    moves, actions = np.empty(fast.MOST_MOVES, np.int64), np.empty(len(states), np.int64)
+    for game in range(len(states)):
+        actions[game] = moves[fast.below(rng, fast.legal(states[game], moves))]
+    return actions
+
+
+def batch_steps():
+    batch = rl.Batch(GAMES, seed=1)
+    random_actions(batch.states, RNG)
+    return repeat(lambda: batch.step(random_actions(batch.states, RNG)) or GAMES)
+
+
+def evaluated():
+    began = time.perf_counter()
+    found = evaluate("sample:greedy", ["sample:greedy"] * 3, tables=1000, progress=False)
+    return found.deals / (time.perf_counter() - began)
+
+
+def compared():
+    """Two equal bots, with no tolerance, so that it plays to its cap."""
+    with event([]) as run:
+        began, flags = time.perf_counter(), ("--tolerance", "0", "--max-matches", "200")
+        run("compare", "sample:greedy", "sample:greedy", *flags)
+        seconds = time.perf_counter() - began
+        return run("export", "compare").count('"first"') / seconds
+
+
+def row(names, ours, theirs):
+    figures = [(ours(), theirs()) for _ in range(ROUNDS)]
+    ratios = [one / other for one, other in figures]
+    medians = [f"{median(column):,.0f}" for column in zip(*figures, strict=True)]
+    return *names, *medians, f"{median(ratios):.1f}×", f"{min(ratios):.1f}–{max(ratios):.1f}"
+
+
+def main():
+    rows, cores = (
+        [row(("`evaluate`, deals", "`arena compare`"), evaluated, compared)],
+        os.sched_getaffinity(0),
+    )
+    os.sched_setaffinity(0, {min(cores)})
+    playouts(STATE, RNG)
+    for names, ours, theirs in (
+        (
+            ("random playouts", "open_spiel"),
+            partial(repeat, partial(playouts, STATE, RNG)),
+            ("open_spiel", "legal_actions"),
+        ),
+        (("`Batch`", "open_spiel, with observations"), batch_steps, ("open_spiel_observed",)),
+        (("`Batch`", "pgx"), batch_steps, ("pgx", GAMES)),
+    ):
+        rows.append(row(names, ours, partial(peer, *theirs)))
+    print(
+        tabulate(rows, ["Measure", "Beside", "Ours", "Theirs", "Ratio", "Range"], "github"),
+        flush=True,
+    )
+    print(
+        (
+            "Mystery cards: a change of {:+.2f}, with an error of {:.2f}; {:.2f} times the "
+            "deals without"
+        ).format(*effect(4000))
+    )
+
+
+if __name__ == "__main__":
+    main()

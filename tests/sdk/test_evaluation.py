@@ -1,0 +1,89 @@
+"""Measuring in Python."""
+
+import pickle
+import random
+import subprocess
+import sys
+from functools import partial
+
+import pytest
+from mystery import effect
+
+from swoop import Bot, Game, evaluate, play_match
+from swoop.samples import load_sample
+
+RIVALS = ["sample:greedy", "sample:random", "sample:lowest"]
+
+
+class Knob(Bot):
+    seen = frozenset()
+
+    def __init__(self, at=0):
+        self.at, self.helper = at, load_sample("sample:greedy")()
+        Knob.seen |= {(self.seat, self.players, self.helper.players)}
+
+    def choose(self, view):
+        return view.legal[self.at] if random.random() < 0.5 else self.helper.choose(view)
+
+
+def test_the_answer_is_the_same_for_any_jobs_and_the_callers_generator_is_kept():
+    random.seed(1)
+    state, found = random.getstate(), evaluate(partial(Knob, -1), RIVALS, tables=6, seed=1, jobs=1)
+    assert random.getstate() == state and found.deals == 6 * 8
+    assert Knob.seen == {(seat, 4, 3) for seat in range(4)}
+    assert found == evaluate(lambda: Knob(-1), RIVALS, tables=6, seed=1, jobs=2)
+    assert found != evaluate(Knob, RIVALS, tables=6, seed=1, jobs=1)
+
+
+def test_a_bot_is_level_with_itself_and_greedy_beats_random():
+    assert evaluate(
+        "sample:greedy", ["sample:greedy"] * 2, tables=5, jobs=1
+    ).margin == pytest.approx(0)
+    assert evaluate("sample:greedy", ["sample:random"] * 3, tables=10, seed=1, jobs=1).low > 10
+
+
+@pytest.mark.parametrize(
+    ("bot", "opponents", "words"),
+    [
+        (Knob(), RIVALS, "with no"),
+        ("greedy", RIVALS, "sample:greedy"),
+        (Knob, "sample:greedy", "give a list"),
+        (Knob, RIVALS[:1], "3 to 8 players"),
+        (dict, RIVALS, "not a Bot"),
+    ],
+)
+def test_a_mistake_is_named(bot, opponents, words):
+    with pytest.raises((TypeError, ValueError), match=words):
+        evaluate(bot, opponents, tables=2, jobs=1)
+
+
+@pytest.mark.slow
+def test_a_script_needs_no_guard_and_gets_its_bots_error(tmp_path):
+    script = "from swoop import *\nclass Mine(Bot):\n def choose(self, view): return 1 / 0\n"
+    (tmp_path / "try.py").write_text(script + "evaluate(Mine, ['sample:random'] * 2, jobs=2)")
+    done = subprocess.run([sys.executable, "try.py"], cwd=tmp_path, capture_output=True, timeout=60)
+    assert b"in choose" in done.stderr and b"ZeroDivisionError: division by zero" in done.stderr
+
+
+@pytest.mark.slow
+def test_the_mean_of_the_mystery_cards_adds_no_bias_and_saves_deals():
+    def ignoring(deal, spare):
+        return [sum(map(deal.rules.points, deal.hand(seat))) for seat in range(4)]
+
+    change, error, saving = effect(250)
+    assert abs(change) < 2.5 * error and saving > 1
+    change, error, _ = effect(100, ("sample:lowest", *["sample:counter"] * 3), ignoring)
+    assert abs(change) > 2.5 * error
+
+
+def test_games_pickle_and_a_deal_gives_views():
+    game = Game(4, seed=1)
+    for _ in range(30):
+        game.step(game.legal[0])
+    twin, deal = pickle.loads(pickle.dumps((game, game.deal.copy())))
+    for seat in range(4):
+        assert str(deal.view(seat)) == str(game.view(seat))
+        assert deal.view(seat).legal == game.view(seat).legal
+    while not game.over:
+        assert twin.step(move := game.legal[-1]) == game.step(move)
+    assert twin.totals == game.totals and play_match(RIVALS, seed=1).over

@@ -1,0 +1,131 @@
+"""The compiled engine, held to the referee's; and the arrays of `Batch`, held to `Codec`'s."""
+
+import random
+from collections import Counter
+
+import msgspec
+import numpy as np
+import pytest
+import strategies
+from hypothesis import given
+from test_rule_cases import cases, deal_before
+
+from swoop import Cards, Deal, Game, Rank, Rules, fast, rl
+from swoop.fast import layout as at
+from swoop.fast.engine import allows, seat_at
+from swoop.game import game_with
+from swoop.moves import AnyMove
+from swoop.rl.codec import rewards
+from swoop.testing import position
+
+pytestmark = pytest.mark.slow
+
+
+def legal(state):
+    moves = np.empty(fast.MOST_MOVES, np.int64)
+    return tuple(map(fast.to_move, moves[: fast.legal(state, moves)]))
+
+
+def cards(state, seat):
+    hand = tuple(rank for rank in Rank for _ in range(fast.hand(state, seat, rank)))
+    slots = [Rank(card) if card else None for card in state[seat_at(seat) + at.ON_TOP :][:8]]
+    return Cards(hand, tuple(slots[:4]), tuple(slots[4:]))
+
+
+def assert_same(state, deal):
+    seats = range(deal.players)
+    assert legal(state) == deal.legal and fast.is_over(state) == deal.over
+    assert deal.over or fast.seat_to_move(state) == deal.to_move
+    assert [cards(state, seat) for seat in seats] == list(map(deal.cards, seats))
+    assert [r for r in reversed(Rank) for _ in range(fast.pile(state, r))] == deal.pile
+    assert tuple(fast.points(state, seat) for seat in seats) == deal.points
+    marks = state[at.MUST_BEAT], state[at.MAY_JOIN], state[at.QUIET]
+    assert marks == (deal.must_beat or 0, deal.may_join or 0, deal.quiet)
+
+
+def step_both(state, deal, move):
+    fast.step(state, fast.to_action(move))
+    deal.step(move)
+    assert_same(state, deal)
+
+
+def test_every_rule_case():
+    for case in cases("steps.jsonl"):
+        assert_same(state := fast.from_deal(deal := deal_before(case)), deal)
+        step_both(state, deal, msgspec.convert(case["move"], AnyMove))
+    for match in cases("matches.jsonl"):
+        for played in match["deals"]:
+            dealt = msgspec.convert(played["cards"], list[Cards])
+            deal = Deal(msgspec.convert(match["rules"], Rules), dealt, played["first"])
+            state = fast.from_deal(deal)
+            for move in played["moves"]:
+                step_both(state, deal, msgspec.convert(move, AnyMove))
+            assert list(deal.points) == played["points"]
+
+
+@given(strategies.rules, strategies.players, strategies.seeds)
+def test_random_play_under_random_options(rules, players, seed):
+    rng, state = random.Random(seed), fast.new_state(players, rules)
+    fast.deal(state, fast.make_rng(seed))
+    dealt = [cards(state, seat) for seat in range(players)]
+    held = Counter(card for own in dealt for card in own.hand + own.face_up + own.mystery)
+    assert held.total() == 19 * players and held <= Counter(rules.pack(players))
+    deal = Deal(rules, dealt, fast.seat_to_move(state))
+    while not deal.over:
+        assert fast.to_move(fast.choose(state, fast.WEIGHTS)) in deal.legal
+        assert allows(state, other := rng.randrange(150)) == (fast.to_move(other) in deal.legal)
+        step_both(state, deal, rng.choice(deal.legal))
+
+
+@given(strategies.rules, strategies.players, strategies.seeds)
+def test_batch_and_codec_agree_and_a_guess_changes_nothing_that_the_seat_knows(
+    rules, players, seed
+):
+    rules = msgspec.structs.replace(rules, target=1)
+    batch, rng = rl.Batch(1, players, rules, seed), random.Random(seed)
+    first, codec = int(batch.to_move[0]), batch.codec
+    dealt = [cards(batch.states[0], (first + seat) % players) for seat in range(players)]
+    game, twin = game_with(lambda _: dealt, players, rules), rl.Batch(1, players, rules)
+    for _ in range(80):
+        view = game.view()
+        assert np.array_equal(batch.observation[0], codec.observe(view))
+        assert np.array_equal(batch.mask[0], codec.mask(view))
+        twin.states[0] = fast.from_view(view)
+        fast.resample(twin.states[0], view.seat, fast.make_rng(seed))
+        twin._look()
+        assert np.array_equal(twin.observation, batch.observation) and twin.observation.min() >= 0
+        game.step(move := rng.choice(view.legal))
+        batch.step([codec.action(move)])
+        if batch.done[0] or game.over:
+            assert batch.done[0] and batch.mask.any()
+            assert np.allclose(np.roll(batch.rewards[0], -first), rewards(game.totals))
+            return
+
+
+def test_guesses_differ_and_respect_a_forced_pickup():
+    game, rng = Game(3, seed=1), fast.make_rng(1)
+    while not any(move.kind == "pickup" for move in game.legal) or not game.view().hand:
+        game.step(game.legal[0])
+    seat, top, hidden = game.to_move, game.view().top, len(game.view().hand)
+    taken = game.step(game.legal[-1]).taken
+    while game.to_move == seat:
+        game.step(game.legal[-1])
+    state, guesses = fast.from_view(game.view()), set()
+    for _ in range(30):
+        fast.resample(state, game.to_move, rng)
+        guesses.add(hand := cards(state, seat).hand)
+        assert all(card > top for card in Counter(hand) - Counter(taken))
+    assert hidden < 3 or len(guesses) > 1
+
+
+def test_bad_input_is_refused():
+    batch = rl.Batch(2, seed=1)
+    before = batch.states.copy()
+    for actions in ([batch.mask[0].argmax(), 2], [3], [0.5, 1], [-1, 10**9]):
+        with pytest.raises(ValueError, match=r"not legal|2 whole numbers"):
+            batch.step(actions)
+    assert np.array_equal(batch.states, before)
+    with pytest.raises(ValueError, match="more cards than the pack"):
+        fast.from_view(position("KKKKKKKKK"))
+    with pytest.raises(ValueError, match="for 4 players"):
+        rl.Codec(4).observe(position("K"))
