@@ -27,6 +27,7 @@ class Knob(Bot):
 
 
 def test_the_answer_is_the_same_for_any_jobs_and_the_callers_generator_is_kept():
+    Knob.seen = frozenset()  # other tests make one too
     random.seed(1)
     state, found = random.getstate(), evaluate(partial(Knob, -1), RIVALS, tables=6, seed=1, jobs=1)
     assert random.getstate() == state and found.deals == 6 * 8
