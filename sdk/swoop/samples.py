@@ -18,8 +18,8 @@ def maker(bot: BotLike) -> Callable[[], Bot]:
         return load_sample(bot)
     if isinstance(bot, Bot) or not callable(bot):
         raise TypeError(
-            f"give classes, such as MyBot with no (), or functions that make a bot, or names such "
-            f'as "sample:greedy"; not {bot!r}'
+            "a seat takes classes, such as MyBot with no (), functions that make a bot, or names "
+            f'such as "sample:greedy"; not {bot!r}'
         )
     return bot
 
