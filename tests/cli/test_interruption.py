@@ -16,6 +16,7 @@ from arena.errors import MachineTrouble
 from arena.sandbox import meter
 from arena.sandbox.launcher import Launcher
 from arena.sandbox.support import protection
+from arena.store.database import Database
 
 pytestmark = pytest.mark.slow
 
@@ -115,7 +116,9 @@ def limited(limit, value):
 
 
 def test_a_full_disk_stops_the_run_and_loses_nothing(arena, whole):
-    done = set_up(arena)("run", "src/cup.yaml", status=1, **limited(resource.RLIMIT_FSIZE, 90_000))
+    Database(arena.home, write=True).close()
+    room = (arena.home / "arena.db").stat().st_size  # for the log, which a few matches fill
+    done = set_up(arena)("run", "src/cup.yaml", status=1, **limited(resource.RLIMIT_FSIZE, room))
     assert "disk has room" in done.stderr and "arena resume cup" in done.stderr
     assert 0 < stored(arena) < len(whole)
     arena("resume")

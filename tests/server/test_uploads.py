@@ -103,9 +103,8 @@ def test_the_oldest_code_goes_when_storage_is_full(server):
     client = signed_up(server, "large")
     verdicts = [client.submit(bot_source(top=f"#{n}" + "x" * 1_200_000)) for n in range(3)]
     found = [client.get(f"/code?bot=large&version={n}").status_code for n in (1, 2, 3)]
-    assert (
-        found == [404, 200, 200] and not (server.arena.home / "bots" / verdicts[0]["hash"]).exists()
-    )
+    assert found == [404, 200, 200]
+    wait_until(lambda: not (server.arena.home / "bots" / verdicts[0]["hash"]).exists())
     with zipfile.ZipFile(
         packed := server.arena.folder / "large.zip", "w", zipfile.ZIP_DEFLATED
     ) as file:
