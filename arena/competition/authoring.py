@@ -179,7 +179,6 @@ def _why_not_playing(visit: Visit, versions: Sequence[Submission]) -> str | None
     if bot in visit.report.forfeiting:
         return (
             "This version forfeited every recent match, so it is benched. Read its faults "
-            "below, and "
-            "upload a mended one."
+            "below, and upload a mended one."
         )
     return None

@@ -41,7 +41,6 @@ def make_room(bot: str, limit_mb: int, registry: Registry) -> list[Program]:
     if sum(sizes.values()) > limit_mb << 20:
         raise TooLarge(
             f"Unpacked, with any versions that events have used, it takes over {limit_mb} "
-            f"MB, which "
-            "is an author's storage here. Make it smaller."
+            "MB, which is an author's storage here. Make it smaller."
         )
     return dropped

@@ -61,8 +61,8 @@ def _update_people(members: Members, students: Sequence[Student], loaded: Loaded
             if one.signed_up:
                 loaded.warnings.append(
                     f'{one.name} signed up as "{one.id}", which is a student\'s id. Anyone '
-                    f"could have, "
-                    "so they were not joined. Invite the student, and withdraw the other bot."
+                    "could have, so they were not joined. Invite the student, and withdraw the "
+                    "other bot."
                 )
             else:  # the organiser made them, with a token or an invitation
                 known[key] = left[one.number] = members.change(one.number, listed=True)

@@ -12,14 +12,14 @@ _BY_MESSAGE = {
         "Nobody is at a bot's keyboard, so input() has nothing to read. The view holds all that "
         "the bot may know."
     ),
-    (
-        r"^(Syntax|Value)Error: .*cannot contain " r"null bytes"
-    ): "The file seems to be UTF-16. Save it as UTF-8.",
+    r"^(Syntax|Value)Error: .*cannot contain null bytes": (
+        "The file seems to be UTF-16. Save it as UTF-8."
+    ),
     r"^bdb\.BdbQuit": "breakpoint() needs a terminal. Run `arena match` with --debug.",
     r"can't start new thread": "A bot may run 64 threads at once, within memory_mb.",
-    (
-        r"^(\S+\.)?\w*MemoryError(:|$)|can't allocate " r"memory|std::bad_alloc"
-    ): "The bot reached its limit, memory_mb.",
+    r"^(\S+\.)?\w*MemoryError(:|$)|can't allocate memory|std::bad_alloc": (
+        "The bot reached its limit, memory_mb."
+    ),
     r"on a CUDA device|no NVIDIA driver|not compiled with CUDA|not linked with support for mps": (
         'A bot has no GPU. Use the device "cpu", and torch.load(..., map_location="cpu").'
     ),
