@@ -6,7 +6,6 @@ from functools import partial
 from statistics import median
 
 import numpy as np
-from mystery import effect
 from peers import repeat
 from runs import event
 from speed import peer
@@ -14,7 +13,7 @@ from tabulate import tabulate
 
 from swoop import evaluate, fast, rl
 
-GAMES, ROUNDS = 1024, 3
+GAMES, ROUNDS = 1024, 5
 STATE, RNG = fast.new_state(4), fast.make_rng(1)
 
 
@@ -66,11 +65,8 @@ def row(names, ours, theirs):
 
 
 def main():
-    rows, cores = (
-        [row(("`evaluate`, deals", "`arena compare`"), evaluated, compared)],
-        os.sched_getaffinity(0),
-    )
-    os.sched_setaffinity(0, {min(cores)})
+    rows = [row(("`evaluate`, deals", "`arena compare`"), evaluated, compared)]
+    os.sched_setaffinity(0, {min(os.sched_getaffinity(0))})
     playouts(STATE, RNG)
     for names, ours, theirs in (
         (
@@ -82,16 +78,7 @@ def main():
         (("`Batch`", "pgx"), batch_steps, ("pgx", GAMES)),
     ):
         rows.append(row(names, ours, partial(peer, *theirs)))
-    print(
-        tabulate(rows, ["Measure", "Beside", "Ours", "Theirs", "Ratio", "Range"], "github"),
-        flush=True,
-    )
-    print(
-        (
-            "Mystery cards: a change of {:+.2f}, with an error of {:.2f}; {:.2f} times the "
-            "deals without"
-        ).format(*effect(4000))
-    )
+    print(tabulate(rows, ["Measure", "Beside", "Ours", "Theirs", "Ratio", "Range"], "github"))
 
 
 if __name__ == "__main__":

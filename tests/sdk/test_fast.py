@@ -129,3 +129,26 @@ def test_bad_input_is_refused():
         fast.from_view(position("KKKKKKKKK"))
     with pytest.raises(ValueError, match="for 4 players"):
         rl.Codec(4).observe(position("K"))
+
+
+@pytest.mark.parametrize(
+    ("call", "right", "wrong"),
+    [
+        (fast.step, (fast.play(Rank.KING, 1, 0),), [(fast.DONE,), (-1,), (10**12,)]),
+        (fast.hand, (2, 14), [(3, 1), (-1, 1), (0, 0), (0, 15)]),
+        (fast.face_up, (2, 14), [(3, 1), (0, 15)]),
+        (fast.pile, (1,), [(0,), (15,)]),
+        (fast.left, (2,), [(3,)]),
+        (fast.margin, (2,), [(3,), (-1,)]),
+        (fast.resample, (2, fast.make_rng(1)), [(3, fast.make_rng(1))]),
+        (fast.legal, (np.empty(fast.MOST_MOVES, np.int64),), [(np.empty(1, np.int64),)]),
+        (fast.play_out, (fast.WEIGHTS,), [(np.zeros(27),)]),
+    ],
+)
+def test_a_wrong_argument_is_an_error_and_changes_nothing(call, right, wrong):
+    before = fast.from_view(position("K"))
+    for arguments in wrong:
+        with pytest.raises((ValueError, IndexError)):
+            call(state := before.copy(), *arguments)
+        assert np.array_equal(state, before)
+    call(before, *right)

@@ -20,22 +20,15 @@ from swoop.fast.engine import (
     FLIP,
     MOST_MOVES,
     PICKUP,
-    face_up,
     from_face_up,
     from_hand,
-    hand,
-    is_over,
-    left,
     legal,
-    pile,
     play,
-    points,
     rank_of,
-    seat_to_move,
     step,
-    top,
 )
-from swoop.fast.rollouts import WEIGHTS, choose, margin, play_out, try_moves
+from swoop.fast.reading import face_up, hand, is_over, left, margin, pile, points, seat_to_move, top
+from swoop.fast.rollouts import WEIGHTS, choose, play_out, try_moves
 from swoop.fast.states import from_deal, from_view, new_state
 
 __all__ = [

@@ -7,6 +7,7 @@ from swoop.fast import layout as at
 from swoop.fast.compiling import compiled
 from swoop.fast.engine import seat_at
 from swoop.fast.layout import Rng, State
+from swoop.fast.reading import find_seat
 
 _MOST_CARDS = 16 * 54
 
@@ -28,18 +29,9 @@ def below(rng: Rng, limit: int) -> int:
 @compiled("int64(state, int64, int64)")
 def unseen(state: State, seat: int, rank: int) -> int:
     """How many of a rank are in places that this seat cannot see."""
-    count = (
-        state[at.DECKS] * (2 if rank == 14 else 4)
-        - state[at.PILE + rank]
-        - state[at.CLEARED + rank]
-    )
-    for other in range(state[at.PLAYERS]):
-        own = seat_at(other)
-        count -= (
-            state[own + at.FACE_UP + rank]
-            + state[own + (at.HAND if other == seat else at.KNOWN) + rank]
-        )
-    return int(count)
+    own, in_pack = find_seat(state, seat), state[at.DECKS] * (2 if rank == 14 else 4)
+    private = state[own + at.HAND + rank] - state[own + at.KNOWN + rank]
+    return int(in_pack - state[at.SHOWN + rank] - private)
 
 
 @compiled("int64(state, int64, int64, rng)")
@@ -60,20 +52,16 @@ def _draw(pool: State, size: int, ranks: int, rng: Rng) -> int:
 @compiled("void(state, int64)")
 def recount(state: State, own: int) -> None:
     """Work out what follows from a seat's cards."""
-    state[own + at.IN_HAND] = state[own + at.VISIBLE] = state[own + at.UNCOVERED] = state[
-        own + at.LEFT
-    ] = 0
+    state[own + at.LEFT : own + at.POSSIBLE] = 0
     for rank in range(1, at.RANKS):
+        visible = state[own + at.HAND + rank] + state[own + at.FACE_UP + rank]
         state[own + at.IN_HAND] += state[own + at.HAND + rank]
-        state[own + at.LEFT] += state[own + at.HAND + rank] + state[own + at.FACE_UP + rank]
-        state[own + at.VISIBLE] |= (
-            state[own + at.HAND + rank] + state[own + at.FACE_UP + rank] > 0
-        ) << rank
+        state[own + at.LEFT] += visible
+        state[own + at.VISIBLE] |= (visible > 0) << rank
     for slot in range(4):
-        state[own + at.LEFT] += state[own + at.UNDER + slot] > 0
-        state[own + at.UNCOVERED] += (
-            state[own + at.UNDER + slot] > 0 and not state[own + at.ON_TOP + slot]
-        )
+        if state[own + at.UNDER + slot]:
+            state[own + at.LEFT] += 1
+            state[own + at.UNCOVERED] += not state[own + at.ON_TOP + slot]
 
 
 @compiled("void(state, rng)", allocates=True)
@@ -94,6 +82,7 @@ def deal(state: State, rng: Rng) -> None:
                 state[own + at.ON_TOP + number] = card  # the mystery cards' slots come next
             if not 4 <= number < 8:
                 state[own + (at.FACE_UP if number < 4 else at.HAND) + card] += 1
+            state[at.SHOWN + card] += number < 4
         state[own + at.POSSIBLE] = at.ANY_RANK
         recount(state, own)
     state[at.TO_MOVE] = below(rng, state[at.PLAYERS])

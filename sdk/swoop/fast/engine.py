@@ -16,6 +16,8 @@ MOST_MOVES = 1200  # room for the legal moves of any position
 @compiled("int64(int64, int64, int64)")
 def play(rank: int, hand: int, face_up: int) -> int:
     """The move that plays these cards."""
+    if not (0 < rank < at.RANKS and hand >= 0 and 0 <= face_up < PER_RANK):
+        raise ValueError("a play has a rank from 1 to 14, and up to 4 face-up cards")
     return FIRST_PLAY + PER_HAND_CARD * hand + PER_RANK * (rank - 1) + face_up
 
 
@@ -47,57 +49,14 @@ def seat_at(seat: int) -> int:
 
 
 @compiled("int64(state)")
-def seat_to_move(state: State) -> int:
-    return int(state[at.TO_MOVE])
-
-
-@compiled("boolean(state)")
-def is_over(state: State) -> bool:
-    return bool(state[at.OVER])
-
-
-@compiled("int64(state)")
-def top(state: State) -> int:
-    """0 if the pile is empty."""
-    return int(state[at.TOP])
-
-
-@compiled("int64(state, int64)")
-def pile(state: State, rank: int) -> int:
-    return int(state[at.PILE + rank])
-
-
-@compiled("int64(state, int64, int64)")
-def hand(state: State, seat: int, rank: int) -> int:
-    return int(state[seat_at(seat) + at.HAND + rank])
-
-
-@compiled("int64(state, int64, int64)")
-def face_up(state: State, seat: int, rank: int) -> int:
-    return int(state[seat_at(seat) + at.FACE_UP + rank])
-
-
-@compiled("int64(state, int64)")
-def left(state: State, seat: int) -> int:
-    """Its cards of every kind."""
-    return int(state[seat_at(seat) + at.LEFT])
+def seat_after(state: State) -> int:
+    """The one that follows the seat to move."""
+    return int(state[at.TO_MOVE] + 1 if state[at.TO_MOVE] + 1 < state[at.PLAYERS] else 0)
 
 
 @compiled("boolean(state, int64)")
 def is_swoop_card(state: State, rank: int) -> bool:
     return bool(state[at.SWOOP_RANKS] >> rank & 1)
-
-
-@compiled("int64(state, int64)")
-def points(state: State, seat: int) -> int:
-    """The penalty for the cards that it still has."""
-    own, total = seat_at(seat), 0
-    for rank in range(1, at.RANKS):
-        held = state[own + at.HAND + rank] + state[own + at.FACE_UP + rank]
-        for slot in range(4):
-            held += state[own + at.UNDER + slot] == rank
-        total += held * (50 if is_swoop_card(state, rank) else min(rank, 10))
-    return total
 
 
 @compiled("int64(state, int64)")
@@ -150,6 +109,8 @@ def allows(state: State, move: int) -> bool:
 @compiled("int64(state, int64[::1])")
 def legal(state: State, moves: NDArray[np.int64]) -> int:
     """Write the legal moves into `moves`, in the rules' order, and give their number."""
+    if len(moves) < MOST_MOVES:
+        raise ValueError("legal needs room for MOST_MOVES moves")
     own, count, ranks = seat_at(state[at.TO_MOVE]), 0, 0 if state[at.OVER] else playable(state)
     while ranks:
         rank = lowest(ranks)
@@ -189,7 +150,6 @@ def _put_on_pile(state: State, rank: int, count: int) -> bool:
         state[at.PILE_SIZE] += count
         return False
     for other in range(1, at.RANKS):
-        state[at.CLEARED + other] += state[at.PILE + other]
         state[at.PILE + other] = 0
     state[at.TOP] = state[at.PILE_SIZE] = state[at.QUIET] = 0
     return True
@@ -198,7 +158,9 @@ def _put_on_pile(state: State, rank: int, count: int) -> bool:
 @compiled("void(state, int64, int64, int64, int64)")
 def _lay(state: State, own: int, rank: int, held: int, shown: int) -> None:
     state[own + at.HAND + rank] -= held
-    state[own + at.KNOWN + rank] = max(0, state[own + at.KNOWN + rank] - held)
+    known = min(state[own + at.KNOWN + rank], held)
+    state[own + at.KNOWN + rank] -= known
+    state[at.SHOWN + rank] += held - known
     state[own + at.IN_HAND] -= held
     state[own + at.LEFT] -= held + shown
     if shown:
@@ -220,14 +182,15 @@ def _turn_over(state: State, own: int) -> int:
         slot += 1
     card = int(state[own + at.UNDER + slot])
     state[own + at.UNDER + slot] = state[at.QUIET] = 0
+    state[at.SHOWN + card] += 1
     state[own + at.UNCOVERED] -= 1
     state[own + at.LEFT] -= 1
     return card
 
 
 @compiled("void(state, int64)")
-def step(state: State, move: int) -> None:
-    """Make a move, which must be legal: for speed, that is not checked."""
+def advance(state: State, move: int) -> None:
+    """Make a move that is known to be legal."""
     own, again = seat_at(state[at.TO_MOVE]), False
     state[at.MUST_BEAT] = state[at.MAY_JOIN] = 0
     state[at.QUIET] += 1
@@ -254,6 +217,11 @@ def step(state: State, move: int) -> None:
     if not state[own + at.LEFT] or state[at.QUIET] >= state[at.STALL_MOVES]:
         state[at.OVER], state[at.MUST_BEAT], state[at.MAY_JOIN] = 1, 0, 0
     elif not again:
-        state[at.TO_MOVE] = (
-            state[at.TO_MOVE] + 1 if state[at.TO_MOVE] + 1 < state[at.PLAYERS] else 0
-        )
+        state[at.TO_MOVE] = seat_after(state)
+
+
+@compiled("void(state, int64)")
+def step(state: State, move: int) -> None:
+    if not allows(state, move):
+        raise ValueError("that move is not legal here. Take one that `legal` gives")
+    advance(state, move)

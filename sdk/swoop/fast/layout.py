@@ -14,8 +14,8 @@ ANY_RANK = (1 << RANKS) - 2  # a set of ranks has a bit for each
 PLAYERS, DECKS, FREE_PICKUP, OVERFILL, JOIN_FLIP, SWOOP_RANKS, SWOOP_SET, STALL_MOVES = range(8)
 TO_MOVE, TOP, PILE_SIZE, MUST_BEAT, MAY_JOIN, QUIET, OVER = range(8, 15)
 PILE = OVER + 1
-CLEARED = PILE + RANKS
-SEATS = CLEARED + RANKS
+SHOWN = PILE + RANKS  # the cards that everyone has seen in this deal, wherever they are now
+SEATS = SHOWN + RANKS
 
 # Within a seat
 HAND, FACE_UP = 0, RANKS

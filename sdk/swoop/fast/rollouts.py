@@ -10,17 +10,18 @@ from swoop.fast.engine import (
     DONE,
     FLIP,
     PICKUP,
+    advance,
     allows,
     is_swoop_card,
     lowest,
     play,
     playable,
-    points,
     room,
+    seat_after,
     seat_at,
-    step,
 )
 from swoop.fast.layout import Rng, State
+from swoop.fast.reading import margin
 
 Floats = NDArray[np.float64]
 # A play scores its rank's weight, or the swoop cards', and these. A flip scores by the top card.
@@ -45,10 +46,12 @@ WEIGHTS[[_CARD, _SHOWN, _SWOOP, _PICKUP]] = 1, 4, 20, -3
 @compiled("int64(state, float64[::1])")
 def choose(state: State, weights: Floats) -> int:
     """The legal move that scores best. It plays as many of a rank as will go, and does not peek."""
+    if len(weights) != len(WEIGHTS):
+        raise ValueError("the rule of thumb has 38 weights")
     own, fewest = seat_at(state[at.TO_MOVE]), 1000
     for seat in range(state[at.PLAYERS]):
         fewest = min(fewest, state[seat_at(seat) + at.LEFT])
-    after = seat_at(state[at.TO_MOVE] + 1 if state[at.TO_MOVE] + 1 < state[at.PLAYERS] else 0)
+    after = seat_at(seat_after(state))
     floor = 1  # the next seat's lowest known card
     while floor < 14 and not state[after + at.FACE_UP + floor] + state[after + at.KNOWN + floor]:
         floor += 1
@@ -72,9 +75,8 @@ def choose(state: State, weights: Floats) -> int:
                 score += weights[_LEAVES_THREE] * (short == 1) + weights[_BLOCKS] * (rank < floor)
         if score > highest:
             best, highest = play(rank, held, shown), score
-    flip = weights[_FLIP_ON + state[at.TOP]] + weights[_RISKED] * state[at.PILE_SIZE] * (
-        state[at.TOP] < 13
-    )
+    risked = state[at.PILE_SIZE] * (state[at.TOP] < 13)
+    flip = weights[_FLIP_ON + state[at.TOP]] + weights[_RISKED] * risked
     if flip > highest and allows(state, FLIP):
         best, highest = FLIP, flip
     return PICKUP if weights[_PICKUP] > highest and allows(state, PICKUP) else best
@@ -84,16 +86,7 @@ def choose(state: State, weights: Floats) -> int:
 def play_out(state: State, weights: Floats) -> None:
     """To the end of the deal, with every seat following `choose`."""
     while not state[at.OVER]:
-        step(state, choose(state, weights))
-
-
-@compiled("float64(state, int64)")
-def margin(state: State, seat: int) -> float:
-    """The points by which a seat is ahead of the others' mean."""
-    total = 0
-    for other in range(state[at.PLAYERS]):
-        total += points(state, other)
-    return float((total - state[at.PLAYERS] * points(state, seat)) / (state[at.PLAYERS] - 1))
+        advance(state, choose(state, weights))
 
 
 @compiled("float64[::1](state, int64[::1], int64, float64[::1], rng)", allocates=True)
@@ -110,7 +103,7 @@ def try_moves(
         for number in range(len(moves)):
             for place in range(len(guess)):
                 trial[place] = guess[place]
-            step(trial, moves[number])
+            advance(trial, moves[number])
             play_out(trial, weights)
             sums[number] += margin(trial, seat) / guesses
     return sums

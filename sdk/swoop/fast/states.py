@@ -1,5 +1,7 @@
 """From the SDK's objects to a state."""
 
+from collections.abc import Iterable
+
 import numpy as np
 
 from swoop.cards import DECK, Cards, Rank
@@ -41,16 +43,13 @@ def from_view(view: View) -> State:
         raise ValueError("from_view needs the view of the seat that is to move")
     state, hidden = _table(len(view.seats), view.rules, view), 0
     state[at.TO_MOVE], state[at.OVER] = view.seat, 0
-    for card in (
-        card for event in view.history if isinstance(event, Moved) for card in event.cleared
-    ):
-        state[at.CLEARED + card] += 1
+    for event in view.history:
+        _add(state, event.cleared if isinstance(event, Moved) else (), at.SHOWN)
     for number, (seat, clues) in enumerate(zip(view.seats, read_clues(view), strict=True)):
         hand = view.hand if number == view.seat else (Rank.ACE,) * seat.hand_size
         own = _seat(state, number, lay_out(hand, seat.face_up, (Rank.ACE,) * seat.mystery))
         state[own + at.POSSIBLE] = sum(1 << rank for rank in clues.possible)
-        for card in clues.known:
-            state[own + at.KNOWN + card] += 1
+        _add(state, clues.known, own + at.KNOWN, at.SHOWN)
         hidden += seat.mystery + (number != view.seat) * (seat.hand_size - len(clues.known))
     counts = [unseen(state, view.seat, rank) for rank in Rank]
     if min(counts) < 0 or sum(counts) < hidden:
@@ -62,22 +61,23 @@ def from_view(view: View) -> State:
 def _table(players: int, rules: Rules, now: Deal | View) -> State:
     state = new_state(players, rules)
     state[at.TOP], state[at.PILE_SIZE] = now.pile[-1] if now.pile else 0, len(now.pile)
-    state[at.MUST_BEAT], state[at.MAY_JOIN], state[at.QUIET] = (
-        now.must_beat or 0,
-        now.may_join or 0,
-        now.quiet,
-    )
-    for card in now.pile:
-        state[at.PILE + card] += 1
+    state[at.MUST_BEAT], state[at.MAY_JOIN] = now.must_beat or 0, now.may_join or 0
+    state[at.QUIET] = now.quiet
+    _add(state, now.pile, at.PILE, at.SHOWN)
     return state
 
 
 def _seat(state: State, seat: int, cards: Cards) -> int:
     own = seat_at(seat)
-    for start, run in ((at.HAND, cards.hand), (at.FACE_UP, cards.face_up)):
-        for card in filter(None, run):
-            state[own + start + card] += 1
+    _add(state, cards.hand, own + at.HAND)
+    _add(state, cards.face_up, own + at.FACE_UP, at.SHOWN)
     state[own + at.ON_TOP : own + at.LEFT] = [card or 0 for card in cards.face_up + cards.mystery]
     state[own + at.POSSIBLE] = at.ANY_RANK
     recount(state, own)
     return own
+
+
+def _add(state: State, cards: Iterable[Rank | None], *runs: int) -> None:
+    for card in filter(None, cards):
+        for start in runs:
+            state[start + card] += 1

@@ -6,15 +6,16 @@ import secrets
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from swoop.fast import MOST_MOVES, deal, legal, margin, new_state, step
+from swoop.fast import MOST_MOVES, deal, legal, margin, new_state
 from swoop.fast import layout as at
 from swoop.fast.compiling import compiled
-from swoop.fast.engine import allows, seat_at
+from swoop.fast.engine import advance, allows, seat_at
 from swoop.fast.layout import Rng, State
 from swoop.rl.codec import CARD, CARDS, REWARD, SEAT_SIZE, TABLE_SIZE, Codec
 from swoop.rules import Rules
 
 Floats = NDArray[np.float32]
+_CARD, _HALF_CARD = np.float32(CARD), np.float32(CARD / 2)
 
 
 class Batch:
@@ -54,13 +55,10 @@ class Batch:
         self.observation = np.empty((games, self.codec.size), np.float32)
         self.mask = np.zeros((games, self.codec.actions), np.int8)
         self.to_move = self.states[:, at.TO_MOVE].astype(np.int64)
-        _describe(self.states, self.observation, self.mask)
+        _describe(self.states, self.observation, self.mask, np.empty(MOST_MOVES, np.int64))
 
 
-@compiled(
-    "int64(int16[:, ::1], uint64[:, ::1], int64[::1], float32[:, ::1], boolean[::1])",
-    allocates=True,
-)
+@compiled("int64(int16[:, ::1], uint64[:, ::1], int64[::1], float32[:, ::1], boolean[::1])")
 def _step(
     states: State, rngs: Rng, actions: NDArray[np.int64], rewards: Floats, done: NDArray[np.bool_]
 ) -> int:
@@ -70,7 +68,7 @@ def _step(
             return game
     for game in range(len(states)):
         state = states[game]
-        step(state, actions[game])
+        advance(state, actions[game])
         if state[at.OVER]:
             done[game] = True
             for seat in range(state[at.PLAYERS]):
@@ -81,31 +79,34 @@ def _step(
 
 @compiled("void(state, float32[::1])")
 def _observe(state: State, row: Floats) -> None:
+    """Indexes into slices are constants, which spares numba's test for a negative one."""
     me, players, top = state[at.TO_MOVE], state[at.PLAYERS], state[at.TOP]
+    mine, decks = state[seat_at(me) :], state[at.DECKS]
     for n in range(14):
-        hand, pile = state[seat_at(me) + at.HAND + n + 1], state[at.PILE + n + 1]
-        in_pack = state[at.DECKS] * (2 if n == 13 else 4) + state[seat_at(me) + at.KNOWN + n + 1]
-        row[n], row[14 + n], row[28 + n] = hand * CARD, pile * CARD, top == n + 1
-        row[42 + n] = (in_pack - hand - pile - state[at.CLEARED + n + 1]) * CARD / 2
+        hand, pile = mine[at.HAND + n + 1], state[at.PILE + n + 1]
+        seen = state[at.SHOWN + n + 1] + hand - mine[at.KNOWN + n + 1]
+        row[n], row[14 + n], row[28 + n] = np.float32(hand) * _CARD, np.float32(pile) * _CARD, 0
+        row[42 + n] = np.float32(decks * (2 if n == 13 else 4) - seen) * _HALF_CARD
+    if top:
+        row[27 + top] = 1
     row[56], row[57] = state[at.PILE_SIZE] * CARDS, state[at.PILE + top] * CARD
     row[58], row[59] = state[at.MUST_BEAT] * CARDS, state[at.MAY_JOIN] > 0
     row[60] = state[at.QUIET] / state[at.STALL_MOVES]
     for turn in range(players):
-        own, start = seat_at((me + turn) % players), TABLE_SIZE + SEAT_SIZE * turn
-        mystery = 0
+        own = state[seat_at(me + turn - players * (me + turn >= players)) :]
+        part, covered = row[TABLE_SIZE + SEAT_SIZE * turn :], 0
         for n in range(14):
-            shown, known = state[own + at.FACE_UP + n + 1], state[own + at.KNOWN + n + 1]
-            row[start + n], row[start + 14 + n] = shown * CARD, known * CARD
-            row[42 + n] -= (shown + known) * CARD / 2
-            mystery += shown
-        uncovered = state[own + at.UNCOVERED]
-        row[start + 28] = state[own + at.IN_HAND] * CARDS
-        row[start + 29], row[start + 30] = (mystery + uncovered) * CARD, uncovered * CARD
+            shown, known = own[at.FACE_UP + n + 1], own[at.KNOWN + n + 1]
+            part[n], part[14 + n] = np.float32(shown) * _CARD, np.float32(known) * _CARD
+            covered += shown
+        part[28] = own[at.IN_HAND] * CARDS
+        part[29], part[30] = (covered + own[at.UNCOVERED]) * CARD, own[at.UNCOVERED] * CARD
 
 
-@compiled("void(int16[:, ::1], float32[:, ::1], int8[:, ::1])", allocates=True)
-def _describe(states: State, observations: Floats, masks: NDArray[np.int8]) -> None:
-    moves = np.empty(MOST_MOVES, np.int64)
+@compiled("void(int16[:, ::1], float32[:, ::1], int8[:, ::1], int64[::1])")
+def _describe(
+    states: State, observations: Floats, masks: NDArray[np.int8], moves: NDArray[np.int64]
+) -> None:
     for game in range(len(states)):
         _observe(states[game], observations[game])
         for number in range(legal(states[game], moves)):
