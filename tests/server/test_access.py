@@ -2,6 +2,7 @@
 
 import csv
 import io
+import json
 import subprocess
 import sys
 import time
@@ -235,8 +236,10 @@ def test_during_the_freeze_and_after(server):
     ]
     assert server.rival.send_form("/me/challenge", rival=SCRIPT).status_code == 400
     assert server.rival.send_form("/me/challenge", rival="greedy").status_code == 303
+    server.arena("withdraw", SCRIPT)
     server.restart(text)
     assert [server.visitor.get(page).text for page in pages] == before
+    server.arena("withdraw", SCRIPT, "--undo")
 
     assert (
         admin.send_form("/admin/lift").status_code
@@ -248,3 +251,13 @@ def test_during_the_freeze_and_after(server):
     assert "lifted the freeze" in admin.get("/admin/actions").text
     grades = csv.DictReader(admin.get("/admin/gradebook.csv").text.splitlines())
     assert {row["id"]: row["status"] for row in grades}["s4711"] == "accepted"
+
+
+def test_the_final_can_be_extended_while_it_serves(server):
+    def played():
+        events = json.loads(server.arena("events", "--format", "json").stdout)["events"]
+        return next(one["finished"] and one["played"] for one in events if one["name"] == "final")
+
+    before = played()
+    server.arena("extend", "final", "--rounds", 1)
+    assert wait_until(played) > before

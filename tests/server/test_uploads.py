@@ -1,5 +1,6 @@
 """Uploads: their verdicts, limits and quotas, and what the commands do to a running server."""
 
+import json
 import re
 import socket
 import sqlite3
@@ -8,6 +9,7 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 
 import pytest
+from classes import import_files, packed, zipped
 from harness import Shell, bot_source, wait_until
 from servers import PASSWORD, QUICK, Server
 
@@ -105,23 +107,45 @@ def test_the_oldest_code_goes_when_storage_is_full(server):
     found = [client.get(f"/code?bot=large&version={n}").status_code for n in (1, 2, 3)]
     assert found == [404, 200, 200]
     wait_until(lambda: not (server.arena.home / "bots" / verdicts[0]["hash"]).exists())
-    with zipfile.ZipFile(
-        packed := server.arena.folder / "large.zip", "w", zipfile.ZIP_DEFLATED
-    ) as file:
-        file.writestr("bot.py", bot_source(top="#" * 4_000_000))
-    assert "over 3 MB" in client.submit(packed.read_bytes(), "large.zip")["reason"]
+    large = zipped({"bot.py": bot_source(top="#" * 4_000_000)})
+    assert "over 3 MB" in client.submit(large, "large.zip")["reason"]
     assert client.get("/code?bot=large&version=2").status_code == 200
 
 
 def test_a_version_that_only_forfeits_is_benched_until_there_is_another(server):
-    client = signed_up(server, "quitter")
-    client.submit(
-        bot_source(f"if self.turn == 1 and view.hand != {check_hand()}: os._exit(1)", "import os")
-    )
-    wait_until(lambda: "so it is benched" in client.get("/me").text, 120)
+    client = benched(server, "quitter")
     client.submit()
     wait_until(lambda: "so it is benched" not in client.get("/me").text)
     server.wait_for_tables("quitter", version=2)
+
+
+def test_a_name_that_was_erased_starts_afresh(server):
+    benched(server, "reused")
+    server.arena("erase", "reused", "--yes")
+    wait_until(lambda: "reused" not in server.rows())
+    signed_up(server, "reused").submit()
+    server.wait_for_tables("reused", version=1)
+
+
+def test_a_challenge_cannot_bench_a_rival(arena):
+    house = [{"name": f"house{n}", "bot": "sample:greedy"} for n in range(6)]
+    with Server(arena, f"{QUICK}bots: {house}", "--jobs", 1) as server:
+        victim, rival = server.member("victim"), server.member("rival")
+        victim.submit(bot_source("if self.players == 8: os._exit(1)", "import os"))
+        rival.submit()
+        server.wait_for_tables("victim")
+        rival.send_form("/me/challenge", rival=["victim", *(one["name"] for one in house)])
+        forfeits = wait_until(lambda: arena("export", "challenges").stdout)
+        assert [len(json.loads(line)["forfeits"]) for line in forfeits.splitlines()] == [1] * 8
+        server.wait_for_tables("victim", server.rows()["victim"]["tables"] + 3)
+
+
+def benched(server, name):
+    client = signed_up(server, name)
+    quits = f"if self.turn == 1 and view.hand != {check_hand()}: os._exit(1)"
+    client.submit(bot_source(quits, "import os"))
+    wait_until(lambda: "so it is benched" in client.get("/me").text, 120)
+    return client
 
 
 def check_hand():
@@ -151,6 +175,17 @@ def test_a_roster_that_comes_late(server):
     assert ann.send_form("/login", login="ann", password=PASSWORD).status_code == 401
     links = admin.send_form("/admin/invitations").text
     assert "Bob Two" in links and "Ann One" not in links
+
+
+def test_an_imported_group_shares_its_bot(server):
+    files = packed("gradescope", [("Pat One", {"bot.py": bot_source(top="'the pair'")})])
+    pair = [{":name": "Pat One", ":sid": "p1"}, {":name": "Sam Two", ":sid": "p2"}]
+    metadata = {"submission_1000": {":submitters": pair}}
+    files["assignment_1_export/submission_metadata.yml"] = json.dumps(metadata)
+    [bot] = import_files(server.arena, files)
+    clients = server.member("p2"), signed_up(server, "outsider")
+    found = [one.get("/code", params={"bot": bot, "version": 1}).status_code for one in clients]
+    assert found == [200, 403] and clients[0].submit()["bot"] == bot
 
 
 def test_commands_work_while_it_serves(server):
