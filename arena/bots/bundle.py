@@ -1,6 +1,7 @@
 """A bot as its author gave it, in a file, a folder or an archive. None of it runs here."""
 
 import os
+import re
 import shlex
 from collections.abc import Collection
 from dataclasses import dataclass
@@ -15,6 +16,8 @@ from arena.parsing.yaml_nodes import Node, parse
 from arena.records import TRANSPORTS, Files, Notice, Program
 from arena.store.frozen import content_hash
 from arena.wording import some
+
+_JIT = re.compile(rb"^@(\w+\.)*(njit|numba\.jit)\b", re.MULTILINE)
 
 
 @dataclass(frozen=True)
@@ -53,6 +56,13 @@ def as_bundle(layout: Layout, name: str, was_packed: bool) -> Bundle:
         raise Invalid("its bot.yaml needs a line such as `command: [node, bot.js]`.")
     if layout.others and not command:
         remarks.append(f"{layout.script} plays, but another candidate is {some(layout.others, 3)}.")
+    scripts = (files[path] for path in files if path.endswith(".py") and "/" not in path)
+    if not (command or build) and any(map(_JIT.search, scripts)):
+        remarks.append(
+            "numba may compile its functions again in every match. To do that once, mark them "
+            "with @swoop.fast.njit, call them as bot.py is imported, and put "
+            "`build: [python, bot.py]` in bot.yaml."
+        )
     return Bundle(
         fields["name"].text("name") if "name" in fields else name,
         _author(fields["author"]) if "author" in fields else "",

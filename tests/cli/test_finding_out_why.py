@@ -86,10 +86,12 @@ def test_a_compiled_bot_compiles_nothing_in_a_match(arena):
         "own/bot.py", bot_source("return fast.to_move(first(fast.from_view(view)))", source)
     )
     words = ("match", "own", "sample:greedy", "sample:random", "--prints")
-    assert "compiled 1" in arena(*words).stdout
+    done = arena(*words)
+    assert "compiled 1" in done.stdout and "again in every match" in done.stderr
     arena.write("own/bot.yaml", "build: [python, bot.py]")
-    said = arena(*words).stdout
+    said = (done := arena(*words)).stdout
     assert "warm True" in said and "compiled 0" in said and "FAULT" not in said
+    assert "again in every match" not in done.stderr
 
 
 def test_debug_stops_at_an_exception_on_a_terminal_and_keeps_files(arena):
