@@ -76,9 +76,11 @@ class OpenTables:
             limits=self._conditions.limits,
             seats=self._seats(words, bots),
         )
+        named = zip(plan.seats[1:], words, strict=True)
+        samples = {seat.name: SAMPLES[w].partition(":")[0] for seat, w in named if w not in bots}
         with self._lock:
             self._make_room(who)
-            self._tables[key] = Sitting(self._runner.complete(plan), self._thinking), who
+            self._tables[key] = Sitting(self._runner.complete(plan), samples, self._thinking), who
         return key
 
     def find(self, key: str) -> Sitting:

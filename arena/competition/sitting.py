@@ -17,8 +17,9 @@ from arena.sandbox.python import python_command
 class Sitting:
     """Any thread may use it."""
 
-    def __init__(self, plan: Plan, thinking: threading.Semaphore) -> None:
-        """Its bots run only while it holds `thinking`."""
+    def __init__(self, plan: Plan, samples: dict[str, str], thinking: threading.Semaphore) -> None:
+        """`samples` says which one has each name. Its bots run only while it holds `thinking`."""
+        self.samples = samples
         self.names, self.rules = [seat.name for seat in plan.seats], plan.rules
         self.frames = list[dict[str, Any]]()
         self.turn: dict[str, Any] | None = None  # set only once every frame before it is there

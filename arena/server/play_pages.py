@@ -25,7 +25,9 @@ def play(call: Call) -> Response:
         sitting = _sitting(call)
     except NotFound:
         return choose(call)
-    return choose(call) if call.text("against") else page(call, "play.html", rules=sitting.rules)
+    if call.text("against"):
+        return choose(call)
+    return page(call, "play.html", rules=sitting.rules, samples=sitting.samples)
 
 
 @routes.get("/play/new", "anyone")
@@ -33,15 +35,14 @@ def choose(call: Call) -> Response:
     bots, default, rules = call.host.opponents(call.visit)
     if call.text("against") in bots:
         default = [call.text("against"), *default[1:]]
-    rule_sets = call.host.tables.rule_sets
+    where = ", of the ladder" if call.visit.account else ""
     return page(
         call,
         "play-setup.html",
-        offered=SAMPLES | {name: name for name in bots},
+        offered=SAMPLES | {name: name + where for name in bots},
         chosen=[*default, *[""] * MAX_PLAYERS][: MAX_PLAYERS - 1],
-        rule_sets=rule_sets,
+        rule_sets=call.host.tables.rule_sets,
         preset=rules,
-        rules=rule_sets[rules],
     )
 
 
@@ -69,9 +70,8 @@ def state(call: Call) -> dict[str, Any]:
     """`next` counts frames from 1."""
     sitting = _sitting(call)
     is_running, turn, record = sitting.is_running, sitting.turn, sitting.record  # before the frames
-    frames = sitting.frames[
-        (first := call.number("next", max(1, len(sitting.frames) - _RECENT))) - 1 :
-    ]
+    first = call.number("next", max(1, len(sitting.frames) - _RECENT))
+    frames = sitting.frames[first - 1 :]
     return {
         "names": sitting.names,
         "parts": [name_parts(name, sitting.names) for name in sitting.names],

@@ -72,13 +72,15 @@ def test_a_whole_match_by_keys_taps_and_clicks(either, address):
             wait_for(page, READY)
             assert text(page, "#own") == felt
         page.evaluate("document.querySelector('#log li').className = 'seen'")
-        by_keyboard(page) if step % 4 > 1 or step > 16 else by_pointer(
-            page, (page.tap, page.click)[step % 2]
-        )
+        if step % 4 > 1 or step > 16:
+            by_keyboard(page)
+        else:
+            by_pointer(page, (page.tap, page.click)[step % 2])
         wait_for(page, "#log li:first-child:not(.seen)")
     assert re.match("You won|You placed", text(page, "#score-title"))
     places = text(page, "#score-table table")
-    page.click("#after a")
+    page.keyboard.press("Escape")
+    page.click("#says a")
     wait_for(page, "#where", f"Deal 1 of {deals}")
     page.keyboard.press("End")
     assert text(page, "#result table") == places
@@ -88,10 +90,19 @@ def test_it_says_why_not_and_warns_before_the_pile_is_taken(browser, address):
     with watched_page(browser, address, phone=True) as page:
         page.goto(f"{address}/play/new")
         assert_accessible(page)
+        for rules, words in (("classic", "you can play nothing"), ("open", "a higher rank")):
+            page.select_option("[name=rules]", rules)
+            assert words in page.locator(".how:visible").inner_text()
         sit_down(page, address)
+        assert "East is " in text(page, "#samples")
         assert page.evaluate("document.documentElement.scrollWidth") <= 360
         page.keyboard.press("f")
         assert "all covered" in text(page, "#says")
+        own = text(page, "#own .left")
+        for key in ("Space", "Enter"):  # the first card that can be played has the focus
+            page.keyboard.press(key)
+        wait_until(lambda: text(page, "#own .left") != own)
+        wait_for(page, READY)
         for _ in range(30):
             if count(page, ".held .costly"):
                 break

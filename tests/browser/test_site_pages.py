@@ -23,7 +23,7 @@ CLIPPED = """[...document.querySelectorAll('.stacks > *, .plate .tells:last-chil
   .filter((one) => {
     const [box, all] = [one, felt].map((it) => it.getBoundingClientRect());
     const isCut = one.scrollWidth > one.clientWidth + 1;
-    return isCut || box.right > all.right || box.bottom > all.bottom;
+    return isCut || box.left < all.left || box.right > all.right || box.bottom > all.bottom;
   }).map((one) => one.textContent)"""
 
 
@@ -151,14 +151,21 @@ def test_a_fault_in_two_taps_and_a_forfeit_to_the_end(event, either, site):
     assert "counter wins" not in text(page, "#caption")
 
 
-@pytest.mark.parametrize("size", [(1920, 1080), (1280, 720), (360, 740)])
-def test_the_largest_hand_can_be_read(browser, address, site, size):
+@pytest.mark.parametrize(
+    ("size", "seats"), [((1920, 1080), 8), ((1280, 720), 8), ((360, 740), 8), ((360, 740), 4)]
+)
+def test_the_largest_hand_can_be_read(browser, address, site, size, seats):
     hand = "AA2233445566778899TTJJQQKKKKK******"
     with watched_page(browser, address, viewport={"width": size[0], "height": size[1]}) as page:
         page.goto(f"{site}/replay.html#match=1&move=5")
         wait_for(page, "#where", "move 5")
-        page.evaluate(
-            f"replay.frames[5].seats[0] = replay.frames[5].seats[7] = '{hand} 3-9- 25J-'; go(5)"
+        page.evaluate(f"""replay.names.length = {seats};
+            for (const seat of [0, {seats - 1}]) replay.frames[5].seats[seat] = '{hand} 3-9- 25J-';
+            drawTable(replay, replay.frames[5], null)""")
+        assert page.evaluate(
+            "[...document.querySelectorAll('.slots')].every((it) => {"
+            "  const [first, all] = [it.firstChild, it].map((one) => one.getBoundingClientRect());"
+            "  return first.left >= all.left })"
         )
         assert text(page, "#seat0 .stacks").endswith("10×2J×2Q×2K×5✱×6")
         assert page.evaluate(CLIPPED) == []

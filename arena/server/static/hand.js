@@ -74,6 +74,7 @@ addEventListener("keydown", (event) => {
   const word = { F: "flip", P: "pickup", D: "done" }[key];
   if (step) cards.at((cards.indexOf(document.activeElement) + step) % cards.length).focus();
   else if (word) act(word);
+  else if (key === "ENTER" && selected.length && cards.includes(event.target)) act(notation(selected));
   else if (key === "H") hint();
   else if (key === "ESCAPE") select([]);
   else if (key.length === 1 && RANKS.includes(key)) {

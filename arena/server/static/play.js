@@ -68,9 +68,11 @@ function showEnd(title, ...content) {
   byId("next-deal").hidden = true;
   byId("after").hidden = false;
   byId("after").firstChild.hidden = !match?.result;
-  byId("hurry").hidden = true;
-  byId("says").replaceChildren(`${title}. `, Object.assign(element("a", "", "Play again"), { href: "/play/new" }));
+  for (const id of ["hurry", "play", "hint"]) byId(id).hidden = true;
+  const links = [...byId("after").querySelectorAll("a:not([hidden])")];
+  byId("says").replaceChildren(title, ...links.flatMap((link) => [" · ", link.cloneNode(true)]));
   open(title, ...content);
+  links[0].focus();
 }
 
 async function act(word) {

@@ -20,5 +20,5 @@ function drawChart(replay, at) {
       <circle cx="${end}" cy="${above}" r="8"/><text x="${end}" y="${above + 4}">${seat}</text></g>`;
   });
   byId("chart").innerHTML = [rule(0, "rule"), rule(Math.round(replay.target / 2), "rule"), rule(replay.target, "rule target"),
-    '<text x="2" y="184">deal</text>', ...deals, ...seats].join("");
+    '<text x="2" y="184">deal</text>', ...deals, ...(lines.length > 1 ? seats : [])].join("");
 }
