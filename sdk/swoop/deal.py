@@ -91,12 +91,10 @@ class Deal:
 
     def view(self, seat: int | None = None) -> View:
         """What a seat can see; by default, the seat to move. It has no history and no totals."""
-        seat = self.to_move if seat is None else seat
+        seat = self.to_move if seat is None else range(self.players)[seat]
         table = tuple(self.pile), self.must_beat, self.may_join, self.quiet
-        seats, legal = (
-            tuple(map(self.seat, range(self.players))),
-            self.legal * (seat == self.to_move),
-        )
+        seats = tuple(map(self.seat, range(self.players)))
+        legal = self.legal if seat == self.to_move else ()
         return View(self.rules, seat, 0, self.hand(seat), *table, seats, legal, ())
 
     def cards(self, seat: int) -> Cards:

@@ -6,7 +6,7 @@ import secrets
 import sys
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 from functools import partial
 from statistics import fmean, stdev
 
@@ -16,11 +16,10 @@ from swoop.cards import CARDS_EACH
 from swoop.deal import Deal
 from swoop.game import single_deal
 from swoop.loading import seed_imported
-from swoop.rules import Rules
+from swoop.rules import MAX_PLAYERS, MIN_PLAYERS, Rules, or_classic
 from swoop.samples import BotLike, maker, makers
 from swoop.simulation import play_on, seat_bots
-
-_CHUNKS_EACH = 8  # for each job, so that all end at about the same time
+from swoop.workers import on_all_cores
 
 
 class Evaluation(Struct, frozen=True):
@@ -54,8 +53,13 @@ def evaluate(
     from scipy.special import stdtrit  # these two are slow to import, and no bot needs them
     from tqdm import tqdm
 
-    bots, rules = [maker(bot), *makers(opponents)], rules or Rules()
-    single_deal(len(bots), rules, "")  # which refuses a table that cannot be
+    bots, rules = [maker(bot), *makers(opponents)], or_classic(rules)
+    if not MIN_PLAYERS <= len(bots) <= MAX_PLAYERS:
+        raise ValueError(
+            f"Swoop is for {MIN_PLAYERS} to {MAX_PLAYERS} players, not {len(bots)}. Give an "
+            "opponent for each other seat, such as ['sample:greedy'] * 3"
+        )
+    rules.pack(len(bots))  # which refuses too few decks
     if tables < 2 or (jobs is not None and jobs < 1):
         raise ValueError("evaluate needs 2 tables or more, and 1 job or more")
     # An order that only swaps a bot with its like would be the same deal over again.
@@ -65,10 +69,8 @@ def evaluate(
     seed = secrets.token_hex(16) if seed is None else seed
     play = partial(_table, [bot, *opponents], seatings, rules, str(seed))
     is_watched = progress and (sys.stderr.isatty() or "ipykernel" in sys.modules)
-    with _results(play, tables, jobs) as results:
-        margins = list(
-            tqdm(results, total=tables, unit="table", leave=False, disable=not is_watched)
-        )
+    with _generators_kept(), closing(on_all_cores(play, tables, jobs, bots)) as results:
+        margins = [*tqdm(results, total=tables, unit="table", leave=False, disable=not is_watched)]
     mean, half = fmean(margins), float(stdtrit(tables - 1, 0.975)) * stdev(margins) / tables**0.5
     return Evaluation(mean, mean - half, mean + half, tables, tables * len(seatings))
 
@@ -93,37 +95,23 @@ def _table(
 ) -> float:
     if "numpy" in sys.modules:  # which loads its generator only when a bot first draws from it
         importlib.import_module("numpy.random")
-    kinds, margins, seed = makers(bots), [], f"{seed}/{number}"
-    dealt, pack = single_deal(len(bots), rules, seed), Counter(rules.pack(len(bots)))
+    kinds, margins, own_seed = makers(bots), [], f"{seed}/{number}"
+    dealt, pack = single_deal(len(bots), rules, own_seed), Counter(rules.pack(len(bots)))
     spare = sum(rules.points(rank) * count for rank, count in pack.items()) - sum(dealt.deal.points)
     for seating in seatings:
-        seed_imported(random.Random(seed).getrandbits(53))
+        seed_imported(random.Random(own_seed).getrandbits(53))
         game = dealt.copy()
-        play_on(game, seat_bots(game, {seat: kinds[n] for seat, n in enumerate(seating)}, seed))
+        try:
+            seats = {seat: kinds[n] for seat, n in enumerate(seating)}
+            play_on(game, seat_bots(game, seats, own_seed))
+        except Exception as error:
+            error.add_note(f"At table {number + 1} of evaluate(..., seed={seed!r}).")
+            error.add_note(f"The position: {game.view()}")
+            raise
         points = expected_points(game.deal, spare)
         own = points.pop(seating.index(0))
         margins.append(fmean(points) - own)
     return fmean(margins)
-
-
-@contextmanager
-def _results(play: "partial[float]", tables: int, jobs: int | None) -> Iterator[Iterator[float]]:
-    """loky sends even a notebook's classes to its workers, and needs no `if __name__` guard.
-
-    They are fresh for each call, so that none holds a module which has since been edited.
-    """
-    import loky
-
-    if (jobs := min(tables, jobs or loky.cpu_count())) == 1:
-        with _generators_kept():
-            yield map(play, range(tables))
-        return
-    threads = dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"), "1")
-    workers = loky.ProcessPoolExecutor(jobs, env=threads)
-    try:
-        yield workers.map(play, range(tables), chunksize=-(-tables // (jobs * _CHUNKS_EACH)))
-    finally:
-        workers.shutdown(wait=False, kill_workers=True)
 
 
 @contextmanager

@@ -10,7 +10,7 @@ from swoop.deal import Deal
 from swoop.dealer import deal_cards, table_secret
 from swoop.events import Dealt, Event, Moved, Scored
 from swoop.moves import Move
-from swoop.rules import Rules
+from swoop.rules import Rules, or_classic
 from swoop.view import View
 
 CardSource = Callable[[int], Sequence[Cards]]  # a deal's number in, each seat's cards out
@@ -25,9 +25,7 @@ class Game:
         self, players: int, rules: Rules | None = None, *, seed: int | str | None = None
     ) -> None:
         """With a `seed`, the deals are those of `arena match --seed`."""
-        if not isinstance(rules, Rules | None):
-            raise TypeError(f'rules must be a Rules, such as Rules.preset("open"), not {rules!r}')
-        rules = rules or Rules()
+        rules = or_classic(rules)
         secret = table_secret(secrets.token_hex(16) if seed is None else str(seed), 1)
         self._begin(players, rules, partial(deal_cards, secret, players=players, rules=rules))
 

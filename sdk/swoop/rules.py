@@ -66,3 +66,10 @@ class Rules(Struct, frozen=True, kw_only=True):
                 f"Use {needed} or more"
             )
         return pack
+
+
+def or_classic(rules: Rules | None) -> Rules:
+    """For a public function's argument."""
+    if not isinstance(rules, Rules | None):
+        raise TypeError(f'rules must be a Rules, such as Rules.preset("open"), not {rules!r}')
+    return rules or Rules()

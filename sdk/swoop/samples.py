@@ -38,7 +38,10 @@ def load_sample(word: str) -> type[Bot]:
     folder = in_wheel if in_wheel.is_dir() else root.parent / "sample_bots"
     files = {PREFIX + path.stem: path for path in sorted(folder.glob("*.py"))}
     if word not in files:
-        raise ValueError(f"there is no bot {word!r}. Give a class, or one of {', '.join(files)}")
+        raise ValueError(
+            f"there is no sample {word!r}. Give one of {', '.join(files)}; or, for a bot in a "
+            "file, import its class and give that"
+        )
     spec = importlib.util.spec_from_file_location(f"swoop_sample_{files[word].stem}", files[word])
     assert spec and spec.loader
     module = sys.modules[spec.name] = importlib.util.module_from_spec(spec)

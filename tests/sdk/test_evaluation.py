@@ -7,6 +7,7 @@ import sys
 from functools import partial
 
 import pytest
+from harness import bot_source
 from mystery import effect
 
 from swoop import Bot, Game, evaluate, play_match
@@ -64,6 +65,35 @@ def test_a_script_needs_no_guard_and_gets_its_bots_error(tmp_path):
     (tmp_path / "try.py").write_text(script + "evaluate(Mine, ['sample:random'] * 2, jobs=2)")
     done = subprocess.run([sys.executable, "try.py"], cwd=tmp_path, capture_output=True, timeout=60)
     assert b"in choose" in done.stderr and b"ZeroDivisionError: division by zero" in done.stderr
+    assert b"At table 1 of evaluate(..., seed='" in done.stderr and b"position: pile" in done.stderr
+
+
+@pytest.mark.slow
+def test_workers_play_the_bot_as_the_caller_has_changed_it(arena):
+    arena.write("settings.py", "AT = 0")
+    choose = "return view.legal[self.at + settings.AT + OWN] if LOCK else None"
+    arena.write("ada/bot.py", bot_source(choose, "import settings; OWN, LOCK = 0, True"))
+    script = """
+        import threading, settings
+        from ada import bot
+        from swoop import evaluate
+
+        def show():
+            for jobs in (1, 2):
+                print(evaluate(bot.Tested, ["sample:greedy"] * 2, tables=4, seed=1, jobs=jobs))
+
+        bot.Tested.at = 0
+        show()
+        bot.Tested.at, bot.OWN, settings.AT = -6, 2, 3
+        show()
+        bot.LOCK = threading.Lock()
+        show()
+    """
+    words = [sys.executable, arena.write("try.py", script)]
+    done = subprocess.run(words, cwd=arena.folder, capture_output=True, text=True, timeout=100)
+    first, same, changed, *others = done.stdout.splitlines()
+    assert first == same != changed and others == [changed] * 3
+    assert done.stderr.count("goes on with one job, after") == 1 and "lock" in done.stderr
 
 
 @pytest.mark.slow
@@ -85,6 +115,7 @@ def test_games_pickle_and_a_deal_gives_views():
     for seat in range(4):
         assert str(deal.view(seat)) == str(game.view(seat))
         assert deal.view(seat).legal == game.view(seat).legal
+    assert deal.view(-1) == deal.view(3)
     while not game.over:
         assert twin.step(move := game.legal[-1]) == game.step(move)
     assert twin.totals == game.totals and play_match(RIVALS, seed=1).over

@@ -13,13 +13,13 @@ from swoop.fast.engine import seat_at
 from swoop.fast.layout import State
 from swoop.inference import read_clues
 from swoop.positions import lay_out
-from swoop.rules import Rules
+from swoop.rules import Rules, or_classic
 from swoop.view import View
 
 
 def new_state(players: int, rules: Rules | None = None) -> State:
     """With no cards yet: `deal` gives it those."""
-    rules, state = rules or Rules(), np.zeros(seat_at(max(0, players)), np.int16)
+    rules, state = or_classic(rules), np.zeros(seat_at(max(0, players)), np.int16)
     decks = len(rules.pack(players)) // len(DECK)
     switches = rules.free_pickup, rules.overfill, rules.join_flip
     swoops = sum(1 << rank for rank in rules.swoop_ranks), rules.swoop_set

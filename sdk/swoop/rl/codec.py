@@ -10,7 +10,7 @@ from swoop.cards import Rank
 from swoop.events import Moved
 from swoop.inference import read_clues
 from swoop.moves import Move
-from swoop.rules import Rules
+from swoop.rules import Rules, or_classic
 from swoop.view import View
 
 # Counts are scaled to lie near 1, by powers of two, which round nothing.
@@ -22,7 +22,7 @@ class Codec:
     """docs/training-a-bot.md gives the layout of an observation."""
 
     def __init__(self, players: int = 4, rules: Rules | None = None) -> None:
-        self.players, self.rules = players, rules or Rules()
+        self.players, self.rules = players, or_classic(rules)
         self.actions = action_count(players, self.rules)
         self.size = TABLE_SIZE + SEAT_SIZE * players
         self._pack = _counts(self.rules.pack(players))

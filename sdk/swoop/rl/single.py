@@ -2,13 +2,14 @@
 
 import warnings
 from collections.abc import Sequence
+from operator import index
 from typing import Any, ClassVar
 
 import gymnasium
 import numpy as np
 from numpy.typing import NDArray
 
-from swoop.game import single_deal
+from swoop.game import Game, single_deal
 from swoop.rl.codec import CARD, Codec, rewards
 from swoop.rules import Rules
 from swoop.samples import BotLike, makers
@@ -44,10 +45,8 @@ class SwoopEnv(gymnasium.Env[Observation, np.int64]):
         super().reset(seed=seed)
         players = self.codec.players
         while True:  # a deal may stall before the learner's first turn
-            secret, self._seat = (
-                self.np_random.bytes(16).hex(),
-                int(self.np_random.integers(players)),
-            )
+            secret = self.np_random.bytes(16).hex()
+            self._seat = int(self.np_random.integers(players))
             self._game = single_deal(players, self.codec.rules, secret)
             seats = {(self._seat + n) % players: one for n, one in enumerate(self._opponents, 1)}
             self._bots = seat_bots(self._game, seats, secret)
@@ -57,7 +56,7 @@ class SwoopEnv(gymnasium.Env[Observation, np.int64]):
 
     def step(self, action: np.int64) -> tuple[Observation, float, bool, bool, dict[str, Any]]:
         """Gymnasium's own checks ignore masks, so an illegal action costs a little and goes on."""
-        game, move, reward = self._game, self.codec.move(int(action)), 0.0
+        game, move, reward = self._begun(), self.codec.move(index(action)), 0.0
         if game.over:
             raise gymnasium.error.ResetNeeded("the deal is over. Call reset()")
         if move not in game.legal:
@@ -70,10 +69,15 @@ class SwoopEnv(gymnasium.Env[Observation, np.int64]):
         return self._observe(), reward, game.over, False, {"action_mask": self.action_masks()}
 
     def action_masks(self) -> NDArray[np.int8]:
-        return self.codec.mask(self._game.view(self._seat))
+        return self.codec.mask(self._begun().view(self._seat))
 
     def render(self) -> Any:
-        return str(self._game.view(self._seat)) if self.render_mode else None
+        return str(self._begun().view(self._seat)) if self.render_mode else None
+
+    def _begun(self) -> Game:
+        if not hasattr(self, "_game"):
+            raise gymnasium.error.ResetNeeded("there is no deal yet. Call reset()")
+        return self._game
 
     def _observe(self) -> Observation:
         return self.codec.observe(self._game.view(self._seat))

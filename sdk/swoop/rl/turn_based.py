@@ -29,11 +29,8 @@ class SwoopAEC(AECEnv):  # type: ignore[misc]
 
     def __init__(self, players: int, rules: Rules | None, render_mode: str | None) -> None:
         super().__init__()
-        self.codec, self.render_mode, self._rng = (
-            Codec(players, rules),
-            render_mode,
-            random.Random(),
-        )
+        self.codec, self.render_mode = Codec(players, rules), render_mode
+        self._rng = random.Random()
         self.possible_agents = [f"player_{seat}" for seat in range(players)]
         self._observations = {
             agent: spaces.Dict(
