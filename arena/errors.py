@@ -17,6 +17,7 @@ class Remedy(Enum):
 
     OTHER_HOME = auto()
     START_AN_EVENT = auto()
+    NAME_THE_EVENT = auto()
     SEE_PROGRESS = auto()
     UNDO_WITHDRAWAL = auto()
     NAME_THE_BOT = auto()

@@ -15,6 +15,7 @@ import msgspec
 
 from arena import api
 from arena.api.event_handle import EventHandle
+from arena.errors import Invalid
 from arena.events.event_file import read_event_file, read_event_keys
 
 _notice = logging.getLogger("arena").warning
@@ -48,7 +49,10 @@ class Arena:
         if jobs is not None and jobs < 1:
             raise ValueError(f"jobs must be 1 or more, not {jobs}")
         folder = Path(home).expanduser().absolute()
-        self._arena = api.Arena(folder, jobs=jobs, cluster=cluster, sandbox=sandbox, notice=_notice)
+        self._is_closed = False
+        self._opened = api.Arena(
+            folder, jobs=jobs, cluster=cluster, sandbox=sandbox, notice=_notice
+        )
 
     def __enter__(self) -> Self:
         return self
@@ -57,7 +61,14 @@ class Arena:
         self.close()
 
     def close(self) -> None:
-        self._arena.close()
+        self._is_closed = True
+        self._opened.close()
+
+    @property
+    def _arena(self) -> api.Arena:
+        if self._is_closed:
+            raise Invalid("This Arena is closed. Make another.")
+        return self._opened
 
     def run(self, event: Mapping[str, Any] | str | os.PathLike[str]) -> Event:
         """Play an event, from the keys of an event file or from its path."""

@@ -10,7 +10,7 @@ from tabulate import tabulate
 
 TABLES = {  # each one's bots, its cycles, and the leads to show
     "first": ("random greedy counter search", 40, [(1, 0), (2, 1), (3, 2), (3, 1)]),
-    "expert": ("greedy counter search expert", 20, [(3, 2)]),
+    "expert": ("greedy counter search expert", 40, [(3, 2)]),
 }
 
 

@@ -105,8 +105,6 @@ def compare(
         write_json(found)
         return
     show_comparison(console(), found)
-    if found.why:
-        show_why(console(), found, found.why)
     if evidence.first_fault:
         record, fault = evidence.first_fault
         click.echo("The first:")
@@ -117,5 +115,7 @@ def compare(
         click.echo(printable(f"To see it again:\n  {shlex.join([*again, *flags])}"))
     if found.verdict == "undecided":
         click.echo("The cap was reached. Raise --max-matches, or --tolerance.")
+    if found.why:
+        show_why(console(), found, found.why)
     worst = found.why.worst[0].match if found.why and found.why.worst else 1
     tell_kept(arena, evidence.first_fault[0].match if evidence.first_fault else worst)

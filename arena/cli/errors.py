@@ -6,6 +6,7 @@ _ADVICE = {
     Remedy.OTHER_HOME: "Another home can be chosen with --home or ARENA_HOME.",
     Remedy.START_AN_EVENT: "Start one with `arena demo` or `arena run FILE`, or name another "
     "home with --home.",
+    Remedy.NAME_THE_EVENT: "The name goes after the command, or after --event if it has that.",
     Remedy.SEE_PROGRESS: "`arena results` shows how far it is.",
     Remedy.UNDO_WITHDRAWAL: "`arena withdraw --undo` brings a bot back.",
     Remedy.NAME_THE_BOT: "Use --name.",

@@ -1,14 +1,16 @@
 """Why one bot does better than another: where its points went, and where the two part ways."""
 
-from collections import Counter
+from collections import defaultdict
 from collections.abc import Iterator
 
 from msgspec import Struct
 
 from arena.records import Record
 from arena.results.playback import frames, play_back
+from swoop import Cards, Rank, Rules
 
 KINDS = ("swoop cards", "mystery cards", "face-up cards", "hand")
+_FORFEITS = "forfeits"
 _SHOWN = 3
 
 
@@ -38,8 +40,8 @@ class Why(Struct, frozen=True):
 class Reasons:
     def __init__(self, new: str, old: str) -> None:
         self._new, self._old = new, old
-        self._points = {new: Counter[str](), old: Counter[str]()}
-        self._scored = self._deals = self._parted = 0
+        self._points = {new: defaultdict[str, float](float), old: defaultdict[str, float](float)}
+        self._matches = self._deals = self._parted = 0
         self._kept = list[Parting]()
 
     def add(self, one: Record, other: Record) -> None:
@@ -49,12 +51,15 @@ class Reasons:
         self._deals += min(len(one.deals), len(other.deals))
         found = list(self._partings(one, other))
         self._parted += len(found)
-        self._kept = sorted([*self._kept, *found], key=lambda it: it.old_points - it.new_points)
+        distinct = {one.position: one for one in [*found, *self._kept]}.values()
+        self._kept = sorted(distinct, key=lambda it: it.old_points - it.new_points)
         del self._kept[_SHOWN:-_SHOWN]
 
     def result(self) -> Why:
+        has_forfeits = any(_FORFEITS in sums for sums in self._points.values())
+        kinds = [*KINDS, *[_FORFEITS] * has_forfeits]
         points = {
-            bot: {kind: sums[kind] / self._scored for kind in KINDS}
+            bot: {kind: sums[kind] / self._matches for kind in kinds}
             for bot, sums in self._points.items()
         }
         worst = [one for one in self._kept[:_SHOWN] if one.new_points > one.old_points]
@@ -62,19 +67,17 @@ class Reasons:
         return Why(points, self._deals, self._parted, worst, best)
 
     def _count_points(self, record: Record) -> None:
-        """A mystery card counts as one whatever it is, since no bot chose to keep it."""
-        rules = record.rules
-        for frame in (frame for frame in frames(record) if frame.scored):
-            self._scored += 1
-            for seat, own in zip(record.seats, frame.cards, strict=True):
-                for kind, cards in zip(
-                    KINDS[1:], (own.mystery, own.face_up, own.hand), strict=True
-                ):
-                    for card in filter(None, cards) if seat.name in self._points else ():
-                        is_swoop = card in rules.swoop_ranks and kind != KINDS[1]
-                        self._points[seat.name][KINDS[0] if is_swoop else kind] += rules.points(
-                            card
-                        )
+        """Each match counts alike, as in the margin, so that the kinds add up to that."""
+        self._matches += 1
+        ends = [frame.cards for frame in frames(record) if frame.scored]
+        for number, seat in enumerate(record.seats):
+            if (sums := self._points.get(seat.name)) is None:
+                continue
+            for cards in ends:
+                for kind, card in _kinds(cards[number], record.rules):
+                    sums[kind] += record.rules.points(card) / len(ends)
+            if number in record.forfeits:
+                sums[_FORFEITS] += (max(record.totals) - record.totals[number]) / len(ends)
 
     def _partings(self, one: Record, other: Record) -> Iterator[Parting]:
         for deal, (ours, theirs) in enumerate(zip(one.deals, other.deals, strict=False)):
@@ -88,3 +91,11 @@ class Reasons:
             moves = str(new_move), str(old_move)
             points = new.deals[deal].points[seat], old.deals[deal].points[seat]
             yield Parting(new.match, deal, number, str(moment.game.view()), *moves, *points)
+
+
+def _kinds(cards: Cards, rules: Rules) -> Iterator[tuple[str, Rank]]:
+    """A mystery card counts as one whatever it is, since no bot chose to keep it."""
+    yield from (("mystery cards", card) for card in cards.mystery if card)
+    for kind, run in (("face-up cards", cards.face_up), ("hand", cards.hand)):
+        for card in filter(None, run):
+            yield "swoop cards" if card in rules.swoop_ranks else kind, card

@@ -52,9 +52,9 @@ class Database:
     def __init__(self, home: Path, *, write: bool = False, notice: Notice = lambda _: None) -> None:
         """Without `write`, a home that does not exist reads as empty, and is not made."""
         self.home, self._path, self._notice = home, home / STORE_FILE, notice
-        self._connection, self._writes = (
-            sqlite3.connect(":memory:", isolation_level=None, check_same_thread=False),
-            False,
+        self._writes = self._is_closed = False
+        self._connection = sqlite3.connect(
+            ":memory:", isolation_level=None, check_same_thread=False
         )
         if write and not has_store(home):
             make_home(home)
@@ -73,6 +73,7 @@ class Database:
                 self._connection.execute("PRAGMA busy_timeout = 0")
                 self._connection.execute("PRAGMA wal_checkpoint(TRUNCATE)")
         self._connection.close()
+        self._is_closed = True
 
     def rows(self, query: str, *values: object) -> list[Any]:
         """Every row at once, so that no lock is held while the caller waits on a slow pipe."""
@@ -216,6 +217,8 @@ class Database:
 
     @contextmanager
     def _explained(self) -> Iterator[None]:
+        if self._is_closed:
+            raise Invalid(f"The arena in {self.home} is closed. Open it again to use its events.")
         try:
             yield
         except sqlite3.DatabaseError as error:

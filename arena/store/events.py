@@ -233,9 +233,8 @@ def find_event(database: Database, name: str | None) -> StoredEvent:
         if event.settings.is_ordinary:
             return event
     raise NotFound(
-        f"There are no events in {database.home}, but for these, which must be named: "
-        f"{some(list(events))}.",
-        Remedy.START_AN_EVENT,
+        f"{database.home} has only events that must be named: {some(list(events))}.",
+        Remedy.NAME_THE_EVENT,
     )
 
 

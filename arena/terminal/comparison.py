@@ -66,4 +66,5 @@ def show_why(out: Console, found: Comparison, why: Why) -> None:
                 f"  {found.new} chose {one.new_move}, and took {one.new_points}; "
                 f"{found.old} chose {one.old_move}, and took {one.old_points}",
             )
-    out.print("\nOne deal is mostly luck. Look for a choice that keeps coming back.", style="dim")
+    if why.worst or why.best:
+        out.print("\nOne deal is mostly luck. Look for a choice that comes back.", style="dim")

@@ -2,7 +2,8 @@
 
 import json
 import os
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Mapping
+from typing import Any
 
 import msgspec
 
@@ -33,28 +34,35 @@ class _Match(msgspec.Struct):
 
 
 def read_decisions(
-    path: str | os.PathLike[str], bot: str | None = None
+    path: str | os.PathLike[str] | Iterable[Mapping[str, Any]], bot: str | None = None
 ) -> Iterator[tuple[View, Move]]:
     """Each view that a bot was given, with its move; by default, of every bot.
 
-    The moves that the referee made for a bot, after a fault or a forfeit, are left out.
+    It takes an export's path, or the records themselves. The moves that the referee made for a
+    bot, after a fault or a forfeit, are left out.
     """
+    names, is_file = set[str](), isinstance(path, str | os.PathLike)
+    lines = _lines(path) if isinstance(path, str | os.PathLike) else map(json.dumps, path)
+    for number, line in enumerate(lines, 1):
+        try:
+            if line.strip():
+                names.update((match := msgspec.json.decode(line, type=_Match)).seats)
+                yield from _decisions(match, bot) if bot in (None, *match.seats) else ()
+        except (ValueError, IndexError) as error:
+            place = f"{path}, line {number}" if is_file else f"record {number}"
+            raise ValueError(
+                f"{place}: this is not a match's record ({error}). Write the file with "
+                "`arena export`, and no --format"
+            ) from None
+    if bot is not None and bot not in names:
+        raise ValueError(f"the matches have no bot {bot!r}, but only {', '.join(sorted(names))}")
+
+
+def _lines(path: str | os.PathLike[str]) -> Iterator[str]:
     with open(path, "rb") as file:
         encoding = json.detect_encoding(file.read(4))  # PowerShell's > writes UTF-16
-    names = set[str]()
     with open(path, encoding=encoding, errors="replace") as lines:
-        for number, line in enumerate(lines, 1):
-            try:
-                if line.strip():
-                    names.update((match := msgspec.json.decode(line, type=_Match)).seats)
-                    yield from _decisions(match, bot) if bot in (None, *match.seats) else ()
-            except (ValueError, IndexError) as error:
-                raise ValueError(
-                    f"{path}, line {number}: this is not a match as `arena export` writes "
-                    f"one ({error})"
-                ) from None
-    if bot is not None and bot not in names:
-        raise ValueError(f"{path} has no bot {bot!r}. It has: {', '.join(sorted(names))}")
+        yield from lines
 
 
 def _decisions(match: _Match, bot: str | None) -> Iterator[tuple[View, Move]]:

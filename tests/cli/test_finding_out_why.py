@@ -17,16 +17,14 @@ RARE = bot_source("print('turn', self.turn)\nassert self.turn != 30 or self.seat
 def test_they_can_be_replayed_and_are_never_the_latest(arena):
     arena.write("ada.py", bot_source("print('turn', self.turn)"))
     with Arena(arena.home) as home:
-        event = home.run(
-            {
-                "name": "cup",
-                "bots": [arena.folder / "ada.py", "sample:greedy", "sample:random"],
-                "cycles": 1,
-            }
-        )
+        bots = [arena.folder / "ada.py", "sample:greedy", "sample:random"]
+        event = home.run({"name": "cup", "bots": bots, "cycles": 1})
         assert event.standings() == arena.standings() and list(event.records()) == arena.records()
         with pytest.raises(ArenaError, match=r'^unknown key "cycle"'):
             home.run({"cycle": 1})
+    for too_late in (event.standings, home.event):
+        with pytest.raises(ArenaError, match="is closed"):
+            too_late()
     for matches in (1, 2):
         said = arena("check", "ada.py", "--matches", matches).stderr
     assert "ada | turn 2" in arena(*shlex.split(said.partition("it: arena")[2])).stdout
@@ -39,18 +37,8 @@ def test_they_can_be_replayed_and_are_never_the_latest(arena):
 def test_compare_says_why_and_how_to_see_a_fault_again(arena):
     arena.write("ada.py", RARE)
     arena.write("short.yaml", "rules: {target: 150}")
-    words = (
-        "compare",
-        "ada.py",
-        "sample:counter",
-        "--why",
-        "--seed",
-        1,
-        "--max-matches",
-        32,
-        "--event",
-        "short.yaml",
-    )
+    words = ["compare", "ada.py", "sample:counter", "--why", "--seed", "1", "--max-matches", "32"]
+    words += ["--event", "short.yaml"]
     said = arena(*words).stdout
     assert "AssertionError: rare" in said and "where they parted" in said
     again = shlex.split(said.partition("To see it again:")[2].split("\n")[1])[1:]
@@ -58,19 +46,27 @@ def test_compare_says_why_and_how_to_see_a_fault_again(arena):
     assert position in arena(*again).stdout
     found = json.loads(arena(*words, "--format", "json").stdout)
     records, why = arena.records("compare"), found["why"]
-    taken = sum(record["totals"][record["seats"].index("ada")] for record in records)
-    deals = sum(len(record["deals"]) for record in records)
-    assert sum(why["points"]["ada"].values()) == pytest.approx(taken / deals)
+    ours, theirs = (sum(why["points"][bot].values()) for bot in ("ada", "counter"))
+    assert theirs - ours == pytest.approx(found["margin"]) != 0
 
     (export := arena.folder / "m.jsonl").write_text(arena("export", "compare").stdout, "utf-16")
     decisions = list(read_decisions(export, bot="ada"))
     assert all(move == (view.plays or view.legal)[-1] for view, move in decisions)
     turns = sum(r["thinking"][r["seats"].index("ada")]["turns"] - len(r["faults"]) for r in records)
-    assert len(decisions) == turns
+    assert len(decisions) == turns and decisions == list(read_decisions(records, "ada"))
     worst = why["worst"][0]
     assert (worst["position"], worst["new_move"]) in {(str(v), str(m)) for v, m in decisions}
     with pytest.raises(ValueError, match="no bot 'ad'"):
         list(read_decisions(export, "ad"))
+
+
+def test_forfeits_have_their_share_of_the_margin(arena):
+    arena.write("ada.py", bot_source("1 / 0"))
+    words = shlex.split("compare ada.py sample:random --why --seed 1 --max-matches 16")
+    found = json.loads(arena(*words, "--format", "json").stdout)
+    ours, theirs = (found["why"]["points"][bot] for bot in ("ada", "random"))
+    assert ours["forfeits"] > theirs["forfeits"] == 0
+    assert sum(theirs.values()) - sum(ours.values()) == pytest.approx(found["margin"])
 
 
 def test_a_compiled_bot_compiles_nothing_in_a_match(arena):
