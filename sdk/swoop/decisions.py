@@ -54,6 +54,8 @@ def read_decisions(
                 f"{place}: this is not a match's record ({error}). Write the file with "
                 "`arena export`, and no --format"
             ) from None
+    if is_file and not names:
+        raise ValueError(f"{path} has no matches. Check that `arena export` succeeded")
     if bot is not None and bot not in names:
         raise ValueError(f"the matches have no bot {bot!r}, but only {', '.join(sorted(names))}")
 

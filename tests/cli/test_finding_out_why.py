@@ -58,6 +58,8 @@ def test_compare_says_why_and_how_to_see_a_fault_again(arena):
     assert (worst["position"], worst["new_move"]) in {(str(v), str(m)) for v, m in decisions}
     with pytest.raises(ValueError, match="no bot 'ad'"):
         list(read_decisions(export, "ad"))
+    with pytest.raises(ValueError, match="has no matches"):
+        list(read_decisions(arena.write("empty.jsonl", "")))
 
 
 def test_forfeits_have_their_share_of_the_margin(arena):
