@@ -1,4 +1,4 @@
-"""The sample bots at one table, under each preset. It takes a quarter of an hour."""
+"""The sample bots at one table, under each preset. It takes some twenty minutes."""
 
 import json
 import subprocess

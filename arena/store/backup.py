@@ -20,7 +20,7 @@ def write_backup(database: Database, path: Path, notice: Notice) -> None:
     if not has_store(database.home):
         raise NotFound(f"There is nothing in {database.home} to back up.")
     if path.suffix.lower() != ".zip" or os.path.lexists(path):
-        raise Invalid(f"{path} is in use, or does not end in .zip. Name a new zip.")
+        raise Invalid(f"{path} exists already, or does not end in .zip. Name a new zip.")
     if path.resolve().is_relative_to(database.home.resolve()):
         raise Invalid(f"{path} lies inside the home, and would be lost with it. Put it elsewhere.")
     path.parent.mkdir(parents=True, exist_ok=True)
