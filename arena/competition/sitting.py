@@ -18,8 +18,8 @@ class Sitting:
     """Any thread may use it."""
 
     def __init__(self, plan: Plan, samples: dict[str, str], thinking: threading.Semaphore) -> None:
-        """`samples` says which one has each name. Its bots run only while it holds `thinking`."""
-        self.samples = samples
+        """Its bots run only while it holds `thinking`."""
+        self.samples = samples  # by the seat's name, such as {"West": "Greedy"}
         self.names, self.rules = [seat.name for seat in plan.seats], plan.rules
         self.frames = list[dict[str, Any]]()
         self.turn: dict[str, Any] | None = None  # set only once every frame before it is there

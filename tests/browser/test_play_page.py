@@ -79,8 +79,8 @@ def test_a_whole_match_by_keys_taps_and_clicks(either, address):
         wait_for(page, "#log li:first-child:not(.seen)")
     assert re.match("You won|You placed", text(page, "#score-title"))
     places = text(page, "#score-table table")
-    page.keyboard.press("Escape")
-    page.click("#says a")
+    assert text(page, "#says a") == "Watch the replay"  # for one who closes the dialog
+    page.click("#after a")
     wait_for(page, "#where", f"Deal 1 of {deals}")
     page.keyboard.press("End")
     assert text(page, "#result table") == places

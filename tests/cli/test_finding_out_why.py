@@ -47,6 +47,8 @@ def test_compare_says_why_and_how_to_see_a_fault_again(arena):
     found = json.loads(arena(*words, "--format", "json").stdout)
     records, why = arena.records("compare"), found["why"]
     ours, theirs = (sum(why["points"][bot].values()) for bot in ("ada", "counter"))
+    taken = [one["totals"][one["seats"].index("ada")] / len(one["deals"]) for one in records]
+    assert ours == pytest.approx(sum(taken) / len(taken))
     assert theirs - ours == pytest.approx(found["margin"]) != 0
 
     (export := arena.folder / "m.jsonl").write_text(arena("export", "compare").stdout, "utf-16")

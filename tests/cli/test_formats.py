@@ -129,4 +129,6 @@ def test_compare(arena, new, old, cap, verdict):
     assert found["verdict"] == verdict and found["matches"] == 6 * found["tables"] <= cap
     sign = {"better": 1, "worse": -1}.get(verdict, 0)
     assert sign * found["elo"] > 200 if sign else abs(found["elo"]) + abs(found["margin"]) < 1e-6
-    assert "compare" not in arena("events").stdout
+    assert json.loads(arena("events", "--format", "json").stdout)["events"] == []
+    assert "must be named: compare" in arena("results", status=2).stderr
+    assert len(arena.records("compare")) == found["matches"]
