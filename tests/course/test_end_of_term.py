@@ -203,4 +203,4 @@ def test_a_backup_during_a_run_is_a_home(term):
         archive.extractall(term.folder / "copy")
     for words in (["verify", "long"], ["rerun", "1"], ["gradebook", "cup"]):
         term("--home", "copy", *words)
-    assert "in use" in term("backup", "term.zip", status=2).stderr
+    assert "exists already" in term("backup", "term.zip", status=2).stderr

@@ -8,8 +8,9 @@ import sys
 from contextlib import closing, contextmanager, nullcontext
 
 import pytest
-from harness import Shell, bot_source, mounted, read_only, stored
+from harness import Shell, bot_source, mounted, read_only, stored, wait_until
 
+from arena.store.disk import sync
 from arena.store.frozen import FrozenCopies, content_hash
 
 CUP = "cycles: 1\nrules: {target: 1}\nbots: [ada, sample:greedy, sample:random]"
@@ -39,26 +40,50 @@ def reading(home):
         yield
 
 
+@pytest.fixture
+def disk(tmp_path):
+    image = tmp_path / "disk.img"
+    subprocess.run(["mkfs.ext4", "-q", image, "32M"], check=True, capture_output=True)
+    with mounted(tmp_path / "disk", "-o", "loop,commit=600", image) as folder:
+        yield folder
+
+
+def after_a_power_cut(disk):
+    """The image of a mounted disk holds only what has been synced."""
+    image, cut = disk.with_name("disk.img"), disk.with_name("cut.img")
+    cut.unlink(missing_ok=True)
+    wait_until(lambda: shutil.copy(image, cut).read_bytes() == image.read_bytes())  # of one moment
+    return mounted(disk.with_name("cut"), "-o", "loop", cut)
+
+
 @pytest.mark.slow
 @pytest.mark.parametrize("journal", ["wal", "delete"])
-def test_what_was_acknowledged_survives_a_power_cut(arena, journal):
-    """The image of a mounted disk holds only what has been synced."""
-    image, cut, files = arena.folder / "disk.img", arena.folder / "cut.img", {"bot.py": b"control"}
-    subprocess.run(["mkfs.ext4", "-q", image, "32M"], check=True, capture_output=True)
+def test_what_was_acknowledged_survives_a_power_cut(arena, disk, journal):
     local = (
         f"import arena.cli, arena.store.database as d; d.is_local = lambda _: {journal == 'wal'}"
     )
     arena.command = [sys.executable, "-c", f"{local}; arena.cli.main()"]
-    with mounted(arena.folder / "disk", "-o", "loop,commit=600", image) as disk:
-        FrozenCopies(disk).add(content_hash(files), files)
-        for words in (("submit", "ada", "--name", "bea"), ("run", "cup.yaml")):
-            arena("--home", disk / "new/home", *words)
-            shutil.copy(image, cut)
-            with mounted(arena.folder / "cut", "-o", "loop", cut) as after:
-                home = ("--home", after / "new/home")
-                assert "PASS" in arena(*home, "check", "bea", "--matches", 1).stdout
-                assert words[0] == "submit" or "3 matches checked" in arena(*home, "verify").stdout
-                assert not FrozenCopies(after).holds(content_hash(files))
+    for words in (("submit", "ada", "--name", "bea"), ("run", "cup.yaml")):
+        arena("--home", disk / "new/home", *words)
+        with after_a_power_cut(disk) as after:
+            home = ("--home", after / "new/home")
+            assert "PASS" in arena(*home, "check", "bea", "--matches", 1).stdout
+            assert words[0] == "submit" or "3 matches checked" in arena(*home, "verify").stdout
+
+
+@pytest.mark.slow
+def test_a_power_cut_loses_a_copy_that_was_not_synced(disk):
+    """The control. Any process may sync every disk at any moment, so it has several tries."""
+
+    def survives(text, durable):
+        files = {"bot.py": text.encode()}
+        FrozenCopies(disk, durable).add(content_hash(files), files)
+        sync(disk)
+        with after_a_power_cut(disk) as after:
+            return FrozenCopies(after).holds(content_hash(files))
+
+    assert survives("synced", durable=True)
+    assert not all(survives(f"try {number}", durable=False) for number in range(20))
 
 
 @pytest.mark.slow
