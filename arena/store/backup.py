@@ -19,8 +19,10 @@ def write_backup(database: Database, path: Path, notice: Notice) -> None:
     """Code is frozen before the database names it, so the database is copied first."""
     if not has_store(database.home):
         raise NotFound(f"There is nothing in {database.home} to back up.")
-    if path.suffix.lower() != ".zip" or os.path.lexists(path):
-        raise Invalid(f"{path} exists already, or does not end in .zip. Name a new zip.")
+    if path.suffix.lower() != ".zip":
+        raise Invalid(f"A backup is a zip, and {path} does not end in .zip. Name one that does.")
+    if os.path.lexists(path):
+        raise Invalid(f"{path} exists already. Name a new zip.")
     if path.resolve().is_relative_to(database.home.resolve()):
         raise Invalid(f"{path} lies inside the home, and would be lost with it. Put it elsewhere.")
     path.parent.mkdir(parents=True, exist_ok=True)

@@ -204,3 +204,4 @@ def test_a_backup_during_a_run_is_a_home(term):
     for words in (["verify", "long"], ["rerun", "1"], ["gradebook", "cup"]):
         term("--home", "copy", *words)
     assert "exists already" in term("backup", "term.zip", status=2).stderr
+    assert "does not end in .zip" in term("backup", "term.tar", status=2).stderr
