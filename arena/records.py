@@ -192,9 +192,13 @@ class Table(Struct, frozen=True):
     seating: tuple[str, ...]
     stage: int = 1
     drawn: Drawn | None = None
+    disqualified: tuple[str, ...] = ()  # when it was seated; kept only where tables decide
 
     def renamed(self, names: Mapping[str, str]) -> "Table":
-        return replace(self, seating=tuple(names.get(name, name) for name in self.seating))
+        seated, out = (
+            tuple(names.get(n, n) for n in of) for of in (self.seating, self.disqualified)
+        )
+        return replace(self, seating=seated, disqualified=out)
 
 
 class Plan(Struct, frozen=True, kw_only=True):

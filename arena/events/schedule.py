@@ -2,7 +2,10 @@
 
 from collections.abc import Collection
 from functools import cache, partial
+from itertools import takewhile
 from typing import NamedTuple
+
+from msgspec.structs import replace
 
 from arena.events.formats import format_named
 from arena.events.formats.format import Format, Next, SoFar
@@ -44,6 +47,21 @@ def field_of(event: Played, number: int, disqualified: Collection[str]) -> tuple
     return tuple(form.field([*best, *out], disqualified))
 
 
+def stage_so_far(event: Played, cut: Cut, last: Table | None, out: Collection[str]) -> SoFar:
+    """A stage up to the table `last`, with these bots disqualified."""
+    tables, matches = last.number if last else 0, matches_up_to(last, event.settings)
+    return SoFar(
+        cut.field,
+        last.round - cut.rounds if last else 0,
+        lambda after: takewhile(lambda t: t.number <= tables, event.tables(max(after, cut.tables))),
+        lambda after: takewhile(
+            lambda summary: summary.match <= matches, event.summaries(max(after, cut.matches))
+        ),
+        frozenset(out),
+        frozenset(event.stopped()),
+    )
+
+
 class Scheduler:
     """Ask it only when every scheduled match has been played."""
 
@@ -54,10 +72,11 @@ class Scheduler:
 
     def next(self) -> Scheduled:
         cut, last = self._event.cuts()[-1], self._event.last_table()
-        coming = self._ask(cut, last)
+        out = tuple(sorted(self._event.disqualified()))
+        coming = self._ask(cut, last, out)
         if not coming.rounds and cut.stage < len(self._outline):
             return self.next_stage()
-        return self._numbered(coming, cut.stage, last, None)
+        return self._numbered(coming, cut.stage, last, None, out)
 
     def next_stage(self) -> Scheduled:
         event, last = self._event, self._event.last_table()
@@ -65,24 +84,19 @@ class Scheduler:
         number, out = len(event.cuts()) + 1, tuple(sorted(event.disqualified()))
         played = last.round, last.number, matches_up_to(last, event.settings)
         cut = Cut(number, field_of(event, number, out), out, *played)
-        coming = self._ask(cut, last) if len(cut.field) >= MIN_PLAYERS else Next()
-        return self._numbered(coming, number, last, cut)
+        coming = self._ask(cut, last, out) if len(cut.field) >= MIN_PLAYERS else Next()
+        return self._numbered(coming, number, last, cut, out)
 
-    def _ask(self, cut: Cut, last: Table | None) -> Next:
-        event = self._event
-        so_far = SoFar(
-            cut.field,
-            last.round - cut.rounds if last else 0,
-            lambda after: event.tables(max(after, cut.tables)),
-            lambda after: event.summaries(max(after, cut.matches)),
-            frozenset(event.disqualified()),
-            frozenset(event.stopped()),
-        )
-        return self._format(cut.stage).next(so_far)
+    def _ask(self, cut: Cut, last: Table | None, out: tuple[str, ...]) -> Next:
+        return self._format(cut.stage).next(stage_so_far(self._event, cut, last, out))
 
-    def _numbered(self, coming: Next, stage: int, last: Table | None, cut: Cut | None) -> Scheduled:
+    def _numbered(
+        self, coming: Next, stage: int, last: Table | None, cut: Cut | None, out: tuple[str, ...]
+    ) -> Scheduled:
         settings = self._event.settings
         if not (tables := list(number_tables(coming.rounds, settings, last, stage))):
             return Scheduled([], matches_up_to(last, settings), None)
+        if self._format(stage).by_tables:
+            tables = [replace(table, disqualified=out) for table in tables]
         later = coming.later + sum(line.matches for line in self._outline[stage:])
         return Scheduled(tables, matches_up_to(tables[-1], settings) + later, cut)

@@ -3,15 +3,16 @@
 import hashlib
 import math
 from collections.abc import Iterator
-from itertools import takewhile
+from itertools import groupby, takewhile
 from typing import NamedTuple
 
 from arena.errors import BadInput
 from arena.events.plans import stored_plans
-from arena.events.schedule import field_of
+from arena.events.schedule import field_of, stage_format, stage_so_far
 from arena.records import Plan, Record, Summary
 from arena.referee.faults import is_forfeit, plain_move
 from arena.results.exports import digest_line
+from arena.results.ranking import Played
 from arena.store.events import StoredEvent
 from swoop import IllegalMove
 from swoop.dealer import deal_cards
@@ -26,7 +27,7 @@ class Verification(NamedTuple):
     earlier: dict[
         str, tuple[int, str]
     ]  # by each stage but the last: the matches and the digest so far
-    wrong_cuts: list[str]  # the stages whose field is not the one that the results give
+    wrong_cuts: list[str]  # the stages and rounds whose field is not the one that the results give
 
 
 def verify_event(event: StoredEvent) -> Verification:
@@ -41,15 +42,32 @@ def verify_event(event: StoredEvent) -> Verification:
             digest.update(digest_line(verdict))
         if number in ends:
             earlier[ends[number]] = number, f"sha256:{digest.hexdigest()}"
-    wrong = [
-        stages[cut.stage - 1].name
-        for cut in cuts
-        if not problems and cut.field != field_of(event, cut.stage, cut.disqualified)
-    ]
+    wrong = [] if problems else list(wrong_fields(event))
     unplayed = max(0, event.planned - agreeing - len(problems))
     return Verification(
         agreeing, problems, unplayed, f"sha256:{digest.hexdigest()}", earlier, wrong
     )
+
+
+def wrong_fields(event: Played) -> Iterator[str]:
+    """The cuts, and the rounds of a knockout, that do not follow from the results before them."""
+    cuts, stages = event.cuts(), event.settings.all_stages
+    for cut in cuts[1:]:
+        if cut.field != field_of(event, cut.stage, cut.disqualified):
+            yield stages[cut.stage - 1].name
+    if not any(stage.by_tables for stage in stages):
+        return
+    last = None
+    for (stage, number), in_round in groupby(event.tables(), lambda t: (t.stage, t.round)):
+        tables, cut = list(in_round), cuts[stage - 1]
+        if stages[stage - 1].by_tables:
+            so_far = stage_so_far(event, cut, last, tables[0].disqualified)
+            due = stage_format(event.settings, event.seed, stage).next(so_far).rounds
+            if list(map(list, due)) != [[table.seating for table in tables]]:
+                yield f"round {number - cut.rounds}" + f" of {stages[stage - 1].name}" * (
+                    len(stages) > 1
+                )
+        last = tables[-1]
 
 
 def _verdicts(event: StoredEvent) -> Iterator[tuple[int, Record | str]]:

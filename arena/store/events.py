@@ -29,7 +29,7 @@ from arena.wording import some
 
 _PAGE = 2000  # rows read in one go
 EVENT_ROWS = "SELECT id, name, created, seed, settings, planned FROM events ORDER BY id"
-_TABLES = "number, round, first_match, seating, stage, drawn FROM tables"
+_TABLES = "number, round, first_match, seating, stage, drawn, disqualified FROM tables"
 
 
 class StoredEvent:
@@ -157,6 +157,7 @@ class StoredEvent:
                     seating=to_json(table.seating),
                     stage=table.stage,
                     drawn=table.drawn and to_json(table.drawn),
+                    disqualified=to_json(table.disqualified),
                 )
             self.database.rows("UPDATE events SET planned = ? WHERE id = ?", planned, self.id)
         self.planned = planned
@@ -210,9 +211,9 @@ class StoredEvent:
             after = rows[-1][0]
 
     def _table(self, row: Sequence[Any]) -> Table:
-        seating, drawn = self.database.decode(row[3], tuple[str, ...]), row[5]
-        drawn = drawn and self.database.decode(drawn, Drawn)
-        return Table(row[0], row[1], row[2], seating, row[4], drawn)
+        seating, out = (self.database.decode(row[n], tuple[str, ...]) for n in (3, 6))
+        drawn = row[5] and self.database.decode(row[5], Drawn)
+        return Table(row[0], row[1], row[2], seating, row[4], drawn, out)
 
 
 def list_events(database: Database) -> list[StoredEvent]:

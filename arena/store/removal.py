@@ -114,9 +114,9 @@ def replace_entrants(event: StoredEvent, new: Mapping[str, Entrant]) -> None:
     for cut in event.cuts()[1:]:
         change("cuts", "facts = ?", "stage = ?", to_json(cut.renamed(names)), cut.stage)
     for table in event.tables():
-        if new.keys() & table.seating:
-            seating = to_json(table.renamed(names).seating)
-            change("tables", "seating = ?", "number = ?", seating, table.number)
+        if (after := table.renamed(names)) != table:
+            lists = to_json(after.seating), to_json(after.disqualified)
+            change("tables", "seating = ?, disqualified = ?", "number = ?", *lists, table.number)
     for summary in event.summaries():
         if any(seat.name in new for seat in summary.seats):
             record, erased = _replaced(event.record(summary.match), new)

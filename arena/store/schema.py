@@ -109,6 +109,7 @@ _VERSION_2 = (
     )
     """,
     "ALTER TABLE tables ADD COLUMN drawn TEXT",
+    "ALTER TABLE tables ADD COLUMN disqualified TEXT NOT NULL DEFAULT '[]'",
     "ALTER TABLE entrants ADD COLUMN benched TEXT",  # when, or NULL
     "ALTER TABLE submissions ADD COLUMN dropped TEXT",  # when its code went, or NULL
     """
