@@ -14,8 +14,9 @@ from tabulate import tabulate
 from arena.bots.samples import bundled
 from arena.events.event_file import read_event_file
 from arena.events.spec import EventSpec, StageSpec
-from arena.rating.elo import rate
+from arena.rating.elo import fit_elo
 from arena.rating.ratings import MEAN
+from arena.results.ranking import Ranking
 
 CHAMPIONSHIP = read_event_file(bundled("tournaments") / "championship.yaml")
 QUALIFIER = StageSpec(format="swiss", rounds=6)
@@ -31,13 +32,14 @@ PLANS = {
 }
 
 
-def judge(spec, seed):
+def judge(spec, spread, seed):
     """The matches, and the columns that docs/events.md explains."""
-    event = Simulated(spec, 60, seed).play()
+    event = Simulated(spec, 60, seed, spread=spread).play()
     truth, order = event.world.elo, event.order()
     top = order[:4]
-    ratings = [one for one in rate(event.world.finishes) if one.bot in top]
-    gaps = [one for one in rate(event.world.finishes, anchor=top[0]) if one.bot in top[1:]]
+    fit = partial(fit_elo, event.world.finishes, selected=Ranking(event).is_narrowed())
+    ratings = [one for one in fit().ratings if one.bot in top]
+    gaps = [one for one in fit(anchor=top[0]).ratings if one.bot in top[1:]]
     shift = MEAN - truth[int(top[0])]
     return (
         len(event.world.finishes),
@@ -55,10 +57,12 @@ def holds(rating, truth):
 
 def main(events=500, only=""):
     rows, forms = [], (",.0f", ".1%", ".0%", ".0%", "+.0f", ".0%")
+    cases = [(name, spec, 120) for name, spec in PLANS.items()]
+    cases += [(f"`championship.yaml`, deviation {n}", CHAMPIONSHIP, n) for n in (250, 50, 10)]
     with Pool() as pool:
-        for name, spec in PLANS.items():
+        for name, spec, spread in cases:
             if only in name:
-                results = pool.map(partial(judge, spec), range(int(events)))
+                results = pool.map(partial(judge, spec, spread), range(int(events)))
                 rows.append((name, *map(format, map(fmean, zip(*results, strict=True)), forms)))
     headings = ("60 bots at tables of 4", "Matches", "Winner", "Pairs", "Ranges", "Bias", "Gaps")
     print(tabulate(rows, headings, "github", disable_numparse=True))

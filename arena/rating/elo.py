@@ -1,7 +1,7 @@
 """Ratings on the Elo scale, with 95% intervals and an account of what the data cannot say."""
 
 import math
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 import numpy as np
 from scipy.special import stdtrit
@@ -10,6 +10,7 @@ from arena.errors import Invalid, NotFound, Remedy, suggest
 from arena.rating.fit import covariance, strengths
 from arena.rating.pairs import Floats, batches_of_pairs, wins_and_tables
 from arena.rating.ratings import LEVEL, MEAN, MIN_TABLES, Finishes, Fit, Rating
+from arena.rating.selection import posterior
 from arena.records import Finish
 
 ELO = 400 / math.log(10)
@@ -22,11 +23,15 @@ def rate(
 
 
 def fit_elo(
-    finishes: Finishes | Iterable[Finish], anchor: str | None = None, prior: float = 1.0
+    finishes: Finishes | Iterable[Finish],
+    anchor: str | None = None,
+    prior: float = 1.0,
+    selected: bool = False,
 ) -> Fit:
     """The ratings average 1500, unless `anchor` names the bot that is 1500.
 
-    `prior` is each bot's drawn games with a ghost of strength 0.
+    `prior` is each bot's drawn games with a ghost of strength 0. `selected` says that some bots
+    went out on their results, and widens the intervals to allow for that.
     """
     finishes = finishes if isinstance(finishes, Finishes) else Finishes(finishes)
     bots, count = sorted(finishes.numbers), len(finishes.numbers)
@@ -46,13 +51,44 @@ def fit_elo(
     strength = strengths(wins, prior)
     variance = covariance(batches_of_pairs(finishes), wins, strength, prior)
     centre = np.full(count, 1 / count) if anchor is None else 1.0 * (np.array(bots) == anchor)
-    elo: list[float] = (MEAN + ELO * (strength - centre @ strength)).tolist()
-    if variance is not None:  # of each strength's difference from the centre
-        variance -= (variance @ centre)[:, None]
-        variance -= centre @ variance
+    fitted = _Estimate(strength, variance, centre, tables)
+    estimates, elo = [fitted], fitted.elo
+    if selected and variance is not None:
+        estimates.append(_Estimate(*posterior(strength, variance), centre, tables))
 
-    def margin(one: int, other: int | None = None) -> float:
+    def is_ahead(one: int, other: int) -> bool:
+        lead = elo[one] - elo[other]
+        return group[one] == group[other] and lead > max(fitted.margin(one, other), LEVEL)
+
+    won, lost = wins.sum(axis=1), wins.sum(axis=0)
+    order = sorted(range(count), key=lambda i: -round(elo[i], 6))
+    ratings = []
+    for i, below in zip(order, [*order[1:], order[-1]], strict=True):
+        ends = [one.elo[i] + side * one.margin(i) for one in estimates for side in (-1, 1)]
+        extreme = _next_to_none(lost[i], won[i]) - _next_to_none(won[i], lost[i])
+        low = _finite(min(ends)) if extreme >= 0 or bots[i] == anchor else None
+        high = _finite(max(ends)) if extreme <= 0 or bots[i] == anchor else None
+        clear = is_ahead(i, below)
+        ratings.append(Rating(bots[i], elo[i], low, high, tables[i], extreme, group[i], clear))
+    numbers = {bot: number for number, bot in enumerate(bots)}
+    return Fit(ratings, lambda one, other: is_ahead(numbers[one], numbers[other]))
+
+
+class _Estimate:
+    """Strengths in Elo, as differences from the `centre`, which weighs the bots."""
+
+    def __init__(
+        self, strength: Floats, variance: Floats | None, centre: Floats, tables: Sequence[int]
+    ) -> None:
+        self.elo: list[float] = (MEAN + ELO * (strength - centre @ strength)).tolist()
+        if variance is not None:
+            variance = variance - (variance @ centre)[:, None]
+            variance -= centre @ variance
+        self._variance, self._tables = variance, tables
+
+    def margin(self, one: int, other: int | None = None) -> float:
         """Half the interval of a rating, or of its lead over another."""
+        variance, tables = self._variance, self._tables
         least = tables[one] if other is None else min(tables[one], tables[other])
         if variance is None or least < MIN_TABLES:
             return math.inf
@@ -61,23 +97,6 @@ def fit_elo(
             square += variance[other, other] - 2 * variance[one, other]
         shrink = (least - 1) / least  # the jackknife's usual factor
         return ELO * math.sqrt(max(0.0, shrink * square)) * float(stdtrit(least - 1, 0.975))
-
-    def is_ahead(one: int, other: int) -> bool:
-        lead = elo[one] - elo[other]
-        return group[one] == group[other] and lead > max(margin(one, other), LEVEL)
-
-    won, lost = wins.sum(axis=1), wins.sum(axis=0)
-    order = sorted(range(count), key=lambda i: -round(elo[i], 6))
-    ratings = []
-    for i, below in zip(order, [*order[1:], order[-1]], strict=True):
-        half = margin(i)
-        extreme = _next_to_none(lost[i], won[i]) - _next_to_none(won[i], lost[i])
-        low = _finite(elo[i] - half) if extreme >= 0 or bots[i] == anchor else None
-        high = _finite(elo[i] + half) if extreme <= 0 or bots[i] == anchor else None
-        clear = is_ahead(i, below)
-        ratings.append(Rating(bots[i], elo[i], low, high, tables[i], extreme, group[i], clear))
-    numbers = {bot: number for number, bot in enumerate(bots)}
-    return Fit(ratings, lambda one, other: is_ahead(numbers[one], numbers[other]))
 
 
 def _next_to_none(these: float, those: float) -> bool:

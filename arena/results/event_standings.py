@@ -46,7 +46,7 @@ def event_standings(
             also(summary)
     entrants = with_versions(event)
     bots = {alias.get(one.name, one.name): one for one in entrants}
-    fit, rows, notes = rated_rows(ranking.tally, bots, anchor)
+    fit, rows, notes = rated_rows(ranking.tally, bots, anchor, selected=ranking.is_narrowed())
     groups, decided = list(ranking.groups(fit)), frozenset[str]()
     if event.settings.is_staged or ranking.stages[0].by_tables:
         rows, decided = _in_groups(rows, groups, fit), _decided(groups)
@@ -127,8 +127,8 @@ def _order_notes(stages: Sequence[Stage], groups: Sequence[Group]) -> Iterator[s
     yield "A bot that got further ranks higher, whatever its Elo. Elo is over all of the matches."
     if len(groups) > 1:
         yield (
-            "Luck helps a bot through a cut, so the Elo and the range of those that got far run "
-            "high, and of those that went out low. Trust the gaps between bots that got as far."
+            "Luck helps a bot through a cut, so the Elo of those that got far runs high. The "
+            "ranges allow for that, and so reach further on one side."
         )
     for number in sorted({group.stage for group in groups if group.scores}):
         stage = stages[number - 1]

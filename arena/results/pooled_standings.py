@@ -1,11 +1,13 @@
 """Standings by Elo alone: across several events, or of a file of results."""
 
 from collections.abc import Iterable, Sequence
+from itertools import permutations
 
 from arena.errors import Invalid
 from arena.parsing.names import look_alikes
 from arena.records import Finish
 from arena.results.entrant_versions import version_labels, with_versions
+from arena.results.ranking import Ranking
 from arena.results.standings import Standings, rated_rows
 from arena.results.tally import Tally
 from arena.store.events import StoredEvent
@@ -27,7 +29,9 @@ def overall_standings(
 
 
 def chosen_standings(events: Sequence[StoredEvent], anchor: str | None = None) -> Standings:
-    found = _across(events, some([event.name for event in events]), anchor)
+    fields = [set(event.cuts()[0].field) for event in events]
+    has_final = any(one < other for one, other in permutations(fields, 2))
+    found = _across(events, some([event.name for event in events]), anchor, has_final)
     if len({event.settings.rules for event in events}) > 1:
         found.notes.append("These events have different rules, and are rated as one game.")
     if unfinished := [event.name for event in events if event.played() < event.planned]:
@@ -35,7 +39,9 @@ def chosen_standings(events: Sequence[StoredEvent], anchor: str | None = None) -
     return found
 
 
-def _across(events: Sequence[StoredEvent], what: str, anchor: str | None) -> Standings:
+def _across(
+    events: Sequence[StoredEvent], what: str, anchor: str | None, has_final: bool = False
+) -> Standings:
     """Each version of each bot, by Elo alone."""
     for event in events:
         if not event.settings.is_ordinary:
@@ -49,7 +55,9 @@ def _across(events: Sequence[StoredEvent], what: str, anchor: str | None) -> Sta
             # Events with one seed have the same deals, so their tables are not independent.
             tally.add_summary(summary.renamed(label), seeds[event.seed])
     bots = {labels[one.name, one.program.hash]: one for group in entered.values() for one in group}
-    _, rows, notes = rated_rows(tally, bots, anchor and anchor.removeprefix("sample:"))
+    selected = has_final or any(Ranking(event).is_narrowed() for event in events)
+    anchor = anchor and anchor.removeprefix("sample:")
+    _, rows, notes = rated_rows(tally, bots, anchor, selected=selected)
     if out := sorted(
         {f"{name} ({event.name})" for event in events for name in event.disqualified()}
     ):

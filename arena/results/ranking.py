@@ -63,6 +63,11 @@ class Ranking:
                 if (bots := frozenset(table.renamed(aliases or {}).seating)) not in tables:
                     tables.append(bots)
 
+    def is_narrowed(self) -> bool:
+        """Whether a cut or a knockout has left some bots behind."""
+        has_cut = len(self.cuts[-1].field) < len(self.cuts[0].field)
+        return has_cut or any(len(rounds) > 1 for rounds in self.brackets.values())
+
     def add(self, summary: Summary) -> None:
         self.tally.add_summary(summary)
         if summary.stage in self.brackets:

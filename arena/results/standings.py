@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping, Sequence
 
 from msgspec import Struct
 
-from arena.rating.ratings import LEVEL, MIN_TABLES, Fit, Rating
+from arena.rating.ratings import LEVEL, MEAN, MIN_TABLES, Fit, Rating
 from arena.records import Entrant
 from arena.results.tally import Tally
 from arena.wording import plural, some
@@ -52,6 +52,8 @@ class Row(Struct, frozen=True, kw_only=True, omit_defaults=True):
         low, high = self.elo_low, self.elo_high
         if low is None:
             return "-" if high is None else f"< {high:.0f}"
+        if low == high == MEAN:
+            return "fixed"
         return f"> {low:.0f}" if high is None else f"{low:.0f}..{high:.0f}"
 
 
@@ -95,11 +97,15 @@ class Standings(Struct, frozen=True):
 
 
 def rated_rows(
-    tally: Tally, bots: Mapping[str, Entrant], anchor: str | None, prior: float = 1.0
+    tally: Tally,
+    bots: Mapping[str, Entrant],
+    anchor: str | None,
+    prior: float = 1.0,
+    selected: bool = False,
 ) -> tuple[Fit, list[Row], list[str]]:
     from arena.rating.elo import fit_elo  # numpy and scipy are slow to import
 
-    fit = fit_elo(tally.finishes, anchor, prior)
+    fit = fit_elo(tally.finishes, anchor, prior, selected)
     ratings = fit.ratings
     rows: list[Row] = []
     for rank, rating in enumerate(ratings, 1):

@@ -147,6 +147,34 @@ def test_verify_notices_a_cut_that_the_results_do_not_give(copy):
 
 
 @slow
+def test_verify_checks_a_knockout_by_who_was_disqualified_then(played, arena):
+    with Arena(arena.home, jobs=1) as home:
+        home.create(read_event_file(played.folder / "cup.yaml"))
+        with closing(home.event().play()) as playing:
+            next(progress for progress in playing if progress.played == 20)
+    winner = played.standings()[0]["bot"]
+    arena("disqualify", winner)
+    arena("resume")
+    arena("disqualify", winner, "--undo")
+    arena("verify")
+    with closing(sqlite3.connect(arena.home / "arena.db")) as database, database:
+        database.execute("UPDATE tables SET disqualified = '[]'")
+    assert "do not give the field of round 2 of cup" in arena("verify", status=1).stderr
+
+
+@slow
+def test_a_cut_widens_the_ranges_and_moves_no_rating(played):
+    """`arena rate` has the same matches, and knows of no cut."""
+    played.write("cup.csv", played("export", "--format", "csv").stdout)
+    rated = json.loads(played("rate", "cup.csv", "--format", "json").stdout)["standings"]
+    for rows in (played.standings(), played.standings("--events", "cup")):
+        assert {r["bot"]: r["elo"] for r in rows} == pytest.approx(
+            {r["bot"]: r["elo"] for r in rated}
+        )
+        assert max(rows, key=lambda row: row["elo"])["elo_low"] < rated[0]["elo_low"] - 1
+
+
+@slow
 def test_a_final_plays_the_versions_that_qualified(arena):
     for name in ("ada", "bob", "cy"):
         arena.write(f"{name}.py", bot_source(top=f"'{name}'"))

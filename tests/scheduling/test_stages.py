@@ -3,9 +3,12 @@
 from collections import Counter
 
 import pytest
+from msgspec.structs import replace
 from simulated import Simulated
 
 from arena.events.spec import EventSpec, StageSpec
+from arena.events.verify import wrong_fields
+from arena.rating.elo import fit_elo
 from arena.scheduling.grouping import table_sizes
 from arena.scheduling.knockout import going_through, seed_tables
 from swoop import Rules
@@ -113,3 +116,25 @@ def test_a_disqualified_bot_keeps_a_seat_only_if_the_decks_need_it(decks, field)
     event = Simulated(staged(swiss, swiss, table_size=5, rules=Rules(decks=decks)), 7, 1)
     event.play(1).out.add("0")
     assert len(event.play().cuts()[1].field) == field
+
+
+def test_a_knockout_is_checked_by_who_was_disqualified_at_each_round():
+    event = Simulated(EventSpec(format="knockout"), 16, 1, by_seed).play(1)
+    event.out.add("0")
+    event.play().out.clear()
+    assert "0" not in event.last_table().seating and not list(wrong_fields(event))
+    event._tables[:] = [replace(table, disqualified=()) for table in event.tables()]
+    assert list(wrong_fields(event)) == ["round 2"]
+
+
+def test_the_ranges_of_finalists_allow_for_their_luck():
+    spec = staged({"format": "swiss", "rounds": 4}, {"keep": 4, "rounds": 16})
+    held = Counter()
+    for seed in range(12):
+        event = Simulated(spec, 32, seed).play()
+        plain, allowing = (fit_elo(event.world.finishes, selected=s).ratings for s in (False, True))
+        assert [one.elo for one in plain] == [one.elo for one in allowing]
+        for name, ratings in (("plain", plain), ("allowing", allowing)):
+            finalists = [one for one in ratings if one.bot in event.cuts()[1].field]
+            held[name] += sum(f.low <= event.world.elo[int(f.bot)] <= f.high for f in finalists)
+    assert held["allowing"] >= 0.9 * 48 and held["plain"] < 0.7 * 48, held

@@ -13,9 +13,9 @@ from arena.results.ranking import in_order, official_order
 class Simulated:
     """It stands in for a stored event. A bot's name is its number, and bot 0 is the first seed."""
 
-    def __init__(self, spec, bots, seed, places=None):
+    def __init__(self, spec, bots, seed, places=None, spread=120):
         """`places` gives a seating's finish, in place of chance."""
-        self.world, self.seed, self._places = World(bots, seed), str(seed), places
+        self.world, self.seed, self._places = World(bots, seed, spread), str(seed), places
         self.names = tuple(map(str, range(bots)))
         self.settings = settle(spec, self.names)
         self.out, self.planned = set(), []
