@@ -63,6 +63,10 @@ def test_a_whole_match_by_keys_taps_and_clicks(either, address):
                 re.search(rf"[Dd]eal {deals}", text(page, "#score-title"))
                 and count(page, "#score tbody tr") == 3
             )
+            if deals == 1:
+                title = text(page, "#score-title")
+                page.reload()
+                wait_for(page, "dialog[open] #score-title", title)
             deals += 1
             page.keyboard.press("Enter")
             continue
@@ -82,6 +86,7 @@ def test_a_whole_match_by_keys_taps_and_clicks(either, address):
     assert text(page, "#says a") == "Watch the replay"  # for one who closes the dialog
     page.click("#after a")
     wait_for(page, "#where", f"Deal 1 of {deals}")
+    assert count(page, "#near #seat0")
     page.keyboard.press("End")
     assert text(page, "#result table") == places
 

@@ -58,10 +58,13 @@ function dealTable() {
 
 const dealTitle = () => (frame.stalled ? `Deal ${frame.deal} stalled` : `${match.names[frame.seat]} won deal ${frame.deal}`);
 
-function showScore() {
+const scoreName = (one) => `${one.points} ${one.totals}`;
+
+async function showScore() {
   open(dealTitle(), dealTable());
   hurried = false;
-  return new Promise((resolve) => (byId("score").onclose = resolve));
+  await new Promise((resolve) => (byId("score").onclose = resolve));
+  localStorage.scoreSeen = scoreName(frame);
 }
 
 function showEnd(title, ...content) {
@@ -98,7 +101,10 @@ async function follow() {
     match = await answer.json();
     if (!next) {
       defineCards(match.swoopCards);
-      if (match.frames.length > 8) match.frames.splice(0, match.frames.length - 1).forEach(note); // after a reload
+      // After a reload, go to the present, or to a score that has not been dismissed.
+      const scored = match.frames.findLastIndex((one) => one.points || one.seat === 0);
+      const isUnseen = match.frames[scored]?.points && scoreName(match.frames[scored]) !== localStorage.scoreSeen;
+      if (match.frames.length > 8) match.frames.splice(0, isUnseen ? scored : match.frames.length - 1).forEach(note);
     }
     // Whether a deal's last move also ended the match is known only with what follows it.
     if (match.frames.at(-1)?.points && !match.result && !match.failed) match.frames.pop(), match.next--;

@@ -58,13 +58,16 @@ function drawPile(frame) {
   const badge = frame.cleared ? "Swoop!" : frame.taken ? `Picked up ${frame.taken.length}` : "";
   byId("pile").replaceChildren(
     element("div", `fan ${frame.cleared ? "cleared" : ""}`, ...(pile.length ? pile : [element("span", "slot")])),
-    badge ? element("strong", frame.cleared ? "badge swoop" : "badge", badge) : element("small", "", `Pile: ${cards.length}`));
+    element("small", "", `Pile: ${frame.pile.length}`),
+    badge && element("strong", frame.cleared ? "badge swoop" : "badge", badge));
 }
 
 function drawTable(match, frame, viewer) {
   const far = Math.ceil(match.names.length / 2);
   const small = isNarrow() || byId("felt").clientWidth / far < 240;
-  const seats = match.names.map((_, seat) => drawSeat(match, frame, seat, viewer, small ? 0 : 12));
+  const count = match.names.length;
+  const turned = viewer === null ? 0 : viewer + count - Math.floor((far + count) / 2); // the viewer sits nearest
+  const seats = match.names.map((_, place) => drawSeat(match, frame, (place + turned) % count, viewer, small ? 0 : 12));
   byId("felt").style.setProperty("--across", far);
   byId("felt").classList.toggle("small", small);
   byId("far").replaceChildren(...seats.slice(0, far));
