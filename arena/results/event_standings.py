@@ -75,7 +75,8 @@ def event_standings(
     kind = plural(len(stages), "stage") if event.settings.is_staged else event.settings.format
     title = f"{event.name}: {kind}, {plural(len(entrants), 'bot')}, {progress}"
     finished = played >= event.planned
-    play_on = _play_on(groups[0], ranking.stages[-1]) if finished and groups else None
+    has_rivals = sum(row.forfeits != row.matches for row in rows) > 1
+    play_on = _play_on(groups[0], ranking.stages[-1]) if finished and has_rivals else None
     return Standings(title, rows, notes, by_points, finished, decided, play_on)
 
 

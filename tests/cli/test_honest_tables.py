@@ -90,7 +90,8 @@ def test_a_forfeit_is_never_a_win(arena):
     arena.write("broken.py", "raise RuntimeError")
     bots = [{"name": name, "bot": "broken.py"} for name in "abc"]
     arena.write("e.yaml", json.dumps({"cycles": 1, "rules": {"target": 1}, "bots": bots}))
-    assert "No winner" in arena("run", "e.yaml").stdout
+    ran = arena("run", "e.yaml")
+    assert "No winner" in ran.stdout and "extend" not in ran.stdout + ran.stderr
     rows = arena.standings()
     assert {(r["wins"], r["draws"], r["forfeits"], r["points_per_deal"]) for r in rows} == {
         (0, 0, 3, None)
