@@ -129,7 +129,7 @@ def _order_notes(stages: Sequence[Stage], groups: Sequence[Group]) -> Iterator[s
     if len(groups) > 1:
         yield (
             "Luck helps a bot through a cut, so the Elo of those that got far runs high. The "
-            "ranges allow for that, and so reach further on one side."
+            "ranges are widened for that, but still run high if the bots are nearly equal."
         )
     for number in sorted({group.stage for group in groups if group.scores}):
         stage = stages[number - 1]
