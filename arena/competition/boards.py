@@ -27,18 +27,21 @@ class Boards:
         self._work, self._database = work, work.open()
         self._ladder = standing_event(self._database)
         self._tally, self._read = Tally(), 0
-        self._names, self._out = set[str](), set[str]()
+        self._positions, self._out = dict[str, int](), set[str]()
         self._shown: object = None
         self._frozen: Board | None = None
         self._points = dict[str, RatingPoint]()  # the latest of each bot
         self._expired = 0.0
 
     def step(self) -> None:
-        names, out = {one.name for one in self._ladder.entrants()}, set(self._ladder.disqualified())
-        if out != self._out or not names >= self._names:  # what was counted no longer holds
+        last = self._ladder.last_match()  # first, so that all who played are among the positions
+        positions, out = self._ladder.positions(), set(self._ladder.disqualified())
+        erased = {name for name, _ in self._positions.items() - positions.items()}
+        if erased or out != self._out:  # what was counted no longer holds
             self._tally, self._read, self._frozen, self._shown = Tally(), 0, None, None
-        self._names, self._out = names, out
-        last, versions = self._ladder.last_match(), Registry(self._database).versions()
+            self._points = {name: one for name, one in self._points.items() if name not in erased}
+        self._positions, self._out = positions, out
+        versions = Registry(self._database).versions()
         freeze = self._work.spec.server.freeze
         # The clock is read after the store, so a board that is sent alone holds nothing too new.
         is_frozen = freeze is not None and time.time() >= freeze.timestamp()

@@ -28,6 +28,7 @@ _ATTEMPTS = 5  # at a challenge
 class _Playing:
     event: StandingEvent
     seats: Sequence[Entrant]
+    positions: dict[str, int]  # its bots', on the ladder
     drawn: Drawn
     plans: Iterator[Plan]
     challenge: Challenge | None
@@ -39,7 +40,7 @@ class Tables:
         self._work, self._runner, self._database = work, work.local, work.open()
         self._ladder = standing_event(self._database)
         self._unrated = standing_event(self._database, "challenges")
-        self._challenges, self._names = Challenges(self._database), set[str]()
+        self._challenges, self._positions = Challenges(self._database), dict[str, int]()
         self._playing = dict[Future[Outcome], _Playing]()
         self._players = dict[str, Entrant]()  # by label; those that may be seated
         self._damaged = set[str]()
@@ -78,14 +79,14 @@ class Tables:
 
     def _look(self) -> None:
         enter_active_versions(self._database)
-        names = {entrant.name for entrant in self._ladder.entrants()}
-        if not names >= self._names:  # one was erased, and another may get its name
+        positions = self._ladder.positions()  # before the versions, or old code could pass as new
+        if self._positions.items() - positions.items():  # one was erased
             self._recount()
-        self._names = names
+        self._positions = positions
         versions = Registry(self._database).versions()
         out = self._ladder.benched().union(self._ladder.disqualified())
         active = as_players(active_entrants(house_bots(self._ladder), versions), versions)
-        allowed = {one.name: one for one in active if one.name not in out}
+        allowed = {one.name: one for one in active if one.name in positions and one.name not in out}
         self._damaged = {one for one in self._damaged if not self._runner.copies.holds(one)}
         failing = {one.name for one in active if self._forfeits[_label(one)] >= _FORFEITS}
         self._players = {
@@ -134,13 +135,16 @@ class Tables:
         drawn = Drawn(secrets.token_hex(8), versions, event.settings.limits)
         table = Table(0, 1, 0, tuple(entrants), drawn=drawn)
         plans = plans_for(table, event.seed, event.settings, entrants)
-        self._go_on(_Playing(event, seats, drawn, plans, challenge), None)
+        positions = {name: self._positions[name] for name in entrants}
+        self._go_on(_Playing(event, seats, positions, drawn, plans, challenge), None)
 
     def _go_on(self, table: _Playing, done: Future[Outcome] | None) -> None:
         """A table's matches share their cards, so they are played one after another."""
         try:
             table.outcomes += [done.result()] if done else []
         except ArenaError:
+            if self._has_erased_bot(table):
+                return
             contents = {seat.program.copy for seat in table.seats}
             self._damaged |= {one for one in contents if not self._runner.copies.holds(one)}
             self._due, self._is_connected = 0, False
@@ -150,6 +154,8 @@ class Tables:
             self._playing[self._runner.pool.submit(self._runner.complete(plan), priority)] = table
             return
         with self._database.transaction():
+            if self._has_erased_bot(table):
+                return
             stored = table.event.add_played_table(table.drawn, table.outcomes)
             if table.challenge:
                 self._challenges.settle(table.challenge, stored.first_match)
@@ -160,9 +166,15 @@ class Tables:
                     seat.usage.turns * seat.usage.mean_ms,
                 )
                 self._forfeits[key] = self._forfeits[key] + 1 if seat.forfeit else 0
-                (self._quick.add if thinking < _SLOW and not seat.faults else self._quick.discard)(
-                    key
-                )
+                if thinking < _SLOW and not seat.faults:
+                    self._quick.add(key)
+                else:
+                    self._quick.discard(key)
+
+    def _has_erased_bot(self, table: _Playing) -> bool:
+        """It waits for an erasure that is under way, which removes the code before it commits."""
+        with self._database.transaction():
+            return bool(table.positions.items() - self._ladder.positions().items())
 
 
 def _label(player: Entrant) -> str:

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Sequence
 from msgspec import Struct
 from msgspec.structs import replace
 
-from arena.errors import Conflict, NotFound
+from arena.errors import NotFound
 from arena.records import Drawn, Entrant, Outcome, Standing, Table
 from arena.store.database import Database, now, to_json
 from arena.store.events import EVENT_ROWS, StoredEvent
@@ -36,6 +36,10 @@ class StandingEvent(StoredEvent):
                     self.add_entrant(entrant, len(names))
                     names.add(entrant.name)
 
+    def positions(self) -> dict[str, int]:
+        """By name. A name that was erased may go to another bot, but a position never does."""
+        return dict(self._rows("name, position FROM entrants"))
+
     def benched(self) -> set[str]:
         return {name for (name,) in self._rows("name FROM entrants", "AND benched NOT NULL")}
 
@@ -46,8 +50,6 @@ class StandingEvent(StoredEvent):
         """Number a table and its matches, and commit them together, so that none shows early."""
         seating = tuple(seat.name for seat in outcomes[0].record.seats)
         with self.database.transaction():
-            if not all(self._rows("1 FROM entrants", "AND name = ?", name) for name in seating):
-                raise Conflict("One of its bots was erased while it was being played.")
             last, played = self.last_table(), self.last_match()
             number = last.number + 1 if last else 1
             table = Table(number, 1, played + 1, seating, drawn=replace(drawn, at=time.time()))

@@ -11,10 +11,7 @@ from contextlib import closing
 import pytest
 from classes import import_files, packed, zipped
 from harness import Shell, bot_source, wait_until
-from servers import PASSWORD, QUICK, Server
-
-from swoop import Rules
-from swoop.dealer import deal_cards, table_secret
+from servers import PASSWORD, QUICK, Server, forfeiter
 
 pytestmark = pytest.mark.slow
 LIMITS = QUICK + (
@@ -142,15 +139,9 @@ def test_a_challenge_cannot_bench_a_rival(arena):
 
 def benched(server, name):
     client = signed_up(server, name)
-    quits = f"if self.turn == 1 and view.hand != {check_hand()}: os._exit(1)"
-    client.submit(bot_source(quits, "import os"))
+    client.submit(forfeiter())
     wait_until(lambda: "so it is benched" in client.get("/me").text, 120)
     return client
-
-
-def check_hand():
-    """The first hand of the check's match, which is the same for everyone."""
-    return tuple(map(int, deal_cards(table_secret("check-1", 1), 0, 4, Rules())[0].hand))
 
 
 def test_a_roster_that_comes_late(server):

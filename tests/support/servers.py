@@ -10,8 +10,17 @@ from contextlib import suppress
 import httpx
 from harness import bot_source, wait_until
 
+from swoop import Rules
+from swoop.dealer import deal_cards, table_secret
+
 PASSWORD = "correct horse"
 QUICK = "rules: {target: 60}\ntransport: stdio\n"
+
+
+def forfeiter():
+    """A bot that plays only the check's match, whose first hand is the same for everyone."""
+    hand = tuple(map(int, deal_cards(table_secret("check-1", 1), 0, 4, Rules())[0].hand))
+    return bot_source(f"if self.turn == 1 and view.hand != {hand}: os._exit(1)", "import os")
 
 
 class Server:
