@@ -64,7 +64,13 @@ def erase(author: str, yes: bool) -> None:
     lines += [
         f"Their team's bot stays, and is now called {name}." for name in erased.renamed.values()
     ]
-    lines += ["Code that is also another's stays."] * erased.shared
+    if erased.house:
+        lines.append(
+            f"House bots with their code stay, under the same names: {some(erased.house)}. To "
+            "remove those, stop the server, and `arena delete` ladder, challenges and any final."
+        )
+    elif erased.shared:
+        lines.append("Code that is also another's stays.")
     for event, (before, after) in erased.digests.items():
         lines += [f"The digest of {event} has changed.\n  was {before}\n  now {after}"] * (
             before != after

@@ -35,6 +35,7 @@ class Erased(NamedTuple):
     renamed: dict[str, str]  # teams' bots, which stay
     digests: dict[str, tuple[str, str]]  # by event: before and after
     shared: bool  # whether some of their code stays, being another's too
+    house: list[str]  # bots with their code, which stay since a ladder's scale rests on them
     mentions: list[Path]  # files that still hold their name, in someone else's words
 
 
@@ -92,11 +93,16 @@ def erase_author(word: str, database: Database) -> Erased:
         for draft in registry.copies.drafts():
             registry.copies.discard(draft)
     database.compact()
-    shared = bool(needed_copies(database).intersection(one.hash for one in programs))
+    kept = needed_copies(database).intersection(one.hash for one in programs)
+    house = {
+        entrant.name
+        for event in list_events(database)
+        for entrant in event.entrants()
+        if entrant.name in event.settings.house and entrant.program.hash in kept
+    }
     traces = [person.name, person.email, *(sender.name for sender in person.senders)]
-    return Erased(
-        gone if programs else [], renamed, digests, shared, _mentions(database.home, traces)
-    )
+    mentions = _mentions(database.home, traces)
+    return Erased(gone if programs else [], renamed, digests, bool(kept), sorted(house), mentions)
 
 
 def _leave(

@@ -124,6 +124,23 @@ def test_a_name_that_was_erased_starts_afresh(server):
     server.wait_for_tables("reused", version=1)
 
 
+def test_erasing_names_a_house_bot_that_stays_and_the_way_to_remove_it(arena):
+    arena("submit", arena.write("Wilhelmina.py", bot_source(top="'her code'")))
+    with Server(arena, QUICK + "bots: [Wilhelmina@1]", "--jobs", 1) as server:
+        server.wait_for_tables("Wilhelmina@1")
+        said = " ".join(arena("erase", "Wilhelmina", "--yes").stdout.split())
+        assert "stay, under the same names: Wilhelmina@1." in said and server.stop() == 0
+
+    def traces():
+        stored = b"".join(path.read_bytes() for path in arena.home.rglob("*") if path.is_file())
+        return [word in stored for word in (b"Wilhelmina", b"her code")]
+
+    assert traces() == [True, True]
+    for event in ("ladder", "challenges"):
+        arena("delete", event, "--yes")
+    assert traces() == [False, False]
+
+
 def test_a_challenge_cannot_bench_a_rival(arena):
     house = [{"name": f"house{n}", "bot": "sample:greedy"} for n in range(6)]
     with Server(arena, f"{QUICK}bots: {house}", "--jobs", 1) as server:
