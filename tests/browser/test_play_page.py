@@ -115,10 +115,12 @@ def test_it_says_why_not_and_warns_before_the_pile_is_taken(browser, address):
             wait_for(page, READY)
         before, pile = count(page, ".held button"), int(text(page, "#pile small").split()[-1])
         page.locator(".held .costly").first.tap()
-        assert "you will first take" in text(page, "#says")
+        wait_for(page, "#says", "you will first take")
         assert_accessible(page)
         cookies = page.context.storage_state()
+        page.evaluate("document.querySelector('#log li').className = 'seen'")
         page.tap("#play")
+        wait_for(page, "#log li:first-child:not(.seen)")
         wait_for(page, READY)
         assert count(page, ".held button") == before + pile - 1
     with watched_page(browser, address, storage_state=cookies) as page:  # as after a restart

@@ -4,7 +4,7 @@ import csv
 import re
 
 import pytest
-from browsers import assert_accessible, watched_page
+from browsers import assert_accessible, follow, watched_page
 from harness import bot_source
 from playwright.sync_api import expect
 from servers import PASSWORD, QUICK, Server
@@ -17,10 +17,12 @@ def join(page, link):
     page.goto(link)
     page.get_by_label("A new password").fill(PASSWORD)
     page.get_by_role("button", name="Set the password").click()
+    page.wait_for_load_state()
 
 
 def upload(page, source):
     file = {"name": "bot.py", "mimeType": "text/plain", "buffer": source.encode()}
+    page.wait_for_load_state()
     page.locator("input[type=file]").set_input_files(file)
     page.get_by_role("button", name="Upload").click()
 
@@ -38,7 +40,7 @@ def test_a_term(arena, browser):
                 r"http\S+", server.process.stdout.readline() + server.process.stdout.readline()
             )[0],
         )
-        admin.get_by_role("link", name="People").click()
+        follow(admin, "People")
         roster = arena.write("class.csv", "id;name;team\n1;Ada;Owls\n2;Bea;Owls\n")
         admin.locator("input[type=file]").set_input_files(roster)
         admin.get_by_role("button", name="Load the roster").click()
@@ -83,7 +85,7 @@ def test_a_term(arena, browser):
         ada.get_by_role("link", name="My bot").tap()
         expect(ada.locator("#standing")).to_contain_text("Version 2 is active")
 
-        admin.get_by_role("link", name="Overview").click()
+        follow(admin, "Overview")
         assert_accessible(admin)
         admin.locator("select[name=bot]").select_option("Owls")
         admin.get_by_role("button", name="Do it").click()

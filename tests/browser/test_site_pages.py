@@ -6,7 +6,7 @@ from functools import partial
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 
 import pytest
-from browsers import assert_accessible, count, text, wait_for, watched_page
+from browsers import assert_accessible, count, follow, text, wait_for, watched_page
 from harness import SCRIPT, Shell, bot_source, wait_until
 
 pytestmark = pytest.mark.slow
@@ -58,17 +58,17 @@ def test_a_newcomer_finds_their_way_on_a_plain_host(event, browser):
         address = f"http://127.0.0.1:{server.server_port}/a%20term"
         with watched_page(browser, address) as page:
             page.goto(f"{address}/index.html")
-            page.get_by_role("link", name="cup").click()
+            follow(page, "cup")
             assert page.locator("tbody th").all_text_contents() == [row["bot"] for row in rows]
             assert "Each bar" not in text(page, ".lead") and "Swiss" in text(page, "#key")
             page.get_by_role("button", name="Faults").click()
             assert text(page, "tbody th") == "quits"
-            page.get_by_role("link", name="Rounds").click()
+            follow(page, "Rounds")
             assert page.locator("tbody th").all_text_contents() == [row["bot"] for row in rows]
             points = [f"{row['points']:.2f}" for row in rows]
             assert page.locator("td:last-child").all_text_contents() == points
-            page.get_by_role("link", name="The tables of round 2").click()
-            page.get_by_role("link", name="Watch match 9").click()
+            follow(page, "The tables of round 2")
+            follow(page, "Watch match 9")
             wait_for(page, "#heading", "Match 9")
             assert page.title() == "Match 9 · cup"
         server.shutdown()

@@ -91,15 +91,25 @@ def count(page, selector):
     return page.evaluate(f"document.querySelectorAll({selector!r}).length")
 
 
+def follow(page, link):
+    """A click returns as soon as the next page has begun to arrive."""
+    page.get_by_role("link", name=link).click()
+    page.wait_for_load_state()
+
+
 def wait_for(page, selector, words=""):
+    """And for the rest of its page, with the scripts."""
+
     def is_there():
         with suppress(Error, JavascriptException):  # the next page is being loaded
-            return words in text(page, selector) if words else count(page, selector)
+            found = words in text(page, selector) if words else count(page, selector)
+            return found and page.evaluate("document.readyState") == "complete"
 
     wait_until(is_there, 60)
 
 
 def assert_accessible(page):
+    page.wait_for_load_state()
     page.evaluate((ROOT / ".venv/node_modules/axe-core/axe.min.js").read_text())
     found = page.evaluate("axe.run({preload: false})")["violations"]
     assert not found, [(page.url, one["id"], one["nodes"][0]["html"][:200]) for one in found]
