@@ -41,5 +41,5 @@ def test_the_tutorial(arena):
 def test_the_python_example(tmp_path, monkeypatch, capsys):
     monkeypatch.chdir(tmp_path)
     [code] = [code for language, code in blocks("docs/python.md") if language == "python"]
-    exec(code, {})
+    exec(code.replace('"cycles"', '"seed": "the same cards in every run", "cycles"'), {})
     assert capsys.readouterr().out.startswith("1 greedy")

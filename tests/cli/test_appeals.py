@@ -25,7 +25,8 @@ def cup(tmp_path_factory):
     arena = Shell(tmp_path_factory.mktemp("cup"))
     arena.write("clumsy.py", bot_source(CLUMSY))
     arena.write("broken.py", "print('starting')\nimport no_such_package")
-    arena.write("e.yaml", "cycles: 1\nbots: [clumsy.py, broken.py, sample:greedy, sample:random]")
+    bots = "bots: [clumsy.py, broken.py, sample:greedy, sample:random]"
+    arena.write("e.yaml", f"cycles: 1\nseed: the same cards in every run\n{bots}")
     arena.ran = arena("run", "e.yaml")
     return arena
 

@@ -107,6 +107,6 @@ def test_debug_stops_at_an_exception_on_a_terminal_and_keeps_files(arena):
         terminal.press("c", "Enter")
         terminal.shows("status 0")
     assert (arena.folder / "ada/notes").exists()
-    arena("match", arena.write("bea.py", RARE), *words[2:4])
+    arena("match", arena.write("bea.py", RARE), *words[2:4], "--seed", 1)
     with terminal_running(arena, "replay", 1, "--event", "match") as terminal:
         assert "position: pile - |" in terminal.shows("bea | turn 1")

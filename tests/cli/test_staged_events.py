@@ -176,15 +176,15 @@ def test_a_cut_widens_the_ranges_and_moves_no_rating(played):
 
 @slow
 def test_a_final_plays_the_versions_that_qualified(arena):
-    for name in ("ada", "bob", "cy"):
+    for name in ("wilhelmina", "bob", "cy"):
         arena.write(f"{name}.py", bot_source(top=f"'{name}'"))
-    arena("submit", "ada.py", "bob.py", "cy.py")
-    rest = "\nrules: {target: 1}\ncycles: 2"
+    arena("submit", "wilhelmina.py", "bob.py", "cy.py")
+    rest = "\nrules: {target: 1}\ncycles: 2\nseed: the same cards in every run"
     arena("run", arena.write("heats.yaml", "bots: [submitted, sample:lowest]" + rest))
     first = arena.standings()[:3]
-    for name in ("ada", "bob", "cy"):
+    for name in ("wilhelmina", "bob", "cy"):
         arena.write(f"{name}.py", bot_source(top=f"'{name}, too late'"))
-    arena("submit", "ada.py", "bob.py", "cy.py")
+    arena("submit", "wilhelmina.py", "bob.py", "cy.py")
     arena("run", arena.write("final.yaml", "bots: [{top: 3, of: heats}, sample:lowest]" + rest))
     keys = [
         {(r["bot"], r["hash"], r["version"]) for r in rows} for rows in (first, arena.standings())
@@ -202,9 +202,9 @@ def test_a_final_plays_the_versions_that_qualified(arena):
     }.items():
         assert words in arena("run", arena.write("bad.yaml", f"bots: {bots}"), status=2).stderr
     arena("extend", "heats", "--rounds", 1, "--top", 3)
-    arena("erase", "ada", "--yes")
-    assert "ada" not in arena("results", "heats").stdout and arena("verify", "heats")
-    assert b"ada" not in (arena.home / "arena.db").read_bytes()
+    arena("erase", "wilhelmina", "--yes")
+    assert "wilhelmina" not in arena("results", "heats").stdout and arena("verify", "heats")
+    assert b"wilhelmina" not in (arena.home / "arena.db").read_bytes()
     arena("delete", "heats", "--yes")
 
 
