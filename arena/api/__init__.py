@@ -202,9 +202,8 @@ class Arena:
         bring: bool = False,
     ) -> Packed:
         path, word = zip_path(source, out), os.path.join(os.curdir, source)
-        return pack_bot(
-            self._scratch_home([word, *PARTNERS], conditions), count, path, bring, self._notice
-        )
+        home = self._unbuilt_home([word, *PARTNERS], conditions)
+        return pack_bot(home, self._copies, count, path, bring, self._notice)
 
     def match(
         self, words: Sequence[str], conditions: Conditions, seed: str, table: int, debug: bool
@@ -304,9 +303,14 @@ class Arena:
     def _scratch_home(
         self, words: Sequence[str], conditions: Conditions, people: Collection[str] = ()
     ) -> ScratchHome:
+        return set_up(self._unbuilt_home(words, conditions, people), self._copies, self._notice)
+
+    def _unbuilt_home(
+        self, words: Sequence[str], conditions: Conditions, people: Collection[str] = ()
+    ) -> ScratchHome:
         require_unix()
         copies, private = self._scratch_copies, [self.home, *conditions.private]
         resolver = Resolver(copies, private, Registry(self._reader))
         bots = resolve_table(words, conditions, resolver, people)
         runner = self._runner(copies, conditions.private, all(bot.is_own for bot in bots))
-        return set_up(bots, conditions, runner, self._copies, self._notice)
+        return ScratchHome(bots, conditions, equip(runner, conditions, self._notice))

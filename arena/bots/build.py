@@ -35,9 +35,9 @@ def built(
 
 def _build(source: Files, words: tuple[str, ...], runner: Runner) -> Files:
     protection = support.protection() if runner.sandbox else support.unprotected()
-    private = [runner.copies.folder, *runner.private]
+    private, packages = [runner.copies.folder, *runner.private], str(runner.packages or "")
     try:
-        with run_build(source, words, protection, private, BuildLimits()) as build:
+        with run_build(source, words, protection, private, BuildLimits(), packages) as build:
             if build.problem:
                 output = printable(build.output.replace(f"{build.folder}/", "")).rstrip()
                 raise CheckFailed(f"its build failed: {build.problem}.\n{output}".rstrip())

@@ -9,14 +9,13 @@ from typing import NamedTuple
 from msgspec import structs
 
 from arena.bots.archives import write_zip
-from arena.bots.build import built
 from arena.bots.bundle import default_name
 from arena.bots.check import Checked, check_bot
 from arena.bots.requirements import with_requirements
-from arena.bots.scratch_home import ScratchHome
+from arena.bots.scratch_home import ScratchHome, set_up
 from arena.errors import BadInput, Invalid, Remedy
 from arena.records import Notice
-from arena.store.frozen import content_hash
+from arena.store.frozen import FrozenCopies, content_hash
 
 
 class Packed(NamedTuple):
@@ -36,8 +35,10 @@ def zip_path(source: Path, chosen: Path | None) -> Path:
     return path
 
 
-def pack_bot(home: ScratchHome, matches: int, path: Path, bring: bool, notice: Notice) -> Packed:
-    """With `bring`, the packages of its requirements.txt go inside."""
+def pack_bot(
+    home: ScratchHome, stored: FrozenCopies, matches: int, path: Path, bring: bool, notice: Notice
+) -> Packed:
+    """With `bring`, the packages of its requirements.txt go inside, before it is built."""
     (bot, *partners), copies = home.bots, home.runner.copies
     files = copies.read(bot.entrant.program.hash)
     if bring:
@@ -50,10 +51,9 @@ def pack_bot(home: ScratchHome, matches: int, path: Path, bring: bool, notice: N
         notice("Those packages are for Linux, so the bot is checked with the ones installed here.")
     elif bring:
         copies.add(content, files)
-        program = structs.replace(bot.entrant.program, hash=content, built="")
-        program = built(bot.entrant.name, program, home.runner, (), notice)
+        program = structs.replace(bot.entrant.program, hash=content)
         bot = replace(bot, entrant=structs.replace(bot.entrant, program=program))
-    checks = check_bot(replace(home, bots=[bot, *partners]), matches)
+    checks = check_bot(set_up(replace(home, bots=[bot, *partners]), stored, notice), matches)
     if not checks[-1].fault:
         write_zip(files, path)
     return Packed(checks, path, content, len(files))

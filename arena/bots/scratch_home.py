@@ -67,17 +67,10 @@ def equip(runner: Runner, conditions: Conditions, notice: Notice) -> Runner:
     return runner.providing(settled(conditions.environment, notice), notice)
 
 
-def set_up(
-    bots: Sequence[ResolvedBot],
-    conditions: Conditions,
-    runner: Runner,
-    home: FrozenCopies,
-    notice: Notice,
-) -> ScratchHome:
-    """An author's own builds are cached, so that each command does not build again."""
-    runner = equip(runner, conditions, notice)
-    ready = make_ready(bots, runner, [home, cached_builds()], notice)
+def set_up(home: ScratchHome, stored: FrozenCopies, notice: Notice) -> ScratchHome:
+    """With its bots ready to play. An author's own builds are cached, for their next command."""
+    ready = make_ready(home.bots, home.runner, [stored, cached_builds()], notice)
     for bot in ready:
         if bot.is_own and bot.entrant.program.built:
-            cache_build(runner.copies, bot.entrant.program)
-    return ScratchHome(ready, conditions, runner)
+            cache_build(home.runner.copies, bot.entrant.program)
+    return replace(home, bots=ready)

@@ -12,7 +12,7 @@ from typing import NamedTuple
 from arena.errors import MachineTrouble
 from arena.records import Files, Protection
 from arena.sandbox import paths
-from arena.sandbox.commands import Command, runtime_variables
+from arena.sandbox.commands import Command, runtime_variables, with_packages
 from arena.sandbox.python import bare_environment, python_command
 from arena.sandbox.temp_folders import held_folder, temp_root
 from arena.sandbox.toolchains import resolve_build
@@ -46,6 +46,7 @@ def run_build(
     protection: Protection,
     private: Iterable[Path],
     limits: BuildLimits,
+    packages: str = "",
 ) -> Iterator[Build]:
     """No process of the build is alive when this yields. Its folder goes afterwards."""
     with held_folder(temp_root()) as folder:
@@ -57,7 +58,7 @@ def run_build(
             (bot / name).parent.mkdir(parents=True, exist_ok=True)
             (bot / name).write_bytes(data)
             (bot / name).chmod(0o700)
-        command = resolve_build(words, str(bot))
+        command = with_packages(resolve_build(words, str(bot)), str(bot), packages)
         if protection.landlock:
             paths.check_hidden([Path.home(), *private], command.readable)
         command.variables.update(

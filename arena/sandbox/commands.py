@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from arena.sandbox import paths
 from arena.sandbox.python import bare_environment
+from swoop.loading import BUNDLED
 
 _RUNTIMES = ("java", "node", "dotnet")  # that a script in the bot may start
 _SCRIPT_HEAD = 8192  # bytes
@@ -36,6 +37,15 @@ def resolve_command(words: tuple[str, ...], folder: str) -> Command:
     readable = paths.readable(argv[0], folder)
     readable += [path for program in found for path in paths.installation(program)]
     return Command(argv, tuple(dict.fromkeys(readable)), finding(found))
+
+
+def with_packages(command: Command, folder: str, packages: str) -> Command:
+    """It may import the packages that the bot brings, and then any `packages` of its event."""
+    extra = [packages] * bool(packages)
+    path = [one for one in (os.path.join(folder, BUNDLED), *extra) if os.path.isdir(one)]
+    is_told = command.argv and path  # a keeper and the loader see to a Python bot's path
+    variables = {"PYTHONPATH": os.pathsep.join(path)} if is_told else {}
+    return Command(command.argv, (*command.readable, *extra), command.variables | variables)
 
 
 def finding(programs: list[str]) -> dict[str, str]:

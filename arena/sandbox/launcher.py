@@ -10,12 +10,11 @@ from functools import lru_cache
 from arena.errors import BadInput, MachineTrouble
 from arena.records import Program, Protection
 from arena.sandbox import meter, paths
-from arena.sandbox.commands import Command, resolve_command, runtime_variables
+from arena.sandbox.commands import Command, resolve_command, runtime_variables, with_packages
 from arena.sandbox.keepers import PATIENCE, Keeper, Keepers
 from arena.sandbox.orders import STARTED, Fork, Launch, Reap, scratch_in
 from arena.sandbox.sources import Source, read_source
 from arena.sandbox.temp_folders import remove_tree
-from swoop.loading import BUNDLED
 
 
 class Process:
@@ -158,16 +157,12 @@ class Launcher:
 
 def _read_bot(folder: str, words: tuple[str, ...], packages: str) -> tuple[Command, Source]:
     try:
-        command = resolve_command(words, folder)
+        command = with_packages(resolve_command(words, folder), folder, packages)
     except BadInput as error:
         raise MachineTrouble(f"a bot cannot be started here: {error}") from None
-    extra = [packages] * bool(packages)
-    command = command._replace(readable=(*command.readable, *extra))
-    if not words:
-        return command, read_source(folder, [*extra, *paths.package_folders()])
-    path = [one for one in (os.path.join(folder, BUNDLED), *extra) if os.path.isdir(one)]
-    command.variables.update({"PYTHONPATH": os.pathsep.join(path)} if path else {})
-    return command, Source()
+    if words:
+        return command, Source()
+    return command, read_source(folder, [*filter(None, [packages]), *paths.package_folders()])
 
 
 def _launch(channel: socket.socket, launch: Launch) -> None:

@@ -86,9 +86,33 @@ def test_an_entry_is_a_name_and_no_more(arena, entry):
 @slow
 def test_a_bot_brings_its_own(arena, index):
     arena.write("ada/requirements.txt", "trumps>=1  # for leads\r\nswoop-arena")
-    assert "PASS" in arena("pack", "ada", "--with-requirements").stdout
+    packed = arena("pack", "ada", "--with-requirements")
+    assert "PASS" in packed.stdout and "asks for" not in packed.stderr
     played = arena("match", "ada.zip", "sample:greedy", "sample:random", "--prints")
     assert "with 1.0 2.0" in played.stdout and "asks for" not in played.stderr
+
+
+@slow
+def test_a_build_has_the_packages_that_its_bot_brings(arena, index):
+    arena.write("ada/requirements.txt", "trumps")
+    arena.write("ada/bot.yaml", "build: [python, bot.py]")
+    assert "No module named 'trumps'" in arena("pack", "ada", status=1).stderr
+    assert arena("pack", "ada", "--with-requirements").stderr.count("Building ada") == 1
+    assert "accepted" in arena("submit", "ada.zip").stdout
+
+
+@slow
+def test_a_build_reads_the_events_packages_and_cannot_change_them(arena, index):
+    arena.write("ada/bot.yaml", "build: [python, bot.py]")
+    assert "No module named 'trumps'" in arena("check", "ada", status=1).stderr
+    assert "accepted" in arena("submit", "ada", "--event", "cup.yaml").stdout
+
+    arena.write("ada/build.py", "import trumps; open(trumps.__file__, 'a').write('; VERSION = 9')")
+    arena.write("ada/bot.yaml", "build: [python, build.py]")
+    words = ("check", "./ada", "--event", "cup.yaml")
+    assert "PermissionError" in arena(*words, status=1).stderr
+    arena(*words, "--no-sandbox")
+    assert "with 9 2.0" in arena("logs", "ada", "--event", "check").stdout
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
