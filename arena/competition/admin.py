@@ -2,7 +2,6 @@
 
 import shutil
 import tempfile
-import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -137,7 +136,7 @@ def lift_freeze(visit: Visit) -> None:
 
 def start_final(visit: Visit) -> None:
     deadline = visit.spec.server.deadline
-    if deadline and time.time() <= deadline.timestamp():
+    if deadline and not visit.is_closed:
         raise Conflict(f"The final can start after the deadline, {moment(deadline)}.")
     with _acting(visit, "started the final"):
         state = server_state(visit.database)

@@ -4,7 +4,6 @@ import io
 import re
 import time
 from collections.abc import Sequence
-from datetime import UTC, datetime
 from typing import BinaryIO, NamedTuple
 
 from arena.competition.storage import disk
@@ -33,7 +32,6 @@ class Overview(NamedTuple):
     standing: str | None  # why their bot is not playing
     uploads: list[Upload]
     uploads_left: int
-    is_closed: bool
     versions: list[OwnVersion]  # newest first
     challenges: list[tuple[Challenge, list[Summary]]]
     challenges_left: int
@@ -50,7 +48,6 @@ def overview(visit: Visit) -> Overview:
         _why_not_playing(visit, versions),
         uploads.of(author.number, _SHOWN),
         max(0, server.uploads_per_day - len(uploads.counted_since(author.number, since))),
-        _is_late(visit, time.time()),
         [
             OwnVersion(v, first[v.name, v.program.hash], rows.get(v.program.hash))
             for v in versions[::-1]
@@ -64,7 +61,7 @@ def overview(visit: Visit) -> Overview:
 def admit_upload(visit: Visit, size: int, arrived: float) -> None:
     """It is asked before the file is read, with its declared size, and again once it is here."""
     server, uploads, author = visit.spec.server, Uploads(visit.database), visit.author
-    if server.deadline and _is_late(visit, arrived):
+    if server.deadline and visit.is_late(arrived):
         raise Forbidden(f"The deadline was {moment(server.deadline)}, so uploads are closed.")
     if size > server.upload_mb << 20:
         raise too_large(visit.spec.server.upload_mb)
@@ -134,11 +131,6 @@ def challenge(visit: Visit, rivals: Sequence[str]) -> None:
         earlier = challenges.counted_since(author.number, now - _DAY)
         _require_quota(earlier, visit.spec.server.challenges_per_day, "challenge")
         challenges.add(author.number, now, seating)
-
-
-def _is_late(visit: Visit, when: float) -> bool:
-    deadline = visit.spec.server.deadline
-    return bool(deadline and datetime.fromtimestamp(when, UTC) > deadline)
 
 
 def _require_quota(earlier: Sequence[float], limit: int, thing: str) -> None:

@@ -120,6 +120,16 @@ class Visit:
     def sees_final(self) -> bool:
         return bool(self.state.final and (self.state.published or self.is_admin))
 
+    # The deadline
+
+    def is_late(self, when: float) -> bool:
+        deadline = self.spec.server.deadline
+        return bool(deadline and when > deadline.timestamp())
+
+    @cached_property
+    def is_closed(self) -> bool:
+        return self.is_late(time.time())
+
     # The ladder
 
     @cached_property

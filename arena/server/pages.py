@@ -57,7 +57,7 @@ def page(call: Call, template: str, **facts: object) -> Response:
 def shared(call: Call, key: object, render: Callable[[], Response]) -> Response:
     """A page that is the same for all who have the same menu, until the board changes."""
     visit = call.visit
-    key = key, _nav(call), visit.is_frozen
+    key = key, _nav(call), visit.is_frozen, visit.is_closed
     board, html = _rendered.get(key, (None, b""))
     if board is not visit.board:
         if len(_rendered) > 1000:

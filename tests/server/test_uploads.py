@@ -7,6 +7,7 @@ import sqlite3
 import zipfile
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
+from datetime import UTC, datetime, timedelta
 
 import pytest
 from classes import import_files, packed, zipped
@@ -250,6 +251,22 @@ def test_restarts_old_logs_and_the_deadline(arena):
         arena("delete", "ladder", "--yes")
         server.configure("rules: {target: 1}")
         assert server.start().wait_for_tables("ada")["version"] == 2
+
+
+def test_pages_stop_inviting_uploads_when_the_deadline_passes(arena):
+    text = "server: {{deadline: {:%Y-%m-%d %H:%M:%S} UTC}}"
+    soon = datetime.now(UTC) + timedelta(seconds=15)
+    with Server(arena, QUICK + text.format(soon), "--jobs", 1) as server:
+        # With no bot playing the board stays, so the deadline alone must renew the kept page.
+        admin = server.member("--admin")
+        for bot in wait_until(server.rows):
+            assert admin.send_form("/admin/bot", bot=bot, action="bench").status_code == 303
+        wait_until(lambda: "The deadline was" in server.visitor.get("/").text)
+        assert "Enter your own bot" not in server.visitor.get("/").text
+        assert "The deadline was" in server.visitor.get("/start").text
+        server.restart(QUICK + text.format(soon + timedelta(days=1)))
+        assert "Enter your own bot" in server.visitor.get("/").text
+        assert all("The deadline is" in server.visitor.get(page).text for page in ("/", "/start"))
 
 
 def test_a_plan_for_the_final_is_checked_at_the_start(arena):
