@@ -128,6 +128,22 @@ def test_the_keys_after_a_menu_and_the_address(either, site):
     wait_until(lambda: f"move={last}&" in page.evaluate("location.hash"))
 
 
+def test_a_link_wins_over_a_move_that_is_yet_to_reach_the_address(browser, address, site):
+    """A browser may run a timer between following a link and telling the page of it."""
+    with watched_page(browser, address) as page:
+        page.goto(f"{site}/replay.html#match=1")
+        wait_for(page, "#where", "move 0")
+        page.evaluate("""() => {
+            const [real, timers] = [setTimeout, []];
+            setTimeout = (timer) => void timers.push(timer);
+            jump(1);
+            setTimeout = real;
+            location.hash = "#match=1&deal=1&move=5";
+            timers.forEach((timer) => timer());
+        }""")
+        wait_for(page, "#where", "move 5")
+
+
 def test_a_fault_in_two_taps_and_a_forfeit_to_the_end(event, either, site):
     page, record = either, event.first
     seat = record["seats"].index("quits")

@@ -79,8 +79,10 @@ function go(index) {
   byId("view").value = viewer ?? "";
   byId("copied").replaceChildren();
   // Browsers limit how often the address may change, so wait until the position rests.
+  // A link may have changed it by then, with `hashchange` still to come.
+  const address = location.hash;
   clearTimeout(go.settling);
-  go.settling = setTimeout(setAddress, 250);
+  go.settling = setTimeout(() => location.hash === address && setAddress(), 250);
 }
 
 function setAddress() {
