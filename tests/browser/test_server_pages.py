@@ -66,6 +66,7 @@ def test_a_term(arena, browser):
         ada.get_by_label("counter").check()
         ada.get_by_role("button", name="Challenge").tap()
         ada.locator("#challenge-list a.watch").first.tap()
+        expect(ada.locator("#where")).to_contain_text("move 0")
         ada.locator(".entry > a").nth(1).tap()
         expect(ada.locator("#printed")).to_have_text("<i>turn 2")
         assert_accessible(ada)
@@ -91,7 +92,18 @@ def test_a_term(arena, browser):
         admin.get_by_role("button", name="Do it").click()
         expect(ada.locator("#standing")).to_contain_text("benched your bot")
         admin.get_by_role("button", name="Start the final").click()
-        admin.get_by_role("button", name="Publish it").click(timeout=90_000)
+        admin.get_by_role("button", name="Publish it").click()
         visitor.reload()
         visitor.get_by_role("link", name="Final").click()
         expect(visitor.locator("tbody")).to_contain_text("Owls")
+
+
+def test_a_click_outlasts_news_that_comes_while_the_button_is_down(arena, browser):
+    with Server(arena) as server, watched_page(browser, server.url) as page:
+        page.add_init_script("setTimeout = () => {}")  # the test says when news comes
+        page.goto(server.url)
+        page.get_by_role("link", name="Enter your own bot").hover()
+        page.mouse.down()
+        page.evaluate("refresh()")
+        page.mouse.up()
+        expect(page.locator("h1")).to_have_text("How to start")

@@ -18,6 +18,7 @@ PHONE = {"viewport": {"width": 360, "height": 740}, "has_touch": True, "is_mobil
 def watched_page(browser, address, phone=False, **options):
     """It may load only what lies under `address`. It says yes when it is asked to confirm."""
     context, problems = browser.new_context(**(PHONE if phone else {}), **options), []
+    context.set_default_timeout(90_000)  # it may be waiting for a match, on a busy machine
     page = context.new_page()
     page.on("console", lambda message: message.type == "error" and problems.append(message.text))
     page.on("pageerror", lambda error: problems.append(error))

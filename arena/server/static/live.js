@@ -10,7 +10,8 @@ async function refresh() {
     // A part with a key holds a form, and is replaced only when that changes.
     const same = "key" in part.dataset ? fresh?.dataset.key === part.dataset.key : fresh?.innerHTML === shown.get(part);
     const selected = getSelection().type === "Range" && part.contains(getSelection().anchorNode);
-    if (fresh && !same && !selected) replace(part, fresh);
+    const pressed = part.matches(":active"); // replacing it now would lose the click
+    if (fresh && !same && !selected && !pressed) replace(part, fresh);
   }
 }
 
