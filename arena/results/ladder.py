@@ -64,6 +64,7 @@ def ladder_ratings(
         raise NotFound(f'The anchor "{anchor}" has no results here.')
     anchor = anchor or next((one.name for one in house if one.name in labels), None)
     fit, every, _ = rated_rows(tally, {}, anchor and labels[anchor], _PRIOR)
+    every = [replace(row, provisional=row.tables < SETTLED_AFTER) for row in every]
     entrants = {labels[one.name]: one for one in active if one.name in labels}
     shown, rows = [row for row in every if row.bot in entrants], list[Row]()
     for row, below in zip(shown, shown[1:] + shown[-1:], strict=True):
@@ -77,7 +78,6 @@ def ladder_ratings(
                 hash=entrant.program.hash,
                 version=entrant.version or None,
                 stage=1,
-                provisional=row.tables < SETTLED_AFTER,
             )
         )
     waiting = [one.name for one in active if one.name not in (*labels, *disqualified)]

@@ -6,6 +6,7 @@ from statistics import fmean
 import pytest
 from ladders import SimulatedLadder, coverage, drift, term
 
+from arena.results.ladder import label, ladder_ratings
 from arena.scheduling.matchmaking import ENOUGH
 
 
@@ -42,6 +43,14 @@ def test_the_same_code_again_keeps_its_record_and_its_place_in_the_queue():
     ladder.play(4)
     assert sum("copier" in table for table in ladder.tables[60:]) >= 3
     assert ladder.rows()["copier"].tables <= 4
+
+
+def test_each_version_says_whether_its_rating_is_provisional():
+    ladder = settled(1, 60)
+    ladder.upload("bot 0", 1500)
+    ladder.play(3)
+    rows = ladder_ratings("ladder", ladder.tally, ladder.house, ladder.versions, ()).by_label
+    assert [rows[label("bot 0", version)].provisional for version in (1, 2)] == [False, True]
 
 
 def test_neighbours_even_out_and_it_rests_until_there_is_something_new():
