@@ -6,6 +6,7 @@ import threading
 from concurrent.futures import Future
 from contextlib import suppress
 from multiprocessing.connection import Pipe
+from time import monotonic
 
 import msgspec
 
@@ -17,6 +18,7 @@ from arena.sandbox.python import python_command
 
 ATTEMPTS = 3
 _LOOK = 0.05  # seconds between looks at whether a match has been cancelled
+_PATIENCE = 1  # seconds for the threads to end, on closing
 _decode = msgspec.msgpack.Decoder(Outcome | str).decode
 
 
@@ -27,25 +29,29 @@ class LocalPool:
         self.capacity = 2 * self.size
         self._idle_seconds = idle_seconds
         self._queue = JobQueue()
-        self._threads: list[threading.Thread] = []
+        self._referees: dict[threading.Thread, _Referee] = {}
         self._lock = threading.Lock()
 
     def submit(self, plan: Plan, priority: int = 0) -> Future[Outcome]:
         future = self._queue.put(plan, priority)
         with self._lock:
-            if len(self._threads) < min(self.size, len(self._queue)):
-                thread = threading.Thread(target=self._serve, daemon=True)
+            if len(self._referees) < min(self.size, len(self._queue)):
+                referee = _Referee()
+                thread = threading.Thread(target=self._serve, args=[referee], daemon=True)
                 thread.start()
-                self._threads.append(thread)
+                self._referees[thread] = referee
         return future
 
     def close(self) -> None:
+        """Ctrl-C can leave one of the standard library's locks held, and a thread waiting for it
+        for ever. So the referees are ended without their threads, if need be."""
         self._queue.close()
-        for thread in self._threads:
-            thread.join()
+        deadline = monotonic() + _PATIENCE
+        for thread, referee in list(self._referees.items()):
+            thread.join(deadline - monotonic())
+            referee.kill()
 
-    def _serve(self) -> None:
-        referee = _Referee()
+    def _serve(self, referee: "_Referee") -> None:
         while not self._queue.closed:
             if job := self._queue.take(self._idle_seconds):
                 try:
@@ -71,6 +77,12 @@ class _Referee:
             if job.future.done():
                 return None
         raise MachineTrouble(f"A match failed {ATTEMPTS} times, by no bot's fault: {answer}.")
+
+    def kill(self) -> None:
+        """For any thread. Only its own may `stop` it."""
+        if process := self._process:
+            process.kill()
+            process.wait()
 
     def stop(self) -> str:
         """End it, and give the last line that it wrote."""

@@ -70,13 +70,14 @@ class JobQueue:
 
     def take(self, seconds: float | None = 0) -> Job | None:
         """The most urgent job; None if none comes in time, or the queue is closed."""
-        with self._changed:
-            while self._changed.wait_for(lambda: self._waiting or self.closed, seconds):
-                if self.closed:
-                    break
-                if not (job := heapq.heappop(self._waiting)).future.done():
-                    return job
-        return None
+        while True:
+            with self._changed:
+                self._changed.wait_for(lambda: self._waiting or self.closed, seconds)
+                if self.closed or not self._waiting:
+                    return None
+                job = heapq.heappop(self._waiting)
+            if not job.future.done():  # unlocked, so that a stuck future cannot hold up `close`
+                return job
 
     def close(self, error: BaseException | None = None) -> None:
         """Every job, now and later, fails with `error`, or else is cancelled."""

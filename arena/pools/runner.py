@@ -4,11 +4,12 @@ import dataclasses
 import os
 from collections import deque
 from collections.abc import Callable, Collection, Generator, Iterable
-from concurrent.futures import FIRST_COMPLETED, Future, wait
-from contextlib import closing
+from concurrent.futures import Future
+from contextlib import closing, suppress
 from dataclasses import dataclass, field
 from itertools import islice
 from pathlib import Path
+from queue import Empty, SimpleQueue
 from time import monotonic
 
 from msgspec.structs import replace
@@ -77,14 +78,19 @@ class Runner:
         then starts the match afresh. Closing the generator cancels the matches that are left.
         """
         waiting, submitted = map(revise, plans), dict[Future[Outcome], Plan]()
-        due = monotonic() + _LOOK
+        ended, due = SimpleQueue[Future[Outcome]](), monotonic() + _LOOK
+
+        def start(plan: Plan) -> None:
+            submitted[future := self.submit(plan)] = plan
+            future.add_done_callback(ended.put)
+
         try:
             while True:
                 for plan in islice(waiting, max(0, self.pool.capacity - len(submitted))):
-                    submitted[self.submit(plan)] = plan
+                    start(plan)
                 if not submitted:
                     return
-                done = wait(submitted, _LOOK, FIRST_COMPLETED).done
+                done = [future for future in _take_all(ended) if future in submitted]
                 for future in sorted(done, key=lambda future: future.exception() is not None):
                     del submitted[future]
                     yield future.result()
@@ -93,7 +99,7 @@ class Runner:
                     for future, plan in list(submitted.items()):
                         if (revised := revise(plan)) != plan and future.cancel():
                             del submitted[future]
-                            submitted[self.submit(revised)] = revised
+                            start(revised)
         finally:
             for future in submitted:
                 future.cancel()
@@ -111,3 +117,10 @@ class Runner:
                 early[outcome.record.match] = outcome
                 while due and due[0] in early:
                     yield early.pop(due.popleft())
+
+
+def _take_all(ended: SimpleQueue[Future[Outcome]]) -> list[Future[Outcome]]:
+    """Not `concurrent.futures.wait`, since Ctrl-C there can leave every future locked."""
+    with suppress(Empty):
+        return [ended.get(timeout=_LOOK), *(ended.get() for _ in range(ended.qsize()))]
+    return []
