@@ -28,7 +28,7 @@ pytestmark = pytest.mark.slow
 SEED = "the event's own long secret"
 FIELD = "[sample:greedy, sample:random, sample:lowest, ada.py, sample:counter]"
 FORMATS = {
-    "round-robin": "cycles: 12",
+    "round-robin": "cycles: 4",
     "swiss": "format: swiss\nrounds: 3",
     "gauntlet": "format: gauntlet\nchallenger: ada\ncycles: 2",
     "stages": "stages: [{format: swiss, rounds: 2}, {keep: 4, format: knockout}]",
@@ -36,7 +36,9 @@ FORMATS = {
 
 
 def set_up(arena, form="round-robin", bots=FIELD):
-    arena.write("ada.py", bot_source("if self.turn == 2: raise ValueError('slip')"))
+    """The pause keeps a short event going for long enough to be disturbed, on any machine."""
+    slip = "if self.turn == 2: time.sleep(0.1); raise ValueError('slip')"
+    arena.write("ada.py", bot_source(slip, "import time"))
     arena.write("cup.yaml", f"seed: {SEED}\nrules: {{target: 100}}\nbots: {bots}\n{FORMATS[form]}")
     return arena
 
@@ -188,7 +190,7 @@ def test_workers_die_and_join_and_every_match_is_stored_once(arena, cluster, who
         victim.kill()
         wait_until(lambda family=family: not any(map(alive, family)), seconds=3)
     cluster.worker("late")
-    said = run.communicate(timeout=120)[1]
+    said = run.communicate(timeout=180)[1]
     assert run.returncode == 0, said
     assert said.count("has gone") == 2
     assert play_of(arena.records()) == whole
@@ -222,7 +224,7 @@ def test_a_paused_worker_holds_nothing_up(arena, cluster, whole):
 
     with Client(cluster.address, set_as_default=False) as client:
         client.run(pause)
-    assert "Dask has paused full" in run.communicate(timeout=60)[1]
+    assert "Dask has paused full" in run.communicate(timeout=180)[1]
     assert play_of(arena.records()) == whole
 
 

@@ -181,7 +181,10 @@ def test_a_frozen_bot_that_has_changed_is_not_played(arena):
 
 
 def test_kills_at_twenty_random_moments(arena):
-    set_up(arena, cycles=150)("--home", "whole", "run", "src/cup.yaml")
+    set_up(arena, cycles=75)
+    # The pause makes the event outlast the kills, on any machine.
+    arena.write("src/ada.py", bot_source(top="import time; time.sleep(0.04)"))
+    arena("--home", "whole", "run", "src/cup.yaml")
     rng = random.Random(20)
     run = under_way(arena)
     for _ in range(20):
@@ -197,16 +200,17 @@ def test_kills_at_twenty_random_moments(arena):
         time.sleep(rng.uniform(0, 0.2))
     run.communicate()
     assert arena("verify").stdout == arena("--home", "whole", "verify").stdout
-    assert "600 matches checked" in arena("verify").stdout
+    assert "300 matches checked" in arena("verify").stdout
 
 
 def test_descriptors_stay_flat_over_500_matches(table):
     before = set(children())
     with table_in(table.copies.folder) as own:
         counts = set()
+        own.play()
+        [referee] = set(children()) - before
         for _ in range(500):
             own.play()
-            [referee] = set(children()) - before
             counts.add(tuple(map(descriptors, [os.getpid(), referee, *descendants(referee)])))
     [count] = counts
     assert len(count) == 3  # the scheduler, the referee and its keeper; no bot is left

@@ -144,7 +144,7 @@ def test_an_entry_that_does_not_fit_in_the_temporary_folder_is_refused_alone(are
         (arena.folder / name / "weights").write_bytes(bytes(megabytes << 20))
     with mounted(arena.folder / "small", "-t", "tmpfs", "-o", "size=2m", "tmpfs") as small:
         done = arena("submit", "huge", "large", status=1, env=arena.env | {"TMPDIR": str(small)})
-    assert "No space left" in done.stdout.partition("REFUSED\nhuge\n")[2]
+    assert "No space left" in " ".join(done.stdout.partition("REFUSED\nhuge\n")[2].split())
     assert "large@1" in listed(arena)
 
 

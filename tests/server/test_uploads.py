@@ -125,36 +125,6 @@ def test_a_name_that_was_erased_starts_afresh(server):
     server.wait_for_tables("reused", version=1)
 
 
-def test_erasing_names_a_house_bot_that_stays_and_the_way_to_remove_it(arena):
-    arena("submit", arena.write("Wilhelmina.py", bot_source(top="'her code'")))
-    with Server(arena, QUICK + "bots: [Wilhelmina@1]", "--jobs", 1) as server:
-        server.wait_for_tables("Wilhelmina@1")
-        said = " ".join(arena("erase", "Wilhelmina", "--yes").stdout.split())
-        assert "stay, under the same names: Wilhelmina@1." in said and server.stop() == 0
-
-    def traces():
-        stored = b"".join(path.read_bytes() for path in arena.home.rglob("*") if path.is_file())
-        return [word in stored for word in (b"Wilhelmina", b"her code")]
-
-    assert traces() == [True, True]
-    for event in ("ladder", "challenges"):
-        arena("delete", event, "--yes")
-    assert traces() == [False, False]
-
-
-def test_a_challenge_cannot_bench_a_rival(arena):
-    house = [{"name": f"house{n}", "bot": "sample:greedy"} for n in range(6)]
-    with Server(arena, f"{QUICK}bots: {house}", "--jobs", 1) as server:
-        victim, rival = server.member("victim"), server.member("rival")
-        victim.submit(bot_source("if self.players == 8: os._exit(1)", "import os"))
-        rival.submit()
-        server.wait_for_tables("victim")
-        rival.send_form("/me/challenge", rival=["victim", *(one["name"] for one in house)])
-        forfeits = wait_until(lambda: arena("export", "challenges").stdout)
-        assert [len(json.loads(line)["forfeits"]) for line in forfeits.splitlines()] == [1] * 8
-        server.wait_for_tables("victim", server.rows()["victim"]["tables"] + 3)
-
-
 def benched(server, name):
     client = signed_up(server, name)
     client.submit(forfeiter())
@@ -225,6 +195,39 @@ def test_commands_work_while_it_serves(server):
     stored = b"".join(path.read_bytes() for path in arena.home.glob("arena.db*")).lower()
     assert b"wilhelmina" not in stored and b"newcomer" in stored
     assert "all agree" in arena("verify", "ladder").stdout
+
+
+# These have servers of their own, so they come after the shared one has stopped.
+
+
+def test_erasing_names_a_house_bot_that_stays_and_the_way_to_remove_it(arena):
+    arena("submit", arena.write("Wilhelmina.py", bot_source(top="'her code'")))
+    with Server(arena, QUICK + "bots: [Wilhelmina@1]", "--jobs", 1) as server:
+        server.wait_for_tables("Wilhelmina@1")
+        said = " ".join(arena("erase", "Wilhelmina", "--yes").stdout.split())
+        assert "stay, under the same names: Wilhelmina@1." in said and server.stop() == 0
+
+    def traces():
+        stored = b"".join(path.read_bytes() for path in arena.home.rglob("*") if path.is_file())
+        return [word in stored for word in (b"Wilhelmina", b"her code")]
+
+    assert traces() == [True, True]
+    for event in ("ladder", "challenges"):
+        arena("delete", event, "--yes")
+    assert traces() == [False, False]
+
+
+def test_a_challenge_cannot_bench_a_rival(arena):
+    house = [{"name": f"house{n}", "bot": "sample:greedy"} for n in range(6)]
+    with Server(arena, f"{QUICK}bots: {house}", "--jobs", 1) as server:
+        victim, rival = server.member("victim"), server.member("rival")
+        victim.submit(bot_source("if self.players == 8: os._exit(1)", "import os"))
+        rival.submit()
+        server.wait_for_tables("victim")
+        rival.send_form("/me/challenge", rival=["victim", *(one["name"] for one in house)])
+        forfeits = wait_until(lambda: arena("export", "challenges").stdout)
+        assert [len(json.loads(line)["forfeits"]) for line in forfeits.splitlines()] == [1] * 8
+        server.wait_for_tables("victim", server.rows()["victim"]["tables"] + 3)
 
 
 def test_restarts_old_logs_and_the_deadline(arena):

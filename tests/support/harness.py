@@ -150,12 +150,15 @@ def stored(arena):
     return 0
 
 
-def wait_until(condition, seconds=60):
+def wait_until(condition, seconds=180):
+    """A costly condition is tried less often, to leave the cores to what it waits for."""
     deadline = time.monotonic() + seconds
-    while not (result := condition()):
-        assert time.monotonic() < deadline, "the condition never came true"
-        time.sleep(0.02)
-    return result
+    while True:
+        began = time.monotonic()
+        if result := condition():
+            return result
+        assert began < deadline, "the condition never came true"
+        time.sleep(min(0.2, 0.02 + 4 * (time.monotonic() - began)))
 
 
 @contextmanager

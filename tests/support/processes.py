@@ -3,7 +3,7 @@
 import os
 import re
 import time
-from collections import Counter
+from collections import Counter, defaultdict
 from contextlib import suppress
 from pathlib import Path
 
@@ -19,13 +19,21 @@ def alive(pid):
     return _stat(pid)[:1] not in ([], ["Z"])
 
 
+def _children_by_parent():
+    found = defaultdict(list)
+    for name in os.listdir("/proc"):
+        if name.isdigit() and (fields := _stat(name)):
+            found[int(fields[1])].append(int(name))
+    return found
+
+
 def children(parent=None):
-    pids = (int(name) for name in os.listdir("/proc") if name.isdigit())
-    return [pid for pid in pids if _stat(pid)[1:2] == [str(parent or os.getpid())]]
+    return _children_by_parent()[parent or os.getpid()]
 
 
-def descendants(parent):
-    return [pid for child in children(parent) for pid in (child, *descendants(child))]
+def descendants(parent, tree=None):
+    tree = tree or _children_by_parent()
+    return [pid for child in tree[parent] for pid in (child, *descendants(child, tree))]
 
 
 def peak_mb(pid):
