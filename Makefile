@@ -6,7 +6,7 @@ ALONE := tests/referee/test_clock.py tests/referee/test_cores.py tests/test_soak
 # All of their tests are slow, and so is importing them.
 HEAVY := tests/browser tests/sdk/test_fast.py tests/test_cluster.py
 
-.PHONY: demo test test-slow lint bench bench-speed bench-laboratory bench-training
+.PHONY: demo test test-slow test-installed downloads lint bench bench-speed bench-laboratory bench-training
 
 demo: .venv/.runtime
 	$(BIN)/arena run tournaments/demo.yaml
@@ -14,9 +14,14 @@ demo: .venv/.runtime
 test: .venv/.dev
 	$(BIN)/pytest -n auto -m "not slow" $(addprefix --ignore=,$(HEAVY))
 
-test-slow: .venv/.dev .venv/wheels/.fetched .venv/node_modules/axe-core
+test-slow: .venv/.dev downloads
 	$(BIN)/pytest -m slow --durations=30 -n auto --dist loadfile $(addprefix --ignore=,$(ALONE))
 	$(BIN)/pytest -m slow --durations=5 $(ALONE)
+
+test-installed: .venv/.dev
+	.ci/installed
+
+downloads: .venv/wheels/.fetched .venv/node_modules/axe-core
 
 lint: .venv/.dev
 	$(BIN)/ruff check .
