@@ -107,6 +107,7 @@ def test_a_rerun_stores_nothing_and_agrees(cup):
     assert "has no match 5" in cup("rerun", 5, status=2).stderr
 
 
+@pytest.mark.slow
 def test_a_rerun_shows_the_first_move_that_differs(arena):
     choose = "return random.SystemRandom().choice(view.legal)"
     arena.write("fickle.py", bot_source(choose, "import random"))

@@ -23,6 +23,7 @@ def scores(output):
     return tuple(int(total) for _, total in sorted(rows))
 
 
+@pytest.mark.slow
 def test_a_new_bot_passes_its_tests_and_is_packed_with_the_organisers_hash(arena):
     assert "arena check 'my bot'" in arena("new", "my bot").stdout
     tests = [sys.executable, "-m", "pytest", "-q", "my bot"]
@@ -67,6 +68,7 @@ def test_first_mistakes_teach(arena, source, lesson):
     assert lesson in output.partition("To see it again")[0]
 
 
+@pytest.mark.slow
 def test_a_failure_gives_a_position_that_pastes_and_a_command_that_repeats_it(arena):
     arena.write("my bot.py", bot_source("if self.turn == 5: return Move.play(3, 9)"))
     arena.write("short.yaml", "rules: {preset: open, target: 60, swoop_ranks: [2, joker]}")

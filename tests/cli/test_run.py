@@ -94,6 +94,7 @@ def test_the_store_records_its_version_and_is_private(cup):
     assert (cup.home / "arena.db").stat().st_mode & 0o777 == 0o600
 
 
+@pytest.mark.slow
 def test_no_bot_can_stop_an_event(arena):
     faulty = [str(BOTS / "faulty" / f"{name}.py") for name in ("segfaults", "sleeps", "has_no_bot")]
     limits = "limits: {turn_ms: 50, bank_ms: 0}"

@@ -219,6 +219,7 @@ def test_a_challenger_is_found_by_its_word_after_submitted(arena):
         )
 
 
+@pytest.mark.slow
 def test_the_championship_has_at_most_1200_matches_among_60_bots():
     settings = settle(
         read_event_file(ROOT / "tournaments/championship.yaml"), [*map(str, range(60))]

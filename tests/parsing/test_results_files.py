@@ -149,6 +149,7 @@ def test_a_table_has_a_limit(tmp_path):
         read(tmp_path, "\n".join(["match,bot,place", *rows]))
 
 
+@pytest.mark.slow
 def test_an_assumed_code_page_is_named_in_any_format_and_can_be_mended(arena):
     (arena.folder / "r.csv").write_bytes("match,bot,place\n1,Сокол,1\n1,Ёж,2\n".encode("cp1251"))
     assumed = arena("rate", "r.csv", "--format", "csv").stderr

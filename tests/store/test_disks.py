@@ -108,6 +108,7 @@ def test_on_a_network_file_system_a_run_waits_for_a_reader_and_says_why(arena):
 
 
 @pytest.mark.parametrize("left", [(), ("-wal",), ("-wal", "-shm")])
+@pytest.mark.slow
 def test_a_read_only_home_shows_its_last_commit(arena, left):
     """`left` is what a copy that was made during a run holds, beside the database."""
     copy = arena.folder / "copy"
