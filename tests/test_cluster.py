@@ -190,7 +190,7 @@ def test_workers_die_and_join_and_every_match_is_stored_once(arena, cluster, who
         victim.kill()
         wait_until(lambda family=family: not any(map(alive, family)), seconds=3)
     cluster.worker("late")
-    said = run.communicate(timeout=180)[1]
+    said = run.communicate(timeout=120)[1]
     assert run.returncode == 0, said
     assert said.count("has gone") == 2
     assert play_of(arena.records()) == whole
@@ -224,7 +224,7 @@ def test_a_paused_worker_holds_nothing_up(arena, cluster, whole):
 
     with Client(cluster.address, set_as_default=False) as client:
         client.run(pause)
-    assert "Dask has paused full" in run.communicate(timeout=180)[1]
+    assert "Dask has paused full" in run.communicate(timeout=60)[1]
     assert play_of(arena.records()) == whole
 
 

@@ -207,10 +207,9 @@ def test_descriptors_stay_flat_over_500_matches(table):
     before = set(children())
     with table_in(table.copies.folder) as own:
         counts = set()
-        own.play()
-        [referee] = set(children()) - before
         for _ in range(500):
             own.play()
+            [referee] = set(children()) - before
             counts.add(tuple(map(descriptors, [os.getpid(), referee, *descendants(referee)])))
     [count] = counts
     assert len(count) == 3  # the scheduler, the referee and its keeper; no bot is left

@@ -150,7 +150,7 @@ def stored(arena):
     return 0
 
 
-def wait_until(condition, seconds=180):
+def wait_until(condition, seconds=60):
     """A costly condition is tried less often, to leave the cores to what it waits for."""
     deadline = time.monotonic() + seconds
     while True:
