@@ -5,13 +5,16 @@ It looks only through public names, so that it runs on any release.
 
 import inspect
 import json
-import subprocess
-import sys
+from contextlib import chdir
 
 import click
+from click.testing import CliRunner
 
 import swoop
+import swoop.fast
+import swoop.rl
 import swoop.testing
+from arena import Arena
 from arena.cli import arena
 
 EVENTS = ("league", "gauntlet", "swiss")
@@ -35,16 +38,21 @@ _KEYED_BY_DATA = ("opponents", "head_to_head", "head_to_head.*", "places", "faul
 
 
 def ask(folder, words):
-    command = [sys.executable, "-P", "-m", "arena", "--home", ".arena", *words.split()]
-    done = subprocess.run(command, cwd=folder, capture_output=True, text=True)
-    assert done.returncode == 0, done.stdout + done.stderr
+    with chdir(folder):
+        done = CliRunner().invoke(arena, ["--home", ".arena", *words.split()])
+    assert done.exit_code == 0, (done.output, done.exception)
     return done.stdout
 
 
 def surface(folder, answers):
     """`answers` holds the output for each of QUESTIONS, from the home in `folder`."""
-    lines = {*_commands("arena", arena), *_sdk()}
-    for words, text in (answers | {_COMPARE: ask(folder, _COMPARE)}).items():
+    fields = answered_fields(answers | {_COMPARE: ask(folder, _COMPARE)})
+    return {*_commands("arena", arena), *_sdk(), *_scripting(folder), *fields}
+
+
+def answered_fields(answers):
+    lines = set()
+    for words, text in answers.items():
         if words.endswith("csv"):
             header = text.lstrip("\ufeff").splitlines()[0].split(",")
             lines |= {f"{words}: column {n} is {name}" for n, name in enumerate(header, 1)}
@@ -59,14 +67,25 @@ def _commands(name, command):
     arguments = [one for one in command.params if isinstance(one, click.Argument)]
     for number, argument in enumerate(arguments, 1):
         yield f"{name} argument {number}"
-        yield from [f"{name} argument {number} may be left out"] * (not argument.required)
-        yield from [f"{name} argument {number} may be repeated"] * (argument.nargs == -1)
+        if not argument.required:
+            yield f"{name} argument {number} may be left out"
+        if argument.nargs == -1:
+            yield f"{name} argument {number} may be repeated"
     for option in (one for one in command.params if isinstance(one, click.Option)):
         for flag in option.opts:
-            yield f"{name} {flag}" + " VALUE" * (not option.is_flag)
+            yield f"{name} {flag}" if option.is_flag else f"{name} {flag} VALUE"
             yield from (f"{name} {flag} {word}" for word in getattr(option.type, "choices", ()))
-    for word, inner in getattr(command, "commands", {}).items():
-        yield from _commands(f"{name} {word}", inner)
+    if isinstance(command, click.Group):
+        context = click.Context(command)
+        for word in command.list_commands(context):
+            yield from _commands(f"{name} {word}", command.get_command(context, word))
+
+
+def _scripting(folder):
+    yield from _arguments("arena.Arena", Arena)
+    yield from _members("arena.Arena", Arena)
+    with Arena(folder / ".arena") as opened:
+        yield from _members("arena.Arena().event()", opened.event("league"))
 
 
 def _fields(value, path):
@@ -88,6 +107,13 @@ def _sdk():
             yield from _arguments(path, thing)
             if isinstance(thing, type):
                 yield f"{path} is defined in {thing.__module__}"  # pickles name the module
+                yield from _members(path, thing)
+    for module in (swoop.fast, swoop.rl):
+        for name in module.__all__:
+            thing, path = getattr(module, name), f"{module.__name__}.{name}"
+            yield path
+            yield from _arguments(path, getattr(thing, "py_func", thing))
+            if isinstance(thing, type):
                 yield from _members(path, thing)
     game = swoop.Game(3, seed=1)
     for thing in (game, game.deal):

@@ -2,30 +2,43 @@
 
 import csv
 import json
-import re
 import zipfile
 from pathlib import Path
 
 import pytest
+import served
 from harness import Shell
-from surface import QUESTIONS, ask, surface
+from served import PASSWORD, Person, ask_server, read_notes, server_surface, serving, until
+from surface import answered_fields, ask, surface
 
 pytestmark = pytest.mark.slow
-RELEASE = Path(__file__).with_name("e775a02")
-DIGESTS = json.loads((RELEASE / "digests.json").read_text())
-# The release counted the referee's moves in a forfeited match among the bot's points.
-CORRECTED = re.compile(r"\.(quits|broken)\.points_per_deal$")
+HERE = Path(__file__).parent
+RELEASES = [path.parent for path in sorted(HERE.glob("*/home.zip"))]
+SERVED = [path.parent for path in sorted(HERE.glob("*/served-home.zip"))]
+each_release = pytest.mark.parametrize("release", RELEASES, ids=lambda path: path.name)
+each_server = pytest.mark.parametrize("release", SERVED, ids=lambda path: path.name)
+# By release. The first counted the referee's moves in a forfeited match among the bot's points.
+CORRECTED = {"e775a02": (".quits.points_per_deal", ".broken.points_per_deal")}
 
 
-def unpacked(folder):
-    with zipfile.ZipFile(RELEASE / "home.zip") as archive:
+def unpacked(path, folder):
+    with zipfile.ZipFile(path) as archive:
         archive.extractall(folder)
     return Shell(folder)
 
 
-def released(words):
-    with zipfile.ZipFile(RELEASE / "answers.zip") as archive:
-        return archive.read(words).decode()
+def released(path):
+    """Its answers, by question."""
+    with zipfile.ZipFile(path) as archive:
+        return {words: archive.read(words).decode() for words in archive.namelist()}
+
+
+def digests(release):
+    return json.loads((release / "digests.json").read_text())
+
+
+def promised(path):
+    return set(path.read_text().splitlines())
 
 
 def parsed(words, text):
@@ -55,19 +68,23 @@ def differences(old, new, path=""):
         yield path
 
 
-@pytest.fixture(scope="module")
-def old(tmp_path_factory):
-    arena = unpacked(tmp_path_factory.mktemp("release"))
-    arena.answers = {words: ask(arena.folder, words) for words in QUESTIONS}
-    return arena
+def assert_same_answers(old, new, corrected=()):
+    assert old.keys() == new.keys()
+    for words, text in new.items():
+        changed = differences(parsed(words, old[words]), parsed(words, text))
+        assert not [path for path in changed if not path.endswith(corrected)], words
 
 
-def test_its_home_gives_the_same_answers_and_nothing_public_has_gone(old):
-    for words, text in old.answers.items():
-        changed = differences(parsed(words, released(words)), parsed(words, text))
-        assert not [path for path in changed if not CORRECTED.search(path)], words
-    promised = set((RELEASE / "surface.txt").read_text().splitlines())
-    assert promised - surface(old.folder, old.answers) == set()
+@each_release
+def test_its_home_gives_the_same_answers_and_nothing_public_has_gone(release, tmp_path):
+    arena, old = unpacked(release / "home.zip", tmp_path), released(release / "answers.zip")
+    answers = {words: ask(tmp_path, words) for words in old}
+    assert_same_answers(old, answers, CORRECTED.get(release.name, ()))
+    assert promised(release / "surface.txt") - surface(tmp_path, answers) == set()
+    versions = {row["bot"]: row["version"] for row in arena.standings("league")}
+    assert versions == {"ada@1": 1, "ada": 2, "gone": 1} | dict.fromkeys(
+        ["slip", "quits", "broken"]
+    )
 
 
 def test_a_changed_or_missing_value_would_be_noticed():
@@ -76,29 +93,54 @@ def test_a_changed_or_missing_value_would_be_noticed():
     assert set(differences(rows, [{"bot": "ada", "elo": 1501.0}])) == {".ada.elo", ".ada.wins"}
 
 
-def test_its_interrupted_event_resumes_to_the_same_digest(tmp_path):
-    arena = unpacked(tmp_path)
+@each_release
+def test_its_interrupted_event_resumes_to_the_same_digest(release, tmp_path):
+    arena = unpacked(release / "home.zip", tmp_path)
     assert "unfinished" in arena("events").stdout
     arena("resume")
-    assert arena("verify").stdout.split()[-1] == DIGESTS["resumed"]
+    assert arena("verify").stdout.split()[-1] == digests(release)["resumed"]
 
 
-def test_its_event_files_play_the_same_matches(tmp_path):
+@each_release
+def test_its_event_files_play_the_same_matches(release, tmp_path):
     """Between them they have every key."""
-    arena = unpacked(tmp_path)
+    arena, old = unpacked(release / "home.zip", tmp_path), released(release / "answers.zip")
     arena("withdraw", "gone", "--undo")
     for name in ("league", "gauntlet"):
         arena("run", f"{name}.yaml")
-        assert arena("verify").stdout.split()[-1] == released(f"verify {name}").split()[-1]
+        assert arena("verify").stdout.split()[-1] == old[f"verify {name}"].split()[-1]
 
 
 def test_the_demo_has_the_same_digest(arena):
     arena("demo")
-    assert arena("verify").stdout.split()[-1] == DIGESTS["demo"]
+    assert {arena("verify").stdout.split()[-1]} == {digests(one)["demo"] for one in RELEASES}
 
 
-def test_its_entrants_get_their_versions(old):
-    versions = {row["bot"]: row["version"] for row in old.standings("league")}
-    assert versions == {"ada@1": 1, "ada": 2, "gone": 1} | dict.fromkeys(
-        ["slip", "quits", "broken"]
-    )
+@each_server
+def test_its_served_home_gives_the_same_answers_and_no_route_or_field_has_gone(release, tmp_path):
+    unpacked(release / "served-home.zip", tmp_path)
+    answers = {words: ask(tmp_path, words) for words in served.QUESTIONS}
+    with serving(tmp_path) as (_, url):
+        answers |= ask_server(url, read_notes(tmp_path))
+        offered = server_surface(url, read_notes(tmp_path)) | answered_fields(answers)
+    assert_same_answers(released(release / "served-answers.zip"), answers)
+    assert promised(release / "served-surface.txt") - offered == set()
+
+
+@each_server
+def test_its_term_goes_on(release, tmp_path):
+    unpacked(release / "served-home.zip", tmp_path)
+    notes = read_notes(tmp_path)
+    with serving(tmp_path) as (_, url):
+        verdict = Person(url, notes["tokens"]["cy"]).verdict(notes["waiting"])
+        assert (verdict["status"], verdict["bot"], verdict["version"]) == ("accepted", "Cy Test", 2)
+        ada, visitor, admin = Person(url), Person(url), Person(url)
+        ada.cookies.set("arena_session", notes["session"])
+        assert "Everyone in your team" in ada.get("/me").text
+        assert [one.get("/challenges/1").status_code for one in (ada, visitor)] == [200, 404]
+        until(lambda: "Owls" in visitor.get("/final/index.html").text)
+        visitor.send_form(notes["invitation"], password=PASSWORD)
+        assert "Fay Test" in visitor.get("/me").text
+        admin.send_form("/login", login="admin", password=PASSWORD)
+        assert "published the final" in admin.get("/admin/actions").text
+        assert ">benched<" in admin.get("/admin").text
