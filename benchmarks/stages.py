@@ -16,7 +16,7 @@ from arena.events.event_file import read_event_file
 from arena.events.spec import EventSpec, StageSpec
 from arena.rating.elo import fit_elo
 from arena.rating.ratings import MEAN
-from arena.results.ranking import Ranking
+from arena.results.standings.ranking import Ranking
 
 CHAMPIONSHIP = read_event_file(bundled("tournaments") / "championship.yaml")
 QUALIFIER = StageSpec(format="swiss", rounds=6)

@@ -41,9 +41,9 @@ from arena.results.aliases import term_aliases
 from arena.results.comparison import Evidence
 from arena.results.csv_output import CsvTable
 from arena.results.event_list import EventLine, event_lines
-from arena.results.pooled_standings import chosen_standings
 from arena.results.publication import Publication
-from arena.results.standings import Standings
+from arena.results.standings.pooled import chosen_standings
+from arena.results.standings.rows import Standings
 from arena.results.versions import Version, list_versions
 from arena.store.authors import Author
 from arena.store.backup import write_backup

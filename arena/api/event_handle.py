@@ -19,14 +19,14 @@ from arena.results import bot_results, exports
 from arena.results.aliases import make_aliases
 from arena.results.csv_output import CsvTable
 from arena.results.event_list import event_line
-from arena.results.event_standings import event_standings
 from arena.results.matches import MatchFilter, find_seat, list_matches
 from arena.results.outline import StageOutline
-from arena.results.pooled_standings import overall_standings
 from arena.results.profiles import Profile, Profiles
 from arena.results.progress import Progress
 from arena.results.publication import Publication, publication
-from arena.results.standings import Standings
+from arena.results.standings.of_event import event_standings
+from arena.results.standings.pooled import overall_standings
+from arena.results.standings.rows import Standings
 from arena.store.events import StoredEvent, find_event, list_events
 from arena.store.removal import delete_event
 

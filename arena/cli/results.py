@@ -19,7 +19,7 @@ from arena.cli.options import (
 from arena.errors import Invalid, Remedy
 
 if TYPE_CHECKING:
-    from arena.results.standings import Standings
+    from arena.results.standings.rows import Standings
 
 _formats_option = click.option(
     "--format",
@@ -132,7 +132,7 @@ def rate(
       arena rate league.csv --anchor greedy
     """
     from arena.parsing.results_csv import read_results
-    from arena.results.pooled_standings import file_standings
+    from arena.results.standings.pooled import file_standings
     from arena.terminal.standings import print_standings
 
     finishes, remarks = read_results(file, encoding, high_wins)

@@ -10,7 +10,7 @@ from arena.competition.storage import disk
 from arena.competition.visit import Visit
 from arena.errors import DiskFull, Forbidden, Invalid, NotFound, OverQuota, TooLarge, printable
 from arena.records import Summary
-from arena.results.standings import Row
+from arena.results.standings.rows import Row
 from arena.store.challenges import Challenge, Challenges
 from arena.store.registry import Registry, Submission, first_versions
 from arena.store.standing import standing_event

@@ -12,8 +12,8 @@ from arena.competition.ladder_setup import house_bots
 from arena.competition.report import Board, RatedVersion
 from arena.competition.work import LOOK, Work
 from arena.records import rated
-from arena.results.ladder import add_match, label, ladder_ratings
-from arena.results.tally import Tally
+from arena.results.standings.of_ladder import add_match, label, ladder_ratings
+from arena.results.standings.tally import Tally
 from arena.store.registry import Registry, Submission, first_versions
 from arena.store.standing import RatingPoint, standing_event, standing_events
 

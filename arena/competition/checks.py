@@ -20,7 +20,7 @@ from arena.competition.storage import make_room
 from arena.competition.work import CHECK, LOOK, Work
 from arena.errors import ArenaError, BadInput, CheckFailed, Damaged, MachineTrouble, printable
 from arena.records import Entrant, Program
-from arena.results.fault_report import fault_report
+from arena.results.replay.fault_report import fault_report
 from arena.store.authors import Author, Authors, HandIn
 from arena.store.database import Database
 from arena.store.registry import Registry

@@ -3,7 +3,7 @@
 from itertools import product
 from typing import Any
 
-from arena.results.narration import in_words
+from arena.results.replay.narration import in_words
 from arena.wording import plural
 from swoop import Deal, Move, Rank
 from swoop.cards import spoken

@@ -15,7 +15,7 @@ from arena.errors import BadInput, CheckFailed
 from arena.events.create import prepare_event
 from arena.events.run import play_event
 from arena.events.spec import BotSpec
-from arena.results.ladder import active_entrants
+from arena.results.standings.of_ladder import active_entrants
 from arena.store.events import StoredEvent, add_event, find_event
 from arena.store.home import FINAL_SITE
 from arena.store.registry import Registry

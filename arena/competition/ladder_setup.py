@@ -15,7 +15,7 @@ from arena.events.spec import EventSpec, TopSpec
 from arena.pools.runner import Runner
 from arena.pools.start_check import check_starts
 from arena.records import Entrant, Notice, Settings, Standing
-from arena.results.ladder import active_entrants
+from arena.results.standings.of_ladder import active_entrants
 from arena.store.authors import Authors
 from arena.store.database import Database
 from arena.store.events import add_event

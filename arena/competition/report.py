@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from arena.results.standings import Row, Standings
+from arena.results.standings.rows import Row, Standings
 
 
 class RatedVersion(NamedTuple):

@@ -16,8 +16,8 @@ from arena.competition.choices import choices, situation
 from arena.errors import ArenaError
 from arena.records import Fault, Log, Plan, Usage
 from arena.referee.refereeing import protection_for, referee
-from arena.results.frame_data import frame_data
-from arena.results.playback import Frame
+from arena.results.replay.frame_data import frame_data
+from arena.results.replay.playback import Frame
 from arena.sandbox.launcher import Launcher
 from swoop import Deal, Game, Move, Moved, Scored
 from swoop.messages import Choice, Reply, Request, Turn

@@ -12,7 +12,7 @@ from arena.competition.work import CHALLENGE, LADDER, LOOK, Work
 from arena.errors import ArenaError
 from arena.events.plans import plans_for
 from arena.records import Drawn, Entrant, Outcome, Plan, Table
-from arena.results.ladder import active_entrants, as_players, label
+from arena.results.standings.of_ladder import active_entrants, as_players, label
 from arena.scheduling.matchmaking import Matchmaker
 from arena.store.challenges import Challenge, Challenges
 from arena.store.registry import Registry

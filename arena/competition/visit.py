@@ -16,8 +16,8 @@ from arena.competition.report import Board, Report
 from arena.errors import Forbidden, NotFound, NotSignedIn
 from arena.events.spec import EventSpec
 from arena.records import Entrant, Files, Record, Settings, Summary
-from arena.results.ladder import active_entrants
-from arena.results.seat_log import SeatLog, seat_log
+from arena.results.replay.seat_log import SeatLog, seat_log
+from arena.results.standings.of_ladder import active_entrants
 from arena.store.accounts import Account
 from arena.store.authors import Author, Authors
 from arena.store.challenges import Challenges

@@ -8,8 +8,8 @@ from typing import NamedTuple
 from arena.course.gradebook import Result, class_results
 from arena.records import Log, Record
 from arena.results.aliases import make_aliases
-from arena.results.playback import play_back
 from arena.results.profiles import Profile, Profiles, Versus
+from arena.results.replay.playback import play_back
 from arena.store.events import StoredEvent
 from arena.wording import place_in_match
 

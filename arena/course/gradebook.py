@@ -15,8 +15,8 @@ from arena.rating.ratings import MEAN
 from arena.records import Entrant, Summary
 from arena.results.csv_output import CsvTable
 from arena.results.entrant_versions import with_versions
-from arena.results.event_standings import event_standings
-from arena.results.standings import Row, Standings
+from arena.results.standings.of_event import event_standings
+from arena.results.standings.rows import Row, Standings
 from arena.store.authors import Author, Authors, HandIn
 from arena.store.events import StoredEvent
 from arena.store.registry import Registry, Submission

@@ -9,7 +9,7 @@ from arena.events.formats import PLAYING_ON
 from arena.events.schedule import Scheduler, stage_format
 from arena.events.settle import MAX_MATCHES
 from arena.records import Stage
-from arena.results.ranking import in_order, official_order
+from arena.results.standings.ranking import in_order, official_order
 from arena.store.events import StoredEvent
 from arena.wording import plural
 from swoop.rules import MIN_PLAYERS

@@ -11,8 +11,8 @@ from arena.events.spec import BotSpec, EventSpec, TopSpec
 from arena.parsing.names import name_key
 from arena.records import Notice
 from arena.results.entrant_versions import with_versions
-from arena.results.event_standings import event_standings
-from arena.results.ranking import in_order, official_order
+from arena.results.standings.of_event import event_standings
+from arena.results.standings.ranking import in_order, official_order
 from arena.store.authors import Authors
 from arena.store.events import find_event, list_events
 from arena.store.registry import Registry

@@ -5,7 +5,7 @@ from msgspec.structs import replace
 from arena.events.plans import stored_plans
 from arena.pools.runner import Runner
 from arena.records import Record
-from arena.results.playback import play_back
+from arena.results.replay.playback import play_back
 from arena.store.events import StoredEvent
 from arena.wording import place_in_match
 

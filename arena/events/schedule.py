@@ -12,7 +12,7 @@ from arena.events.formats.format import Format, Next, SoFar
 from arena.events.plans import matches_up_to, number_tables
 from arena.records import Cut, Settings, Table
 from arena.results.outline import StageOutline
-from arena.results.ranking import Played, in_order, official_order
+from arena.results.standings.ranking import Played, in_order, official_order
 from swoop.rules import MIN_PLAYERS
 
 

@@ -12,7 +12,7 @@ from arena.events.schedule import field_of, stage_format, stage_so_far
 from arena.records import Plan, Record, Summary
 from arena.referee.faults import is_forfeit, plain_move
 from arena.results.exports import digest_line
-from arena.results.ranking import Played
+from arena.results.standings.ranking import Played
 from arena.store.events import StoredEvent
 from swoop import IllegalMove
 from swoop.dealer import deal_cards

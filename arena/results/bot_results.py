@@ -7,9 +7,9 @@ from typing import NamedTuple
 from arena.errors import NotFound, Remedy, suggest
 from arena.parsing.names import name_key
 from arena.records import Entrant, Log, Record
-from arena.results.event_standings import event_standings
 from arena.results.profiles import Profile, Profiles
-from arena.results.standings import Standings
+from arena.results.standings.of_event import event_standings
+from arena.results.standings.rows import Standings
 from arena.store.events import StoredEvent
 
 

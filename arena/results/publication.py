@@ -11,12 +11,12 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from arena.records import Protection, Record, Settings, Summary
-from arena.results.event_standings import event_standings
 from arena.results.outline import StageOutline
 from arena.results.profiles import Profiles
-from arena.results.ranking import Ranking
 from arena.results.stage_reports import StageReport, stage_reports
-from arena.results.standings import Standings
+from arena.results.standings.of_event import event_standings
+from arena.results.standings.ranking import Ranking
+from arena.results.standings.rows import Standings
 from arena.scheduling.points import Scoreboard
 from arena.store.events import StoredEvent
 

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from msgspec import Struct
 
 from arena.records import Record
-from arena.results.playback import frames, play_back
+from arena.results.replay.playback import frames, play_back
 from swoop import Cards, Rank, Rules
 
 KINDS = ("swoop cards", "mystery cards", "face-up cards", "hand")

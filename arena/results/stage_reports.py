@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from arena.results.outline import StageOutline
-from arena.results.ranking import Ranking
-from arena.results.standings import Standings
+from arena.results.standings.ranking import Ranking
+from arena.results.standings.rows import Standings
 
 
 class Seat(NamedTuple):

@@ -5,7 +5,7 @@ from functools import cache
 from msgspec import Struct
 
 from arena.parsing.names import name_key, split_version
-from arena.results.event_standings import event_standings
+from arena.results.standings.of_event import event_standings
 from arena.store.database import Database
 from arena.store.events import StoredEvent, list_events
 from arena.store.registry import Registry

@@ -10,8 +10,8 @@ from arena.competition.visit import NO_LIMIT
 from arena.records import Transport
 from arena.results.exports import ExportedRecord, export_record
 from arena.results.matches import MatchRow, match_row
-from arena.results.seat_log import SeatLog
-from arena.results.standings import Row
+from arena.results.replay.seat_log import SeatLog
+from arena.results.standings.rows import Row
 from arena.server.openapi import document
 from arena.server.routes import API, Call, Routes
 from swoop.messages import Limits

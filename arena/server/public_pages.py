@@ -6,7 +6,7 @@ from starlette.responses import FileResponse, Response
 
 from arena.competition.visit import NO_LIMIT, Source
 from arena.errors import Forbidden, NotFound
-from arena.results.scale import Scale
+from arena.results.standings.scale import Scale
 from arena.server.pages import page, shared
 from arena.server.rating_chart import chart
 from arena.server.routes import Call, Routes

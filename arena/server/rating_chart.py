@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from itertools import groupby
 from typing import NamedTuple, Protocol
 
-from arena.results.scale import Scale
+from arena.results.standings.scale import Scale
 
 WIDTH, HEIGHT = 1000, 100
 

@@ -8,7 +8,7 @@ from arena import __version__
 from arena.records import Summary
 from arena.results.name_parts import name_parts
 from arena.results.publication import SELECTION, Publication
-from arena.results.scale import Scale
+from arena.results.standings.scale import Scale
 from arena.site.replays import replay_script
 from arena.site.templating import STATIC, environment
 

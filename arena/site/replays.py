@@ -5,9 +5,9 @@ from collections.abc import Collection
 from typing import Any
 
 from arena.records import Record
-from arena.results.frame_data import frame_data
 from arena.results.name_parts import name_parts
-from arena.results.playback import frames
+from arena.results.replay.frame_data import frame_data
+from arena.results.replay.playback import frames
 from swoop.cards import write_cards
 
 

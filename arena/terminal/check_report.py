@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from rich.console import Console
 
 from arena.records import Fault, Outcome
-from arena.results.fault_report import fault_report
+from arena.results.replay.fault_report import fault_report
 from arena.terminal.console import indented
 from arena.terminal.logs import show_log
 from arena.wording import plural

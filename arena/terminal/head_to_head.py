@@ -9,7 +9,7 @@ from rich.text import Text
 
 from arena.results.csv_output import CsvTable
 from arena.results.profiles import Profile, Profiles, Versus
-from arena.results.standings import Standings
+from arena.results.standings.rows import Standings
 from arena.terminal.console import console, grid, wrapped
 from arena.terminal.formats import print_csv, typeset, write_json
 from arena.wording import ordinal, plural

@@ -7,7 +7,7 @@ from rich.text import Text
 
 from arena.records import Fault, Log, Record
 from arena.results.bot_results import BotLogs
-from arena.results.playback import play_back
+from arena.results.replay.playback import play_back
 from arena.terminal.console import indented
 from arena.wording import place_in_match
 

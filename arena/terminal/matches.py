@@ -6,7 +6,7 @@ from rich.console import Console
 
 from arena.records import Record, Summary
 from arena.results.matches import match_row
-from arena.results.narration import tell_result
+from arena.results.replay.narration import tell_result
 from arena.terminal.console import grid
 from arena.terminal.formats import write_json_list
 from arena.wording import plural

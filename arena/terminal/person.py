@@ -7,7 +7,7 @@ from rich.text import Text
 
 from arena.errors import printable
 from arena.records import Log, Usage
-from arena.results.narration import tell_move, tell_score
+from arena.results.replay.narration import tell_move, tell_score
 from arena.terminal.cards import Scene, draw
 from swoop import Dealt, Event, Move, Moved, Rank, Rules
 from swoop.cards import spoken, write_cards

@@ -9,9 +9,9 @@ from rich.console import Console, Group, RenderableType
 from rich.text import Text
 
 from arena.records import Log, Record
-from arena.results.narration import tell_result
-from arena.results.playback import Frame, frames, play_back
-from arena.results.seat_log import seat_log
+from arena.results.replay.narration import tell_result
+from arena.results.replay.playback import Frame, frames, play_back
+from arena.results.replay.seat_log import seat_log
 from arena.terminal.cards import Scene, draw
 from arena.terminal.matches import show_scoresheet
 from arena.terminal.transcript import tell_frame, transcript

@@ -8,8 +8,8 @@ from rich.console import Console
 from rich.text import Text
 
 from arena.results.csv_output import CsvTable
-from arena.results.scale import Scale
-from arena.results.standings import Row, Standings
+from arena.results.standings.rows import Row, Standings
+from arena.results.standings.scale import Scale
 from arena.terminal.console import console, grid, wrapped
 from arena.terminal.formats import print_csv, typeset, write_json
 

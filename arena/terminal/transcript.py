@@ -5,8 +5,8 @@ from collections.abc import Iterator, Sequence
 from rich.text import Text
 
 from arena.records import Log, Record
-from arena.results.narration import tell_fault, tell_move, tell_score
-from arena.results.playback import Frame, frames
+from arena.results.replay.narration import tell_fault, tell_move, tell_score
+from arena.results.replay.playback import Frame, frames
 from swoop.cards import write_cards
 
 

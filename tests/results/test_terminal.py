@@ -10,8 +10,8 @@ from harness import FORMULA, SCRIPT
 from rich.cells import cell_len
 from terminal import terminal_running
 
-from arena.results.scale import Scale
-from arena.results.standings import Row
+from arena.results.standings.rows import Row
+from arena.results.standings.scale import Scale
 from arena.terminal.standings import _bar
 
 

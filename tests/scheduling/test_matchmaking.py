@@ -6,7 +6,7 @@ from statistics import fmean
 import pytest
 from ladders import SimulatedLadder, coverage, drift, term
 
-from arena.results.ladder import label, ladder_ratings
+from arena.results.standings.of_ladder import label, ladder_ratings
 from arena.scheduling.matchmaking import ENOUGH
 
 

@@ -14,7 +14,7 @@ from arena.competition.open_tables import OpenTables
 from arena.errors import Conflict, Invalid, NotFound, OverQuota
 from arena.records import Conditions
 from arena.results.name_parts import name_parts
-from arena.results.playback import frames
+from arena.results.replay.playback import frames
 from swoop import Rules
 from swoop.cards import write_cards
 

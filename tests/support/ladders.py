@@ -3,8 +3,14 @@
 from worlds import World
 
 from arena.records import Entrant, Program, SeatSummary, Summary, Usage
-from arena.results.ladder import active_entrants, add_match, as_players, label, ladder_ratings
-from arena.results.tally import Tally
+from arena.results.standings.of_ladder import (
+    active_entrants,
+    add_match,
+    as_players,
+    label,
+    ladder_ratings,
+)
+from arena.results.standings.tally import Tally
 from arena.scheduling.matchmaking import Matchmaker
 from arena.store.registry import Submission
 

@@ -7,7 +7,7 @@ from worlds import World
 from arena.events.schedule import Scheduler
 from arena.events.settle import settle
 from arena.records import Cut, SeatSummary, Summary, Usage
-from arena.results.ranking import in_order, official_order
+from arena.results.standings.ranking import in_order, official_order
 
 
 class Simulated:

@@ -11,7 +11,7 @@ from typing import NamedTuple, Protocol
 
 from arena.rating.ratings import LEVEL, Fit
 from arena.records import Cut, Settings, Summary, Table, rated
-from arena.results.tally import Tally
+from arena.results.standings.tally import Tally
 from arena.scheduling.knockout import TableResults
 from swoop.dealer import derive, table_secret
 

@@ -9,10 +9,10 @@ from arena.errors import Invalid, Remedy
 from arena.rating.ratings import Fit
 from arena.records import Stage, Summary
 from arena.results.entrant_versions import with_versions
-from arena.results.ladder import add_match, ladder_ratings
-from arena.results.ranking import Group, Ranking
-from arena.results.standings import Row, Standings, rated_rows
-from arena.results.tally import Tally
+from arena.results.standings.of_ladder import add_match, ladder_ratings
+from arena.results.standings.ranking import Group, Ranking
+from arena.results.standings.rows import Row, Standings, rated_rows
+from arena.results.standings.tally import Tally
 from arena.scheduling.points import Score, Scoreboard
 from arena.store.events import StoredEvent
 from arena.store.registry import Registry

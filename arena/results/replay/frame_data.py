@@ -2,8 +2,8 @@
 
 from typing import Any
 
-from arena.results.narration import tell_move
-from arena.results.playback import Frame
+from arena.results.replay.narration import tell_move
+from arena.results.replay.playback import Frame
 from swoop import Cards
 from swoop.cards import write_cards
 

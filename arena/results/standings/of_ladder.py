@@ -8,8 +8,8 @@ from msgspec.structs import replace
 from arena.errors import NotFound
 from arena.rating.ratings import LEVEL
 from arena.records import Entrant, Summary
-from arena.results.standings import Row, Standings, rated_rows
-from arena.results.tally import Tally
+from arena.results.standings.rows import Row, Standings, rated_rows
+from arena.results.standings.tally import Tally
 from arena.store.registry import Submission, first_versions
 from arena.wording import plural, some
 

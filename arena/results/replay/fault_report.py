@@ -4,7 +4,7 @@ from textwrap import indent
 from typing import NamedTuple
 
 from arena.records import Fault, Log, Outcome
-from arena.results.playback import play_back
+from arena.results.replay.playback import play_back
 from arena.wording import place_in_match
 from swoop import Rules
 from swoop.rules import PRESETS

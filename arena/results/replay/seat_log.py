@@ -5,7 +5,7 @@ from typing import Literal
 from msgspec import Struct
 
 from arena.records import FaultKind, Log, Record
-from arena.results.playback import play_back
+from arena.results.replay.playback import play_back
 
 
 class LogEntry(Struct, frozen=True):

@@ -7,9 +7,9 @@ from arena.errors import Invalid
 from arena.parsing.names import look_alikes
 from arena.records import Finish
 from arena.results.entrant_versions import version_labels, with_versions
-from arena.results.ranking import Ranking
-from arena.results.standings import Standings, rated_rows
-from arena.results.tally import Tally
+from arena.results.standings.ranking import Ranking
+from arena.results.standings.rows import Standings, rated_rows
+from arena.results.standings.tally import Tally
 from arena.store.events import StoredEvent
 from arena.wording import plural, some
 

@@ -7,7 +7,7 @@ from msgspec import Struct
 
 from arena.rating.ratings import LEVEL, MEAN, MIN_TABLES, Fit, Rating
 from arena.records import Entrant
-from arena.results.tally import Tally
+from arena.results.standings.tally import Tally
 from arena.wording import plural, some
 
 _TIE_NOTE = "~ marks a bot that cannot be told apart from the next one."

@@ -4,7 +4,7 @@ import math
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from arena.results.standings import Row
+from arena.results.standings.rows import Row
 
 
 class Scale(NamedTuple):

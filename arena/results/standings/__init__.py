@@ -1,0 +1,1 @@
+"""Who ranks where: in one event, on a ladder, and across events."""
