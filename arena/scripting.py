@@ -50,7 +50,7 @@ class Arena:
             raise ValueError(f"jobs must be 1 or more, not {jobs}")
         folder = Path(home).expanduser().absolute()
         self._is_closed = False
-        self._opened = api.Arena(
+        self._opened = api.Application(
             folder, jobs=jobs, cluster=cluster, sandbox=sandbox, notice=_notice
         )
 
@@ -65,7 +65,7 @@ class Arena:
         self._opened.close()
 
     @property
-    def _arena(self) -> api.Arena:
+    def _arena(self) -> api.Application:
         if self._is_closed:
             raise Invalid("This Arena is closed. Make another.")
         return self._opened

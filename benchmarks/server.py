@@ -20,8 +20,8 @@ from arena.competition.ladder_setup import enter_active_versions
 from arena.records import Drawn, SeatSummary, Summary, Table, Usage
 from arena.store.database import Database, to_json
 from arena.store.frozen import content_hash
+from arena.store.ladder import RatingPoint, ladder_event
 from arena.store.registry import Registry
-from arena.store.standing import RatingPoint, standing_event
 
 HOUSE = "bots: [sample:greedy, sample:counter, sample:random, sample:lowest]\n"
 P95 = 'done = function(_, latency) print("p95 " .. latency:percentile(95)) end'
@@ -58,7 +58,7 @@ def fill(arena, matches, versions, authors=50):
     """A made-up past: summaries with no records. Each author's last version is new, so it plays."""
     rng = random.Random(1)
     with closing(Database(arena.home, write=True)) as database, database.transaction():
-        registry, ladder = Registry(database), standing_event(database)
+        registry, ladder = Registry(database), ladder_event(database)
         for number in range(versions + authors):
             files = {"bot.py": bot_source(top=f"'{number}'").encode()}
             registry.copies.add(content := content_hash(files), files)

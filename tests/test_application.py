@@ -10,7 +10,7 @@ from harness import ROOT, SHORT
 from pool_contract import PoolContract
 
 from arena import cli
-from arena.api import Arena
+from arena.api import Application
 from arena.cli.errors import explained
 from arena.errors import Conflict, Invalid, NotFound, Remedy
 from arena.events.formats import FORMATS
@@ -34,7 +34,7 @@ class TestLocalPool(PoolContract):
 
 
 def test_an_event_needs_no_file_and_prints_nothing(tmp_path, capfd):
-    with Arena(tmp_path) as arena:
+    with Application(tmp_path) as arena:
         event = arena.create(EventSpec(name="cup", bots=SAMPLES, rounds=1, rules=SHORT))
         assert [progress.played for progress in event.play()] == [0, 1, 2, 3, 4]
         assert event.finished and len(event.standings().rows) == len(list(event.records())) == 4
@@ -42,7 +42,7 @@ def test_an_event_needs_no_file_and_prints_nothing(tmp_path, capfd):
 
 
 def test_errors_have_kinds(tmp_path):
-    with Arena(tmp_path) as arena, Arena(tmp_path) as other:
+    with Application(tmp_path) as arena, Application(tmp_path) as other:
         with pytest.raises(NotFound):
             arena.event()
         with pytest.raises(Invalid, match=r"^a table of 5 needs 5 bots"):
@@ -74,7 +74,7 @@ class LoserLeaves(Format):
 
 def test_a_format_need_not_know_its_length_or_field_at_the_start(tmp_path, monkeypatch):
     monkeypatch.setitem(FORMATS, LoserLeaves.name, LoserLeaves)
-    with Arena(tmp_path) as arena:
+    with Application(tmp_path) as arena:
         event = arena.create(EventSpec(format=LoserLeaves.name, bots=SAMPLES, rules=SHORT))
         with closing(event.play()) as playing:
             next(progress for progress in playing if progress.played == 4)

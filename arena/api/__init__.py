@@ -12,13 +12,13 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Self
 
 from arena.api.event_handle import EventHandle
-from arena.bots.bundle import read_bundle
 from arena.bots.check import PARTNERS, Checked, check_bot
-from arena.bots.intake import Entry
+from arena.bots.entry import read_entry
+from arena.bots.intake import Receipt
+from arena.bots.lineup import Lineup, equip, resolve_table, set_up
 from arena.bots.pack import Packed, pack_bot, zip_path
 from arena.bots.resolve import Resolver
 from arena.bots.samples import SAMPLE, sample, sample_names
-from arena.bots.scratch_home import ScratchHome, equip, resolve_table, set_up
 from arena.bots.submit import submit_bots, submitted_name
 from arena.competition import invitations
 from arena.course.erasing import Erased, erase_author, find_author
@@ -44,7 +44,7 @@ from arena.results.event_list import EventLine, event_lines
 from arena.results.publication import Publication
 from arena.results.standings.pooled import chosen_standings
 from arena.results.standings.rows import Standings
-from arena.results.versions import Version, list_versions
+from arena.results.versions import ListedVersion, list_versions
 from arena.store.authors import Author
 from arena.store.backup import write_backup
 from arena.store.database import Database
@@ -58,7 +58,7 @@ if TYPE_CHECKING:
     from arena.competition.local_play import LocalPlay
 
 
-class Arena:
+class Application:
     """Close it, or use it in `with`. Nothing is opened or started until it is needed."""
 
     def __init__(
@@ -118,7 +118,7 @@ class Arena:
     ) -> tuple[dict[str, str], Iterator[Publication]]:
         """Those events, or else all, oldest first. `earlier` aliases make them anonymous."""
         events = sorted(find_events(self._reader, names), key=lambda event: event.id)
-        samples = {read_bundle(sample(SAMPLE + name)).program.hash for name in sample_names()}
+        samples = {read_entry(sample(SAMPLE + name)).program.hash for name in sample_names()}
         aliases = {} if earlier is None else term_aliases(events, earlier, samples)
         return aliases, (EventHandle(self, one).publication_as(aliases, replays) for one in events)
 
@@ -126,12 +126,12 @@ class Arena:
 
     def submit(
         self, words: Sequence[str], name: str | None = None, conditions: Conditions | None = None
-    ) -> Iterator[Entry]:
+    ) -> Iterator[Receipt]:
         runner = self._runner(self._scratch_copies, conditions.private if conditions else ())
         runner = equip(runner, conditions or Conditions(), self._notice)
         return submit_bots(words, name, conditions, runner, Registry(self._writer), self._notice)
 
-    def versions(self) -> list[Version]:
+    def versions(self) -> list[ListedVersion]:
         return list_versions(self._reader)
 
     def withdraw(self, word: str, undo: bool = False) -> None:
@@ -187,9 +187,9 @@ class Arena:
     # An author's own bots. Their code is not stored, and only the last trial's matches are.
 
     def check(self, word: str, conditions: Conditions, count: int) -> list[Checked]:
-        home = self._scratch_home([word, *PARTNERS], conditions)
-        checks = check_bot(home, count)
-        with self._trial("check", home) as trial:
+        lineup = self._lineup([word, *PARTNERS], conditions)
+        checks = check_bot(lineup, count)
+        with self._trial("check", lineup) as trial:
             trial.keep(*(one.outcome for one in checks))
         return checks
 
@@ -202,21 +202,21 @@ class Arena:
         bring: bool = False,
     ) -> Packed:
         path, word = zip_path(source, out), os.path.join(os.curdir, source)
-        home = self._unbuilt_home([word, *PARTNERS], conditions)
-        return pack_bot(home, self._copies, count, path, bring, self._notice)
+        lineup = self._unbuilt_lineup([word, *PARTNERS], conditions)
+        return pack_bot(lineup, self._copies, count, path, bring, self._notice)
 
     def match(
         self, words: Sequence[str], conditions: Conditions, seed: str, table: int, debug: bool
     ) -> Outcome:
-        home = self._scratch_home(words, conditions)
+        lineup = self._lineup(words, conditions)
         from arena.events import single_match  # trio is slow to import, and only these two need it
 
         if debug:
             anyone = not self._sandbox_wanted
-            outcome = single_match.debug_match(home, seed, table, anyone, self._notice)
+            outcome = single_match.debug_match(lineup, seed, table, anyone, self._notice)
         else:
-            outcome = single_match.play_match(home, seed, table)
-        with self._trial("match", home) as trial:
+            outcome = single_match.play_match(lineup, seed, table)
+        with self._trial("match", lineup) as trial:
             trial.keep(outcome)
         return outcome
 
@@ -227,20 +227,20 @@ class Arena:
         seed: str,
         seat_person: Callable[[Sequence[str]], SeatedBot],
     ) -> Outcome:
-        home = self._scratch_home(words, conditions, people=["you"])
+        lineup = self._lineup(words, conditions, people=["you"])
         from arena.events import single_match
 
-        return single_match.play_with_person(home, seed, "you", seat_person)
+        return single_match.play_with_person(lineup, seed, "you", seat_person)
 
     def play_on_web(
         self, words: Sequence[str], conditions: Conditions, seed: str | None
     ) -> "LocalPlay":
         from arena.competition.local_play import LocalPlay
 
-        home = self._scratch_home(words, conditions, people=["You"])
-        home.require_starting(len(words) + 1)
+        lineup = self._lineup(words, conditions, people=["You"])
+        lineup.require_starting(len(words) + 1)
         self._pool.close()
-        return self._resources.enter_context(closing(LocalPlay(home, seed)))
+        return self._resources.enter_context(closing(LocalPlay(lineup, seed)))
 
     def compare(
         self,
@@ -251,9 +251,9 @@ class Arena:
         most: int,
         explains: bool,
     ) -> Iterator[Evidence]:
-        home = self._scratch_home(words, over_stdio(conditions))
-        with self._trial("compare", home) as trial:
-            yield from compare_bots(home, seed, tolerance, most, trial, explains)
+        lineup = self._lineup(words, over_stdio(conditions))
+        with self._trial("compare", lineup) as trial:
+            yield from compare_bots(lineup, seed, tolerance, most, trial, explains)
 
     # What the use cases are handed
 
@@ -295,22 +295,22 @@ class Arena:
         )
 
     @contextmanager
-    def _trial(self, command: str, home: ScratchHome) -> Iterator[Trial]:
-        with kept_trial(command, home, lambda: self._writer, self._notice) as trial:
+    def _trial(self, command: str, lineup: Lineup) -> Iterator[Trial]:
+        with kept_trial(command, lineup, lambda: self._writer, self._notice) as trial:
             yield trial
         self.last_trial = trial.name
 
-    def _scratch_home(
+    def _lineup(
         self, words: Sequence[str], conditions: Conditions, people: Collection[str] = ()
-    ) -> ScratchHome:
-        return set_up(self._unbuilt_home(words, conditions, people), self._copies, self._notice)
+    ) -> Lineup:
+        return set_up(self._unbuilt_lineup(words, conditions, people), self._copies, self._notice)
 
-    def _unbuilt_home(
+    def _unbuilt_lineup(
         self, words: Sequence[str], conditions: Conditions, people: Collection[str] = ()
-    ) -> ScratchHome:
+    ) -> Lineup:
         require_unix()
         copies, private = self._scratch_copies, [self.home, *conditions.private]
         resolver = Resolver(copies, private, Registry(self._reader))
         bots = resolve_table(words, conditions, resolver, people)
         runner = self._runner(copies, conditions.private, all(bot.is_own for bot in bots))
-        return ScratchHome(bots, conditions, equip(runner, conditions, self._notice))
+        return Lineup(bots, conditions, equip(runner, conditions, self._notice))

@@ -31,13 +31,13 @@ from arena.store.events import StoredEvent, find_event, list_events
 from arena.store.removal import delete_event
 
 if TYPE_CHECKING:
-    from arena.api import Arena
+    from arena.api import Application
 
 
 class EventHandle:
     """One event of an arena. A bot may be given by its name, or by the word that entered it."""
 
-    def __init__(self, arena: "Arena", stored: StoredEvent, own_code: bool = False) -> None:
+    def __init__(self, arena: "Application", stored: StoredEvent, own_code: bool = False) -> None:
         self.name = stored.name
         self._arena, self._stored, self._own_code = arena, stored, own_code
 

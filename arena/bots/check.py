@@ -5,7 +5,7 @@ from contextlib import closing, suppress
 from itertools import cycle, islice
 from typing import NamedTuple
 
-from arena.bots.scratch_home import ScratchHome
+from arena.bots.lineup import Lineup
 from arena.records import Conditions, Entrant, Fault, Outcome, Plan
 from swoop.dealer import table_secret
 
@@ -39,15 +39,16 @@ class Checked(NamedTuple):
         )
 
 
-def check_bot(home: ScratchHome, matches: int) -> list[Checked]:
+def check_bot(lineup: Lineup, matches: int) -> list[Checked]:
     """Check the first of its bots; the rest are PARTNERS. It stops at the first fault."""
-    series, played = check_matches(matches, home.conditions), []
+    series, played = check_matches(matches, lineup.conditions), []
     plans = (
-        check_plan(home.entrants[0], match, home.entrants[1:], home.conditions) for match in series
+        check_plan(lineup.entrants[0], match, lineup.entrants[1:], lineup.conditions)
+        for match in series
     )
-    with closing(home.runner.play_in_order(plans)) as outcomes:
+    with closing(lineup.runner.play_in_order(plans)) as outcomes:
         for match, outcome in zip(series, outcomes, strict=True):
-            played.append(Checked(match, outcome, not home.entrants[0].program.command))
+            played.append(Checked(match, outcome, not lineup.entrants[0].program.command))
             if played[-1].fault:
                 break
     return played

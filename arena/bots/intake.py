@@ -12,34 +12,34 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from arena.bots.build import built
-from arena.bots.bundle import Bundle
 from arena.bots.check import PARTNERS, Checked, check_matches, check_plan
+from arena.bots.entry import Entry
 from arena.bots.layout import refuse_several_archives
 from arena.bots.requirements import unmet_requirements
 from arena.bots.resolve import Resolver
 from arena.errors import ArenaError, MachineTrouble, Remedy, printable
 from arena.pools.runner import Runner
 from arena.records import Conditions, Entrant, Fault, Notice, Outcome
-from arena.store.registry import Registry, Submission
+from arena.store.registry import BotVersion, Registry
 
 _AT_ONCE = 64 << 20  # bytes of bots that wait for their checks; a larger one goes alone
 
 
 @dataclass
-class Entry:
+class Receipt:
     """One thing that was handed in, and what became of it."""
 
     word: str  # what the user knows it as
     path: Path | None  # where it lies; None for a sample
-    read: Callable[[], Bundle]
+    read: Callable[[], Entry]
     name: str = ""
     owner: str = ""  # its author's name, if the arena knows them
     bring_back: bool = True  # if its name was withdrawn
     plays: str = ""  # which file, or what command
     remarks: list[str] = field(default_factory=list)
     problem: ArenaError | Fault | None = None  # why it was refused
-    before: Submission | None = None  # its name's latest version until now
-    stored: Submission | None = None
+    before: BotVersion | None = None  # its name's latest version until now
+    stored: BotVersion | None = None
 
     @property
     def source(self) -> str:
@@ -65,7 +65,7 @@ class Entry:
 
 @dataclass
 class _Check:
-    entry: Entry
+    receipt: Receipt
     entrant: Entrant
     author: str
     size: int
@@ -73,20 +73,20 @@ class _Check:
 
 
 def take_in(
-    entries: Iterable[Entry],
+    receipts: Iterable[Receipt],
     conditions: Conditions | None,
     runner: Runner,
     registry: Registry,
     notice: Notice,
-) -> Iterator[Entry]:
+) -> Iterator[Receipt]:
     """Play a match with each new bot, and store it if it has no fault. Yields each when settled.
 
     Given `conditions`, the unchanged play too, as they may have passed under others.
     """
     batch, latest = _Batch(conditions, runner, registry, notice), registry.latest()
-    for entry in entries:
-        entry.before = latest.get(entry.name)
-        yield from [entry] if entry.problem else batch.add(entry)
+    for receipt in receipts:
+        receipt.before = latest.get(receipt.name)
+        yield from [receipt] if receipt.problem else batch.add(receipt)
     yield from batch.settle_all()
 
 
@@ -103,20 +103,20 @@ class _Batch:
         [self._match] = check_matches(1, self._conditions)
         self._checks = deque[_Check]()
 
-    def add(self, entry: Entry) -> Iterator[Entry]:
+    def add(self, receipt: Receipt) -> Iterator[Receipt]:
         """Yields the entries that are settled meanwhile, which may include this one."""
-        with refusing(entry):
-            bundle = entry.read()
-            refuse_several_archives(bundle.files)
-            entry.plays, entry.remarks = bundle.plays, [*entry.remarks, *bundle.remarks]
-            size = sum(len(data) + 4096 for data in bundle.files.values())
+        with refusing(receipt):
+            entry = receipt.read()
+            refuse_several_archives(entry.files)
+            receipt.plays, receipt.remarks = entry.plays, [*receipt.remarks, *entry.remarks]
+            size = sum(len(data) + 4096 for data in entry.files.values())
             while self._checks and self._is_full(size):
                 yield self._settle()
-            self._checks.append(self._start(entry, bundle, size))
+            self._checks.append(self._start(receipt, entry, size))
             return
-        yield entry
+        yield receipt
 
-    def settle_all(self) -> Iterator[Entry]:
+    def settle_all(self) -> Iterator[Receipt]:
         while self._checks:
             yield self._settle()
 
@@ -124,37 +124,37 @@ class _Batch:
         waiting = sum(check.size for check in self._checks)
         return waiting + more > _AT_ONCE or len(self._checks) >= 4 * self._runner.pool.capacity
 
-    def _start(self, entry: Entry, bundle: Bundle, size: int) -> _Check:
-        runner, entrant = self._runner, Entrant(entry.name, bundle.program)
-        runner.copies.add(entrant.program.hash, bundle.files)
-        entry.remarks += unmet_requirements(bundle.files, runner.packages)
+    def _start(self, receipt: Receipt, entry: Entry, size: int) -> _Check:
+        runner, entrant = self._runner, Entrant(receipt.name, entry.program)
+        runner.copies.add(entrant.program.hash, entry.files)
+        receipt.remarks += unmet_requirements(entry.files, runner.packages)
         try:
             program = built(
-                entry.name, bundle.program, runner, [self._registry.copies], self._notice
+                receipt.name, entry.program, runner, [self._registry.copies], self._notice
             )
-            entrant = Entrant(entry.name, program)
-            runner.require_runnable([entrant], [entry.path] if entry.path else [])
+            entrant = Entrant(receipt.name, program)
+            runner.require_runnable([entrant], [receipt.path] if receipt.path else [])
         except ArenaError:
             self._release(entrant)
             raise
-        is_new = not entry.before or entry.before.program.hash != entrant.program.hash
+        is_new = not receipt.before or receipt.before.program.hash != entrant.program.hash
         plan = check_plan(entrant, self._match, self._partners, self._conditions)
         outcome = runner.submit(plan) if is_new or self._recheck else None
-        return _Check(entry, entrant, entry.owner or bundle.author, size, outcome)
+        return _Check(receipt, entrant, receipt.owner or entry.author, size, outcome)
 
-    def _settle(self) -> Entry:
+    def _settle(self) -> Receipt:
         check = self._checks.popleft()
-        entry, entrant = check.entry, check.entrant
-        with refusing(entry):
+        receipt, entrant = check.receipt, check.entrant
+        with refusing(receipt):
             if check.outcome:
-                entry.problem = Checked(self._match, check.outcome.result()).fault
-            if not entry.problem:
+                receipt.problem = Checked(self._match, check.outcome.result()).fault
+            if not receipt.problem:
                 self._registry.copies.copy_from(self._runner.copies, entrant)
-                entry.stored = self._registry.add(
-                    entry.name, entrant.program, check.author, entry.source, entry.bring_back
+                receipt.stored = self._registry.add(
+                    receipt.name, entrant.program, check.author, receipt.source, receipt.bring_back
                 )
         self._release(entrant)
-        return entry
+        return receipt
 
     def _release(self, entrant: Entrant) -> None:
         needed = [*self._partners, *(check.entrant for check in self._checks)]
@@ -164,16 +164,16 @@ class _Batch:
 
 
 @contextmanager
-def refusing(entry: Entry) -> Iterator[None]:
+def refusing(receipt: Receipt) -> Iterator[None]:
     try:
         yield
     except ArenaError as error:
-        reason = str(error).removeprefix(f"{Path(entry.word)}: ")
+        reason = str(error).removeprefix(f"{Path(receipt.word)}: ")
         remedy = error.remedy
-        if remedy == Remedy.IMPORT_A_CLASS and entry.owner:
+        if remedy == Remedy.IMPORT_A_CLASS and receipt.owner:
             reason, remedy = f"{reason} Hand in just one.", None
-        elif remedy == Remedy.IMPORT_A_CLASS and os.path.isdir(entry.word):
-            reason += f" To submit each, write {Path(entry.word, '*')} in its place."
-        entry.problem = type(error)(reason, remedy)
+        elif remedy == Remedy.IMPORT_A_CLASS and os.path.isdir(receipt.word):
+            reason += f" To submit each, write {Path(receipt.word, '*')} in its place."
+        receipt.problem = type(error)(reason, remedy)
     except OSError as error:
-        entry.problem = MachineTrouble(f"{error.filename or entry.word}: {error.strerror}.")
+        receipt.problem = MachineTrouble(f"{error.filename or receipt.word}: {error.strerror}.")

@@ -9,10 +9,10 @@ from typing import NamedTuple
 from msgspec import structs
 
 from arena.bots.archives import write_zip
-from arena.bots.bundle import default_name
 from arena.bots.check import Checked, check_bot
+from arena.bots.entry import default_name
+from arena.bots.lineup import Lineup, set_up
 from arena.bots.requirements import with_requirements
-from arena.bots.scratch_home import ScratchHome, set_up
 from arena.errors import BadInput, Invalid, Remedy
 from arena.records import Notice
 from arena.store.frozen import FrozenCopies, content_hash
@@ -36,14 +36,14 @@ def zip_path(source: Path, chosen: Path | None) -> Path:
 
 
 def pack_bot(
-    home: ScratchHome, stored: FrozenCopies, matches: int, path: Path, bring: bool, notice: Notice
+    lineup: Lineup, stored: FrozenCopies, matches: int, path: Path, bring: bool, notice: Notice
 ) -> Packed:
     """With `bring`, the packages of its requirements.txt go inside, before it is built."""
-    (bot, *partners), copies = home.bots, home.runner.copies
+    (bot, *partners), copies = lineup.bots, lineup.runner.copies
     files = copies.read(bot.entrant.program.hash)
     if bring:
         try:
-            files = with_requirements(files, home.runner.packages, notice)
+            files = with_requirements(files, lineup.runner.packages, notice)
         except BadInput as error:
             raise error.within(bot.entrant.name) from None
     content = content_hash(files)
@@ -53,7 +53,7 @@ def pack_bot(
         copies.add(content, files)
         program = structs.replace(bot.entrant.program, hash=content)
         bot = replace(bot, entrant=structs.replace(bot.entrant, program=program))
-    checks = check_bot(set_up(replace(home, bots=[bot, *partners]), stored, notice), matches)
+    checks = check_bot(set_up(replace(lineup, bots=[bot, *partners]), stored, notice), matches)
     if not checks[-1].fault:
         write_zip(files, path)
     return Packed(checks, path, content, len(files))

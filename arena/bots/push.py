@@ -9,7 +9,7 @@ import httpx
 import msgspec
 
 from arena.bots.archives import write_zip
-from arena.bots.bundle import default_name, read_bundle
+from arena.bots.entry import default_name, read_entry
 from arena.bots.resolve import path_of
 from arena.bots.samples import SAMPLE, sample
 from arena.errors import CheckFailed, Invalid, MachineTrouble, NotSignedIn
@@ -69,7 +69,7 @@ def push_bot(word: str, url: str, token: str, home: Path, notice: Notice) -> Ver
     if base.scheme not in ("http", "https") or not base.host:
         raise Invalid(f'"{url}" is not an address. Write it like https://swoop.example.edu.')
     path = sample(word) if word.startswith(SAMPLE) else path_of(word, Path())
-    files, headers = read_bundle(path, [home]).files, {"Authorization": f"Bearer {token}"}
+    files, headers = read_entry(path, [home]).files, {"Authorization": f"Bearer {token}"}
     with (
         httpx.Client(base_url=base.join("/api/v1"), headers=headers, timeout=120) as client,
         tempfile.TemporaryFile() as packed,

@@ -9,7 +9,7 @@ from typing import Literal
 from msgspec import structs
 
 from arena.bots.build import built
-from arena.bots.bundle import read_bundle
+from arena.bots.entry import read_entry
 from arena.bots.requirements import is_about_requirements, unmet_requirements
 from arena.bots.samples import SAMPLE, sample
 from arena.errors import ArenaError, Invalid, NotFound, Remedy, suggest
@@ -17,7 +17,7 @@ from arena.parsing.names import check_name, name_key, split_version
 from arena.pools.runner import Runner
 from arena.records import Entrant, Notice
 from arena.store.frozen import FrozenCopies
-from arena.store.registry import Registry, Submission
+from arena.store.registry import BotVersion, Registry
 
 Origin = Literal["sample", "path", "archive", "submitted"]
 
@@ -56,17 +56,17 @@ class Resolver:
                 numbered = split_version(word)[1].isdigit()
                 return self.resolve_submitted(submission, name or (word if numbered else None))
             origin = "path"
-        bundle = read_bundle(path, self._private)
-        self._copies.add(bundle.program.hash, bundle.files)
-        entrant = Entrant(check_name(name or bundle.name), bundle.program)
-        origin = "archive" if bundle.was_packed else origin
-        return ResolvedBot(entrant, origin, path, bundle.author, bundle.remarks)
+        entry = read_entry(path, self._private)
+        self._copies.add(entry.program.hash, entry.files)
+        entrant = Entrant(check_name(name or entry.name), entry.program)
+        origin = "archive" if entry.was_packed else origin
+        return ResolvedBot(entrant, origin, path, entry.author, entry.remarks)
 
-    def everyone(self) -> list[Submission]:
+    def everyone(self) -> list[BotVersion]:
         """The latest version of each submitted bot that has not withdrawn."""
         return list({one.name: one for one in self._versions if not one.withdrawn}.values())
 
-    def resolve_submitted(self, submission: Submission, name: str | None = None) -> ResolvedBot:
+    def resolve_submitted(self, submission: BotVersion, name: str | None = None) -> ResolvedBot:
         if submission.dropped:
             raise NotFound(
                 f"The code of {submission.name}@{submission.version} was deleted to make room. "
@@ -82,7 +82,7 @@ class Resolver:
         origin: Origin = "submitted" if entrant.version else "archive"
         return ResolvedBot(structs.replace(entrant, broken=None), origin, path)
 
-    def _submission(self, word: str, path: Path) -> Submission | None:
+    def _submission(self, word: str, path: Path) -> BotVersion | None:
         name, version = split_version(name_key(word))
         versions = {str(one.version): one for one in self._versions if one.name == name}
         is_path = os.path.exists(path)

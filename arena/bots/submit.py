@@ -5,8 +5,8 @@ from collections.abc import Iterable, Iterator, Sequence
 from functools import partial
 from pathlib import Path
 
-from arena.bots.bundle import Bundle, default_name, read_bundle
-from arena.bots.intake import Entry, refusing, take_in
+from arena.bots.entry import Entry, default_name, read_entry
+from arena.bots.intake import Receipt, refusing, take_in
 from arena.bots.layout import refuse_several_archives
 from arena.bots.resolve import path_of
 from arena.bots.samples import SAMPLE, sample
@@ -26,30 +26,34 @@ def submit_bots(
     runner: Runner,
     registry: Registry,
     notice: Notice,
-) -> Iterator[Entry]:
+) -> Iterator[Receipt]:
     """Only the organiser's own `name` can give an entry to an author."""
-    entries = [_entry(word, runner) for word in dict.fromkeys(words)]
+    receipts = [_receipt(word, runner) for word in dict.fromkeys(words)]
     name = name if name is None else check_name(name)
     authors = Authors(registry.database)
     owners = authors.owners()
     house = {bot for event in list_events(registry.database) for bot in event.settings.house}
-    for entry in entries:  # every name first, so that two of one name are both refused
-        with refusing(entry):
-            entry.name = name_key(name or "")
-            _name(entry, name, entry.read())
-            if entry.name in house:
-                raise Invalid(f'"{entry.name}" is a house bot of the ladder.', Remedy.NAME_THE_BOT)
-            if entry.name in owners and name is None:
-                raise Invalid(f'the name "{entry.name}" belongs to an author.', Remedy.NAME_THE_BOT)
-        entry.owner = owners[entry.name].name if name and entry.name in owners else ""
-    _refuse_namesakes(entries)
-    for entry in take_in(entries, conditions, runner, registry, notice):
-        if entry.owner:
-            hand_in = HandIn(version=entry.version, reason=entry.reason)
-            authors.add_hand_in(owners[entry.name].number, hand_in)
+    for receipt in receipts:  # every name first, so that two of one name are both refused
+        with refusing(receipt):
+            receipt.name = name_key(name or "")
+            _name(receipt, name, receipt.read())
+            if receipt.name in house:
+                raise Invalid(
+                    f'"{receipt.name}" is a house bot of the ladder.', Remedy.NAME_THE_BOT
+                )
+            if receipt.name in owners and name is None:
+                raise Invalid(
+                    f'the name "{receipt.name}" belongs to an author.', Remedy.NAME_THE_BOT
+                )
+        receipt.owner = owners[receipt.name].name if name and receipt.name in owners else ""
+    _refuse_namesakes(receipts)
+    for receipt in take_in(receipts, conditions, runner, registry, notice):
+        if receipt.owner:
+            hand_in = HandIn(version=receipt.version, reason=receipt.reason)
+            authors.add_hand_in(owners[receipt.name].number, hand_in)
         else:
-            _warn_of_new_source(entry)
-        yield entry
+            _warn_of_new_source(receipt)
+        yield receipt
 
 
 def submitted_name(word: str, registry: Registry) -> str:
@@ -60,40 +64,44 @@ def submitted_name(word: str, registry: Registry) -> str:
     return name_key(word)
 
 
-def _entry(word: str, runner: Runner) -> Entry:
+def _receipt(word: str, runner: Runner) -> Receipt:
     if word.startswith(SAMPLE):
-        return Entry(word, None, lambda: read_bundle(sample(word)))
+        return Receipt(word, None, lambda: read_entry(sample(word)))
     path = path_of(word, Path())
-    return Entry(word, path, partial(read_bundle, path, runner.private))
+    return Receipt(word, path, partial(read_entry, path, runner.private))
 
 
-def _name(entry: Entry, name: str | None, bundle: Bundle) -> None:
-    refuse_several_archives(bundle.files)
-    entry.name = name_key(check_name(name or bundle.name))
-    entry.plays = bundle.plays
-    if split_version(entry.name)[1] or entry.name.startswith(SAMPLE):
+def _name(receipt: Receipt, name: str | None, entry: Entry) -> None:
+    refuse_several_archives(entry.files)
+    receipt.name = name_key(check_name(name or entry.name))
+    receipt.plays = entry.plays
+    if split_version(receipt.name)[1] or receipt.name.startswith(SAMPLE):
         raise Invalid(
-            f'"{entry.name}" would be read as a version or a sample.', Remedy.NAME_THE_BOT
+            f'"{receipt.name}" would be read as a version or a sample.', Remedy.NAME_THE_BOT
         )
 
 
-def _refuse_namesakes(entries: Iterable[Entry]) -> None:
-    by_name = defaultdict[str, list[Entry]](list)
-    for entry in entries:
-        if not entry.problem:
-            by_name[entry.name].append(entry)
+def _refuse_namesakes(receipts: Iterable[Receipt]) -> None:
+    by_name = defaultdict[str, list[Receipt]](list)
+    for receipt in receipts:
+        if not receipt.problem:
+            by_name[receipt.name].append(receipt)
     for shared, rivals in by_name.items():
-        for entry in rivals if len(rivals) > 1 else ():
-            other = next(rival for rival in rivals if rival is not entry)
+        for receipt in rivals if len(rivals) > 1 else ():
+            other = next(rival for rival in rivals if rival is not receipt)
             reason = f'{other.word} would be called "{shared}" too.'
-            entry.problem = Invalid(reason, Remedy.NAME_EACH_BOT)
+            receipt.problem = Invalid(reason, Remedy.NAME_EACH_BOT)
 
 
-def _warn_of_new_source(entry: Entry) -> None:
+def _warn_of_new_source(receipt: Receipt) -> None:
     """Anyone's bot.yaml can claim any name, so a replacement from elsewhere may be another's."""
-    if not (before := entry.before) or entry.status != "accepted" or before.source == entry.source:
+    if (
+        not (before := receipt.before)
+        or receipt.status != "accepted"
+        or before.source == receipt.source
+    ):
         return
-    own = default_name(entry.path or sample(entry.word))
-    if before.source or name_key(own) != entry.name:
+    own = default_name(receipt.path or sample(receipt.word))
+    if before.source or name_key(own) != receipt.name:
         earlier = f"came from {before.source}" if before.source else "may be another author's"
-        entry.remarks.append(f"The source changed: {before.name}@{before.version} {earlier}.")
+        receipt.remarks.append(f"The source changed: {before.name}@{before.version} {earlier}.")

@@ -99,7 +99,7 @@ def import_(
         write_json({"site": site, "entries": [import_row(one, why_refused) for one in found]})
     else:
         show_import(console(), found, why_refused)
-    if not all(one.entry.stored for one in found):
+    if not all(one.receipt.stored for one in found):
         raise click.exceptions.Exit(1)
 
 

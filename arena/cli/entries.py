@@ -23,7 +23,7 @@ from arena.errors import ArenaError, CheckFailed, Invalid
 from arena.wording import last_line, plural
 
 if TYPE_CHECKING:
-    from arena.bots.intake import Entry
+    from arena.bots.intake import Receipt
 
 
 @click.command()
@@ -60,7 +60,7 @@ def submit(
     with open_arena(jobs, no_sandbox) as arena:
         entries = follow_entries(console(stderr=True), arena.submit(paths, name, conditions), paths)
 
-    def check(entry: "Entry") -> str:
+    def check(entry: "Receipt") -> str:
         word = entry.word if ":" in entry.word or os.sep in entry.word else f"./{entry.word}"
         flags = condition_flags(None, event_file, no_sandbox)
         return shlex.join([*arena_words(), "check", as_word(word), *flags])
@@ -70,7 +70,7 @@ def submit(
         raise CheckFailed(f"{len(refused)} of {plural(len(entries), 'bot')} refused.")
 
 
-def why_refused(entry: "Entry") -> str:
+def why_refused(entry: "Receipt") -> str:
     if isinstance(problem := entry.problem, ArenaError):
         return explained(problem)
     assert problem

@@ -14,7 +14,7 @@ from arena.errors import (
 )
 
 if TYPE_CHECKING:
-    from arena.api import Arena
+    from arena.api import Application
 
 FILE = click.Path(path_type=Path, readable=False)
 
@@ -70,13 +70,13 @@ def home() -> Path:
 
 def open_arena(
     jobs: int | None = None, no_sandbox: bool = False, cluster: str | None = None
-) -> "Arena":
-    from arena.api import Arena
+) -> "Application":
+    from arena.api import Application
 
     if cluster is not None:  # Dask logs tracebacks for what the arena reports in a line
         logging.disable()
         warnings.filterwarnings("ignore", module="distributed")
-    return Arena(home(), jobs=jobs, cluster=cluster, sandbox=not no_sandbox, notice=notice)
+    return Application(home(), jobs=jobs, cluster=cluster, sandbox=not no_sandbox, notice=notice)
 
 
 def arena_words() -> list[str]:
@@ -98,7 +98,7 @@ def as_word(path: str) -> str:
     return f"./{path}" if path.startswith("-") else path
 
 
-def tell_kept(arena: "Arena", match: int = 1) -> None:
+def tell_kept(arena: "Application", match: int = 1) -> None:
     """Where an author's matches can be looked at."""
     if name := arena.last_trial:
         replay = shlex.join([*arena_words(), "replay", str(match), "--event", name])

@@ -12,8 +12,8 @@ from arena.errors import DiskFull, Forbidden, Invalid, NotFound, OverQuota, TooL
 from arena.records import Summary
 from arena.results.standings.rows import Row
 from arena.store.challenges import Challenge, Challenges
-from arena.store.registry import Registry, Submission, first_versions
-from arena.store.standing import standing_event
+from arena.store.ladder import ladder_event
+from arena.store.registry import BotVersion, Registry, first_versions
 from arena.store.uploads import Upload, Uploads
 from arena.wording import duration, moment, plural
 from swoop.rules import MAX_PLAYERS
@@ -23,7 +23,7 @@ _SHOWN = 10  # of their uploads, and of their challenges
 
 
 class OwnVersion(NamedTuple):
-    submission: Submission
+    submission: BotVersion
     first: int  # the first version with this content
     row: Row | None
 
@@ -154,13 +154,13 @@ def _results(visit: Visit, challenge: Challenge) -> list[Summary]:
     first = challenge.first_match
     if not first or not visit.is_shown("challenges", first):
         return []
-    event = standing_event(visit.database, "challenges")
+    event = ladder_event(visit.database, "challenges")
     return [
         event.summary(first + n) for n in range(event.settings.matches_at(len(challenge.seating)))
     ]
 
 
-def _why_not_playing(visit: Visit, versions: Sequence[Submission]) -> str | None:
+def _why_not_playing(visit: Visit, versions: Sequence[BotVersion]) -> str | None:
     bot, out = visit.author.bot, visit.ladder.disqualified()
     if bot in out:
         return f"Your bot is disqualified{f': {out[bot]}' if out[bot] else '.'}"

@@ -14,8 +14,8 @@ from arena.competition.work import LOOK, Work
 from arena.records import rated
 from arena.results.standings.of_ladder import add_match, label, ladder_ratings
 from arena.results.standings.tally import Tally
-from arena.store.registry import Registry, Submission, first_versions
-from arena.store.standing import RatingPoint, standing_event, standing_events
+from arena.store.ladder import RatingPoint, ladder_event, ladder_events
+from arena.store.registry import BotVersion, Registry, first_versions
 
 _REST = 20  # times as long as a fit took, before the next
 _LOG_DAYS = 7  # after a version was replaced
@@ -25,7 +25,7 @@ _HOUR = 3600
 class Boards:
     def __init__(self, work: Work) -> None:
         self._work, self._database = work, work.open()
-        self._ladder = standing_event(self._database)
+        self._ladder = ladder_event(self._database)
         self._tally, self._read = Tally(), 0
         self._positions, self._out = dict[str, int](), set[str]()
         self._shown: object = None
@@ -65,7 +65,7 @@ class Boards:
         for summary in rated(summaries, self._out):
             add_match(tally, summary)
 
-    def _at_freeze(self, moment: float, versions: Sequence[Submission]) -> Board:
+    def _at_freeze(self, moment: float, versions: Sequence[BotVersion]) -> Board:
         tally, last = Tally(), self._ladder.last_match_before(moment)
         self._count(tally, 0, last)
         then = [
@@ -76,7 +76,7 @@ class Boards:
         return self._board(tally, then, last, {one.name for one in then})[0]
 
     def _board(
-        self, tally: Tally, versions: Sequence[Submission], last: int, among: set[str] | None = None
+        self, tally: Tally, versions: Sequence[BotVersion], last: int, among: set[str] | None = None
     ) -> tuple[Board, dict[str, float]]:
         house, first = house_bots(self._ladder), first_versions(versions)
         listed = {entrant.name: list[RatedVersion]() for entrant in house}
@@ -109,17 +109,17 @@ class Boards:
             self._ladder.add_history(board.last_match, new)
             self._points |= new
 
-    def _expire_logs(self, versions: Sequence[Submission]) -> None:
+    def _expire_logs(self, versions: Sequence[BotVersion]) -> None:
         if time.time() < self._expired + _HOUR:
             return
         self._expired, first = time.time(), first_versions(versions)
-        by_name = defaultdict[str, list[Submission]](list)
+        by_name = defaultdict[str, list[BotVersion]](list)
         for one in versions:
             by_name[one.name].append(one)
         for name, own in by_name.items():
             old = sum(_time(one.submitted) < self._expired - _LOG_DAYS * 24 * _HOUR for one in own)
             kept = {0, *(first[name, one.program.hash] for one in own[old - 1 :])}
-            for event in standing_events(self._database).values() if old > 1 else ():
+            for event in ladder_events(self._database).values() if old > 1 else ():
                 event.delete_logs(name, kept)
 
 

@@ -10,8 +10,8 @@ from pathlib import Path
 
 from arena.bots.archives import SUFFIX
 from arena.bots.build import built
-from arena.bots.bundle import Bundle, read_bundle
 from arena.bots.check import PARTNERS, Checked, check_matches, check_plan
+from arena.bots.entry import Entry, read_entry
 from arena.bots.layout import refuse_several_archives
 from arena.bots.requirements import unmet_requirements
 from arena.bots.resolve import Resolver
@@ -75,11 +75,11 @@ class Checks:
             return
         author, frozen = authors[upload.author], list[Program]()
         try:
-            bundle = _unpack(upload, Uploads(database))
-            frozen.append(bundle.program)
-            frozen.append(self._build(author.bot, bundle))
+            entry = _unpack(upload, Uploads(database))
+            frozen.append(entry.program)
+            frozen.append(self._build(author.bot, entry))
             self._play(Entrant(author.bot, frozen[-1]))
-            warnings = [*bundle.remarks, *unmet_requirements(bundle.files, self._runner.packages)]
+            warnings = [*entry.remarks, *unmet_requirements(entry.files, self._runner.packages)]
             frozen += self._accept(upload, author, frozen[-1], warnings, database)
         except (MachineTrouble, Damaged, OSError):
             self._troubles[upload.id] += 1
@@ -90,9 +90,9 @@ class Checks:
         finally:
             discard_unneeded(database, frozen)
 
-    def _build(self, name: str, bundle: Bundle) -> Program:
-        self._runner.copies.add(bundle.program.hash, bundle.files)
-        return built(name, bundle.program, self._runner, (), lambda _: None)
+    def _build(self, name: str, entry: Entry) -> Program:
+        self._runner.copies.add(entry.program.hash, entry.files)
+        return built(name, entry.program, self._runner, (), lambda _: None)
 
     def _play(self, entrant: Entrant) -> None:
         runner, conditions = self._runner, self._work.spec.conditions()
@@ -130,7 +130,7 @@ class Checks:
         return dropped
 
 
-def _unpack(upload: Upload, uploads: Uploads) -> Bundle:
+def _unpack(upload: Upload, uploads: Uploads) -> Entry:
     """Of the name that its author gave, only the kind of file is used."""
     packed, suffix = SUFFIX.search(upload.filename), Path(upload.filename).suffix.lower()
     suffix = packed[0] if packed else suffix if suffix in (".py", ".ipynb") else ""
@@ -138,11 +138,11 @@ def _unpack(upload: Upload, uploads: Uploads) -> Bundle:
         with (path := Path(folder, f"bot{suffix}")).open("wb") as file:
             uploads.copy_file(upload, file)
         try:
-            bundle = read_bundle(path)
+            entry = read_entry(path)
         except BadInput as error:
             raise type(error)(str(error).replace(str(path), upload.filename)) from None
-    refuse_several_archives(bundle.files)
-    return bundle
+    refuse_several_archives(entry.files)
+    return entry
 
 
 def _refuse(upload: Upload, reason: str, database: Database) -> None:

@@ -15,8 +15,8 @@ from arena.records import Notice
 from arena.store.accounts import Accounts, Kind
 from arena.store.database import Database
 from arena.store.home import locked
+from arena.store.ladder import ladder_events
 from arena.store.server_state import change_state, server_state
-from arena.store.standing import standing_events
 
 
 class Competition:
@@ -60,7 +60,7 @@ def open_competition(
         stack.enter_context(locked(orders.home, "server", busy))
         with closing(runner.pool):
             set_up_ladder(orders.spec, runner, database, notice)
-        for event in standing_events(database).values():
+        for event in ladder_events(database).values():
             stack.enter_context(event.locked())
         if server_state(database).url != url:
             change_state(database, url=url)
@@ -70,6 +70,6 @@ def open_competition(
         )
         worker = stack.enter_context(closing(Worker(module, orders)))
         worker.wait_until_ready()
-        runner = runner.providing(standing_events(database)["ladder"].settings.environment, notice)
+        runner = runner.providing(ladder_events(database)["ladder"].settings.environment, notice)
         tables = OpenTables(runner, orders.spec.conditions())
         yield stack.enter_context(closing(Competition(orders, url, worker, tables, notice)))

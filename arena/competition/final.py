@@ -18,9 +18,9 @@ from arena.events.spec import BotSpec
 from arena.results.standings.of_ladder import active_entrants
 from arena.store.events import StoredEvent, add_event, find_event
 from arena.store.home import FINAL_SITE
+from arena.store.ladder import ladder_event
 from arena.store.registry import Registry
 from arena.store.server_state import change_state, server_state
-from arena.store.standing import standing_event
 from arena.store.uploads import Uploads
 
 WriteSite = Callable[[str, Path], object]  # takes an event's name, and a folder
@@ -46,7 +46,7 @@ class Final:
                 self._publish(event)
 
     def _create(self) -> None:
-        database, ladder = self._database, standing_event(self._database)
+        database, ladder = self._database, ladder_event(self._database)
         registry, out = Registry(database), ladder.disqualified()
         entrants = active_entrants(house_bots(ladder), registry.versions())
         # A challenger may be given by the word that entered it.

@@ -1,12 +1,12 @@
 """How the organiser lets people in: one-time links, and API tokens."""
 
 from collections.abc import Sequence
-from itertools import count
 from typing import NamedTuple
 
 from arena.course.erasing import find_author
 from arena.course.members import changing
 from arena.errors import NotFound
+from arena.naming import first_free_name
 from arena.parsing.names import check_name, name_key, person_key
 from arena.records import Notice
 from arena.results.csv_output import CsvTable
@@ -97,10 +97,13 @@ def issue_token(word: str, database: Database, notice: Notice) -> str:
 
 def account_of(author: Author, accounts: Accounts) -> Account:
     """It is made if need be. Its login is the author's id, unless that is taken."""
-    key = person_key(author.id)
-    logins = (f"{key}-{n}" if n > 1 else key for n in count(1))
-    free = (one for one in logins if one != ORGANISER and not accounts.find("login", one))
-    return accounts.find("author", author.number) or accounts.add(next(free), author.number)
+
+    def is_taken(login: str) -> bool:
+        return login == ORGANISER or accounts.find("login", login) is not None
+
+    if account := accounts.find("author", author.number):
+        return account
+    return accounts.add(first_free_name(person_key(author.id), is_taken), author.number)
 
 
 def _link(account: Account, database: Database) -> str:

@@ -9,8 +9,8 @@ from msgspec.structs import replace
 
 from arena.bots.resolve import ResolvedBot, Resolver, make_ready
 from arena.errors import BadInput, CheckFailed, Invalid, Remedy
+from arena.events.defaults import with_defaults
 from arena.events.field import resolve_field
-from arena.events.settle import settle
 from arena.events.spec import EventSpec, TopSpec
 from arena.pools.runner import Runner
 from arena.pools.start_check import check_starts
@@ -19,10 +19,10 @@ from arena.results.standings.of_ladder import active_entrants
 from arena.store.authors import Authors
 from arena.store.database import Database
 from arena.store.events import add_event
-from arena.store.packages import settled
+from arena.store.ladder import LadderEvent, ladder_events
+from arena.store.packages import with_pinned_versions
 from arena.store.registry import Registry
 from arena.store.removal import delete_event
-from arena.store.standing import StandingEvent, standing_events
 from swoop import Rules
 from swoop.rules import MAX_PLAYERS
 
@@ -31,7 +31,7 @@ _KINDS: tuple[Standing, ...] = ("ladder", "challenges")
 
 
 def set_up_ladder(spec: EventSpec, runner: Runner, database: Database, notice: Notice) -> None:
-    events = standing_events(database)
+    events = ladder_events(database)
     ladder = events.get("ladder")
     if ladder and (ladder.settings.rules, ladder.settings.duplicate) != (
         spec.rules,
@@ -49,7 +49,7 @@ def set_up_ladder(spec: EventSpec, runner: Runner, database: Database, notice: N
     size = spec.table_size or 4
     try:
         spec.rules.pack(size)
-        environment = settled(spec.environment, notice)
+        environment = with_pinned_versions(spec.environment, notice)
     except ValueError as error:
         raise spec.error("rules", f"{error}, for the ladder's tables.") from None
     except BadInput as error:
@@ -75,7 +75,7 @@ def set_up_ladder(spec: EventSpec, runner: Runner, database: Database, notice: N
             own = replace(settings, format=kind, standing=kind, house=names)
             if kind not in events:  # with a secret of its own, since a ladder publishes its cards
                 add_event(database, kind, secrets.token_hex(16), own, {}, 0)
-            event = standing_events(database)[kind]
+            event = ladder_events(database)[kind]
             event.set_settings(own)
             event.activate(house)
         enter_active_versions(database)
@@ -88,10 +88,10 @@ def _check_stages(spec: EventSpec) -> None:
         names = [str(number) for number in range(spec.stages[0].keep or max(sizes))]
         stages = tuple(dataclasses.replace(stage, challenger=None) for stage in spec.stages)
         roomy = dataclasses.replace(spec, stages=stages, challenger=names[0], rules=Rules())
-        settle(roomy, names)
+        with_defaults(roomy, names)
 
 
-def house_bots(ladder: StandingEvent) -> list[Entrant]:
+def house_bots(ladder: LadderEvent) -> list[Entrant]:
     entrants = {entrant.name: entrant for entrant in ladder.entrants()}
     return [entrants[name] for name in ladder.settings.house]
 
@@ -99,11 +99,11 @@ def house_bots(ladder: StandingEvent) -> list[Entrant]:
 def enter_active_versions(database: Database) -> None:
     """Follow the registry, which commands may change at any time."""
 
-    def changed(event: StandingEvent) -> set[Entrant]:
+    def changed(event: LadderEvent) -> set[Entrant]:
         active = active_entrants(house_bots(event), Registry(database).versions())
         return set(active).difference(event.entrants())
 
-    for event in standing_events(database).values():
+    for event in ladder_events(database).values():
         if changed(event):
             with database.transaction():
                 event.activate(sorted(changed(event), key=lambda entrant: entrant.name))

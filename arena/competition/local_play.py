@@ -5,7 +5,7 @@ import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from arena.bots.scratch_home import ScratchHome
+from arena.bots.lineup import Lineup
 from arena.competition.open_tables import SAMPLES, OpenTables, Opponents
 from arena.competition.report import Report
 from arena.competition.visit import Visit
@@ -19,11 +19,11 @@ class LocalPlay:
 
     url, spec = "", EventSpec(name="Swoop")
 
-    def __init__(self, home: ScratchHome, seed: str | None) -> None:
-        self.tables = OpenTables(home.runner, home.conditions, seed, idle=math.inf)
-        self._database = Database(home.runner.copies.folder / "none")  # which reads as empty
-        self._lock, self._rules = threading.RLock(), home.conditions.rules
-        self._bots = {bot.entrant.name: bot for bot in home.bots}
+    def __init__(self, lineup: Lineup, seed: str | None) -> None:
+        self.tables = OpenTables(lineup.runner, lineup.conditions, seed, idle=math.inf)
+        self._database = Database(lineup.runner.copies.folder / "none")  # which reads as empty
+        self._lock, self._rules = threading.RLock(), lineup.conditions.rules
+        self._bots = {bot.entrant.name: bot for bot in lineup.bots}
 
     def opponents(self, visit: Visit) -> Opponents:
         words = [

@@ -5,7 +5,6 @@ import threading
 import time
 from collections.abc import Mapping, Sequence
 from importlib.util import find_spec
-from itertools import count
 from typing import NamedTuple
 
 from msgspec.structs import replace
@@ -13,6 +12,7 @@ from msgspec.structs import replace
 from arena.bots.resolve import Resolver
 from arena.competition.sitting import Sitting
 from arena.errors import Invalid, NotFound, OverQuota
+from arena.naming import first_free_name
 from arena.pools.runner import Runner
 from arena.records import Conditions, Entrant, Plan, Program
 from arena.referee.cores import usable_cores
@@ -104,8 +104,7 @@ class OpenTables:
                 bots.get(word)
                 or Resolver(self._runner.copies).resolve(word, name=_COMPASS[place]).entrant
             )
-            names = (f"{entrant.name} {n}" if n > 1 else entrant.name for n in count(1))
-            name = next(name for name in names if name not in seats)
+            name = first_free_name(entrant.name, lambda name: name in seats, "{name} {number}")
             seats[name] = replace(entrant, name=name)
         return tuple(seats.values())
 

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from arena.errors import TooLarge
 from arena.records import Program
 from arena.store.events import list_events
-from arena.store.registry import Registry, Submission
+from arena.store.registry import BotVersion, Registry
 
 
 class Disk(NamedTuple):
@@ -22,7 +22,7 @@ def disk(home: Path) -> Disk:
 
 def make_room(bot: str, limit_mb: int, registry: Registry) -> list[Program]:
     """Give up the code of its oldest versions that no event uses, until the rest fits."""
-    kept = dict[str, Submission]()  # the most recently active last
+    kept = dict[str, BotVersion]()  # the most recently active last
     for version in registry.versions_of(bot):
         kept.pop(version.program.hash, None)
         kept |= {version.program.hash: version} if not version.dropped else {}

@@ -15,8 +15,8 @@ from arena.records import Drawn, Entrant, Outcome, Plan, Table
 from arena.results.standings.of_ladder import active_entrants, as_players, label
 from arena.scheduling.matchmaking import Matchmaker
 from arena.store.challenges import Challenge, Challenges
+from arena.store.ladder import LadderEvent, ladder_event
 from arena.store.registry import Registry
-from arena.store.standing import StandingEvent, standing_event
 from swoop.rules import MIN_PLAYERS
 
 _FORFEITS = 8  # matches in a row, after which a version is benched
@@ -26,7 +26,7 @@ _ATTEMPTS = 5  # at a challenge
 
 @dataclass
 class _Playing:
-    event: StandingEvent
+    event: LadderEvent
     seats: Sequence[Entrant]
     positions: dict[str, int]  # its bots', on the ladder
     drawn: Drawn
@@ -38,8 +38,8 @@ class _Playing:
 class Tables:
     def __init__(self, work: Work) -> None:
         self._work, self._runner, self._database = work, work.local, work.open()
-        self._ladder = standing_event(self._database)
-        self._unrated = standing_event(self._database, "challenges")
+        self._ladder = ladder_event(self._database)
+        self._unrated = ladder_event(self._database, "challenges")
         self._challenges, self._positions = Challenges(self._database), dict[str, int]()
         self._playing = dict[Future[Outcome], _Playing]()
         self._players = dict[str, Entrant]()  # by label; those that may be seated
@@ -129,7 +129,7 @@ class Tables:
         return [self._players[key] for key in seating]
 
     def _begin(
-        self, event: StandingEvent, seats: Sequence[Entrant], challenge: Challenge | None
+        self, event: LadderEvent, seats: Sequence[Entrant], challenge: Challenge | None
     ) -> None:
         versions, entrants = tuple(one.version or 0 for one in seats), {e.name: e for e in seats}
         drawn = Drawn(secrets.token_hex(8), versions, event.settings.limits)

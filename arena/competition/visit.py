@@ -24,9 +24,9 @@ from arena.store.challenges import Challenges
 from arena.store.database import Database
 from arena.store.events import StoredEvent, find_event
 from arena.store.home import FINAL_SITE
+from arena.store.ladder import LadderEvent, RatingPoint, ladder_event
 from arena.store.registry import Registry
 from arena.store.server_state import ServerState, server_state
-from arena.store.standing import RatingPoint, StandingEvent, standing_event
 from arena.store.uploads import Upload, Uploads
 
 Who = Literal["anyone", "member", "author", "admin"]
@@ -133,8 +133,8 @@ class Visit:
     # The ladder
 
     @cached_property
-    def ladder(self) -> StandingEvent:
-        return standing_event(self.database)
+    def ladder(self) -> LadderEvent:
+        return ladder_event(self.database)
 
     @property
     def settings(self) -> Settings:
@@ -192,7 +192,7 @@ class Visit:
             return False
         if not (self.sees_frozen and self.spec.server.freeze):
             return True
-        played = standing_event(self.database, source).last_match_before(
+        played = ladder_event(self.database, source).last_match_before(
             self.spec.server.freeze.timestamp()
         )
         return match <= played or set(challenge.seating[1:]) <= set(self.settings.house)
@@ -250,7 +250,7 @@ class Visit:
 
     def _event(self, source: Source) -> StoredEvent:
         if source != "final":
-            return standing_event(self.database, source)
+            return ladder_event(self.database, source)
         if not self.state.final:
             raise NotFound("There is no final yet.")
         return find_event(self.database, self.state.final)

@@ -31,7 +31,7 @@ from arena.sandbox.python import python_command
 from arena.store.database import Database
 from arena.store.frozen import FrozenCopies
 from arena.store.home import BOTS
-from arena.store.standing import standing_event
+from arena.store.ladder import ladder_event
 
 _IDLE = 60  # seconds without a match, after which a referee ends
 
@@ -114,7 +114,7 @@ def work(write_site: Callable[[Path], WriteSite]) -> NoReturn:
             sys.stdout.buffer.write(pickle.dumps(changes))
             sys.stdout.buffer.flush()
 
-    ladder = standing_event(Database(home, write=True, notice=notice))
+    ladder = ladder_event(Database(home, write=True, notice=notice))
     runner = Runner(pool, FrozenCopies(home / BOTS, durable=True), True, [home, *spec.private])
     runner = runner.providing(ladder.settings.environment, notice)
     cluster = Cluster(address, jobs, notice) if address else None

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from arena.course.gradebook import Result, class_results
+from arena.course.gradebook import AuthorResult, class_results
 from arena.records import Log, Record
 from arena.results.aliases import make_aliases
 from arena.results.profiles import Profile, Profiles, Versus
@@ -34,7 +34,7 @@ class Feedback:
     event: str
     is_finished: bool
     field: int  # how many bots were ranked
-    result: Result
+    result: AuthorResult
     profile: Profile | None
     baselines: dict[str, str]  # these two by the names shown
     opponents: list[tuple[str, Versus]]

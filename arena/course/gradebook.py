@@ -19,20 +19,20 @@ from arena.results.standings.of_event import event_standings
 from arena.results.standings.rows import Row, Standings
 from arena.store.authors import Author, Authors, HandIn
 from arena.store.events import StoredEvent
-from arena.store.registry import Registry, Submission
+from arena.store.registry import BotVersion, Registry
 from arena.wording import last_line, some
 
 _MOST_BASELINES = 12
 
 
 @dataclass(frozen=True)
-class Result:
+class AuthorResult:
     """One author's."""
 
     author: Author
     status: str
     entrant: Entrant | None  # if it was in the event
-    submission: Submission | None  # the version that played; or else the latest
+    submission: BotVersion | None  # the version that played; or else the latest
     row: Row | None
     baselines: dict[str, str]  # "better", "worse" or "too close"
     hand_ins: list[HandIn]
@@ -42,7 +42,7 @@ class Result:
 class ClassResults(NamedTuple):
     standings: Standings
     baselines: list[Entrant]
-    results: dict[int, Result]  # by author
+    results: dict[int, AuthorResult]  # by author
 
 
 class Grade(Struct, frozen=True, kw_only=True):
@@ -95,7 +95,7 @@ def _cell(value: object) -> object:
     return round(value) if isinstance(value, float) else value
 
 
-def submitted_as(entrant: Entrant, versions: Sequence[Submission]) -> Submission | None:
+def submitted_as(entrant: Entrant, versions: Sequence[BotVersion]) -> BotVersion | None:
     """Which submission an entrant is, even under another name, if that can be told."""
     same = [
         one
@@ -113,7 +113,7 @@ def class_results(
     if not (owners := authors.owners()):
         raise NotFound("The arena knows no authors. Load a roster, or import a class.")
     by_hash, latest, hand_ins = (
-        defaultdict[str, list[Submission]](list),
+        defaultdict[str, list[BotVersion]](list),
         registry.latest(),
         authors.hand_ins(),
     )
@@ -121,7 +121,7 @@ def class_results(
         by_hash[version.program.hash].append(version)
     standings, out = event_standings(event, also=also), event.disqualified()
     rows = {row.bot: row for row in standings.rows}
-    played, baselines = dict[int, tuple[Entrant, Submission]](), list[Entrant]()
+    played, baselines = dict[int, tuple[Entrant, BotVersion]](), list[Entrant]()
     for entrant in sorted(with_versions(event), key=lambda one: one.version or 0):
         if (
             submission := submitted_as(entrant, by_hash[entrant.program.hash])
@@ -132,7 +132,7 @@ def class_results(
     baselines = baselines[:_MOST_BASELINES]
     against = {one.name: _verdicts(event, one.name) for one in baselines}
 
-    def result(author: Author) -> Result:
+    def result(author: Author) -> AuthorResult:
         entrant, submission = played.get(author.number, (None, latest.get(author.bot)))
         own = hand_ins[author.number]
         earlier = [one for one in own if one.at <= event.created or event.settings.standing]
@@ -149,7 +149,7 @@ def class_results(
             status = "unclear"
         row = rows.get(entrant.name) if entrant else None
         verdicts = {name: found[row.bot] for name, found in against.items() if row}
-        return Result(author, status, entrant, submission, row, verdicts, own, last)
+        return AuthorResult(author, status, entrant, submission, row, verdicts, own, last)
 
     return ClassResults(standings, baselines, {one.number: result(one) for one in authors.all()})
 
@@ -167,7 +167,7 @@ def _verdicts(event: StoredEvent, baseline: str) -> defaultdict[str, str]:
 
 def gradebook(event: StoredEvent) -> Gradebook:
     standings, baselines, results = class_results(event)
-    teams = defaultdict[int, list[Result]](list)
+    teams = defaultdict[int, list[AuthorResult]](list)
     for result in results.values():
         for member in result.author.members:
             teams[member].append(result)
@@ -193,11 +193,11 @@ def gradebook(event: StoredEvent) -> Gradebook:
     return Gradebook(grades, [one.name for one in baselines], notes)
 
 
-def _relevance(result: Result) -> tuple[bool, str]:
+def _relevance(result: AuthorResult) -> tuple[bool, str]:
     return bool(result.entrant), result.last.at if result.last else ""
 
 
-def _grade(person: Author, result: Result, copies: dict[str, list[str]]) -> Grade:
+def _grade(person: Author, result: AuthorResult, copies: dict[str, list[str]]) -> Grade:
     row, submission, last = result.row, result.submission, result.last
     figures = ("rank", "stage", "elo", "elo_low", "elo_high", "matches", "faults")
     return Grade(

@@ -7,23 +7,23 @@ from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
 
-from arena.bots.bundle import Bundle, as_bundle, default_name
-from arena.bots.intake import Entry, take_in
+from arena.bots.entry import Entry, as_entry, default_name
+from arena.bots.intake import Receipt, take_in
 from arena.bots.layout import Layout
 from arena.course.copies import find_copies
 from arena.course.download import open_download
 from arena.course.identity import Unclear, how_to_settle, identify
 from arena.course.members import Members, changing
-from arena.course.sites import Download, Upload, recognise
-from arena.course.uploads import read_upload, without_prose
+from arena.course.reading_uploads import read_upload, without_prose
+from arena.course.sites import Download, SiteUpload, recognise
 from arena.errors import BadInput, Invalid, printable
 from arena.pools.runner import Runner
 from arena.records import Conditions, Notice
 from arena.store.authors import Author, Authors, HandIn
-from arena.store.registry import Registry, Submission
+from arena.store.registry import BotVersion, Registry
 from arena.wording import plural, some
 
-Follow = Callable[[Iterable[Entry], int], Iterable[Entry]]  # shows progress through so many
+Follow = Callable[[Iterable[Receipt], int], Iterable[Receipt]]  # shows progress through so many
 _SITE_NAMES = {
     "github": "GitHub Classroom",
     "plain": "a folder, an archive or a script for each author",
@@ -35,8 +35,8 @@ class Imported:
     """One author's entry. `author` is None where the sender could not be told."""
 
     author: Author | None
-    upload: Upload
-    entry: Entry
+    upload: SiteUpload
+    receipt: Receipt
     same_as: Sequence[str] = ()
 
 
@@ -62,17 +62,17 @@ def import_class(
         registry = open_registry()  # only now, so that a wrong path makes no home
         with changing(registry.database) as members:
             found = _assign(download, members, path, registry)
-        by_entry, authors = {id(one.entry): one for one in found}, Authors(registry.database)
-        entries = take_in((one.entry for one in found), conditions, runner, registry, notice)
-        for entry in follow(entries, len(found)):
-            one = by_entry[id(entry)]
+        by_receipt, authors = {id(one.receipt): one for one in found}, Authors(registry.database)
+        receipts = take_in((one.receipt for one in found), conditions, runner, registry, notice)
+        for receipt in follow(receipts, len(found)):
+            one = by_receipt[id(receipt)]
             name = "" if one.author else next((s.name for s in one.upload.senders), "")
             hand_in = HandIn(
                 printable(name),
                 printable(one.upload.prefix),
                 one.upload.late,
-                entry.version,
-                entry.reason,
+                receipt.version,
+                receipt.reason,
             )
             authors.add_hand_in(one.author.number if one.author else None, hand_in)
     playing = {
@@ -80,7 +80,7 @@ def import_class(
     }
     copies = find_copies(playing, registry.copies)
     return download.site, [
-        replace(one, same_as=copies.get(one.entry.name, ()) if one.entry.stored else ())
+        replace(one, same_as=copies.get(one.receipt.name, ()) if one.receipt.stored else ())
         for one in found
     ]
 
@@ -93,15 +93,15 @@ def _assign(download: Download, members: Members, path: Path, registry: Registry
         sender: who if isinstance(who, Unclear) else members.person_for(sender, who)
         for sender, who in known.items()
     }
-    attempts, found = defaultdict[int, list[Upload]](list), list[Imported]()
+    attempts, found = defaultdict[int, list[SiteUpload]](list), list[Imported]()
     for upload in download.uploads:
         who = [people[sender] for sender in upload.senders] or [
             Unclear("the download does not say who sent it. Download it again.")
         ]
         if doubts := [one.reason for one in who if isinstance(one, Unclear)]:
-            entry = Entry(upload.prefix, path, partial(read_upload, upload, download.site))
-            entry.problem = Invalid(f"The arena {doubts[0]}" if upload.senders else doubts[0])
-            found.append(Imported(None, upload, entry))
+            receipt = Receipt(upload.prefix, path, partial(read_upload, upload, download.site))
+            receipt.problem = Invalid(f"The arena {doubts[0]}" if upload.senders else doubts[0])
+            found.append(Imported(None, upload, receipt))
         else:
             author = members.author_for([one for one in who if isinstance(one, Author)])
             attempts[author.number].append(upload)
@@ -109,20 +109,20 @@ def _assign(download: Download, members: Members, path: Path, registry: Registry
         author, last = members.by_number[number], max(uploads, key=lambda one: one.order)
         level = [upload for upload in uploads if upload.order == last.order]
         read = partial(_read, level, download.site, latest.get(author.bot), registry)
-        entry = Entry(last.prefix, path, read, author.bot, author.name, bring_back=False)
+        receipt = Receipt(last.prefix, path, read, author.bot, author.name, bring_back=False)
         if len(level) < len(uploads):
-            entry.remarks.append(f"It is the latest of {len(uploads)} attempts.")
+            receipt.remarks.append(f"It is the latest of {len(uploads)} attempts.")
         for sender in last.senders:
             if has_roster and isinstance(person := people[sender], Author) and not person.listed:
-                entry.remarks.append(
+                receipt.remarks.append(
                     f"{sender} is not on the roster. If they should be, {how_to_settle(sender)}."
                 )
-        entry.remarks += _other_bots(author, members, latest)
-        found.append(Imported(author, last, entry))
-    return sorted(found, key=lambda one: (one.entry.name or one.entry.word).casefold())
+        receipt.remarks += _other_bots(author, members, latest)
+        found.append(Imported(author, last, receipt))
+    return sorted(found, key=lambda one: (one.receipt.name or one.receipt.word).casefold())
 
 
-def _other_bots(author: Author, members: Members, latest: dict[str, Submission]) -> list[str]:
+def _other_bots(author: Author, members: Members, latest: dict[str, BotVersion]) -> list[str]:
     """Someone who changed teams may have left a bot behind."""
     people = {author.number, *author.members}
     others = (
@@ -138,10 +138,10 @@ def _other_bots(author: Author, members: Members, latest: dict[str, Submission])
 
 
 def _read(
-    uploads: Sequence[Upload], site: str, before: Submission | None, registry: Registry
-) -> Bundle:
-    bundle = read_upload(uploads[0], site)
-    code = without_prose(bundle.files)
+    uploads: Sequence[SiteUpload], site: str, before: BotVersion | None, registry: Registry
+) -> Entry:
+    entry = read_upload(uploads[0], site)
+    code = without_prose(entry.files)
     if any(without_prose(read_upload(other, site).files) != code for other in uploads[1:]):
         raise Invalid(
             f"{some([one.prefix for one in uploads])} differ, and the download does not say which "
@@ -149,12 +149,10 @@ def _read(
         )
     if (
         before
-        and before.program.hash != bundle.program.hash
+        and before.program.hash != entry.program.hash
         and registry.copies.holds(before.program.hash)
     ):
         stored = registry.copies.read(before.program.hash)
         if without_prose(stored) == code:
-            return replace(
-                as_bundle(Layout(stored, bundle.plays), "", True), remarks=bundle.remarks
-            )
-    return bundle
+            return replace(as_entry(Layout(stored, entry.plays), "", True), remarks=entry.remarks)
+    return entry

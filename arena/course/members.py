@@ -8,6 +8,7 @@ from typing import Any
 from msgspec.structs import replace
 
 from arena.bots.samples import SAMPLE, sample_names
+from arena.naming import first_free_name
 from arena.parsing.names import MAX_NAME, as_name, person_key, split_version
 from arena.store.authors import Author, Authors, Sender
 from arena.store.database import Database
@@ -41,8 +42,8 @@ class Members:
         """For a bot. A namesake's gets a number, since an id is not for publishing."""
         plain = as_name(wanted.replace(SAMPLE, "sample ")) or "student"
         plain = plain.replace("@", " ").strip() if split_version(plain)[1] else plain
-        numbered = (f"{plain[: MAX_NAME - 8]} ({n})" if n > 1 else plain for n in count(1))
-        name = next(name for name in numbered if person_key(name) not in self._taken)
+        shortened = f"{{name:.{MAX_NAME - 8}}} ({{number}})"  # to leave room for the number
+        name = first_free_name(plain, lambda name: person_key(name) in self._taken, shortened)
         self._taken.add(person_key(name))
         return name
 

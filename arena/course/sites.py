@@ -16,7 +16,7 @@ from arena.store.authors import Sender
 
 
 @dataclass(frozen=True)
-class Upload:
+class SiteUpload:
     senders: tuple[Sender, ...]  # several for a team; none if the site does not say
     prefix: str  # with which the site names its files
     late: bool = False
@@ -26,13 +26,13 @@ class Upload:
 
 class Download(NamedTuple):
     site: str
-    uploads: list[Upload]
+    uploads: list[SiteUpload]
     strays: list[str]  # names at its top that belong to nobody
 
 
 class _Found(NamedTuple):
     member: Member
-    upload: Upload
+    upload: SiteUpload
     name: str  # the file's own; empty for a receipt
 
 
@@ -49,7 +49,7 @@ def _moodle(members: Sequence[Member], folder: str) -> Iterator[_Found]:
     for member in members:
         if found := _MOODLE.fullmatch(member.name):
             name, ticket, kind, own = found.groups()
-            upload = Upload(
+            upload = SiteUpload(
                 (Sender("moodle", name, (), ticket),), f"{name}_{ticket}_assignsubmission_file"
             )
             yield _Found(member, upload, own * (kind == "file"))
@@ -70,7 +70,7 @@ def _blackboard(members: Sequence[Member], folder: str) -> Iterator[_Found]:
             senders[found[1]] = Sender("blackboard", who[1], (who[2],))
     for member, found in matches:
         order = tuple(int(number) for number in re.findall(r"\d{1,19}", found[2]))
-        upload = Upload((senders[found[1]],), f"{found[1]}_attempt_{found[2]}", order=order)
+        upload = SiteUpload((senders[found[1]],), f"{found[1]}_attempt_{found[2]}", order=order)
         yield _Found(member, upload, found[3] or "")
 
 
@@ -112,7 +112,7 @@ def _canvas(members: Sequence[Member], folder: str) -> Iterator[_Found]:
             )
     for (sender, is_late), files in found.items():
         files.sort(key=lambda one: one[0])
-        upload = Upload((sender,), files[-1][1], is_late, (files[-1][0],))
+        upload = SiteUpload((sender,), files[-1][1], is_late, (files[-1][0],))
         latest = {own: member for _, _, member, own in files}
         yield from (
             _Found(member, upload, own * (latest[own] is member)) for _, _, member, own in files
@@ -126,7 +126,7 @@ def _gradescope(members: Sequence[Member], folder: str) -> Iterator[_Found]:
         if found := re.fullmatch(
             r"(submission_(\d{1,19}))(?:/(.+)|(\.\w+))", member.name, re.DOTALL
         ):
-            upload = Upload(people.get(found[1], ()), found[1], order=(int(found[2]),))
+            upload = SiteUpload(people.get(found[1], ()), found[1], order=(int(found[2]),))
             yield _Found(member, upload, found[3] or member.name)
 
 
@@ -138,7 +138,9 @@ def _github(members: Sequence[Member], folder: str) -> Iterator[_Found]:
     for member in members:
         top, _, own = member.name.partition("/")
         if own and top.startswith(f"{slug}-"):
-            yield _Found(member, Upload((Sender("github", "", (top[len(slug) + 1 :],)),), top), own)
+            yield _Found(
+                member, SiteUpload((Sender("github", "", (top[len(slug) + 1 :],)),), top), own
+            )
 
 
 def _plain(members: Sequence[Member], folder: str) -> Iterator[_Found]:
@@ -146,7 +148,7 @@ def _plain(members: Sequence[Member], folder: str) -> Iterator[_Found]:
         top, _, own = member.name.partition("/")
         name = top if own else re.sub(r"(?i)\.(py|ipynb)$", "", SUFFIX.sub("", top))
         if name not in ("", "..") and (own or name != top):
-            yield _Found(member, Upload((Sender("plain", name, (name,)),), name), own or top)
+            yield _Found(member, SiteUpload((Sender("plain", name, (name,)),), name), own or top)
 
 
 SITES: dict[str, Callable[[Sequence[Member], str], Iterator[_Found]]] = {
@@ -166,7 +168,7 @@ def recognise(members: Sequence[Member], name: str, site: str | None) -> Downloa
     site = site or seen or "plain"
     if site == "plain" and any(member.name in ("bot.py", *MANIFESTS) for member in members):
         raise Invalid("it is one bot, and not a class. Submit it instead.")
-    uploads, used = dict[Upload, Upload](), {METADATA}
+    uploads, used = dict[SiteUpload, SiteUpload](), {METADATA}
     for member, upload, own in SITES[site](members, name):
         used.add(member.name)
         files = uploads.setdefault(upload, upload).files

@@ -2,7 +2,7 @@
 
 import json
 
-from arena.doctor.sandbox_check import Probe, Result, probes
+from arena.doctor.sandbox_check import Probe, ProbeResult, probes
 from arena.doctor.targets import Targets
 from arena.records import Protection
 from arena.sandbox.building import BuildLimits, run_build
@@ -17,7 +17,7 @@ def build_probes() -> list[Probe]:
     return [*shared, *probes("build_probes")]
 
 
-def attempt_in_build(source: bytes, targets: Targets, protection: Protection) -> Result:
+def attempt_in_build(source: bytes, targets: Targets, protection: Protection) -> ProbeResult:
     files = {"probe.py": source, "targets.json": json.dumps(targets).encode()}
     with run_build(files, ("python", "-c", _RUN), protection, (), _LIMITS) as build:
-        return Result("PROBE DONE" in build.output, f"{build.problem}\n{build.output}".strip())
+        return ProbeResult("PROBE DONE" in build.output, f"{build.problem}\n{build.output}".strip())

@@ -34,7 +34,7 @@ class Probe(NamedTuple):
     source: bytes
 
 
-class Result(NamedTuple):
+class ProbeResult(NamedTuple):
     done: bool
     account: str  # what the bot's author would be told
 
@@ -53,7 +53,7 @@ class SandboxCheck:
         self._copies, self.targets = copies, targets
         self._launcher = launcher
 
-    def attempt(self, source: bytes, protection: Protection, as_command: bool) -> Result:
+    def attempt(self, source: bytes, protection: Protection, as_command: bool) -> ProbeResult:
         files = {
             "bot.py": getsource(probe_bot).encode(),
             "probe.py": source,
@@ -77,7 +77,7 @@ class SandboxCheck:
         fault = next(fault for fault in outcome.record.faults if fault.seat == 0)
         if fault.kind == "startup":
             raise MachineTrouble(f"A bot cannot start on this machine: {fault.detail}\n{output}")
-        return Result("PROBE DONE" in output, fault.detail)
+        return ProbeResult("PROBE DONE" in output, fault.detail)
 
 
 @contextmanager

@@ -7,7 +7,7 @@ from statistics import fmean
 
 from msgspec.structs import replace
 
-from arena.bots.scratch_home import ScratchHome
+from arena.bots.lineup import Lineup
 from arena.events.plans import plans_for
 from arena.events.trials import Trial
 from arena.records import Conditions, Plan, Record, Table
@@ -21,27 +21,27 @@ def over_stdio(conditions: Conditions) -> Conditions:
 
 
 def compare_bots(
-    home: ScratchHome, seed: str, tolerance: float, max_matches: int, trial: Trial, explains: bool
+    lineup: Lineup, seed: str, tolerance: float, max_matches: int, trial: Trial, explains: bool
 ) -> Generator[Evidence, None, None]:
     """Yields the evidence after each table: one sequence of deals, played in both orders.
 
     The bots of `home` are the new one, the old one, and those that fill the table.
     """
-    entrants = {entrant.name: entrant for entrant in home.entrants}
+    entrants = {entrant.name: entrant for entrant in lineup.entrants}
     (new, old, *rest), size = entrants, len(entrants)
-    home.require_starting(size)
+    lineup.require_starting(size)
 
     def plans() -> Iterator[Plan]:
         for number in range(1, max_matches // (2 * size) + 1):
             for order, seating in enumerate([(new, old, *rest), (old, new, *rest)]):
                 table = Table(number, 1, (2 * number - 2 + order) * size + 1, seating)
-                yield from plans_for(table, seed, home.settings(size), entrants)
+                yield from plans_for(table, seed, lineup.settings(size), entrants)
 
     evidence = Evidence(
         new, old, tolerance, seed, list(entrants), Reasons(new, old) if explains else None
     )
     # Tables count in their own order. The order of finishing favours short, one-sided matches.
-    with closing(home.runner.play_in_order(plans())) as outcomes:
+    with closing(lineup.runner.play_in_order(plans())) as outcomes:
         while evidence.estimate.verdict == "undecided":
             played = list(islice(outcomes, 2 * size))
             if not (records := [outcome.record for outcome in played]):

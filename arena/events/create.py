@@ -8,9 +8,9 @@ from msgspec.structs import replace
 
 from arena.bots.resolve import Resolver, make_ready
 from arena.errors import BadInput
+from arena.events.defaults import with_defaults
 from arena.events.field import Listed, resolve_field
 from arena.events.schedule import outline
-from arena.events.settle import settle
 from arena.events.spec import EventSpec
 from arena.parsing.names import check_name, name_key
 from arena.pools.runner import Runner
@@ -19,7 +19,7 @@ from arena.records import Entrant, Log, Notice, Settings
 from arena.results.outline import StageOutline
 from arena.store.database import Database
 from arena.store.events import StoredEvent, add_event
-from arena.store.packages import settled
+from arena.store.packages import with_pinned_versions
 from arena.store.registry import Registry
 from arena.wording import last_line
 
@@ -54,9 +54,9 @@ def prepare_event(spec: EventSpec, runner: Runner, registry: Registry, notice: N
     resolver = Resolver(runner.copies, runner.private, registry)
     field = resolve_field(spec, resolver, registry, notice)
     bots = [one.bot for one in field]
-    settings = settle(_naming_challengers(spec, field), [bot.entrant.name for bot in bots])
+    settings = with_defaults(_naming_challengers(spec, field), [bot.entrant.name for bot in bots])
     try:
-        settings = replace(settings, environment=settled(spec.environment, notice))
+        settings = replace(settings, environment=with_pinned_versions(spec.environment, notice))
     except BadInput as error:
         raise spec.located(error, spec.lines.get("packages")) from None
     runner = runner.providing(settings.environment, notice)

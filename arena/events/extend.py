@@ -1,13 +1,12 @@
 """Play on after an event has finished, as a further stage."""
 
-from itertools import count
-
 from msgspec.structs import replace
 
 from arena.errors import Conflict, Invalid, Remedy
+from arena.events.defaults import MAX_MATCHES
 from arena.events.formats import PLAYING_ON
 from arena.events.schedule import Scheduler, stage_format
-from arena.events.settle import MAX_MATCHES
+from arena.naming import first_free_name
 from arena.records import Stage
 from arena.results.standings.ranking import in_order, official_order
 from arena.store.events import StoredEvent
@@ -33,9 +32,9 @@ def extend_event(event: StoredEvent, rounds: int, top: int | None) -> None:
     for entrant in event.entrants():
         if entrant.name in left[:keep] and entrant.program.is_erased:
             raise Invalid(f"The code of {entrant.name} was erased. Disqualify it, to play on.")
-    names = (f"extension {n}" if n > 1 else "extension" for n in count(1))
+    taken = {stage.name for stage in stages}
     stage = Stage(
-        name=next(name for name in names if all(name != one.name for one in stages)),
+        name=first_free_name("extension", lambda name: name in taken, "{name} {number}"),
         format=PLAYING_ON.name,
         table_size=min(keep, stages[-1].table_size),
         rounds=rounds,

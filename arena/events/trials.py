@@ -5,7 +5,7 @@ from contextlib import ExitStack, contextmanager, suppress
 
 from msgspec.structs import replace
 
-from arena.bots.scratch_home import ScratchHome
+from arena.bots.lineup import Lineup
 from arena.errors import ArenaError, Conflict
 from arena.records import Notice, Outcome, Table
 from arena.store.database import Database
@@ -43,7 +43,7 @@ class Trial:
 
 @contextmanager
 def kept_trial(
-    command: str, home: ScratchHome, database: Callable[[], Database], notice: Notice
+    command: str, lineup: Lineup, database: Callable[[], Database], notice: Notice
 ) -> Iterator[Trial]:
     """It takes the place of that command's last, unless another process is still playing that."""
     event = None
@@ -53,8 +53,8 @@ def kept_trial(
                 for old in (one for one in list_events(store) if one.settings.trial == command):
                     with suppress(Conflict), old.locked():
                         delete_rows(old)
-                settings = replace(home.settings(len(home.bots)), trial=command)
-                new = add_event(store, command, "", settings, dict.fromkeys(home.entrants, ()), 0)
+                settings = replace(lineup.settings(len(lineup.bots)), trial=command)
+                new = add_event(store, command, "", settings, dict.fromkeys(lineup.entrants, ()), 0)
                 locks.enter_context(new.locked())
             event = new
         except (ArenaError, OSError) as error:

@@ -57,7 +57,7 @@ class LocalPool:
                 try:
                     referee.play(job)
                 except Exception as error:
-                    job.settle(error)
+                    job.finish(error)
             else:
                 referee.stop()
         referee.stop()
@@ -72,7 +72,7 @@ class _Referee:
         for _ in range(ATTEMPTS):
             answer = self._ask(job)
             if isinstance(answer, Outcome):
-                return job.settle(answer)
+                return job.finish(answer)
             self.stop()
             if job.future.done():
                 return None

@@ -35,7 +35,7 @@ class Job(NamedTuple):
     plan: Plan
     future: Future[Outcome]
 
-    def settle(self, result: Outcome | BaseException) -> None:
+    def finish(self, result: Outcome | BaseException) -> None:
         with suppress(InvalidStateError):  # it was cancelled meanwhile
             if isinstance(result, Outcome):
                 self.future.set_result(result)
@@ -90,7 +90,7 @@ class JobQueue:
 
     def _end(self, job: Job) -> None:
         if self._error:
-            job.settle(self._error)
+            job.finish(self._error)
         else:
             job.future.cancel()
 

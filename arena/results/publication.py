@@ -17,7 +17,7 @@ from arena.results.stage_reports import StageReport, stage_reports
 from arena.results.standings.of_event import event_standings
 from arena.results.standings.ranking import Ranking
 from arena.results.standings.rows import Standings
-from arena.scheduling.points import Scoreboard
+from arena.scheduling.points import SwissPoints
 from arena.store.events import StoredEvent
 
 MOST_REPLAYS = 200
@@ -137,7 +137,7 @@ class _Rounds:
     """The tables and the points of one round in `every`, and of the last."""
 
     def __init__(self, every: int) -> None:
-        self._board, self._every = Scoreboard(), every
+        self._board, self._every = SwissPoints(), every
         self._rounds, self._open = dict[int, Round](), list[Summary]()
 
     def add(self, summary: Summary) -> None:
@@ -152,7 +152,7 @@ class _Rounds:
         tables = []
         for number, group in groupby(self._open, lambda summary: summary.table):
             matches = list(group)
-            points = Scoreboard(one.finish() for one in matches).points()
+            points = SwissPoints(one.finish() for one in matches).points()
             tables.append(RoundTable(number, [one.match for one in matches], points))
         if tables:
             self._rounds[self._open[0].round] = Round(tables, self._board.points())

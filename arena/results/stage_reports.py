@@ -8,7 +8,7 @@ from arena.results.standings.ranking import Ranking
 from arena.results.standings.rows import Standings
 
 
-class Seat(NamedTuple):
+class BracketSeat(NamedTuple):
     bot: str
     seed: int
     share: float | None  # of its rivals that it beat there; None before it has any result
@@ -19,7 +19,7 @@ class StageReport(NamedTuple):
     outline: StageOutline
     field: list[str]  # in the official order; empty until it begins
     went_on: set[str]
-    bracket: list[list[list[Seat]]]  # by round, and then by table
+    bracket: list[list[list[BracketSeat]]]  # by round, and then by table
 
 
 def stage_reports(
@@ -42,10 +42,10 @@ def stage_reports(
 
 def _table(
     ranking: Ranking, number: int, seeded: Sequence[str], bots: frozenset[str], through: set[str]
-) -> list[Seat]:
+) -> list[BracketSeat]:
     seats = []
     for bot in ranking.results.order(number, [bot for bot in seeded if bot in bots]):
         result = ranking.results.of(number, bot)
         share = float(result.share) if result.matches else None
-        seats.append(Seat(bot, seeded.index(bot) + 1, share, bot in through))
+        seats.append(BracketSeat(bot, seeded.index(bot) + 1, share, bot in through))
     return seats

@@ -11,7 +11,7 @@ from arena.store.events import StoredEvent, list_events
 from arena.store.registry import Registry
 
 
-class Version(Struct, frozen=True):
+class ListedVersion(Struct, frozen=True):
     """Its fields are the keys of its JSON."""
 
     name: str
@@ -24,7 +24,7 @@ class Version(Struct, frozen=True):
     event: str | None
 
 
-def list_versions(database: Database) -> list[Version]:
+def list_versions(database: Database) -> list[ListedVersion]:
     entries: dict[tuple[str, str], list[tuple[StoredEvent, str]]] = {}
     for event in reversed(list_events(database)):
         for entrant in (
@@ -44,5 +44,5 @@ def list_versions(database: Database) -> list[Version]:
         played = entries.get((one.name, one.program.hash), [])
         rated = ((ratings(e)[name], e.name) for e, name in played if name in ratings(e))
         facts = (one.name, one.version, one.author, one.submitted, one.program.hash, one.withdrawn)
-        listed.append(Version(*facts, *next(rated, (None, None))))
+        listed.append(ListedVersion(*facts, *next(rated, (None, None))))
     return listed

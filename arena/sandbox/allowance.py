@@ -4,7 +4,7 @@ import errno
 import os
 
 from arena.sandbox import meter
-from arena.sandbox.gate import Call
+from arena.sandbox.gate import HeldCall
 from arena.sandbox.memory import fit_data_limit
 from arena.sandbox.scratch import Scratch
 
@@ -14,7 +14,7 @@ class Allowance:
         self._pid, self._data_mb, self._scratch = pid, data_mb, Scratch(scratch, pid)
         self._bound = False
 
-    def decide(self, call: Call) -> int:
+    def decide(self, call: HeldCall) -> int:
         tasks = f"/proc/{self._pid}/task"
         if call.name == "clone":
             threads = os.stat(tasks).st_nlink - 2

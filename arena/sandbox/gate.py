@@ -18,7 +18,7 @@ _CONTINUE = 1
 _NAMES = {number: name for name, number in NUMBERS.items()}
 
 
-class Call(NamedTuple):
+class HeldCall(NamedTuple):
     thread: int
     name: str
     first: int  # the low half of its first argument
@@ -30,14 +30,14 @@ def install_gate(program: bytes) -> int:
     return install_filter(program, _NEW_LISTENER)
 
 
-def answer_call(listener: int, decide: Callable[[Call], int | BinaryIO]) -> None:
+def answer_call(listener: int, decide: Callable[[HeldCall], int | BinaryIO]) -> None:
     """`decide` gives 0 to allow one waiting call, an error number, or a file as its result."""
     with suppress(OSError):  # the caller was paused or killed meanwhile
         notice = bytearray(80)
         fcntl.ioctl(listener, _RECEIVE, notice)
         ticket, thread, _, number, *arguments = struct.unpack_from("QIIi12xi4xQ", notice)
         try:
-            decision = decide(Call(thread, _NAMES[number], *arguments))
+            decision = decide(HeldCall(thread, _NAMES[number], *arguments))
             if isinstance(decision, int):
                 verdict = (0, -decision, 0 if decision else _CONTINUE)
             else:

@@ -22,7 +22,7 @@ from arena.sandbox.temp_folders import held_folder, remove_tree
 
 if TYPE_CHECKING:
     from arena.sandbox.allowance import Allowance
-    from arena.sandbox.gate import Call
+    from arena.sandbox.gate import HeldCall
 
 _decode = msgspec.json.Decoder(Order).decode
 
@@ -51,7 +51,7 @@ class _Keeper:
             for pid in list(self._folders):
                 self._reap(pid, kill=True)
 
-    def _decide(self, call: "Call") -> int:
+    def _decide(self, call: "HeldCall") -> int:
         return self._allowances[os.getpgid(call.thread)].decide(call)  # it cannot leave its group
 
     def _obey(self) -> bool:

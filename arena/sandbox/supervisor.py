@@ -117,9 +117,9 @@ class _Watch:
         return found
 
     def _answer(self, gate: int) -> None:
-        from arena.sandbox.gate import Call, answer_call
+        from arena.sandbox.gate import HeldCall, answer_call
 
-        def decide(call: Call) -> int | BinaryIO:
+        def decide(call: HeldCall) -> int | BinaryIO:
             if call.name == "openat":
                 return self._own_facts(call.thread, call.second) or 0
             count = sum(map(len, self._tasks().values()))

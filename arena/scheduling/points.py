@@ -20,7 +20,7 @@ class Score(NamedTuple):
     opposition: Fraction  # the tie-break: its opponents' mean points, summed over its tables
 
 
-class Scoreboard:
+class SwissPoints:
     """Takes matches one at a time. Those of one table must come together."""
 
     def __init__(self, finishes: Iterable[Finish] = ()) -> None:

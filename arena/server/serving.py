@@ -10,7 +10,7 @@ from contextlib import suppress
 import uvicorn
 from starlette.types import ASGIApp
 
-from arena.api import Arena
+from arena.api import Application
 from arena.competition.invitations import first_link
 from arena.competition.local_play import LocalPlay
 from arena.errors import Invalid
@@ -22,7 +22,7 @@ from arena.server.pages import redirect
 from arena.server.routes import Route
 
 
-def serve(arena: Arena, spec: EventSpec, host: str, port: int, say: Notice) -> None:
+def serve(arena: Application, spec: EventSpec, host: str, port: int, say: Notice) -> None:
     with _listen(host, port) as listener:
         shown = {"0.0.0.0": socket.getfqdn, "::": socket.getfqdn}.get(host, lambda: host)()
         here = f"http://{f'[{shown}]' if ':' in shown else shown}:{listener.getsockname()[1]}"

@@ -3,7 +3,7 @@
 import logging
 from pathlib import Path
 
-from arena.api import Arena
+from arena.api import Application
 from arena.competition.final import WriteSite
 from arena.competition.worker import work
 from arena.site.publish import publish
@@ -16,7 +16,7 @@ def main() -> None:
 
 def _site_writer(home: Path) -> WriteSite:
     def write(event: str, folder: Path) -> None:
-        with Arena(home) as arena:
+        with Application(home) as arena:
             publish(arena.event(event).publication(False, None), folder, None, home)
 
     return write

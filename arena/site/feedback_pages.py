@@ -3,13 +3,13 @@
 import os
 import re
 from collections.abc import Iterable
-from itertools import count
 from pathlib import Path
 from typing import NamedTuple
 
 from arena import __version__
 from arena.course.feedback import Feedback
 from arena.errors import Invalid, Remedy, printable
+from arena.naming import first_free_name
 from arena.site.templating import STATIC, environment
 
 _MARK = '<meta name="generator" content="Swoop Arena feedback">'
@@ -32,8 +32,10 @@ def write_feedback(pages: Iterable[Feedback], folder: Path) -> Written:
     )
     written = set[str]()
     for page in pages:
-        names = (f"{_stem(page)}_feedback{f'-{n}' * (n > 1)}.html" for n in count(1))
-        path = folder / next(name for name in names if name.casefold() not in written)
+        stem = first_free_name(
+            f"{_stem(page)}_feedback", lambda name: f"{name}.html".casefold() in written
+        )
+        path = folder / f"{stem}.html"
         if os.path.lexists(path) and not _is_ours(path):
             raise Invalid(
                 f"{path} is in the way, and is no page of feedback. Move it.", Remedy.OTHER_OUTPUT

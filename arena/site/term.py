@@ -12,7 +12,7 @@ from arena.site.pages import site_files
 from arena.site.templating import STATIC, environment
 
 
-class EventLine(NamedTuple):
+class TermEvent(NamedTuple):
     folder: str  # by the event's id, so that links last from week to week
     name: str
     started: str
@@ -23,7 +23,7 @@ class EventLine(NamedTuple):
 
 class Term:
     def __init__(self) -> None:
-        self.lines = list[EventLine]()
+        self.lines = list[TermEvent]()
         self.ranks = defaultdict[str, dict[str, int]](dict)  # by bot, and then by folder
 
     def files(self, events: Iterable[Publication]) -> Iterator[tuple[str, bytes]]:
@@ -31,7 +31,7 @@ class Term:
         for event in events:
             folder, standings = f"event-{event.id}", event.standings
             facts = event.name, event.started, len(standings.rows), event.played
-            self.lines.append(EventLine(folder, *facts, standings.verdict()))
+            self.lines.append(TermEvent(folder, *facts, standings.verdict()))
             for row in standings.rows:
                 self.ranks[row.bot][folder] = row.rank
             yield from (

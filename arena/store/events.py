@@ -2,13 +2,13 @@
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from itertools import count
 from typing import Any
 
 import msgspec
 
 from arena import __version__
 from arena.errors import Conflict, NotFound, Remedy, suggest
+from arena.naming import first_free_name
 from arena.records import (
     Cut,
     Drawn,
@@ -269,7 +269,7 @@ def add_event(
                     "UPDATE events SET name = ? WHERE id = ?", f"{name} #{old.id}", old.id
                 )
         taken = {row[0] for row in database.rows("SELECT name FROM events")}
-        name = next(n for i in count(1) if (n := f"{name}-{i}" if i > 1 else name) not in taken)
+        name = first_free_name(name, lambda one: one in taken)
         database.insert(
             "events",
             name=name,

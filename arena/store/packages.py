@@ -28,7 +28,7 @@ _UNREACHABLE = re.compile(
 )
 
 
-def settle_versions(requirements: Sequence[str], notice: Notice) -> tuple[str, ...]:
+def pin_versions(requirements: Sequence[str], notice: Notice) -> tuple[str, ...]:
     """All that these need, as `name==version`. The answer is kept, and given again."""
     if not requirements:
         return ()
@@ -126,5 +126,5 @@ def _folder(requirements: Sequence[str]) -> Path:
     return cache_folder("packages") / hashlib.sha256(key.encode()).hexdigest()[:20]
 
 
-def settled(environment: Environment, notice: Notice) -> Environment:
-    return replace(environment, packages=settle_versions(environment.packages, notice))
+def with_pinned_versions(environment: Environment, notice: Notice) -> Environment:
+    return replace(environment, packages=pin_versions(environment.packages, notice))

@@ -10,7 +10,7 @@ from arena.store.frozen import FrozenCopies
 from arena.store.home import BOTS
 
 
-class Submission(msgspec.Struct, frozen=True):
+class BotVersion(msgspec.Struct, frozen=True):
     name: str
     version: int
     program: Program
@@ -27,20 +27,20 @@ class Registry:
         self.database = database
         self.copies = FrozenCopies(database.home / BOTS, durable=True)
 
-    def versions(self) -> list[Submission]:
+    def versions(self) -> list[BotVersion]:
         """By name, and then oldest first."""
         return self._select("ORDER BY name, version")
 
-    def versions_of(self, name: str) -> list[Submission]:
+    def versions_of(self, name: str) -> list[BotVersion]:
         return self._select("WHERE name = ? ORDER BY version", name)
 
-    def latest(self) -> dict[str, Submission]:
+    def latest(self) -> dict[str, BotVersion]:
         """The newest version of each name, withdrawn or not."""
         return {one.name: one for one in self.versions()}
 
     def add(
         self, name: str, program: Program, author: str, source: str, bring_back: bool = True
-    ) -> Submission:
+    ) -> BotVersion:
         """Make this the latest version, unless it already is."""
         newest = "WHERE name = ? ORDER BY version DESC LIMIT 1"
         with self.database.transaction():
@@ -66,7 +66,7 @@ class Registry:
         change = "UPDATE submissions SET withdrawn = ? WHERE name = ?"
         self.database.rows(change, now() if out else None, name)
 
-    def drop(self, submission: Submission) -> None:
+    def drop(self, submission: BotVersion) -> None:
         """Note that the code of this version, and of any with its content, is no longer kept."""
         self._set_dropped(submission.name, submission.program, now())
 
@@ -84,11 +84,11 @@ class Registry:
         )
         self.database.rows(change, when, name, program.hash)
 
-    def _select(self, rest: str, *values: object) -> list[Submission]:
+    def _select(self, rest: str, *values: object) -> list[BotVersion]:
         columns = "name, version, program, author, submitted, withdrawn, source, dropped"
         rows = self.database.rows(f"SELECT {columns} FROM submissions {rest}", *values)
         return [
-            Submission(
+            BotVersion(
                 name,
                 number,
                 self.database.decode(program, Program),
@@ -103,7 +103,7 @@ class Registry:
         ]
 
 
-def first_versions(versions: Iterable[Submission]) -> dict[tuple[str, str], int]:
+def first_versions(versions: Iterable[BotVersion]) -> dict[tuple[str, str], int]:
     """By name and hash. An author's same code is one bot, however often it is handed in."""
     first = dict[tuple[str, str], int]()
     for one in versions:

@@ -6,7 +6,7 @@ from collections.abc import Callable, Sequence
 from rich.console import Console
 from rich.text import Text
 
-from arena.bots.intake import Entry
+from arena.bots.intake import Receipt
 from arena.course.importing import Imported
 from arena.errors import printable
 from arena.terminal.console import grid, wrapped
@@ -15,8 +15,8 @@ from arena.wording import some
 _STYLES = {"accepted": "green", "unchanged": "dim", "refused": "bold red"}
 
 
-def import_row(one: Imported, why: Callable[[Entry], str]) -> dict[str, object]:
-    entry, author = one.entry, one.author
+def import_row(one: Imported, why: Callable[[Receipt], str]) -> dict[str, object]:
+    entry, author = one.receipt, one.author
     return {
         "id": author and author.id,
         "author": _who(one),
@@ -32,13 +32,15 @@ def import_row(one: Imported, why: Callable[[Entry], str]) -> dict[str, object]:
     }
 
 
-def show_import(out: Console, found: Sequence[Imported], why: Callable[[Entry], str]) -> None:
+def show_import(out: Console, found: Sequence[Imported], why: Callable[[Receipt], str]) -> None:
     """What needs a person comes last, so that it is on the screen at the end."""
     out.print(grid(("<Id", "<Bot", "Version", "<Result"), map(_cells, found)))
-    remarks = [f"{_who(one)}: {remark}" for one in found for remark in one.entry.remarks]
-    groups = {tuple(sorted([one.entry.name, *one.same_as])): None for one in found if one.same_as}
+    remarks = [f"{_who(one)}: {remark}" for one in found for remark in one.receipt.remarks]
+    groups = {tuple(sorted([one.receipt.name, *one.same_as])): None for one in found if one.same_as}
     refusals = [
-        f"{_who(one)}{_stays(one.entry)}: {why(one.entry)}" for one in found if not one.entry.stored
+        f"{_who(one)}{_stays(one.receipt)}: {why(one.receipt)}"
+        for one in found
+        if not one.receipt.stored
     ]
     for heading, style, lines in (
         ("Notes", "yellow", remarks),
@@ -55,7 +57,7 @@ def show_import(out: Console, found: Sequence[Imported], why: Callable[[Entry], 
             first, _, rest = printable(line).partition("\n")
             wrapped(out, first, "  ")
             wrapped(out, rest, "    ")
-    counts = Counter(one.entry.status for one in found)
+    counts = Counter(one.receipt.status for one in found)
     late = sum(one.upload.late for one in found)
     out.print(
         "\n"
@@ -69,15 +71,15 @@ def _who(one: Imported) -> str:
     return printable(
         one.author.name
         if one.author
-        else some(list(map(str, one.upload.senders))) or one.entry.word
+        else some(list(map(str, one.upload.senders))) or one.receipt.word
     )
 
 
-def _is_withdrawn(entry: Entry) -> bool:
+def _is_withdrawn(entry: Receipt) -> bool:
     return bool(entry.before and entry.before.withdrawn)
 
 
-def _stays(entry: Entry) -> str:
+def _stays(entry: Receipt) -> str:
     return (
         f" (version {entry.before.version} stays)"
         if entry.before and not entry.before.withdrawn
@@ -86,7 +88,7 @@ def _stays(entry: Entry) -> str:
 
 
 def _cells(one: Imported) -> tuple[str, str, str, Text]:
-    entry = one.entry
+    entry = one.receipt
     result = Text(entry.status, _STYLES[entry.status])
     result.append(", late" * one.upload.late + ", withdrawn" * _is_withdrawn(entry))
     version = str(entry.stored.version) if entry.stored else "-"

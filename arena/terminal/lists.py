@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from rich.console import Console
 
 from arena.results.event_list import EventLine
-from arena.results.versions import Version
+from arena.results.versions import ListedVersion
 from arena.terminal.console import grid
 
 
@@ -24,7 +24,7 @@ def show_events(out: Console, events: Iterable[EventLine]) -> None:
     out.print(grid(("<Event", "<Started (UTC)", "<Format", "Bots", "Matches", "<State"), rows))
 
 
-def show_versions(out: Console, listed: list[Version]) -> None:
+def show_versions(out: Console, listed: list[ListedVersion]) -> None:
     rows = [
         (
             one.name + " (withdrawn)" * one.withdrawn,

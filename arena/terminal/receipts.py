@@ -5,20 +5,20 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from rich.console import Console
 from rich.progress import track
 
-from arena.bots.intake import Entry
+from arena.bots.intake import Receipt
 from arena.errors import printable
 from arena.records import Fault
 from arena.terminal.console import console, indented, wrapped
 from arena.terminal.formats import write_json
 
 
-def follow_entries(err: Console, settled: Iterable[Entry], words: Sequence[str]) -> list[Entry]:
+def follow_entries(err: Console, settled: Iterable[Receipt], words: Sequence[str]) -> list[Receipt]:
     """Show progress, and give the entries in the order of `words`."""
     order = {word: number for number, word in enumerate(dict.fromkeys(words))}
     return sorted(with_progress(err, settled, len(order)), key=lambda entry: order[entry.word])
 
 
-def with_progress(err: Console, settled: Iterable[Entry], total: int) -> Iterator[Entry]:
+def with_progress(err: Console, settled: Iterable[Receipt], total: int) -> Iterator[Receipt]:
     if err.is_terminal:
         yield from track(settled, "Checking", total, console=err, transient=True)
         return
@@ -29,7 +29,10 @@ def with_progress(err: Console, settled: Iterable[Entry], total: int) -> Iterato
 
 
 def print_receipts(
-    entries: Sequence[Entry], form: str, why: Callable[[Entry], str], check: Callable[[Entry], str]
+    entries: Sequence[Receipt],
+    form: str,
+    why: Callable[[Receipt], str],
+    check: Callable[[Receipt], str],
 ) -> None:
     """`why` words a refusal, and `check` gives a command that shows an entry's fault."""
     if form == "json":
@@ -61,7 +64,7 @@ def print_receipts(
             indented(out, printable(f"To see it: {check(entry)}"))
 
 
-def _result(entry: Entry) -> str:
+def _result(entry: Receipt) -> str:
     if not (before := entry.before) or entry.status == "unchanged":
         return entry.status
     if before.withdrawn:
@@ -69,7 +72,7 @@ def _result(entry: Entry) -> str:
     return f"accepted, in place of {before.name}@{before.version}"
 
 
-def _row(entry: Entry, why: Callable[[Entry], str]) -> dict[str, object]:
+def _row(entry: Receipt, why: Callable[[Receipt], str]) -> dict[str, object]:
     stored = entry.stored
     return {
         "entry": printable(entry.word),

@@ -8,11 +8,11 @@ from contextlib import closing
 import pytest
 from harness import ROOT, Shell, bot_source, play_of
 
-from arena.api import Arena
+from arena.api import Application
 from arena.errors import Invalid
+from arena.events.defaults import with_defaults
 from arena.events.event_file import read_event_file
 from arena.events.schedule import outline
-from arena.events.settle import settle
 
 BOTS = """
 bots:
@@ -70,7 +70,7 @@ def copy(played, arena):
     ],
 )
 def test_a_plan_that_cannot_work_is_refused_with_its_line(arena, text, message):
-    with Arena(arena.home) as home, pytest.raises(Invalid, match=message):
+    with Application(arena.home) as home, pytest.raises(Invalid, match=message):
         home.create(read_event_file(arena.write("bad.yaml", text + BOTS)))
 
 
@@ -105,7 +105,7 @@ def test_a_dry_run_lists_each_stage(played):
 
 @slow
 def test_it_is_the_same_event_after_a_stop_at_any_cut(played, arena):
-    with Arena(arena.home, jobs=1) as home:
+    with Application(arena.home, jobs=1) as home:
         home.create(read_event_file(played.folder / "cup.yaml"))
         for stop in (13, 14, 15, 26, 34):
             with closing(home.event().play()) as playing:
@@ -148,7 +148,7 @@ def test_verify_notices_a_cut_that_the_results_do_not_give(copy):
 
 @slow
 def test_verify_checks_a_knockout_by_who_was_disqualified_then(played, arena):
-    with Arena(arena.home, jobs=1) as home:
+    with Application(arena.home, jobs=1) as home:
         home.create(read_event_file(played.folder / "cup.yaml"))
         with closing(home.event().play()) as playing:
             next(progress for progress in playing if progress.played == 20)
@@ -212,7 +212,7 @@ def test_a_final_plays_the_versions_that_qualified(arena):
 def test_a_challenger_is_found_by_its_word_after_submitted(arena):
     arena("submit", "sample:lowest", "sample:random")
     text = "format: gauntlet\nchallenger: sample:greedy\nbots: [submitted, sample:greedy]"
-    with Arena(arena.home) as home:
+    with Application(arena.home) as home:
         assert (
             home.create(read_event_file(arena.write("g.yaml", text))).settings.challenger
             == "greedy"
@@ -221,7 +221,7 @@ def test_a_challenger_is_found_by_its_word_after_submitted(arena):
 
 @pytest.mark.slow
 def test_the_championship_has_at_most_1200_matches_among_60_bots():
-    settings = settle(
+    settings = with_defaults(
         read_event_file(ROOT / "tournaments/championship.yaml"), [*map(str, range(60))]
     )
     assert sum(line.matches for line in outline(settings, 60)) == 1196

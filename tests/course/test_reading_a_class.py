@@ -7,8 +7,8 @@ from harness import ROOT
 from arena.course.copies import find_copies, fingerprint
 from arena.course.download import open_download
 from arena.course.identity import Unclear, identify
+from arena.course.reading_uploads import read_upload
 from arena.course.sites import recognise
-from arena.course.uploads import read_upload
 from arena.errors import BadInput
 from arena.parsing.roster_csv import read_roster
 from arena.store.authors import Author, Sender

@@ -11,7 +11,7 @@ import zlib
 import pytest
 
 from arena.bots import archives, files
-from arena.bots.bundle import read_bundle
+from arena.bots.entry import read_entry
 from arena.errors import BadInput
 
 CLEAN = {"bot.py": b"code", "données/é.txt": b"data"}
@@ -46,41 +46,41 @@ def under(folder, entries):
     ids=["plain", "folder", "two", "dot", "macOS", "Windows", "clutter", "env", "one script"],
 )
 def test_ordinary_zips(tmp_path, entries):
-    assert read_bundle(zipped(tmp_path / "ada.ZIP", entries)).files == CLEAN
+    assert read_entry(zipped(tmp_path / "ada.ZIP", entries)).files == CLEAN
 
 
 def test_utf8_names_that_are_not_marked_as_such(tmp_path):
     path = zipped(tmp_path / "ada.zip", {"bot.py": b"code", "donnXXes/XX.txt": b"data"})
     path.write_bytes(path.read_bytes().replace(b"XX", "é".encode()))
-    assert read_bundle(path).files == CLEAN
+    assert read_entry(path).files == CLEAN
 
 
 def test_a_folder_and_its_zip_have_one_hash(tmp_path):
     for name, data in under("ada/", {**CLEAN, ".arena/arena.db": b""}).items():
         (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
         (tmp_path / name).write_bytes(data)
-    folder = read_bundle(tmp_path / "ada")
+    folder = read_entry(tmp_path / "ada")
     archives.write_zip(folder.files, tmp_path / "ada.zip")
     assert folder.files == CLEAN
-    assert read_bundle(tmp_path / "ada.zip").program == folder.program
+    assert read_entry(tmp_path / "ada.zip").program == folder.program
 
 
 @pytest.mark.parametrize("name", ["../x", "a/../../x", "/etc/x", "C:\\x", "..\\x"])
 def test_paths_that_lead_outside(tmp_path, name):
     with pytest.raises(BadInput, match="leads outside"):
-        read_bundle(zipped(tmp_path / "ada.zip", {**CLEAN, name: b""}))
+        read_entry(zipped(tmp_path / "ada.zip", {**CLEAN, name: b""}))
 
 
 def test_a_link_may_lead_only_inside(tmp_path):
     inside = zipped(tmp_path / "in.zip", {**CLEAN, "link": b"bot.py"}, ["link"])
-    assert read_bundle(inside).files["link"] == b"code"
+    assert read_entry(inside).files["link"] == b"code"
     with pytest.raises(BadInput, match="leads outside"):
-        read_bundle(zipped(tmp_path / "out.zip", {**CLEAN, "link": b"../secret"}, ["link"]))
+        read_entry(zipped(tmp_path / "out.zip", {**CLEAN, "link": b"../secret"}, ["link"]))
     (tmp_path / "ada").mkdir()
     (tmp_path / "ada/bot.py").write_text("code")
     (tmp_path / "ada/link").symlink_to(inside)
     with pytest.raises(BadInput, match="leads outside"):
-        read_bundle(tmp_path / "ada")
+        read_entry(tmp_path / "ada")
 
 
 @pytest.mark.parametrize(
@@ -93,10 +93,10 @@ def test_limits_are_checked_before_anything_is_unpacked(
     path = zipped(tmp_path / "ada.zip", CLEAN)
     monkeypatch.setattr(zipfile.ZipFile, "open", lambda *_: 1 / 0)
     with pytest.raises(ZeroDivisionError):
-        read_bundle(path)
+        read_entry(path)
     monkeypatch.setattr(files, limit, value)
     with pytest.raises(BadInput, match=message):
-        read_bundle(path)
+        read_entry(path)
 
 
 def tarred(path, entries, **fields):
@@ -113,7 +113,7 @@ def tarred(path, entries, **fields):
 @pytest.mark.parametrize("suffix", [".tar.gz", ".tgz", ".tar"])
 def test_a_tar_is_the_same_bot_as_a_zip(tmp_path, suffix):
     entries = under("./ada/", {**CLEAN, "._bot.py": b"x", ".git/HEAD": b""})
-    bundle = read_bundle(tarred(tmp_path / f"ada{suffix}", entries))
+    bundle = read_entry(tarred(tmp_path / f"ada{suffix}", entries))
     assert (bundle.name, bundle.files, bundle.was_packed) == ("ada", CLEAN, True)
 
 
@@ -122,7 +122,7 @@ def test_a_tar_is_the_same_bot_as_a_zip(tmp_path, suffix):
 )
 def test_a_tars_links_are_read_as_their_targets(tmp_path, kind, target):
     path = tarred(tmp_path / "a.tgz", {**CLEAN, "x/odd": b""}, type=kind, linkname=target)
-    assert read_bundle(path).files["x/odd"] == b"code"
+    assert read_entry(path).files["x/odd"] == b"code"
 
 
 @pytest.mark.parametrize(
@@ -136,7 +136,7 @@ def test_a_tars_links_are_read_as_their_targets(tmp_path, kind, target):
 )
 def test_a_tar_has_the_rules_of_a_zip(tmp_path, fields, message):
     with pytest.raises(BadInput, match=message):
-        read_bundle(tarred(tmp_path / "a.tar.gz", {**CLEAN, "odd": b""}, **fields))
+        read_entry(tarred(tmp_path / "a.tar.gz", {**CLEAN, "odd": b""}, **fields))
 
 
 @pytest.mark.parametrize("pack", [zipped, tarred])
@@ -147,7 +147,7 @@ def test_a_torn_archive_is_refused(tmp_path, pack):
     )
     path.write_bytes(path.read_bytes()[:5000])
     with pytest.raises(BadInput, match="cannot be read"):
-        read_bundle(path)
+        read_entry(path)
 
 
 @pytest.mark.parametrize(
@@ -159,22 +159,22 @@ def test_a_torn_archive_is_refused(tmp_path, pack):
 )
 def test_paths_and_folders_have_limits(tmp_path, names, message):
     with pytest.raises(BadInput, match=message):
-        read_bundle(zipped(tmp_path / "a.zip", CLEAN | dict.fromkeys(names, b"")))
+        read_entry(zipped(tmp_path / "a.zip", CLEAN | dict.fromkeys(names, b"")))
 
 
 def test_a_zips_names_are_counted_before_they_are_listed(tmp_path, monkeypatch):
     path = zipped(tmp_path / "a.zip", CLEAN | {f".git/{n}": b"" for n in range(50)})
     monkeypatch.setattr(zipfile.ZipInfo, "_decodeExtra", lambda *_: 1 / 0)
     with pytest.raises(ZeroDivisionError):
-        read_bundle(path)
+        read_entry(path)
     monkeypatch.setattr(files, "MAX_NAMES", 40)
     with pytest.raises(BadInput, match="with those such as"):
-        read_bundle(path)
+        read_entry(path)
 
 
 def test_thousands_of_virtual_environments_are_left_out(tmp_path):
     markers = {f"{n}/pyvenv.cfg": b"" for n in range(4000)}
-    assert read_bundle(zipped(tmp_path / "a.zip", CLEAN | markers)).files == CLEAN
+    assert read_entry(zipped(tmp_path / "a.zip", CLEAN | markers)).files == CLEAN
 
 
 @pytest.mark.parametrize(("written_for", "name"), [(b"__.txt", "да.txt"), (b"stale", "__.txt")])
@@ -184,7 +184,7 @@ def test_the_unicode_path_field(tmp_path, written_for, name):
     with zipfile.ZipFile(tmp_path / "a.zip", "w") as archive:
         archive.writestr("bot.py", "")
         archive.writestr(entry, "")
-    assert set(read_bundle(tmp_path / "a.zip").files) == {"bot.py", name}
+    assert set(read_entry(tmp_path / "a.zip").files) == {"bot.py", name}
 
 
 BOT = b"class It(Bot): pass"
@@ -206,7 +206,7 @@ def packed(entries):
 )
 def test_a_class_is_not_one_bot(tmp_path, entries):
     with pytest.raises(BadInput, match="several bots") as raised:
-        read_bundle(zipped(tmp_path / "class.zip", entries))
+        read_entry(zipped(tmp_path / "class.zip", entries))
     assert raised.value.remedy.name == "IMPORT_A_CLASS"
 
 
@@ -222,7 +222,7 @@ def test_a_class_is_not_one_bot(tmp_path, entries):
     ],
 )
 def test_which_file_plays_and_which_else_might_have(tmp_path, entries, plays, other):
-    bundle = read_bundle(zipped(tmp_path / "ada.zip", entries))
+    bundle = read_entry(zipped(tmp_path / "ada.zip", entries))
     assert (bundle.plays, bundle.files["bot.py"].endswith(BOT)) == (plays, True)
     assert bundle.remarks == (
         (f"{plays} plays, but another candidate is {other}.",) if other else ()
@@ -230,6 +230,6 @@ def test_which_file_plays_and_which_else_might_have(tmp_path, entries, plays, ot
 
 
 def test_a_folder_with_one_zip_is_that_bot_and_no_more_trusted(tmp_path):
-    inner = read_bundle(zipped(tmp_path / "packed.zip", CLEAN))
-    outer = read_bundle(tmp_path)
+    inner = read_entry(zipped(tmp_path / "packed.zip", CLEAN))
+    outer = read_entry(tmp_path)
     assert (outer.program, outer.was_packed) == (inner.program, True)

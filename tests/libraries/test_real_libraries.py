@@ -9,7 +9,7 @@ from pages import follow
 from wheels import FETCHED, offline
 
 from arena.records import Environment
-from arena.store.packages import settled
+from arena.store.packages import with_pinned_versions
 
 pytestmark = pytest.mark.slow
 
@@ -64,7 +64,9 @@ def equipped(tmp_path_factory):
     ):
         for name, value in offline(FETCHED).items():
             patch.setenv(name, value)
-        table.runner = table.runner.providing(settled(Environment(PACKAGES), print), print)
+        table.runner = table.runner.providing(
+            with_pinned_versions(Environment(PACKAGES), print), print
+        )
         yield table
 
 

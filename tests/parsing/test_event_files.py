@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from arena.bots.bundle import read_bundle
+from arena.bots.entry import read_entry
 from arena.errors import BadInput, Invalid
 from arena.events.event_file import read_event_file
 
@@ -82,7 +82,7 @@ def test_a_mistake_names_the_line_and_the_mend(tmp_path, text, message):
 def test_bot_yaml(tmp_path, code, command):
     text = f"Name: no\r\nauthor: Zoë\r\ncommand: {command}\r\n"
     (tmp_path / "bot.yaml").write_bytes(text.encode(code))
-    bundle = read_bundle(tmp_path)
+    bundle = read_entry(tmp_path)
     assert (bundle.name, bundle.author) == ("no", "Zoë")
     assert bundle.program.command == ("node", "bot.js", "007")
 

@@ -11,7 +11,7 @@ from pathlib import Path
 import pytest
 from harness import ROOT, bot_source, kinds, printed, write
 
-from arena.bots.bundle import read_bundle
+from arena.bots.entry import read_entry
 from arena.errors import BadInput
 from arena.sandbox import paths
 from swoop.dealer import table_secret
@@ -44,7 +44,7 @@ if __name__ == "__main__":
         ),
         arena.write("user/.ssh/key", "canary"),
         rival := arena.write("rival.py", bot_source()),
-        arena.home / "bots" / read_bundle(rival).program.hash / "bot.py",
+        arena.home / "bots" / read_entry(rival).program.hash / "bot.py",
         ROOT / "pyproject.toml",
     ]
     arena.write("spy/targets.json", json.dumps(list(map(str, targets))))
@@ -63,7 +63,7 @@ def test_nothing_that_a_bot_is_given_holds_the_seed_or_names_a_rival(arena):
         "seed": SEED.encode(),
         "table secret": table_secret(SEED, 1),
         "name": b"canary-rival-name",
-        "hash": read_bundle(rival).program.hash.encode(),
+        "hash": read_entry(rival).program.hash.encode(),
         "environment": b"canary-in-the-environment",
         "control": b"ARENA_ENDPOINT=ipc://",
     }

@@ -9,7 +9,7 @@ from worlds import World
 
 from arena.records import Finish
 from arena.scheduling.grouping import table_sizes
-from arena.scheduling.points import Scoreboard
+from arena.scheduling.points import SwissPoints
 from arena.scheduling.seating import History
 from arena.scheduling.stable_random import StableRandom
 from arena.scheduling.swiss import pair_round
@@ -83,7 +83,7 @@ def test_a_thousand_bots():
 
 def test_ties_and_a_tables_matches_are_averaged():
     matches = [(1, "abcd", (1, 2, 2, 4)), (1, "dabc", (1, 2, 3, 4)), (2, "abc", (1, 1, 3))]
-    scores = Scoreboard(map(Finish._make, matches)).scores()
+    scores = SwissPoints(map(Finish._make, matches)).scores()
     points = {bot: own.points for bot, own in scores.items()}
     assert points == {
         "a": Fraction(5, 6) + Fraction(3, 4),

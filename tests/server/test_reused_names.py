@@ -19,7 +19,7 @@ from arena.pools.runner import Runner
 from arena.store.database import Database
 from arena.store.frozen import FrozenCopies
 from arena.store.home import BOTS
-from arena.store.standing import standing_event
+from arena.store.ladder import ladder_event
 
 pytestmark = pytest.mark.slow
 NAME = "reused"
@@ -32,7 +32,7 @@ class Ladder:
         runner = Runner(pool, FrozenCopies(arena.home / BOTS, durable=True), True, [arena.home])
         set_up_ladder(spec, runner, self.database, print)
         work = Work(arena.home, spec, runner, None, print, self.report.update)
-        self.event = standing_event(self.database)
+        self.event = ladder_event(self.database)
         self.tables, self.boards = Tables(work), Boards(work)
 
     def submit(self, source):

@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 from harness import ROOT, read_only
 
-from arena.api import Arena
+from arena.api import Application
 from arena.errors import Damaged, MachineTrouble
 from arena.events.spec import BotSpec, EventSpec
 from arena.store.database import Database
@@ -46,10 +46,10 @@ def contents(home, tables):
 
 
 def test_a_migration_keeps_everything_and_may_hold_semicolons(home, migrations):
-    with Arena(home) as arena:
+    with Application(home) as arena:
         before = arena.event("league").verify()
     migrations.append(LATER)
-    with Arena(home) as arena:
+    with Application(home) as arena:
         assert arena.event("league").verify() == before
     assert dump(home)[0] == (len(migrations),)
     assert {row[-1] for row in contents(home, ["events"])["events"]} == {"play; win"}
@@ -69,7 +69,7 @@ def test_an_old_store_in_a_read_only_folder_reads_as_it_would_once_migrated(home
     before = (home / "arena.db").read_bytes()
     with read_only(home):
         viewed = contents(home, tables)
-        with Arena(home) as arena:
+        with Application(home) as arena:
             assert arena.event("league").verify().agreeing == 24
     assert (home / "arena.db").read_bytes() == before
     assert viewed == contents(home, tables)
@@ -83,7 +83,7 @@ def test_a_column_that_someone_added_is_no_damage(home):
         ).fetchall():
             database.execute(f"ALTER TABLE {table} ADD COLUMN remark TEXT")
     bots = tuple(map(BotSpec, ["ada", "sample:greedy", "sample:random"]))
-    with Arena(home) as arena:
+    with Application(home) as arena:
         assert all(entry.stored for entry in arena.submit(["sample:lowest"]))
         event = arena.create(EventSpec(bots=bots, rounds=1, rules=Rules(target=1)))
         assert [progress.played for progress in event.play()] == [0, 1, 2, 3]

@@ -12,7 +12,7 @@ from arena.results.standings.of_ladder import (
 )
 from arena.results.standings.tally import Tally
 from arena.scheduling.matchmaking import Matchmaker
-from arena.store.registry import Submission
+from arena.store.registry import BotVersion
 
 HOUSE = {"greedy": 1500, "counter": 1640, "random": 800, "lowest": 500}
 
@@ -31,7 +31,7 @@ class SimulatedLadder:
             self.contents[content] = len(self.world.elo)
             self.world.elo.append(elo)
         version = 1 + sum(one.name == name for one in self.versions)
-        self.versions.append(Submission(name, version, Program(content), "", "", False, None))
+        self.versions.append(BotVersion(name, version, Program(content), "", "", False, None))
 
     def play(self, tables, fit_every=40):
         """Gives the number that were played before it rested."""

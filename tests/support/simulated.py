@@ -4,8 +4,8 @@ from collections import Counter
 
 from worlds import World
 
+from arena.events.defaults import with_defaults
 from arena.events.schedule import Scheduler
-from arena.events.settle import settle
 from arena.records import Cut, SeatSummary, Summary, Usage
 from arena.results.standings.ranking import in_order, official_order
 
@@ -17,7 +17,7 @@ class Simulated:
         """`places` gives a seating's finish, in place of chance."""
         self.world, self.seed, self._places = World(bots, seed, spread), str(seed), places
         self.names = tuple(map(str, range(bots)))
-        self.settings = settle(spec, self.names)
+        self.settings = with_defaults(spec, self.names)
         self.out, self.planned = set(), []
         self._cuts, self._tables, self._summaries = [Cut(1, self.names)], [], []
 

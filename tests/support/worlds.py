@@ -11,7 +11,7 @@ from itertools import islice
 from arena.rating.elo import ELO, MEAN
 from arena.records import Finish
 from arena.scheduling import swiss
-from arena.scheduling.points import Scoreboard
+from arena.scheduling.points import SwissPoints
 from arena.scheduling.round_robin import round_robin
 from arena.scheduling.seating import History
 from arena.scheduling.stable_random import StableRandom
@@ -61,7 +61,7 @@ class World:
         return self
 
     def points(self):
-        points = Scoreboard(self.finishes).points()
+        points = SwissPoints(self.finishes).points()
         return [points.get(str(bot), 0.0) for bot in range(len(self.elo))]
 
     def _luck(self):

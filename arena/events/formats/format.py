@@ -56,7 +56,7 @@ class Format(ABC):
         return cls.length_key(), *cls.own_keys
 
     @classmethod
-    def settle(cls, settings: Settings, spec: EventSpec, names: Sequence[str]) -> Settings:
+    def with_defaults(cls, settings: Settings, spec: EventSpec, names: Sequence[str]) -> Settings:
         """Check its own keys against the bots, and fill them in."""
         return settings
 

@@ -19,7 +19,7 @@ class Gauntlet(FixedFormat):
     own_keys = ("challenger",)
 
     @classmethod
-    def settle(cls, settings: Settings, spec: EventSpec, names: Sequence[str]) -> Settings:
+    def with_defaults(cls, settings: Settings, spec: EventSpec, names: Sequence[str]) -> Settings:
         if spec.challenger is None and spec.follows_a_stage:
             return settings
         if spec.challenger is None:

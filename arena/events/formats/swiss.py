@@ -6,7 +6,7 @@ from arena.events.formats.format import Format, Next, SoFar, named
 from arena.records import rated
 from arena.scheduling import swiss
 from arena.scheduling.grouping import table_sizes
-from arena.scheduling.points import Scoreboard
+from arena.scheduling.points import SwissPoints
 from arena.scheduling.seating import History
 from swoop.rules import MIN_PLAYERS
 
@@ -41,7 +41,7 @@ class _Past:
 
     def __init__(self, names: list[str], disqualified: frozenset[str]) -> None:
         self.key = names, disqualified
-        self.history, self.board = History(), Scoreboard()
+        self.history, self.board = History(), SwissPoints()
         self._places = {name: place for place, name in enumerate(names)}
         self._last_table = self._last_match = 0
 

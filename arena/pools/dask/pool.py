@@ -18,7 +18,7 @@ from msgspec.structs import replace
 
 from arena.errors import Invalid, MachineTrouble
 from arena.pools.dask import worker
-from arena.pools.dask.worker import Needs, Report
+from arena.pools.dask.worker import Needs, Readiness
 from arena.pools.dask.workers import LOOK, Workers
 from arena.pools.pool import Job, JobQueue
 from arena.records import Environment, Notice, Outcome, Plan, Program, Settings
@@ -30,7 +30,7 @@ _LATECOMERS = 5  # seconds for the other workers to be checked, once the first i
 _ATTEMPTS = 5
 # Dask's work on a task is large beside a match between instant bots, so short ones go in batches.
 _SHORT, _BATCH = 0.3, 6  # seconds; matches
-_decode = msgspec.msgpack.Decoder(Report).decode
+_decode = msgspec.msgpack.Decoder(Readiness).decode
 
 
 def check_address(address: str) -> None:
@@ -174,14 +174,14 @@ class DaskPool:
         while jobs := [job for job in jobs if not job.future.done()]:
             if not (allowed := set(self._workers.fit(needs))):
                 await asyncio.sleep(LOOK)
-            elif isinstance(answer := await self._attempt(jobs, allowed), Report):
+            elif isinstance(answer := await self._attempt(jobs, allowed), Readiness):
                 self._settle(jobs, answer)
             elif answer and (failures := failures + 1) == _ATTEMPTS:
                 message = f"A match failed {_ATTEMPTS} times, by no bot's fault: {answer}"
                 for job in jobs:
-                    job.settle(MachineTrouble(message))
+                    job.finish(MachineTrouble(message))
 
-    async def _attempt(self, jobs: list[Job], allowed: set[str]) -> Report | str | None:
+    async def _attempt(self, jobs: list[Job], allowed: set[str]) -> Readiness | str | None:
         """The report; or what went wrong; or None, if one of the jobs was cancelled.
 
         Dask moves a task from a dead worker to another that was fit when it was sent.
@@ -204,7 +204,7 @@ class DaskPool:
                     result.cancel()
                     task.release()
                     return None if cancelled else "its workers went away, or were paused."
-            report: Report = _decode(result.result())
+            report: Readiness = _decode(result.result())
         except KilledWorker:
             return "its workers died."
         except Exception as error:
@@ -214,11 +214,11 @@ class DaskPool:
             workers.leave_out(report.address, report.problem)
         return report.problem or report
 
-    def _settle(self, jobs: list[Job], report: Report) -> None:
+    def _settle(self, jobs: list[Job], report: Readiness) -> None:
         self._played, self._seconds = self._played + len(jobs), self._seconds + report.seconds
         name = self._workers.names.get(report.address, report.address)
         for job, outcome in zip(jobs, report.outcomes, strict=True):
-            job.settle(replace(outcome, record=replace(outcome.record, worker=name)))
+            job.finish(replace(outcome, record=replace(outcome.record, worker=name)))
 
     async def _close(self) -> None:
         client, self._client = self._client, None

@@ -42,7 +42,7 @@ class Needs(msgspec.Struct, frozen=True):
     sandbox: bool
 
 
-class Report(msgspec.Struct, frozen=True):
+class Readiness(msgspec.Struct, frozen=True):
     address: str
     seconds: float
     outcomes: list[Outcome]
@@ -140,7 +140,7 @@ def play(ticket: str, plans: bytes) -> bytes:
     except (ArenaError, OSError) as error:
         problem = str(error)
     seconds = time.monotonic() - began
-    return msgspec.msgpack.encode(Report(worker.address, seconds, outcomes, problem))
+    return msgspec.msgpack.encode(Readiness(worker.address, seconds, outcomes, problem))
 
 
 def _play(state: _State, plan: Plan, wanted: Callable[[], bool]) -> Outcome:

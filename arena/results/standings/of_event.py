@@ -13,7 +13,7 @@ from arena.results.standings.of_ladder import add_match, ladder_ratings
 from arena.results.standings.ranking import Group, Ranking
 from arena.results.standings.rows import Row, Standings, rated_rows
 from arena.results.standings.tally import Tally
-from arena.scheduling.points import Score, Scoreboard
+from arena.scheduling.points import Score, SwissPoints
 from arena.store.events import StoredEvent
 from arena.store.registry import Registry
 from arena.wording import plural, some
@@ -34,7 +34,7 @@ def event_standings(
     """`also` and `ranking` are shown each match that counts, so that they agree with the table."""
     if by_points and not has_points:
         raise Invalid("Only a Swiss event has points to sort by.", Remedy.SORT_BY_ELO)
-    board, alias = Scoreboard(), aliases or {}
+    board, alias = SwissPoints(), aliases or {}
     if event.settings.standing:
         return _of_ladder(event, anchor, alias, also)
     ranking = ranking or Ranking(event, aliases=alias)

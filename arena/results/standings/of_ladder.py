@@ -10,7 +10,7 @@ from arena.rating.ratings import LEVEL
 from arena.records import Entrant, Summary
 from arena.results.standings.rows import Row, Standings, rated_rows
 from arena.results.standings.tally import Tally
-from arena.store.registry import Submission, first_versions
+from arena.store.registry import BotVersion, first_versions
 from arena.wording import plural, some
 
 SETTLED_AFTER = 20  # tables; until then a rating is provisional
@@ -28,7 +28,7 @@ def add_match(tally: Tally, summary: Summary) -> None:
     tally.add_summary(summary.renamed({s.name: label(s.name, s.version) for s in summary.seats}))
 
 
-def as_players(entrants: Iterable[Entrant], versions: Iterable[Submission]) -> list[Entrant]:
+def as_players(entrants: Iterable[Entrant], versions: Iterable[BotVersion]) -> list[Entrant]:
     """Each under the first version that had its content, so that the same code keeps its record."""
     first = first_versions(versions)
     return [
@@ -37,7 +37,7 @@ def as_players(entrants: Iterable[Entrant], versions: Iterable[Submission]) -> l
     ]
 
 
-def active_entrants(house: Sequence[Entrant], versions: Iterable[Submission]) -> list[Entrant]:
+def active_entrants(house: Sequence[Entrant], versions: Iterable[BotVersion]) -> list[Entrant]:
     """The house bots, and the latest version of every other bot that has not withdrawn."""
     taken = {entrant.name for entrant in house}
     latest = {one.name: one for one in versions if not (one.withdrawn or one.name in taken)}
@@ -53,7 +53,7 @@ def ladder_ratings(
     name: str,
     tally: Tally,
     house: Sequence[Entrant],
-    versions: Sequence[Submission],
+    versions: Sequence[BotVersion],
     disqualified: Collection[str],
     anchor: str | None = None,
 ) -> LadderRatings:

@@ -2,23 +2,23 @@
 
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
-from itertools import count
 
 from msgspec import structs
 
 from arena.bots.resolve import ResolvedBot, Resolver, make_ready
 from arena.errors import CheckFailed, Invalid
+from arena.naming import first_free_name
 from arena.pools.runner import Runner
 from arena.pools.start_check import check_starts
 from arena.records import Conditions, Entrant, Notice, Plan, Settings
 from arena.store.cache import cache_build, cached_builds
 from arena.store.frozen import FrozenCopies
-from arena.store.packages import settled
+from arena.store.packages import with_pinned_versions
 from swoop.dealer import table_secret
 
 
 @dataclass(frozen=True)
-class ScratchHome:
+class Lineup:
     bots: list[ResolvedBot]  # each with a name of its own
     conditions: Conditions
     runner: Runner
@@ -55,22 +55,20 @@ def resolve_table(
         ) from None
     bots: dict[str, ResolvedBot] = {}
     for bot in map(resolver.resolve, words):
-        own = bot.entrant.name
-        names = (f"{own}-{n}" if n > 1 else own for n in count(1))
-        name = next(name for name in names if name not in (*bots, *people))
+        name = first_free_name(bot.entrant.name, lambda name: name in bots or name in people)
         bots[name] = replace(bot, entrant=structs.replace(bot.entrant, name=name))
     return list(bots.values())
 
 
 def equip(runner: Runner, conditions: Conditions, notice: Notice) -> Runner:
     """With the packages that an event of these conditions would have."""
-    return runner.providing(settled(conditions.environment, notice), notice)
+    return runner.providing(with_pinned_versions(conditions.environment, notice), notice)
 
 
-def set_up(home: ScratchHome, stored: FrozenCopies, notice: Notice) -> ScratchHome:
+def set_up(lineup: Lineup, stored: FrozenCopies, notice: Notice) -> Lineup:
     """With its bots ready to play. An author's own builds are cached, for their next command."""
-    ready = make_ready(home.bots, home.runner, [stored, cached_builds()], notice)
+    ready = make_ready(lineup.bots, lineup.runner, [stored, cached_builds()], notice)
     for bot in ready:
         if bot.is_own and bot.entrant.program.built:
-            cache_build(home.runner.copies, bot.entrant.program)
-    return replace(home, bots=ready)
+            cache_build(lineup.runner.copies, bot.entrant.program)
+    return replace(lineup, bots=ready)

@@ -4,10 +4,10 @@ import re
 from collections import Counter
 
 from arena.bots.archives import read_members
-from arena.bots.bundle import Bundle, as_bundle
+from arena.bots.entry import Entry, as_entry
 from arena.bots.layout import find_bot
 from arena.course.copies import is_code
-from arena.course.sites import Upload
+from arena.course.sites import SiteUpload
 from arena.errors import Invalid
 from arena.records import Files
 
@@ -16,12 +16,12 @@ _PROSE = re.compile(r"(?i)(.*/)?((readme|report|receipt)[^/.]*(\.txt|\.html?)?|[
 _SENT_AGAIN = re.compile(r"-\d{1,2}(?=(\.[A-Za-z]\w*){1,2}$|$)")
 
 
-def read_upload(upload: Upload, site: str) -> Bundle:
+def read_upload(upload: SiteUpload, site: str) -> Entry:
     """An archive's own files are all kept, so that it keeps the hash that its author saw."""
     files = read_members([one for one in upload.files if not _REPORT.fullmatch(one.name)], "zip")
     if not files:
         raise Invalid("it holds no code. Hand in bot.py, or the zip that `arena pack` makes.")
-    return as_bundle(find_bot(_own_names(files) if site == "canvas" else files), "", True)
+    return as_entry(find_bot(_own_names(files) if site == "canvas" else files), "", True)
 
 
 def without_prose(files: Files) -> Files:

@@ -14,7 +14,7 @@ from swoop.rules import MIN_PLAYERS
 MAX_MATCHES = 5_000_000
 
 
-def settle(spec: EventSpec, names: Sequence[str]) -> Settings:
+def with_defaults(spec: EventSpec, names: Sequence[str]) -> Settings:
     if len(names) < MIN_PLAYERS:
         more = "Submit more" if spec.bots is None else "List more under `bots`"
         raise spec.error(
@@ -90,7 +90,9 @@ def _stage(spec: EventSpec, base: Settings, names: Sequence[str], bots: int) -> 
             f"a table of {size} needs {size} bots, and there are {bots}. "
             "Add bots, or lower table_size.",
         )
-    settings = kind.settle(replace(base, format=kind.name, table_size=size, rounds=1), spec, names)
+    settings = kind.with_defaults(
+        replace(base, format=kind.name, table_size=size, rounds=1), spec, names
+    )
     form = kind(settings, spec.seed)
     try:
         spec.rules.pack(max(form.tables(bots)))

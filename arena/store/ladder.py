@@ -21,7 +21,7 @@ class RatingPoint(Struct, frozen=True):
     high: float | None
 
 
-class StandingEvent(StoredEvent):
+class LadderEvent(StoredEvent):
     def activate(self, entrants: Iterable[Entrant]) -> None:
         """Add those that are new, and give the others these versions."""
         with self.database.transaction():
@@ -105,12 +105,12 @@ class StandingEvent(StoredEvent):
         )
 
 
-def standing_events(database: Database) -> dict[Standing, StandingEvent]:
-    events = (StandingEvent(database, row) for row in database.rows(EVENT_ROWS))
+def ladder_events(database: Database) -> dict[Standing, LadderEvent]:
+    events = (LadderEvent(database, row) for row in database.rows(EVENT_ROWS))
     return {event.settings.standing: event for event in events if event.settings.standing}
 
 
-def standing_event(database: Database, kind: Standing = "ladder") -> StandingEvent:
-    if event := standing_events(database).get(kind):
+def ladder_event(database: Database, kind: Standing = "ladder") -> LadderEvent:
+    if event := ladder_events(database).get(kind):
         return event
     raise NotFound(f"There is no {kind} here. Start the server.")

@@ -21,7 +21,7 @@ _JIT = re.compile(rb"^@(\w+\.)*(njit|numba\.jit)\b", re.MULTILINE)
 
 
 @dataclass(frozen=True)
-class Bundle:
+class Entry:
     name: str  # what it is called unless the user says otherwise
     author: str
     files: Files
@@ -31,20 +31,20 @@ class Bundle:
     remarks: tuple[str, ...]
 
 
-def read_bundle(path: Path, private: Collection[Path] = ()) -> Bundle:
+def read_entry(path: Path, private: Collection[Path] = ()) -> Entry:
     """The bot at `path`. Whatever is `private` is left out, should it lie in the bot's folder."""
     try:
         found = _read(path, private)
         is_script = path.suffix.lower() == ".py" and not path.is_dir()
         layout = Layout({"bot.py": found[path.name]}, path.name) if is_script else find_bot(found)
-        return as_bundle(layout, default_name(path), not (is_script or path.is_dir()))
+        return as_entry(layout, default_name(path), not (is_script or path.is_dir()))
     except BadInput as error:
         raise error.within(path) from None
     except OSError as error:
         raise Invalid(f"{path}: cannot read {error.filename or 'it'} ({error.strerror}).") from None
 
 
-def as_bundle(layout: Layout, name: str, was_packed: bool) -> Bundle:
+def as_entry(layout: Layout, name: str, was_packed: bool) -> Entry:
     files, remarks = layout.files, list[str]()
     fields = _manifest(files, remarks.append)
     command = _command(fields["command"], "command") if "command" in fields else ()
@@ -63,7 +63,7 @@ def as_bundle(layout: Layout, name: str, was_packed: bool) -> Bundle:
             "with @swoop.fast.njit, call them as bot.py is imported, and put "
             "`build: [python, bot.py]` in bot.yaml."
         )
-    return Bundle(
+    return Entry(
         fields["name"].text("name") if "name" in fields else name,
         _author(fields["author"]) if "author" in fields else "",
         files,
