@@ -4,6 +4,7 @@ The store keeps these structs, so a field may be added, with a default, but neve
 """
 
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
+from enum import Enum
 from pathlib import Path
 from typing import Literal, NamedTuple
 
@@ -20,9 +21,37 @@ _OF_A_STAGE = ("format", "table_size", "rounds", "challenger")
 FaultKind = Literal["timeout", "illegal", "error", "protocol", "crash", "startup"]
 Transport = Literal["zeromq", "stdio"]
 TRANSPORTS: tuple[Transport, ...] = ("zeromq", "stdio")
-Standing = Literal["ladder", "challenges"]
 Files = dict[str, bytes]  # a bot's, by path inside it, with forward slashes
 Notice = Callable[[str], None]  # tells the user something while work goes on
+
+
+class EventKind(Enum):
+    """What an event is for. Whatever differs between the kinds is decided here."""
+
+    ORDINARY = "ordinary"
+    LADDER = "ladder"  # a server's rated tables
+    CHALLENGES = "challenges"  # a server's unrated ones
+    TRIAL = "trial"  # the matches of an author's last `check`, `match` or `compare`
+
+    @property
+    def is_ordinary(self) -> bool:
+        """Whether it has stages, may be the default event, and may be rated with others."""
+        return self is EventKind.ORDINARY
+
+    @property
+    def is_endless(self) -> bool:
+        """Whether a server plays it, with no schedule, and always with the active versions."""
+        return self in (EventKind.LADDER, EventKind.CHALLENGES)
+
+    @property
+    def is_kept(self) -> bool:
+        """Whether it is listed, and keeps its name, its secret and its bots' code."""
+        return self is not EventKind.TRIAL
+
+    @property
+    def rates_versions(self) -> bool:
+        """Whether the list of submitted bots shows its ratings."""
+        return self in (EventKind.ORDINARY, EventKind.LADDER)
 
 
 class Protection(Struct, frozen=True):
@@ -124,10 +153,10 @@ class Settings(Struct, frozen=True, kw_only=True):
     limits: Limits = Limits()
     environment: Environment = Environment()
     stages: tuple[Stage, ...] = ()  # empty if the first four say all
-    # A server's ladder and its challenges are *standing* events: they have no schedule and no end.
-    standing: Standing | None = None
+    # These two are how its kind is stored. Read `kind` instead.
+    standing: Literal["ladder", "challenges"] | None = None
     trial: str | None = None  # the command of an author's that played it, if any did
-    house: tuple[str, ...] = ()  # their house bots, of which the first fixes the scale
+    house: tuple[str, ...] = ()  # a server's house bots, of which the first fixes the scale
 
     @property
     def all_stages(self) -> tuple[Stage, ...]:
@@ -135,16 +164,17 @@ class Settings(Struct, frozen=True, kw_only=True):
         return self.stages or (Stage(**own),)
 
     @property
-    def is_ordinary(self) -> bool:
-        """Whether it may be the default event, and be rated together with others."""
-        return not (self.standing or self.trial)
+    def kind(self) -> EventKind:
+        if self.trial:
+            return EventKind.TRIAL
+        return EventKind(self.standing) if self.standing else EventKind.ORDINARY
 
     @property
     def is_staged(self) -> bool:
         return len(self.stages) > 1
 
     @property
-    def kind(self) -> str:
+    def format_name(self) -> str:
         return "stages" if self.is_staged else self.format
 
     def in_stage(self, stage: Stage) -> "Settings":
@@ -175,7 +205,7 @@ class Conditions(Struct, frozen=True):
 
 
 class Drawn(Struct, frozen=True):
-    """What is particular to a table of a standing event, which is numbered only once it is over."""
+    """What is particular to a table of an endless event, which is numbered only once it is over."""
 
     nonce: str  # which stands for its number in its secret
     versions: tuple[int, ...]  # by seat: the first of its author's with that content; or 0

@@ -148,13 +148,13 @@ class EventHandle:
 
     @property
     def _has_points(self) -> bool:
-        is_plain = not (self.settings.is_staged or self.settings.standing)
+        is_plain = not (self.settings.is_staged or self.settings.kind.is_endless)
         return is_plain and format_named(self.settings.format).has_points
 
     def _outline(self) -> list[StageOutline]:
         return (
             []
-            if not self.settings.is_ordinary
+            if not self.settings.kind.is_ordinary
             else outline(self.settings, len(self._stored.entrants()))
         )
 
@@ -166,14 +166,14 @@ class EventHandle:
         return runner.providing(self._stored.settings.environment, self._arena._notice)
 
     def _refuse_trial(self) -> None:
-        if self.settings.trial:
+        if not self.settings.kind.is_kept:
             raise Invalid(
                 f"{self.name} holds only an author's last matches, to replay and to read."
             )
 
     def _require_playable(self) -> None:
         self._refuse_trial()
-        if self.settings.standing:
+        if self.settings.kind.is_endless:
             raise Invalid(f"{self.name} has no end, and only its server plays it.", Remedy.SERVE_IT)
 
     def _for_writing(self) -> StoredEvent:

@@ -83,7 +83,12 @@ def replay(number: int, event_name: str | None, seat: str | None) -> None:
         event = arena.event(event_name)
         record, viewer, logs = event.replay(number, seat)
     show_replay(
-        console(), f"{event.name}, match {number}", record, viewer, logs, bool(event.settings.trial)
+        console(),
+        f"{event.name}, match {number}",
+        record,
+        viewer,
+        logs,
+        not event.settings.kind.is_kept,
     )
 
 

@@ -9,7 +9,7 @@ from typing import BinaryIO, NamedTuple
 from arena.competition.storage import disk
 from arena.competition.visit import Visit
 from arena.errors import DiskFull, Forbidden, Invalid, NotFound, OverQuota, TooLarge, printable
-from arena.records import Summary
+from arena.records import EventKind, Summary
 from arena.results.standings.rows import Row
 from arena.store.challenges import Challenge, Challenges
 from arena.store.ladder import ladder_event
@@ -154,7 +154,7 @@ def _results(visit: Visit, challenge: Challenge) -> list[Summary]:
     first = challenge.first_match
     if not first or not visit.is_shown("challenges", first):
         return []
-    event = ladder_event(visit.database, "challenges")
+    event = ladder_event(visit.database, EventKind.CHALLENGES)
     return [
         event.summary(first + n) for n in range(event.settings.matches_at(len(challenge.seating)))
     ]

@@ -11,7 +11,7 @@ from arena.competition.visit import Visit
 from arena.competition.worker import Orders, Worker
 from arena.errors import Conflict
 from arena.pools.runner import Runner
-from arena.records import Notice
+from arena.records import EventKind, Notice
 from arena.store.accounts import Accounts, Kind
 from arena.store.database import Database
 from arena.store.home import locked
@@ -70,6 +70,8 @@ def open_competition(
         )
         worker = stack.enter_context(closing(Worker(module, orders)))
         worker.wait_until_ready()
-        runner = runner.providing(ladder_events(database)["ladder"].settings.environment, notice)
+        runner = runner.providing(
+            ladder_events(database)[EventKind.LADDER].settings.environment, notice
+        )
         tables = OpenTables(runner, orders.spec.conditions())
         yield stack.enter_context(closing(Competition(orders, url, worker, tables, notice)))

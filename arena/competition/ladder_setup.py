@@ -14,7 +14,7 @@ from arena.events.field import resolve_field
 from arena.events.spec import EventSpec, TopSpec
 from arena.pools.runner import Runner
 from arena.pools.start_check import check_starts
-from arena.records import Entrant, Notice, Settings, Standing
+from arena.records import Entrant, EventKind, Notice, Settings
 from arena.results.standings.of_ladder import active_entrants
 from arena.store.authors import Authors
 from arena.store.database import Database
@@ -27,12 +27,12 @@ from swoop import Rules
 from swoop.rules import MAX_PLAYERS
 
 _SAMPLES = ("greedy", "counter", "random", "lowest")
-_KINDS: tuple[Standing, ...] = ("ladder", "challenges")
+_KINDS = (EventKind.LADDER, EventKind.CHALLENGES)
 
 
 def set_up_ladder(spec: EventSpec, runner: Runner, database: Database, notice: Notice) -> None:
     events = ladder_events(database)
-    ladder = events.get("ladder")
+    ladder = events.get(EventKind.LADDER)
     if ladder and (ladder.settings.rules, ladder.settings.duplicate) != (
         spec.rules,
         spec.duplicate,
@@ -43,8 +43,8 @@ def set_up_ladder(spec: EventSpec, runner: Runner, database: Database, notice: N
             "that it began with.",
             Remedy.NEW_LADDER,
         )
-    if not ladder and "challenges" in events:  # those of a ladder that was deleted
-        delete_event(events.pop("challenges"))
+    if not ladder and EventKind.CHALLENGES in events:  # those of a ladder that was deleted
+        delete_event(events.pop(EventKind.CHALLENGES))
     _check_stages(spec)
     size = spec.table_size or 4
     try:
@@ -72,9 +72,9 @@ def set_up_ladder(spec: EventSpec, runner: Runner, database: Database, notice: N
     with database.transaction():
         for kind in _KINDS:
             names = tuple(entrant.name for entrant in house)
-            own = replace(settings, format=kind, standing=kind, house=names)
+            own = replace(settings, format=kind.value, standing=kind.value, house=names)
             if kind not in events:  # with a secret of its own, since a ladder publishes its cards
-                add_event(database, kind, secrets.token_hex(16), own, {}, 0)
+                add_event(database, kind.value, secrets.token_hex(16), own, {}, 0)
             event = ladder_events(database)[kind]
             event.set_settings(own)
             event.activate(house)

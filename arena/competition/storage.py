@@ -26,7 +26,7 @@ def make_room(bot: str, limit_mb: int, registry: Registry) -> list[Program]:
     for version in registry.versions_of(bot):
         kept.pop(version.program.hash, None)
         kept |= {version.program.hash: version} if not version.dropped else {}
-    events = (event for event in list_events(registry.database) if not event.settings.trial)
+    events = (event for event in list_events(registry.database) if event.settings.kind.is_kept)
     used = {one.program.hash for event in events for one in event.entrants()}
     sizes = {
         content: sum(map(registry.copies.size, {content, version.program.copy}))

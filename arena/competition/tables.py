@@ -11,7 +11,7 @@ from arena.competition.ladder_setup import enter_active_versions, house_bots
 from arena.competition.work import CHALLENGE, LADDER, LOOK, Work
 from arena.errors import ArenaError
 from arena.events.plans import plans_for
-from arena.records import Drawn, Entrant, Outcome, Plan, Table
+from arena.records import Drawn, Entrant, EventKind, Outcome, Plan, Table
 from arena.results.standings.of_ladder import active_entrants, as_players, label
 from arena.scheduling.matchmaking import Matchmaker
 from arena.store.challenges import Challenge, Challenges
@@ -39,7 +39,7 @@ class Tables:
     def __init__(self, work: Work) -> None:
         self._work, self._runner, self._database = work, work.local, work.open()
         self._ladder = ladder_event(self._database)
-        self._unrated = ladder_event(self._database, "challenges")
+        self._unrated = ladder_event(self._database, EventKind.CHALLENGES)
         self._challenges, self._positions = Challenges(self._database), dict[str, int]()
         self._playing = dict[Future[Outcome], _Playing]()
         self._players = dict[str, Entrant]()  # by label; those that may be seated

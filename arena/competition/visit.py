@@ -15,7 +15,7 @@ from arena.competition.ladder_setup import house_bots
 from arena.competition.report import Board, Report
 from arena.errors import Forbidden, NotFound, NotSignedIn
 from arena.events.spec import EventSpec
-from arena.records import Entrant, Files, Record, Settings, Summary
+from arena.records import Entrant, EventKind, Files, Record, Settings, Summary
 from arena.results.replay.seat_log import SeatLog, seat_log
 from arena.results.standings.of_ladder import active_entrants
 from arena.store.accounts import Account
@@ -192,7 +192,7 @@ class Visit:
             return False
         if not (self.sees_frozen and self.spec.server.freeze):
             return True
-        played = ladder_event(self.database, source).last_match_before(
+        played = ladder_event(self.database, EventKind(source)).last_match_before(
             self.spec.server.freeze.timestamp()
         )
         return match <= played or set(challenge.seating[1:]) <= set(self.settings.house)
@@ -250,7 +250,7 @@ class Visit:
 
     def _event(self, source: Source) -> StoredEvent:
         if source != "final":
-            return ladder_event(self.database, source)
+            return ladder_event(self.database, EventKind(source))
         if not self.state.final:
             raise NotFound("There is no final yet.")
         return find_event(self.database, self.state.final)

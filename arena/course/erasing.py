@@ -77,7 +77,7 @@ def erase_author(word: str, database: Database) -> Erased:
         programs = [one.program for one in registry.versions() if one.name in gone]
         digests = {}
         for event, new in _replacements(database, gone, renamed).items():
-            if event.settings.standing:  # its server plays on, and it has no digest to keep
+            if event.settings.kind.is_endless:  # its server plays on, and it has no digest to keep
                 replace_entrants(event, new)
                 continue
             locks.enter_context(event.locked())

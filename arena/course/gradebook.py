@@ -135,9 +135,9 @@ def class_results(
     def result(author: Author) -> AuthorResult:
         entrant, submission = played.get(author.number, (None, latest.get(author.bot)))
         own = hand_ins[author.number]
-        earlier = [one for one in own if one.at <= event.created or event.settings.standing]
+        earlier = [one for one in own if one.at <= event.created or event.settings.kind.is_endless]
         last = next(reversed(earlier or own), None)
-        if event.settings.standing and submission and submission.withdrawn:
+        if event.settings.kind.is_endless and submission and submission.withdrawn:
             entrant = None
         if entrant:
             status = "disqualified" if entrant.name in out else "accepted"

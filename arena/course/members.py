@@ -85,7 +85,7 @@ def changing(database: Database) -> Iterator[Members]:
             one.name
             for event in list_events(database)
             for one in event.entrants()
-            if one.version or event.settings.standing
+            if one.version or event.settings.kind.is_endless
         ]
         members = Members(Authors(database).all(), [*Registry(database).latest(), *entrants])
         yield members

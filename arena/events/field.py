@@ -101,7 +101,7 @@ def _top(
     event = find_event(registry.database, wanted.of)
     if event.played() < event.planned:
         raise Invalid(f"{event.name} is not finished, so it has no top yet.", Remedy.RESUME_IT)
-    if event.settings.standing:
+    if event.settings.kind.is_endless:
         order = [row.bot for row in event_standings(event).rows]
     else:
         order = in_order(official_order(event, event.disqualified()))

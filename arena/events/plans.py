@@ -27,7 +27,7 @@ def number_tables(
 def stored_plans(event: StoredEvent, after_table: int = 0) -> Iterator[Plan]:
     """Of the tables that have been scheduled, in match order."""
     entrants = {entrant.name: entrant for entrant in event.entrants()}
-    versions = Registry(event.database).versions() if event.settings.standing else ()
+    versions = Registry(event.database).versions() if event.settings.kind.is_endless else ()
     programs = {(one.name, one.version): one.program for one in versions}
     for table in event.tables(after_table):
         seated = {name: entrants[name] for name in table.seating}

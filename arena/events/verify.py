@@ -73,7 +73,9 @@ def wrong_fields(event: Played) -> Iterator[str]:
 def _verdicts(event: StoredEvent) -> Iterator[tuple[int, Record | str]]:
     """Each match played, in order: its number, with its record or else what is wrong with it."""
     plans = stored_plans(event)
-    last = event.planned if event.settings.standing else math.inf  # a server may be adding more
+    last = (
+        event.planned if event.settings.kind.is_endless else math.inf
+    )  # a server may be adding more
     for number in takewhile(lambda number: number <= last, event.numbers()):
         plan = next((plan for plan in plans if plan.match == number), None)
         try:

@@ -7,13 +7,15 @@ from arena.store.events import StoredEvent, list_events
 
 
 class EventLine(NamedTuple):
+    """Its fields are the keys of its JSON."""
+
     name: str
     created: str
     format: str
     bots: int
     played: int
     planned: int
-    standing: bool
+    standing: bool  # whether it is endless
 
     @property
     def finished(self) -> bool:
@@ -21,9 +23,9 @@ class EventLine(NamedTuple):
 
 
 def event_line(event: StoredEvent) -> EventLine:
-    facts = (event.name, event.created, event.settings.kind, len(event.entrants()))
-    return EventLine(*facts, event.played(), event.planned, bool(event.settings.standing))
+    facts = (event.name, event.created, event.settings.format_name, len(event.entrants()))
+    return EventLine(*facts, event.played(), event.planned, event.settings.kind.is_endless)
 
 
 def event_lines(database: Database) -> list[EventLine]:
-    return [event_line(event) for event in list_events(database) if not event.settings.trial]
+    return [event_line(event) for event in list_events(database) if event.settings.kind.is_kept]

@@ -27,11 +27,7 @@ class ListedVersion(Struct, frozen=True):
 def list_versions(database: Database) -> list[ListedVersion]:
     entries: dict[tuple[str, str], list[tuple[StoredEvent, str]]] = {}
     for event in reversed(list_events(database)):
-        for entrant in (
-            event.entrants()
-            if event.settings.is_ordinary or event.settings.standing == "ladder"
-            else ()
-        ):
+        for entrant in event.entrants() if event.settings.kind.rates_versions else ():
             key = (split_version(name_key(entrant.name))[0], entrant.program.hash)
             entries.setdefault(key, []).append((event, entrant.name))
 

@@ -231,7 +231,7 @@ def find_event(database: Database, name: str | None) -> StoredEvent:
     if name:
         return events[name]
     for event in reversed(events.values()):
-        if event.settings.is_ordinary:
+        if event.settings.kind.is_ordinary:
             return event
     raise NotFound(
         f"{database.home} has only events that must be named: {some(list(events))}.",
@@ -243,7 +243,7 @@ def find_events(database: Database, names: str | None) -> list[StoredEvent]:
     """Those named with commas between them, which a name may hold too; or all the ordinary ones."""
     if names is None:
         find_event(database, None)  # which says so if there is none
-        return [event for event in list_events(database) if event.settings.is_ordinary]
+        return [event for event in list_events(database) if event.settings.kind.is_ordinary]
     known, parts, found = {one.name for one in list_events(database)}, names.split(","), []
     while parts:
         runs = (n for n in range(len(parts), 0, -1) if ",".join(parts[:n]).strip() in known)
@@ -264,7 +264,7 @@ def add_event(
     """Store a new event, with what each entrant wrote as it started. A name in use gets -2..."""
     with database.transaction():
         for old in list_events(database):  # an author's trial gives up its name
-            if old.name == name and old.settings.trial and settings.is_ordinary:
+            if old.name == name and not old.settings.kind.is_kept and settings.kind.is_ordinary:
                 database.rows(
                     "UPDATE events SET name = ? WHERE id = ?", f"{name} #{old.id}", old.id
                 )

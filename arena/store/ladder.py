@@ -1,4 +1,4 @@
-"""A server's standing events. An entrant is an owner, and holds the version that is active."""
+"""A server's ladder and challenges. An entrant is an author's bot, in its active version."""
 
 import time
 from collections.abc import Iterable, Sequence
@@ -7,7 +7,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from arena.errors import NotFound
-from arena.records import Drawn, Entrant, Outcome, Standing, Table
+from arena.records import Drawn, Entrant, EventKind, Outcome, Table
 from arena.store.database import Database, now, to_json
 from arena.store.events import EVENT_ROWS, StoredEvent
 
@@ -105,12 +105,13 @@ class LadderEvent(StoredEvent):
         )
 
 
-def ladder_events(database: Database) -> dict[Standing, LadderEvent]:
+def ladder_events(database: Database) -> dict[EventKind, LadderEvent]:
+    """The ladder and its challenges, once a server has made them."""
     events = (LadderEvent(database, row) for row in database.rows(EVENT_ROWS))
-    return {event.settings.standing: event for event in events if event.settings.standing}
+    return {event.settings.kind: event for event in events if event.settings.kind.is_endless}
 
 
-def ladder_event(database: Database, kind: Standing = "ladder") -> LadderEvent:
+def ladder_event(database: Database, kind: EventKind = EventKind.LADDER) -> LadderEvent:
     if event := ladder_events(database).get(kind):
         return event
-    raise NotFound(f"There is no {kind} here. Start the server.")
+    raise NotFound(f"There is no {kind.value} here. Start the server.")

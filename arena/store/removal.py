@@ -6,7 +6,7 @@ from collections.abc import Iterable, Mapping
 import msgspec
 from msgspec.structs import replace
 
-from arena.records import Entrant, Program, Record
+from arena.records import Entrant, EventKind, Program, Record
 from arena.store.database import Database, compress, now, to_json
 from arena.store.events import StoredEvent, list_events
 from arena.store.home import FINAL_SITE
@@ -21,7 +21,7 @@ _OF_AN_EVENT = (
 
 def needed_copies(database: Database) -> set[str]:
     programs = [one.program for one in Registry(database).versions() if not one.dropped]
-    events = (event for event in list_events(database) if not event.settings.trial)
+    events = (event for event in list_events(database) if event.settings.kind.is_kept)
     programs += [one.program for event in events for one in event.entrants()]
     return _contents(programs)
 
@@ -43,9 +43,9 @@ def delete_event(event: StoredEvent) -> int:
     database, programs = event.database, [entrant.program for entrant in event.entrants()]
     with event.locked(), database.transaction():
         delete_rows(event)
-        if event.settings.standing == "challenges":
+        if event.settings.kind is EventKind.CHALLENGES:
             database.rows("DELETE FROM challenges")
-        if event.settings.standing == "ladder" or event.name == server_state(database).final:
+        if event.settings.kind is EventKind.LADDER or event.name == server_state(database).final:
             change_state(database, final=None, final_wanted=False, published=False)
             remove_final_site(database)
     discarded = discard_unneeded(database, programs)

@@ -35,7 +35,7 @@ def event_standings(
     if by_points and not has_points:
         raise Invalid("Only a Swiss event has points to sort by.", Remedy.SORT_BY_ELO)
     board, alias = SwissPoints(), aliases or {}
-    if event.settings.standing:
+    if event.settings.kind.is_endless:
         return _of_ladder(event, anchor, alias, also)
     ranking = ranking or Ranking(event, aliases=alias)
     for summary in (summary.renamed(alias) for summary in event.rated_summaries()):

@@ -18,7 +18,7 @@ def overall_standings(
     like: StoredEvent, events: Sequence[StoredEvent], anchor: str | None = None
 ) -> Standings:
     """Across the events that have the same rules as `like`."""
-    events = [event for event in events if event.settings.is_ordinary or event.id == like.id]
+    events = [event for event in events if event.settings.kind.is_ordinary or event.id == like.id]
     alike = [event for event in events if event.settings.rules == like.settings.rules]
     found = _across(alike, f"{plural(len(alike), 'event')} with the rules of {like.name}", anchor)
     if others := [event.name for event in events if event not in alike]:
@@ -44,7 +44,7 @@ def _across(
 ) -> Standings:
     """Each version of each bot, by Elo alone."""
     for event in events:
-        if not event.settings.is_ordinary:
+        if not event.settings.kind.is_ordinary:
             raise Invalid(f"{event.name} is not an ordinary event, and is rated only on its own.")
     entered = {event: with_versions(event) for event in events}
     tally, labels = Tally(), version_labels(events)
