@@ -1,8 +1,6 @@
 """One person's match, as the web process holds it. Its referee is a process of its own."""
 
-import os
 import pickle
-import subprocess
 import threading
 import time
 from contextlib import suppress
@@ -11,7 +9,7 @@ from typing import Any
 
 from arena.errors import Conflict, Invalid
 from arena.records import Plan, Record
-from arena.sandbox.python import python_command
+from arena.sandbox.python import start_python
 
 
 class Sitting:
@@ -26,14 +24,7 @@ class Sitting:
         self.record: Record | None = None
         self.is_running, self.touched = True, time.monotonic()
         self._orders, self._lock = SimpleQueue[Plan | list[str] | None](), threading.Lock()
-        self._process = subprocess.Popen(
-            python_command("arena.competition.table_process"),
-            stdin=subprocess.PIPE,
-            stdout=subprocess.PIPE,
-            cwd="/",
-            env={key: value for key, value in os.environ.items() if key != "PYTHONPATH"},
-            start_new_session=True,
-        )
+        self._process = start_python("arena.competition.table_process")
         self._orders.put(plan)
         threading.Thread(target=self._relay, args=[thinking], daemon=True).start()
 

@@ -27,7 +27,7 @@ from arena.events.spec import EventSpec
 from arena.pools.cluster import Cluster
 from arena.pools.local import LocalPool
 from arena.pools.runner import Runner
-from arena.sandbox.python import python_command
+from arena.sandbox.python import start_python
 from arena.store.database import Database
 from arena.store.frozen import FrozenCopies
 from arena.store.home import BOTS
@@ -48,7 +48,7 @@ class Worker:
 
     def __init__(self, module: str, orders: Orders) -> None:
         """`module.main` calls `work`."""
-        self.report, self._command, self._orders = Report(), python_command(module), orders
+        self.report, self._module, self._orders = Report(), module, orders
         self._closed, self._lock, self._ready = False, threading.Lock(), threading.Event()
         self._process = self._start()
         threading.Thread(target=self._listen, daemon=True).start()
@@ -69,15 +69,7 @@ class Worker:
         self._process.kill()
 
     def _start(self) -> "subprocess.Popen[bytes]":
-        process = subprocess.Popen(
-            self._command,
-            stdin=subprocess.PIPE,
-            stdout=subprocess.PIPE,
-            cwd="/",
-            env={k: v for k, v in os.environ.items() if k != "PYTHONPATH"}
-            | {"OPENBLAS_NUM_THREADS": "1"},
-            start_new_session=True,  # Ctrl-C is the web process's to handle
-        )
+        process = start_python(self._module, environment=os.environ | {"OPENBLAS_NUM_THREADS": "1"})
         assert process.stdin
         process.stdin.write(pickle.dumps(self._orders))
         process.stdin.flush()

@@ -1,6 +1,5 @@
 """Referee processes on this machine, each fed by a thread, and replaced if it dies."""
 
-import os
 import subprocess
 import threading
 from concurrent.futures import Future
@@ -14,7 +13,7 @@ from arena.errors import MachineTrouble, Remedy
 from arena.pools.pool import Job, JobQueue
 from arena.records import Outcome, Plan
 from arena.referee.cores import usable_cores
-from arena.sandbox.python import python_command
+from arena.sandbox.python import start_python
 
 ATTEMPTS = 3
 _LOOK = 0.05  # seconds between looks at whether a match has been cancelled
@@ -110,15 +109,12 @@ class _Referee:
         try:
             self._connection, theirs = Pipe()
             with theirs:
-                self._process = subprocess.Popen(
-                    python_command("arena.pools.referee_process", str(theirs.fileno())),
+                self._process = start_python(
+                    "arena.pools.referee_process",
+                    str(theirs.fileno()),
                     pass_fds=[theirs.fileno()],
-                    stdin=subprocess.PIPE,
                     stdout=subprocess.DEVNULL,
                     stderr=subprocess.PIPE,
-                    cwd="/",
-                    env={key: value for key, value in os.environ.items() if key != "PYTHONPATH"},
-                    start_new_session=True,  # Ctrl-C is the scheduler's to handle
                 )
         except OSError as error:
             raise MachineTrouble(

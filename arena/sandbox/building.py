@@ -13,7 +13,7 @@ from arena.errors import MachineTrouble
 from arena.records import Files, Protection
 from arena.sandbox import paths
 from arena.sandbox.commands import Command, runtime_variables, with_packages
-from arena.sandbox.python import bare_environment, python_command
+from arena.sandbox.python import bare_environment, start_python
 from arena.sandbox.temp_folders import held_folder, temp_root
 from arena.sandbox.toolchains import resolve_build
 
@@ -71,14 +71,9 @@ def run_build(
 
 
 def _supervise(order: BuildOrder) -> tuple[str | None, str]:
-    with subprocess.Popen(
-        python_command("arena.sandbox.supervisor"),
-        stdin=subprocess.PIPE,  # it ends the build when this closes
-        stdout=subprocess.PIPE,
-        stderr=subprocess.STDOUT,
-        cwd="/",
-        env=bare_environment(),
-        start_new_session=True,
+    """The supervisor ends the build when its stdin closes."""
+    with start_python(
+        "arena.sandbox.supervisor", environment=bare_environment(), stderr=subprocess.STDOUT
     ) as supervisor:
         assert supervisor.stdin and supervisor.stdout
         group = 0

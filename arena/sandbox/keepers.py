@@ -12,7 +12,7 @@ from arena.errors import MachineTrouble
 from arena.records import Protection
 from arena.sandbox import meter, paths
 from arena.sandbox.orders import Greeting, Order, Ping
-from arena.sandbox.python import bare_environment, python_command
+from arena.sandbox.python import bare_environment, start_python
 from arena.sandbox.sources import Source
 from arena.sandbox.temp_folders import remove_abandoned, remove_tree, temp_root
 
@@ -33,15 +33,15 @@ class Keeper:
         self.greeting = Greeting("", modules[-1] if modules else None, [], [])
         with theirs:
             words = (str(theirs.fileno()), guard, hidden, temp_root(), *modules)
-            self._process = subprocess.Popen(
-                python_command("arena.sandbox.keeper", *words, packages=packages),
+            self._process = start_python(
+                "arena.sandbox.keeper",
+                *words,
+                environment=bare_environment(),
+                packages=packages,
                 pass_fds=[theirs.fileno()],
                 stdin=subprocess.DEVNULL,
                 stdout=subprocess.DEVNULL,
                 stderr=subprocess.PIPE,
-                cwd="/",
-                env=bare_environment(),
-                start_new_session=True,  # it must survive a signal to our group, to clear up
             )
         try:
             with self._socket.makefile("rb") as lines:

@@ -2,7 +2,9 @@
 
 import json
 import os
+import subprocess
 import sys
+from collections.abc import Mapping, Sequence
 
 from arena.sandbox.paths import package_folders, package_root
 
@@ -15,14 +17,33 @@ _BOOT = (
 )
 
 
-def python_command(module: str, *arguments: str, packages: str = "") -> list[str]:
-    """Runs `module.main(*arguments)`.
+def start_python(
+    module: str,
+    *arguments: str,
+    environment: Mapping[str, str] | None = None,
+    packages: str = "",
+    pass_fds: Sequence[int] = (),
+    stdin: int = subprocess.PIPE,
+    stdout: int = subprocess.PIPE,
+    stderr: int | None = None,
+) -> subprocess.Popen[bytes]:
+    """Run `module.main(*arguments)` in a child, by default with this process's environment.
 
     An event's `packages` come after the standard library, and before what is installed.
-    `-P` keeps the working folder off the import path. (`-I` would also drop PYTHONHASHSEED.)
     """
     folders = json.dumps([packages, *package_folders(), package_root("arena")])
-    return [sys.executable, "-P", "-c", _BOOT, module, folders, *arguments]
+    variables = os.environ if environment is None else environment
+    return subprocess.Popen(
+        # -P keeps the working folder off the import path. (-I would also drop PYTHONHASHSEED.)
+        [sys.executable, "-P", "-c", _BOOT, module, folders, *arguments],
+        pass_fds=pass_fds,
+        stdin=stdin,
+        stdout=stdout,
+        stderr=stderr,
+        cwd="/",
+        env={name: value for name, value in variables.items() if name != "PYTHONPATH"},
+        start_new_session=True,  # Ctrl-C is the parent's to handle
+    )
 
 
 def bare_environment() -> dict[str, str]:
