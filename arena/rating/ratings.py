@@ -1,11 +1,12 @@
 """What goes into a rating and what comes out. It needs no numpy, so any command may import it."""
 
 from array import array
-from collections.abc import Callable, Iterable
-from typing import NamedTuple
+from collections.abc import Callable, Iterable, Sequence
+from typing import NamedTuple, TypeVar
 
 from arena.records import Finish
 
+T = TypeVar("T")
 MEAN = 1500.0
 MIN_TABLES = 3
 LEVEL = 1e-6  # ratings that are closer than this are equal
@@ -45,3 +46,18 @@ class Finishes:
             self.sizes.append(len(order))
             self.bots.extend([numbers.setdefault(bot, len(numbers)) for bot in finish.bots])
             self.places.extend(map(order.index, finish.places))
+
+
+def is_level(one: float, other: float) -> bool:
+    return abs(one - other) < LEVEL
+
+
+def ranks_with_ties(ordered: Sequence[T], is_tie: Callable[[T, T], bool]) -> list[int]:
+    """Such as 1, 2, 2, 4. `is_tie` is asked of each one and the one after it."""
+    ranks = list[int]()
+    for place, item in enumerate(ordered):
+        if place and is_tie(ordered[place - 1], item):
+            ranks.append(ranks[-1])
+        else:
+            ranks.append(place + 1)
+    return ranks

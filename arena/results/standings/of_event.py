@@ -1,12 +1,13 @@
 """One event's standings, in its official order."""
 
+import operator
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from itertools import pairwise
 
 from msgspec.structs import replace
 
 from arena.errors import Invalid, Remedy
-from arena.rating.ratings import Fit
+from arena.rating.ratings import Fit, ranks_with_ties
 from arena.records import Stage, Summary
 from arena.results.entrant_versions import with_versions
 from arena.results.standings.of_ladder import add_match, ladder_ratings
@@ -160,9 +161,8 @@ def _with_points(rows: list[Row], scores: Mapping[str, Score], by_points: bool) 
     if by_points:  # the sort is stable, so Elo is the last tie-break
         ordered = sorted(rows, key=lambda row: scores[row.bot], reverse=True)
         keys = [(scores[row.bot], row.rank) for row in ordered]
-        rows = [
-            replace(row, rank=keys.index(key) + 1) for row, key in zip(ordered, keys, strict=True)
-        ]
+        ranks = ranks_with_ties(keys, operator.eq)
+        rows = [replace(row, rank=rank) for row, rank in zip(ordered, ranks, strict=True)]
     return [
         replace(row, points=float(scores[row.bot][0]), opposition=float(scores[row.bot][1]))
         for row in rows

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from arena.errors import NotFound
-from arena.rating.ratings import LEVEL
+from arena.rating.ratings import is_level, ranks_with_ties
 from arena.records import Entrant, Summary
 from arena.results.standings.rows import Row, Standings, rated_rows
 from arena.results.standings.tally import Tally
@@ -67,12 +67,13 @@ def ladder_ratings(
     every = [replace(row, provisional=row.tables < SETTLED_AFTER) for row in every]
     entrants = {labels[one.name]: one for one in active if one.name in labels}
     shown, rows = [row for row in every if row.bot in entrants], list[Row]()
-    for row, below in zip(shown, shown[1:] + shown[-1:], strict=True):
-        entrant, is_level = entrants[row.bot], rows and rows[-1].elo - row.elo < LEVEL
+    ranks = ranks_with_ties([row.elo for row in shown], is_level)
+    for rank, row, below in zip(ranks, shown, shown[1:] + shown[-1:], strict=True):
+        entrant = entrants[row.bot]
         rows.append(
             replace(
                 row,
-                rank=rows[-1].rank if is_level else len(rows) + 1,
+                rank=rank,
                 bot=entrant.name,
                 clear_of_next=fit.is_ahead(row.bot, below.bot),
                 hash=entrant.program.hash,

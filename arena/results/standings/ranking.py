@@ -9,7 +9,7 @@ from collections.abc import Collection, Iterable, Iterator, Mapping
 from itertools import takewhile
 from typing import NamedTuple, Protocol
 
-from arena.rating.ratings import LEVEL, Fit
+from arena.rating.ratings import Fit, is_level, ranks_with_ties
 from arena.records import Cut, Settings, Summary, Table, rated
 from arena.results.standings.tally import Tally
 from arena.scheduling.knockout import TableResults
@@ -104,19 +104,16 @@ class Ranking:
         own = self._own.get(cut.stage)
         tally, fit = (own, fit_elo(own.finishes)) if own else (self.tally, overall)
         elos = {rating.bot: rating.elo for rating in fit.ratings if rating.bot in bots}
-        steps, last = dict[str, int](), math.inf  # equal for level bots
-        for bot, elo in elos.items():
-            steps[bot] = len(steps) if last - elo >= LEVEL else next(reversed(steps.values()))
-            last = elo
+        ranks = dict(zip(elos, ranks_with_ties(list(elos.values()), is_level), strict=True))
         numbers = {bot: number for number, bot in enumerate(self.cuts[0].field)}
 
         def order(bot: str) -> tuple[int, float, bytes]:
             sums = tally.sums[bot]
             points = sums.points / sums.deals if sums.deals else math.inf
-            return steps[bot], points, derive(self._secret, f"lot/{numbers[bot]}")
+            return ranks[bot], points, derive(self._secret, f"lot/{numbers[bot]}")
 
         ordered = sorted(elos, key=order)
-        level = {bot for place, bot in enumerate(ordered) if steps[bot] != place}
+        level = {bot for place, bot in enumerate(ordered, 1) if ranks[bot] != place}
         waiting = [bot for bot in cut.field if bot in bots and bot not in elos]  # yet to play here
         name = self.stages[cut.stage - 1].name
         return Group(cut.stage, name, ordered + waiting, level, elos if own else {}, fit)

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping, Sequence
 
 from msgspec import Struct
 
-from arena.rating.ratings import LEVEL, MEAN, MIN_TABLES, Fit, Rating
+from arena.rating.ratings import MEAN, MIN_TABLES, Fit, Rating, is_level, ranks_with_ties
 from arena.records import Entrant
 from arena.results.standings.tally import Tally
 from arena.wording import plural, some
@@ -108,12 +108,12 @@ def rated_rows(
     fit = fit_elo(tally.finishes, anchor, prior, selected)
     ratings = fit.ratings
     rows: list[Row] = []
-    for rank, rating in enumerate(ratings, 1):
+    ranks = ranks_with_ties([rating.elo for rating in ratings], is_level)
+    for rank, rating in zip(ranks, ratings, strict=True):
         sums = tally.sums[rating.bot]
-        level = rows and abs(rows[-1].elo - rating.elo) < LEVEL
         rows.append(
             Row(
-                rank=rows[-1].rank if level else rank,
+                rank=rank,
                 bot=rating.bot,
                 elo=rating.elo,
                 elo_low=rating.low,
