@@ -1,3 +1,4 @@
+import random
 import signal
 
 import pytest
@@ -16,6 +17,22 @@ settings.register_profile(
 settings.load_profile("seeded")
 # A shell starts a background job with Ctrl-C ignored, which the commands under test would inherit.
 signal.signal(signal.SIGINT, signal.default_int_handler)
+
+
+def pytest_addoption(parser):
+    parser.addoption("--shuffle", metavar="SEED", help="shuffle the modules, and the tests of each")
+
+
+@pytest.hookimpl(trylast=True)
+def pytest_collection_modifyitems(config, items):
+    seed = config.getoption("shuffle")
+    if seed is None:
+        return
+
+    def place(name):
+        return random.Random(f"{seed} {name}").random()
+
+    items.sort(key=lambda item: (place(item.nodeid.partition("::")[0]), place(item.nodeid)))
 
 
 @pytest.fixture(scope="session", autouse=True)
