@@ -157,7 +157,7 @@ def test_prints_come_before_their_move_and_stay_text(arena):
 @pytest.mark.slow
 def test_a_person_plays_to_500(arena, preset):
     tries = "KKKKKKKKK\nzz\n?\n" + "\n".join([*"KQJ98765432AT*", "f", "p", "d", ""]) * 1500
-    output = arena("play", "--rules", preset, "--seed", 1, input=tries).stdout
+    output = arena.process("play", "--rules", preset, "--seed", 1, input=tries).stdout
     for words in ("╭──╮", "is illegal: you have", "'zz' is not a move", "greedy played", "Deal 2"):
         assert words in output
     assert max(scores(output)) >= 500
@@ -166,4 +166,4 @@ def test_a_person_plays_to_500(arena, preset):
 
 @pytest.mark.slow
 def test_a_person_may_leave(arena):
-    assert "You left" in arena("play", input="").stdout
+    assert "You left" in arena.process("play", input="").stdout

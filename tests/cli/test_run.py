@@ -155,12 +155,12 @@ def test_every_command_has_an_example(arena, name):
 
 
 def test_version(arena):
-    assert arena("--version").stdout == f"arena {version('swoop-arena')}\n"
+    assert arena.process("--version").stdout == f"arena {version('swoop-arena')}\n"
 
 
 @pytest.mark.slow
 def test_the_demo_separates_the_sample_bots_as_the_readme_shows(arena):
-    shown = arena("demo").stdout
+    shown = arena.process("demo").stdout
     best, middle, worst = arena.standings()
     assert best["elo_low"] > middle["elo_high"] > middle["elo_low"] > worst["elo_high"]
     table = "\n".join(map(str.rstrip, shown.partition("Protection")[0].splitlines()))

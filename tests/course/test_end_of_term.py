@@ -137,7 +137,7 @@ def test_erasing_leaves_no_trace_and_moves_no_rating(term):
     traces = [b"Noisy", b"77101", b"u_1@", b"own code", b"own words", b"own reason"]
     before, digest, data = ratings(), term("verify", "cup").stdout.split()[-1], all_bytes(term.home)
     assert all(trace in data for trace in traces)
-    assert "--yes" in term("erase", "77101", status=2, stdin=subprocess.DEVNULL).stderr
+    assert "--yes" in term.process("erase", "77101", status=2, stdin=subprocess.DEVNULL).stderr
     said, data = term("erase", "77101", "--yes").stdout, all_bytes(term.home)
     assert [trace for trace in (*traces, b"own slip") if trace in data] == []
     assert "own slip" not in term("export", "cup").stdout

@@ -126,5 +126,5 @@ def test_a_read_only_home_shows_its_last_commit(arena, left):
 @pytest.mark.slow
 def test_a_home_whose_path_is_not_utf8(arena):
     home = os.fsdecode(b"caf\xe9")
-    assert "3 bots, 3 matches" in arena("--home", home, "run", "cup.yaml").stdout
-    assert "identical" in arena("--home", home, "rerun", 1).stdout
+    assert "3 bots, 3 matches" in arena.process("--home", home, "run", "cup.yaml").stdout
+    assert "identical" in arena.process("--home", home, "rerun", 1).stdout

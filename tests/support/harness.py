@@ -6,12 +6,14 @@ import sqlite3
 import subprocess
 import sys
 import textwrap
+import threading
 import time
 from contextlib import closing, contextmanager, suppress
 from dataclasses import replace
 from pathlib import Path
 
 import pytest
+from in_process import run_in_process
 
 from arena.bots.resolve import Resolver
 from arena.pools.local import LocalPool
@@ -40,33 +42,51 @@ GALA = f"""
       - {{name: "{FORMULA}", bot: "sample:lowest"}}
       - {{name: Zoë, bot: "sample:counter"}}
 """
+_UNWANTED = {"ARENA_HOME", "COLUMNS", "LINES", "FORCE_COLOR", "NO_COLOR", "PYTHONDONTWRITEBYTECODE"}
+# Any other variable may be one that Python or a library reads only once.
+_READ_AFRESH = {"ARENA_HOME", "ARENA_TOKEN", "COLUMNS", "XDG_CACHE_HOME"}
+# The first restarts Python, and the second turns logging off.
+_TAKE_OVER_THE_PROCESS = {"--debug", "--cluster"}
 
 
 class Shell:
-    """The installed `arena` command, in a folder of its own."""
+    """The `arena` command, in a folder of its own.
+
+    A call runs the command in this process, which saves a second of imports. Its referees and bots
+    are real processes all the same. `process` and `start` run the installed command.
+    """
 
     def __init__(self, folder):
         self.command = [ARENA]
         self.folder = folder
         self.home = folder / ".arena"
-        unwanted = (
-            "ARENA_HOME",
-            "COLUMNS",
-            "LINES",
-            "FORCE_COLOR",
-            "NO_COLOR",
-            "PYTHONDONTWRITEBYTECODE",
-        )
-        self.env = {key: value for key, value in os.environ.items() if key not in unwanted}
+        self.env = {key: value for key, value in os.environ.items() if key not in _UNWANTED}
+        self._first_env = dict(self.env)
 
     def __call__(self, *words, status=0, **options):
+        if self._needs_a_process(words, options):
+            return self.process(*words, status=status, **options)
+        options = {"cwd": self.folder, "env": self.env} | options
+        return _checked(run_in_process([*map(str, words)], **options), status)
+
+    def process(self, *words, status=0, **options):
+        """It takes the options of `subprocess.run`."""
         options = {"cwd": self.folder, "env": self.env, "timeout": 300} | options
         done = subprocess.run(
             [*self.command, *map(str, words)], capture_output=True, text=True, **options
         )
-        assert done.returncode == status, done.stdout + done.stderr
-        assert "/arena/" not in done.stderr.partition("Traceback")[2], done.stderr
-        return done
+        return _checked(done, status)
+
+    def _needs_a_process(self, words, options):
+        env = options.get("env", self.env)
+        changed = {name for name, _ in env.items() ^ self._first_env.items()}
+        return (
+            self.command != [ARENA]
+            or not options.keys() <= {"cwd", "env", "input"}
+            or not changed <= _READ_AFRESH
+            or not _TAKE_OVER_THE_PROCESS.isdisjoint(words)
+            or threading.current_thread() is not threading.main_thread()
+        )
 
     def start(self, *words, **options):
         pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True}
@@ -83,6 +103,12 @@ class Shell:
 
     def standings(self, *words):
         return json.loads(self("results", *words, "--format", "json").stdout)["standings"]
+
+
+def _checked(done, status):
+    assert done.returncode == status, done.stdout + done.stderr
+    assert "/arena/" not in done.stderr.partition("Traceback")[2], done.stderr
+    return done
 
 
 class Table:
