@@ -3,8 +3,12 @@ BIN := .venv/bin
 INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check -c constraints.txt
 # These load the machine, or count its cores and processes.
 ALONE := tests/referee/test_clock.py tests/referee/test_cores.py tests/test_soak.py
-# All of their tests are slow, and so is importing them.
-HEAVY := tests/browser tests/sdk/test_fast.py tests/test_cluster.py
+# Some files that hold only slow tests take seconds to import.
+ALL_SLOW = $(shell grep -rlx --include='test_*.py' 'pytestmark = pytest.mark.slow' tests)
+# pytest would import every installed plugin, and compile all of its package again.
+PYTEST := $(BIN)/pytest --disable-plugin-autoload -p xdist -p hypothesispytest
+# Or each of the tests' many processes would compile what it imports.
+unexport PYTHONDONTWRITEBYTECODE
 
 .PHONY: demo test test-slow test-installed downloads lint bench bench-speed bench-laboratory bench-training
 
@@ -12,11 +16,11 @@ demo: .venv/.runtime
 	$(BIN)/arena run tournaments/demo.yaml
 
 test: .venv/.dev
-	$(BIN)/pytest -n auto -m "not slow" $(addprefix --ignore=,$(HEAVY))
+	$(PYTEST) -n auto --dist worksteal -m "not slow" $(addprefix --ignore=,$(ALL_SLOW))
 
 test-slow: .venv/.dev downloads
-	$(BIN)/pytest -m slow --durations=30 -n auto --dist loadfile $(addprefix --ignore=,$(ALONE))
-	$(BIN)/pytest -m slow --durations=5 $(ALONE)
+	$(PYTEST) -m slow --durations=30 -n auto --dist loadfile $(addprefix --ignore=,$(ALONE))
+	$(PYTEST) -m slow --durations=5 $(ALONE)
 
 test-installed: .venv/.dev
 	.ci/installed
