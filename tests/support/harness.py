@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import sqlite3
 import subprocess
 import sys
@@ -44,7 +45,7 @@ GALA = f"""
 """
 _UNWANTED = {"ARENA_HOME", "COLUMNS", "LINES", "FORCE_COLOR", "NO_COLOR", "PYTHONDONTWRITEBYTECODE"}
 # Any other variable may be one that Python or a library reads only once.
-_READ_AFRESH = {"ARENA_HOME", "ARENA_TOKEN", "COLUMNS", "XDG_CACHE_HOME"}
+_READ_AFRESH = re.compile(r"ARENA_HOME|COLUMNS|XDG_CACHE_HOME|PIP_\w+")
 # The first restarts Python, and the second turns logging off.
 _TAKE_OVER_THE_PROCESS = {"--debug", "--cluster"}
 
@@ -83,7 +84,7 @@ class Shell:
         return (
             self.command != [ARENA]
             or not options.keys() <= {"cwd", "env", "input"}
-            or not changed <= _READ_AFRESH
+            or not all(map(_READ_AFRESH.fullmatch, changed))
             or not _TAKE_OVER_THE_PROCESS.isdisjoint(words)
             or threading.current_thread() is not threading.main_thread()
         )
