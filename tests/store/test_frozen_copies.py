@@ -3,11 +3,12 @@
 import os
 import shutil
 import time
+from contextlib import contextmanager
 
 import pytest
 from harness import bot_source, printed, table_in, wait_until
 from msgspec.structs import replace
-from pool_contract import playing
+from processes import descendants, working_folder
 
 from arena.errors import MachineTrouble
 from arena.store import frozen
@@ -59,19 +60,46 @@ def test_a_change_between_matches_is_the_machines_trouble(table, bot, change):
         assert "new" in printed(play(table, replace(plan, watch_copies=False)))
 
 
+# A confined bot can tell the test where it is by its working folder, and can see any file appear.
+PAUSE = """
+    import os, time
+    SOURCE = os.path.abspath("bot.py")
+    def pause(gate):
+        os.chdir(gate)
+        while not os.path.exists("open"):
+            time.sleep(0.01)
+"""
+
+
+@contextmanager
+def paused_at(gate):
+    wait_until(lambda: gate in map(working_folder, descendants(os.getpid())))
+    yield
+    (gate / "open").touch()
+
+
 @pytest.mark.slow
-def test_a_change_that_is_undone_in_mid_match_voids_that_match(table, bot):
-    watch = "if self.turn == 1: time.sleep(0.6); print(open('bot.py').read()[-4:]); time.sleep(0.6)"
-    source = bot_source(watch, "import time") + "#old"
-    plan = table.plan(bot(source))
+@pytest.mark.parametrize(("watched", "seen"), [(False, "#new\n"), (True, "#old\n")])
+def test_a_change_that_is_undone_in_mid_match_voids_that_match(table, bot, tmp_path, watched, seen):
+    before_reading, after_reading = tmp_path / "before", tmp_path / "after"
+    before_reading.mkdir()
+    after_reading.mkdir()
+    read_itself = f"""
+        if self.turn == 1:
+            pause({str(before_reading)!r})
+            print(open(SOURCE).read()[-4:])
+            pause({str(after_reading)!r})
+    """
+    source = bot_source(read_itself, PAUSE) + "#old"
+    plan = table.plan(bot(source), turn_ms=60_000)
     path = table.copies.folder / plan.seats[0].program.hash / "bot.py"
-    for watched, seen in ((False, "#new\n"), (True, "#old\n")):
-        future = table.runner.pool.submit(replace(plan, watch_copies=watched))
-        wait_until(lambda: playing(os.getpid(), plan))
+
+    future = table.runner.pool.submit(replace(plan, watch_copies=watched))
+    with paused_at(before_reading):
         rewrite(path, source.replace("#old", "#new"))
-        time.sleep(1)
+    with paused_at(after_reading):
         rewrite(path, source)
-        assert printed(future.result(60)) == seen
+    assert printed(future.result(60)) == seen
 
 
 def test_an_untouched_copy_is_not_read_again(tmp_path, monkeypatch):

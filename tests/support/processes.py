@@ -36,6 +36,13 @@ def descendants(parent, tree=None):
     return [pid for child in tree[parent] for pid in (child, *descendants(child, tree))]
 
 
+def working_folder(pid):
+    """None once the process has gone."""
+    with suppress(OSError):
+        return Path(f"/proc/{pid}/cwd").readlink()
+    return None
+
+
 def peak_mb(pid):
     return int(re.search(r"VmHWM:\s+(\d+)", Path(f"/proc/{pid}/status").read_text())[1]) / 1024
 
