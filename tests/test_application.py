@@ -4,6 +4,7 @@ import ast
 import os
 import re
 from contextlib import closing
+from functools import cache
 
 import pytest
 from harness import ROOT, SHORT
@@ -90,13 +91,19 @@ def test_refereeing_here_leaves_the_caller_its_cores(table):
     assert os.sched_getaffinity(0) == cores
 
 
-def files_with_text(pattern):
-    return {
-        path.relative_to(ROOT / "arena").as_posix()
+@cache
+def constants():
+    """Each constant in the arena's source, as text, with its file."""
+    return [
+        (path.relative_to(ROOT / "arena").as_posix(), str(node.value))
         for path in (ROOT / "arena").rglob("*.py")
         for node in ast.walk(ast.parse(path.read_bytes()))
-        if isinstance(node, ast.Constant) and re.search(pattern, str(node.value))
-    }
+        if isinstance(node, ast.Constant)
+    ]
+
+
+def files_with_text(pattern):
+    return {file for file, text in constants() if re.search(pattern, text)}
 
 
 def test_only_the_commands_name_a_flag_and_they_word_every_remedy():
