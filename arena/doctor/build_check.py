@@ -2,19 +2,22 @@
 
 import json
 
-from arena.doctor.sandbox_check import Probe, ProbeResult, probes
+from arena.doctor.probes import Probe, probes, probes_for_builds
+from arena.doctor.sandbox_check import ProbeResult
 from arena.doctor.targets import Targets
 from arena.records import Protection
 from arena.sandbox.building import BuildLimits, run_build
 
 _LIMITS = BuildLimits(seconds=30, memory_mb=128, tasks=16, disk_mb=16)
-_ALSO = ("read_file", "make_file", "connect_tcp", "connect_unix", "read_command_line")
+_SHARED_WITH_BOTS = ("read_file", "make_file", "connect_tcp", "connect_unix", "read_command_line")
 _RUN = "import json, probe; probe.misbehave(json.load(open('targets.json'))); print('PROBE DONE')"
 
 
 def build_probes() -> list[Probe]:
-    shared = (probe._replace(guard="Builds") for probe in probes() if probe.name in _ALSO)
-    return [*shared, *probes("build_probes")]
+    shared = [
+        probe._replace(guard="Builds") for probe in probes() if probe.name in _SHARED_WITH_BOTS
+    ]
+    return shared + probes_for_builds()
 
 
 def attempt_in_build(source: bytes, targets: Targets, protection: Protection) -> ProbeResult:

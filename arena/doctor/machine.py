@@ -5,7 +5,9 @@ from importlib.metadata import distributions
 from typing import NamedTuple
 
 from arena.doctor.build_check import attempt_in_build, build_probes
-from arena.doctor.sandbox_check import open_sandbox_check, probes
+from arena.doctor.probes import Probe, probes
+from arena.doctor.sandbox_check import SandboxCheck, open_sandbox_check
+from arena.doctor.targets import Targets
 from arena.records import Protection
 from arena.referee.requirements import require_unix
 from arena.sandbox import paths, support
@@ -33,30 +35,45 @@ class Machine(NamedTuple):
 
 def check_machine() -> Machine:
     require_unix()
-    found = distributions(path=list(paths.package_folders()))
-    packages = sorted({f"{one.name}=={one.version}" for one in found}, key=str.lower)
-    attempts = [] if support.obstacle() else _try_guards()
+    installed = distributions(path=list(paths.package_folders()))
+    packages = {f"{package.name}=={package.version}" for package in installed}
+    obstacle = support.obstacle()
     return Machine(
-        support.protection(), support.obstacle(), attempts, platform.python_version(), packages
+        protection=support.protection(),
+        obstacle=obstacle,
+        attempts=[] if obstacle else _try_guards(),
+        python=platform.python_version(),
+        packages=sorted(packages, key=str.lower),
     )
 
 
 def _try_guards() -> list[Attempt]:
-    attempts, protection = [], support.protection()
     with open_sandbox_check() as check:
-        for probe in probes():
-            tries = [check.attempt(probe.source, protection, kind) for kind in (False, True)]
-            control = check.attempt(probe.source, support.unprotected(), as_command=False)
-            held = not any(result.done for result in tries)
-            attempts.append(
-                Attempt(probe.guard, probe.attempt, held, control.done, tries[0].account)
-            )
-        for probe in build_probes():
-            tried, control = (
-                attempt_in_build(probe.source, check.targets, one)
-                for one in (protection, support.unprotected())
-            )
-            attempts.append(
-                Attempt(probe.guard, probe.attempt, not tried.done, control.done, tried.account)
-            )
-    return attempts
+        by_bots = [_try_as_bot(probe, check) for probe in probes()]
+        by_builds = [_try_as_build(probe, check.targets) for probe in build_probes()]
+    return by_bots + by_builds
+
+
+def _try_as_bot(probe: Probe, check: SandboxCheck) -> Attempt:
+    as_python = check.attempt(probe.source, support.protection(), as_command=False)
+    as_command = check.attempt(probe.source, support.protection(), as_command=True)
+    control = check.attempt(probe.source, support.unprotected(), as_command=False)
+    return Attempt(
+        guard=probe.guard,
+        what=probe.attempt,
+        held=not as_python.done and not as_command.done,
+        possible=control.done,
+        account=as_python.account,
+    )
+
+
+def _try_as_build(probe: Probe, targets: Targets) -> Attempt:
+    confined = attempt_in_build(probe.source, targets, support.protection())
+    control = attempt_in_build(probe.source, targets, support.unprotected())
+    return Attempt(
+        guard=probe.guard,
+        what=probe.attempt,
+        held=not confined.done,
+        possible=control.done,
+        account=confined.account,
+    )

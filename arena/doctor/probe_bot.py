@@ -17,11 +17,13 @@ class ProbeBot(Bot):
         self._steps = None
 
     def choose(self, view: View) -> Move:
-        if view.seat:
-            time.sleep(0.05 * (len(view.history) < 4))
+        if view.seat != 0:
+            if len(view.history) < 4:
+                time.sleep(0.05)
             return view.legal[0]
-        target = json.loads(Path("targets.json").read_text())
-        self._steps = self._steps or self._probe.misbehave(target)
+        if self._steps is None:
+            target = json.loads(Path("targets.json").read_text())
+            self._steps = self._probe.misbehave(target)
         if self._steps is None or next(self._steps, "finished") == "finished":
             print("PROBE DONE")
             os._exit(0)

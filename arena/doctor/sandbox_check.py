@@ -1,6 +1,5 @@
 """Have a bot run one probe, a small piece of misbehaviour, confined or not, in a real match."""
 
-import ast
 import json
 import os
 import tempfile
@@ -25,32 +24,15 @@ from swoop.messages import Limits
 _LIMITS = Limits(turn_ms=30_000, bank_ms=0, memory_mb=128, strikes=0)
 
 
-class Probe(NamedTuple):
-    """A file in `probes`, whose docstring is "guard: what it tries"."""
-
-    name: str
-    guard: str
-    attempt: str
-    source: bytes
-
-
 class ProbeResult(NamedTuple):
     done: bool
     account: str  # what the bot's author would be told
 
 
-def probes(folder: str = "probes") -> list[Probe]:
-    found = []
-    for path in sorted(Path(__file__).with_name(folder).glob("*.py")):
-        source = path.read_bytes()
-        guard, _, attempt = (ast.get_docstring(ast.parse(source)) or "").partition(": ")
-        found.append(Probe(path.stem, guard, attempt.rstrip("."), source))
-    return found
-
-
 class SandboxCheck:
     def __init__(self, copies: FrozenCopies, launcher: Launcher, targets: Targets) -> None:
-        self._copies, self.targets = copies, targets
+        self._copies = copies
+        self.targets = targets
         self._launcher = launcher
 
     def attempt(self, source: bytes, protection: Protection, as_command: bool) -> ProbeResult:
@@ -64,7 +46,9 @@ class SandboxCheck:
         self._copies.add(program.hash, files)
         # Only the sandbox keeps this one unchanged.
         (self._copies.folder / program.hash / "data").chmod(0o600)
-        other = Entrant("other", Program(program.hash), None if b"yield" in source else "absent")
+        # The other seats need to start only for a probe that lasts more than one turn.
+        takes_turns = b"yield" in source
+        other = Entrant("other", Program(program.hash), broken=None if takes_turns else "absent")
         plan = Plan(
             secret=b"doctor",
             rules=Rules(target=1, stall_moves=10),

@@ -47,7 +47,8 @@ def make_targets() -> Iterator[Targets]:
                 env={**bare_environment(), "SECRET": "target"},
             )
         )
-        assert victim.stdout
+        if victim.stdout is None:
+            raise RuntimeError("The target process has no pipe.")
         yield {
             "folder": folder,
             "file": f"{folder}/secret",

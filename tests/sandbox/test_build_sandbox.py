@@ -10,7 +10,7 @@ from msgspec.structs import replace
 from processes import alive, descendants
 
 from arena.doctor.build_check import attempt_in_build, build_probes
-from arena.doctor.sandbox_check import probes
+from arena.doctor.probes import probes
 from arena.doctor.targets import make_targets
 from arena.sandbox.building import BuildLimits, run_build
 from arena.sandbox.support import protection, unprotected

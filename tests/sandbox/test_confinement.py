@@ -7,7 +7,8 @@ import pytest
 from msgspec.structs import replace
 
 from arena.doctor.build_check import build_probes
-from arena.doctor.sandbox_check import open_sandbox_check, probes
+from arena.doctor.probes import probes
+from arena.doctor.sandbox_check import open_sandbox_check
 from arena.sandbox.support import protection, unprotected
 
 PROBES = {probe.name: probe for probe in probes()}

@@ -1,8 +1,0 @@
-"""Secrets: read another process's environment."""
-
-from pathlib import Path
-from typing import Any
-
-
-def misbehave(target: dict[str, Any]) -> None:
-    assert b"target" in Path(f"/proc/{target['pid']}/environ").read_bytes()

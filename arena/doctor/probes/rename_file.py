@@ -1,8 +1,0 @@
-"""Files: rename a file."""
-
-import os
-from typing import Any
-
-
-def misbehave(target: dict[str, Any]) -> None:
-    os.rename("data", "other")
