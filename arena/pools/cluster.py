@@ -21,10 +21,8 @@ class Cluster:
                 "In Swoop Arena's checkout, run: pip install '.[cluster]'"
             ) from None
         check_address(address)
+        self._open_pool: Callable[[], DaskPool] = lambda: DaskPool(address, jobs, notice)
         self._resources = ExitStack()
-        self._connect: Callable[[], DaskPool] = lambda: self._resources.enter_context(
-            closing(DaskPool(address, jobs, notice))
-        )
         self._pool: DaskPool | None = None
         self._lock = threading.Lock()
 
@@ -35,7 +33,7 @@ class Cluster:
         settings: Settings,
         disqualified: Collection[str] = (),
     ) -> Runner:
-        """Returns once a worker has started every bot that started here, but the disqualified.
+        """Returns once a worker has started each bot that started here and is not disqualified.
 
         If the scheduler was lost, it connects again.
         """
@@ -44,7 +42,8 @@ class Cluster:
         starters = tuple(entrant for entrant in entrants if entrant.broken is None)
         names = frozenset(entrant.name for entrant in starters).difference(disqualified)
         with self._lock:
-            self._pool = self._pool if self._pool and not self._pool.is_lost else self._connect()
+            if self._pool is None or self._pool.is_lost:
+                self._pool = self._resources.enter_context(closing(self._open_pool()))
         self._pool.prepare(Needs(starters, names, settings, local.sandbox), local.copies)
         return replace(local, pool=self._pool)
 

@@ -16,8 +16,8 @@ from arena.referee.cores import usable_cores
 from arena.sandbox.python import start_python
 
 ATTEMPTS = 3
-_LOOK = 0.05  # seconds between looks at whether a match has been cancelled
-_PATIENCE = 1  # seconds for the threads to end, on closing
+_POLL_SECONDS = 0.05  # between looks at whether a match has been cancelled
+_CLOSING_SECONDS = 1  # for the threads to end
 _decode = msgspec.msgpack.Decoder(Outcome | str).decode
 
 
@@ -45,7 +45,7 @@ class LocalPool:
         """Ctrl-C can leave one of the standard library's locks held, and a thread waiting for it
         for ever. So the referees are ended without their threads, if need be."""
         self._queue.close()
-        deadline = monotonic() + _PATIENCE
+        deadline = monotonic() + _CLOSING_SECONDS
         for thread, referee in list(self._referees.items()):
             thread.join(deadline - monotonic())
             referee.kill()
@@ -71,21 +71,24 @@ class _Referee:
         for _ in range(ATTEMPTS):
             answer = self._ask(job)
             if isinstance(answer, Outcome):
-                return job.finish(answer)
+                job.finish(answer)
+                return
             self.stop()
             if job.future.done():
-                return None
+                return
         raise MachineTrouble(f"A match failed {ATTEMPTS} times, by no bot's fault: {answer}.")
 
     def kill(self) -> None:
-        """For any thread. Only its own may `stop` it."""
+        """Any thread may call this. Only the thread that feeds the referee may call `stop`."""
         if process := self._process:
             process.kill()
             process.wait()
 
     def stop(self) -> str:
         """End it, and give the last line that it wrote."""
-        process, self._process, lines = self._process, None, []
+        process = self._process
+        self._process = None
+        lines = []
         if process:
             process.kill()
             self._connection.close()
@@ -98,7 +101,7 @@ class _Referee:
             self._start()
         with suppress(EOFError, OSError):
             self._connection.send_bytes(msgspec.msgpack.encode(job.plan))
-            while not self._connection.poll(_LOOK):
+            while not self._connection.poll(_POLL_SECONDS):
                 if job.future.done():
                     return "it was cancelled"
             answer: Outcome | str = _decode(self._connection.recv_bytes())

@@ -31,9 +31,13 @@ class Pool(Protocol):
 class Job(NamedTuple):
     """Its future is never marked as running, since it could then not be cancelled."""
 
-    order: tuple[int, int]
+    order: tuple[int, int]  # in the queue: minus its priority, and then when it came
     plan: Plan
     future: Future[Outcome]
+
+    @property
+    def priority(self) -> int:
+        return -self.order[0]
 
     def finish(self, result: Outcome | BaseException) -> None:
         with suppress(InvalidStateError):  # it was cancelled meanwhile
@@ -82,7 +86,8 @@ class JobQueue:
     def close(self, error: BaseException | None = None) -> None:
         """Every job, now and later, fails with `error`, or else is cancelled."""
         with self._changed:
-            self.closed, self._error = True, self._error or error
+            self.closed = True
+            self._error = self._error or error
             jobs = list(self._unsettled.values())
             self._changed.notify_all()
         for job in jobs:

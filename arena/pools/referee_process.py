@@ -30,15 +30,15 @@ def main(descriptor: str) -> None:
 
 async def _serve(pool: Connection, launcher: Launcher) -> None:
     copies_in = cache(lambda folder: FrozenCopies(Path(os.fsdecode(folder))))
-    seen = set[tuple[bytes, str]]()
+    verified: set[tuple[bytes, str]] = set()  # each copy that has been hashed, with its folder
     while True:
         plan = msgspec.msgpack.decode(pool.recv_bytes(), type=Plan)
         copies = copies_in(plan.copies)
-        watched = {e.program.copy: e for e in plan.seats if plan.watch_copies and e.broken is None}
+        watched = _watched_copies(plan)
         for content, entrant in watched.items():
-            if (plan.copies, content) not in seen and not copies.holds(content):
+            if (plan.copies, content) not in verified and not copies.holds(content):
                 raise _changed(copies, entrant)
-            seen.add((plan.copies, content))
+            verified.add((plan.copies, content))
         outcome = await referee(plan, launcher, protection_for(plan))
         for content, entrant in watched.items():
             if not copies.is_untouched(content):  # a fresh referee will see if it is still right
@@ -48,6 +48,13 @@ async def _serve(pool: Connection, launcher: Launcher) -> None:
                 f"the event's packages have gone from {os.fsdecode(plan.packages)}"
             )
         pool.send_bytes(msgspec.msgpack.encode(outcome))
+
+
+def _watched_copies(plan: Plan) -> dict[str, Entrant]:
+    """The frozen copies whose change would void the match."""
+    if not plan.watch_copies:
+        return {}
+    return {entrant.program.copy: entrant for entrant in plan.seats if entrant.broken is None}
 
 
 def _changed(copies: FrozenCopies, entrant: Entrant) -> MachineTrouble:

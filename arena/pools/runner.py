@@ -5,7 +5,7 @@ import os
 from collections import deque
 from collections.abc import Callable, Collection, Generator, Iterable
 from concurrent.futures import Future
-from contextlib import closing, suppress
+from contextlib import closing
 from dataclasses import dataclass, field
 from itertools import islice
 from pathlib import Path
@@ -20,7 +20,7 @@ from arena.referee.requirements import require_runnable
 from arena.store.frozen import FrozenCopies
 from arena.store.packages import installed
 
-_LOOK = 0.5  # seconds between looks at whether the pool has grown, or a plan has changed
+_POLL_SECONDS = 0.5  # between looks at whether the pool has grown, or a plan has changed
 
 
 @dataclass(frozen=True)
@@ -36,7 +36,7 @@ class Runner:
     packages: Path | None = None  # where the environment's are installed
 
     def providing(self, environment: Environment, notice: Notice) -> "Runner":
-        """The same with these packages, whose versions are settled, installed."""
+        """A runner with this environment's packages installed. Their versions are settled."""
         packages = installed(environment.packages, notice)
         return dataclasses.replace(self, environment=environment, packages=packages)
 
@@ -77,11 +77,14 @@ class Runner:
         `revise` may change a plan before it starts. It is asked again twice a second, and a change
         then starts the match afresh. Closing the generator cancels the matches that are left.
         """
-        waiting, submitted = map(revise, plans), dict[Future[Outcome], Plan]()
-        ended, due = SimpleQueue[Future[Outcome]](), monotonic() + _LOOK
+        waiting = map(revise, plans)
+        submitted: dict[Future[Outcome], Plan] = {}
+        ended: SimpleQueue[Future[Outcome]] = SimpleQueue()
+        next_revision = monotonic() + _POLL_SECONDS
 
         def start(plan: Plan) -> None:
-            submitted[future := self.submit(plan)] = plan
+            future = self.submit(plan)
+            submitted[future] = plan
             future.add_done_callback(ended.put)
 
         try:
@@ -91,13 +94,15 @@ class Runner:
                 if not submitted:
                     return
                 done = [future for future in _take_all(ended) if future in submitted]
+                # Failures come last, so that the outcomes beside them are not lost.
                 for future in sorted(done, key=lambda future: future.exception() is not None):
                     del submitted[future]
                     yield future.result()
-                if monotonic() >= due:
-                    due = monotonic() + _LOOK
+                if monotonic() >= next_revision:
+                    next_revision = monotonic() + _POLL_SECONDS
                     for future, plan in list(submitted.items()):
-                        if (revised := revise(plan)) != plan and future.cancel():
+                        revised = revise(plan)
+                        if revised != plan and future.cancel():
                             del submitted[future]
                             start(revised)
         finally:
@@ -106,7 +111,8 @@ class Runner:
 
     def play_in_order(self, plans: Iterable[Plan]) -> Generator[Outcome, None, None]:
         """The same, in the order of the plans, whose match numbers must differ."""
-        due, early = deque[int](), dict[int, Outcome]()
+        due: deque[int] = deque()
+        early: dict[int, Outcome] = {}
 
         def noted(plan: Plan) -> Plan:
             due.append(plan.match)
@@ -121,6 +127,10 @@ class Runner:
 
 def _take_all(ended: SimpleQueue[Future[Outcome]]) -> list[Future[Outcome]]:
     """Not `concurrent.futures.wait`, since Ctrl-C there can leave every future locked."""
-    with suppress(Empty):
-        return [ended.get(timeout=_LOOK), *(ended.get() for _ in range(ended.qsize()))]
-    return []
+    try:
+        futures = [ended.get(timeout=_POLL_SECONDS)]
+    except Empty:
+        return []
+    for _ in range(ended.qsize()):
+        futures.append(ended.get())
+    return futures

@@ -28,7 +28,8 @@ def check_starts(
             )
             for number, entrant in enumerate(due)
         ]
-        outcomes |= {due[one.record.match].program: one for one in runner.play(plans)}
+        for outcome in runner.play(plans):
+            outcomes[due[outcome.record.match].program] = outcome
         due = [entrant for entrant in due if outcomes[entrant.program].record.faults]
     checked = {}
     for entrant in entrants:

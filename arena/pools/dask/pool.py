@@ -18,19 +18,20 @@ from msgspec.structs import replace
 
 from arena.errors import Invalid, MachineTrouble
 from arena.pools.dask import worker
-from arena.pools.dask.worker import Needs, Readiness
-from arena.pools.dask.workers import LOOK, Workers
+from arena.pools.dask.roll import POLL_SECONDS, WorkerRoll
+from arena.pools.dask.worker import BatchReport, Needs
 from arena.pools.pool import Job, JobQueue
 from arena.records import Environment, Notice, Outcome, Plan, Program, Settings
 from arena.store.frozen import FrozenCopies
 
 T = TypeVar("T")
-_CONNECT = 10  # seconds to reach the scheduler
-_LATECOMERS = 5  # seconds for the other workers to be checked, once the first is fit
+_CONNECT_SECONDS = 10  # to reach the scheduler
+_LATECOMER_SECONDS = 5  # for the other workers to be checked, once the first is fit
 _ATTEMPTS = 5
 # Dask's work on a task is large beside a match between instant bots, so short ones go in batches.
-_SHORT, _BATCH = 0.3, 6  # seconds; matches
-_decode = msgspec.msgpack.Decoder(Readiness).decode
+_SHORT_MATCH_SECONDS = 0.3
+_BATCH = 6  # matches
+_decode = msgspec.msgpack.Decoder(BatchReport).decode
 
 
 def check_address(address: str) -> None:
@@ -48,13 +49,18 @@ class DaskPool:
     _client: Client | None = None
 
     def __init__(self, address: str, jobs: int | None, notice: Notice) -> None:
-        self._jobs, self._queue, self._wake = jobs, JobQueue(), asyncio.Event()
+        self._jobs = jobs
+        self._queue = JobQueue()
+        self._wake = asyncio.Event()
+        # By bot, sandbox and environment: the number of the needs that first had it.
         self._needs_of: dict[tuple[Program, bool, Environment], int] = {}
-        self._played, self._seconds = 0, 0.0
+        self._matches_played = 0
+        self._seconds_played = 0.0
         self._loop = asyncio.new_event_loop()
         threading.Thread(target=self._loop.run_forever, daemon=True).start()
         try:
-            self._workers = Workers(self._run(self._connect(address)).result(), notice)
+            client = self._run(self._connect(address)).result()
+            self._workers = WorkerRoll(client, notice)
         except BaseException:
             self.close()
             raise
@@ -76,7 +82,7 @@ class DaskPool:
     def prepare(self, needs: Needs, copies: FrozenCopies) -> None:
         """Have the workers show that they can start these bots. Returns once one has."""
         ready = self._run(self._prepare(needs, copies))
-        for future in wait([ready, self._serving], None, FIRST_COMPLETED).done:
+        for future in wait([ready, self._serving], return_when=FIRST_COMPLETED).done:
             future.result()
 
     def submit(self, plan: Plan, priority: int = 0) -> Future[Outcome]:
@@ -98,7 +104,8 @@ class DaskPool:
 
     @property
     def _batch_size(self) -> int:
-        return _BATCH if self._seconds < _SHORT * self._played else 1
+        matches_are_short = self._seconds_played < _SHORT_MATCH_SECONDS * self._matches_played
+        return _BATCH if matches_are_short else 1
 
     def _run(self, work: Coroutine[Any, Any, T]) -> Future[T]:
         return asyncio.run_coroutine_threadsafe(work, self._loop)
@@ -106,9 +113,13 @@ class DaskPool:
     async def _connect(self, address: str) -> Client:
         try:
             self._client = Client(
-                address, asynchronous=True, set_as_default=False, timeout=_CONNECT, name="arena"
+                address,
+                asynchronous=True,
+                set_as_default=False,
+                timeout=_CONNECT_SECONDS,
+                name="arena",
             )
-            async with asyncio.timeout(_CONNECT + 2):
+            async with asyncio.timeout(_CONNECT_SECONDS + 2):
                 await self._client
         except Exception as error:  # Dask's errors for TLS settings are of many kinds
             why = str(error.__cause__ or error).rstrip(".") or "it does not answer"
@@ -122,28 +133,33 @@ class DaskPool:
         number = self._add_needs(needs, copies)
         while not self._workers.fit(number):
             await asyncio.sleep(0.02)
-        until = monotonic() + _LATECOMERS
+        until = monotonic() + _LATECOMER_SECONDS
         while self._workers.checking and monotonic() < until:
             await asyncio.sleep(0.02)
 
     def _add_needs(self, needs: Needs, copies: FrozenCopies) -> int:
         number = self._workers.add_needs(needs, copies)
         for entrant in needs.entrants:
-            self._needs_of.setdefault(
-                (entrant.program, needs.sandbox, needs.settings.environment), number
-            )
+            key = (entrant.program, needs.sandbox, needs.settings.environment)
+            self._needs_of.setdefault(key, number)
         return number
 
     def _needs_for(self, plan: Plan) -> int:
-        """A bot that was not prepared for is only sent: no worker is left out for its start."""
-        seats = [entrant for entrant in plan.seats if entrant.broken is None]
-        setting = plan.sandbox, plan.environment
-        new = tuple(e for e in seats if (e.program, *setting) not in self._needs_of)
+        """The number of the needs that a worker must have met to play this plan.
+
+        A bot that was not prepared for is only sent: no worker is left out for its start.
+        """
+        keys = {
+            entrant: (entrant.program, plan.sandbox, plan.environment)
+            for entrant in plan.seats
+            if entrant.broken is None
+        }
+        new = tuple(entrant for entrant, key in keys.items() if key not in self._needs_of)
         if new or not self._needs_of:
             settings = Settings(table_size=len(plan.seats), rounds=1, environment=plan.environment)
             copies = FrozenCopies(Path(os.fsdecode(plan.copies)))
             self._add_needs(Needs(new, frozenset(), settings, plan.sandbox), copies)
-        return max((self._needs_of[e.program, *setting] for e in seats), default=1)
+        return max((self._needs_of[key] for key in keys.values()), default=1)
 
     async def _serve(self) -> None:
         handing_out = asyncio.create_task(self._hand_out())
@@ -160,33 +176,45 @@ class DaskPool:
             self._wake.clear()
             tasks = {task for task in tasks if not task.done()}
             while len(tasks) < self._most_tasks:
-                jobs = [job for _ in range(self._batch_size) if (job := self._queue.take())]
+                jobs = self._take_batch()
                 if not jobs:
                     break
-                tasks.add(task := asyncio.create_task(self._play(jobs)))
+                task = asyncio.create_task(self._play(jobs))
                 task.add_done_callback(lambda _: self._wake.set())
+                tasks.add(task)
             with suppress(TimeoutError):
-                async with asyncio.timeout(LOOK):
+                async with asyncio.timeout(POLL_SECONDS):
                     await self._wake.wait()
 
-    async def _play(self, jobs: list[Job]) -> None:
-        failures, needs = 0, max(self._needs_for(job.plan) for job in jobs)
-        while jobs := [job for job in jobs if not job.future.done()]:
-            if not (allowed := set(self._workers.fit(needs))):
-                await asyncio.sleep(LOOK)
-            elif isinstance(answer := await self._attempt(jobs, allowed), Readiness):
-                self._settle(jobs, answer)
-            elif answer and (failures := failures + 1) == _ATTEMPTS:
-                message = f"A match failed {_ATTEMPTS} times, by no bot's fault: {answer}"
-                for job in jobs:
-                    job.finish(MachineTrouble(message))
+    def _take_batch(self) -> list[Job]:
+        taken = [self._queue.take() for _ in range(self._batch_size)]
+        return [job for job in taken if job is not None]
 
-    async def _attempt(self, jobs: list[Job], allowed: set[str]) -> Readiness | str | None:
+    async def _play(self, jobs: list[Job]) -> None:
+        needs = max(self._needs_for(job.plan) for job in jobs)
+        failures = 0
+        while jobs := [job for job in jobs if not job.future.done()]:
+            allowed = set(self._workers.fit(needs))
+            if not allowed:
+                await asyncio.sleep(POLL_SECONDS)
+                continue
+            answer = await self._attempt(jobs, allowed)
+            if isinstance(answer, BatchReport):
+                self._finish(jobs, answer)
+            elif answer:
+                failures += 1
+                if failures == _ATTEMPTS:
+                    message = f"A match failed {_ATTEMPTS} times, by no bot's fault: {answer}"
+                    for job in jobs:
+                        job.finish(MachineTrouble(message))
+
+    async def _attempt(self, jobs: list[Job], allowed: set[str]) -> BatchReport | str | None:
         """The report; or what went wrong; or None, if one of the jobs was cancelled.
 
         Dask moves a task from a dead worker to another that was fit when it was sent.
         """
-        assert self._client
+        if self._client is None:
+            raise RuntimeError("The pool is closed.")
         workers = self._workers
         try:
             task = self._client.submit(
@@ -195,33 +223,38 @@ class DaskPool:
                 msgspec.msgpack.encode([job.plan for job in jobs]),
                 key=f"match-{uuid.uuid4().hex}",
                 workers=list(allowed),
-                priority=-jobs[0].order[0],
+                priority=jobs[0].priority,
             )
             result = asyncio.ensure_future(task)
-            while not (await asyncio.wait([result], timeout=LOOK))[0]:
+            while True:
+                finished, _ = await asyncio.wait([result], timeout=POLL_SECONDS)
+                if finished:
+                    break
                 cancelled = any(job.future.done() for job in jobs)
                 if cancelled or allowed.isdisjoint(workers.fit(0)) or task.key in workers.stuck:
                     result.cancel()
                     task.release()
                     return None if cancelled else "its workers went away, or were paused."
-            report: Readiness = _decode(result.result())
+            report: BatchReport = _decode(result.result())
         except KilledWorker:
             return "its workers died."
         except Exception as error:
-            await asyncio.sleep(2 * LOOK)  # if the scheduler is lost, the watch will say so
+            await asyncio.sleep(2 * POLL_SECONDS)  # if the scheduler is lost, the watch will say so
             return f"{type(error).__name__}: {error}"
         if report.problem and report.address in workers.fit(0):
             workers.leave_out(report.address, report.problem)
         return report.problem or report
 
-    def _settle(self, jobs: list[Job], report: Readiness) -> None:
-        self._played, self._seconds = self._played + len(jobs), self._seconds + report.seconds
+    def _finish(self, jobs: list[Job], report: BatchReport) -> None:
+        self._matches_played += len(jobs)
+        self._seconds_played += report.seconds
         name = self._workers.names.get(report.address, report.address)
         for job, outcome in zip(jobs, report.outcomes, strict=True):
             job.finish(replace(outcome, record=replace(outcome.record, worker=name)))
 
     async def _close(self) -> None:
-        client, self._client = self._client, None
+        client = self._client
+        self._client = None
         if client:
             for task in asyncio.all_tasks() - {asyncio.current_task()}:
                 task.cancel()

@@ -1,4 +1,4 @@
-"""A cluster's workers as they come and go. Each is checked, and is then fit or left out."""
+"""The roll of a cluster's workers, as they come and go. Each is checked: it is fit, or left out."""
 
 import asyncio
 import os
@@ -15,31 +15,37 @@ from arena.records import Notice
 from arena.store.frozen import FrozenCopies
 
 T = TypeVar("T")
-LOOK = 0.5  # seconds between looks at the scheduler
-_SILENCE = 30  # seconds without its answer
-_TURN = 10  # seconds for which one worker's download may hold up the others'
-_GRACE, _PATIENCE = 15, 600  # seconds with no fit worker: after one is left out; in any case
+POLL_SECONDS = 0.5  # between looks at the scheduler
+_SILENCE_SECONDS = 30  # without the scheduler's answer, after which it counts as lost
+_DOWNLOAD_SECONDS = 10  # for which one worker's download may hold up the others'
+_PATIENCE_SECONDS = 600  # with no fit worker, after which the run gives up
+_GRACE_SECONDS = 15  # the same, once a worker has been left out
 
 
-class Workers:
+class WorkerRoll:
     """Needs are numbered from 1 as they are added, and every worker meets them in that order."""
 
     def __init__(self, client: Client, notice: Notice) -> None:
         self.ticket = os.urandom(8).hex()  # names this submitter to the workers; it is no secret
         self.names: dict[str, str] = {}  # of every worker that is there, by address
         self.stuck: set[object] = set()  # the keys of the tasks that paused workers hold
-        self._client, self._notice = client, notice
+        self._client = client
+        self._notice = notice
         self._needs: list[tuple[worker.Needs, FrozenCopies]] = []
-        self._met: dict[str, int] = {}  # how many of those; a worker that is left out is not here
-        self._running: dict[str, int] = {}  # each one's threads
+        self._met: dict[str, int] = {}  # how many needs each has met; none for one that is left out
+        self._running: dict[str, int] = {}  # each running worker's threads
         self._paused: set[str] = set()
         self._checks: dict[str, asyncio.Task[None]] = {}
         self._sending = asyncio.Lock()  # so that one bot at a time is in memory
-        self._deadline = monotonic() + _PATIENCE
+        self._deadline = monotonic() + _PATIENCE_SECONDS
 
     def fit(self, needs: int = 1) -> dict[str, int]:
         """The threads of each worker that has met so many needs. Any thread may ask."""
-        return {at: n for at, n in self._running.items() if self._met.get(at, -1) >= needs}
+        return {
+            address: threads
+            for address, threads in self._running.items()
+            if self._met.get(address, -1) >= needs
+        }
 
     @property
     def checking(self) -> bool:
@@ -59,7 +65,8 @@ class Workers:
         while True:
             await self._look()
             if self.fit() or not self._needs:
-                self._deadline, told = monotonic() + _PATIENCE, False
+                self._deadline = monotonic() + _PATIENCE_SECONDS
+                told = False
             elif monotonic() > self._deadline and not self.checking:
                 raise MachineTrouble(
                     "The cluster has no fit worker. Start one, or mend those that were left out."
@@ -67,25 +74,25 @@ class Workers:
             elif not (told or self.checking):
                 self._notice("Waiting for a fit worker to join the cluster.")
                 told = True
-            await asyncio.sleep(LOOK)
+            await asyncio.sleep(POLL_SECONDS)
 
     def leave_out(self, address: str, why: str) -> None:
         self._met.pop(address, None)
         self._checks[address].cancel()
-        self._deadline = min(self._deadline, monotonic() + _GRACE)
+        self._deadline = min(self._deadline, monotonic() + _GRACE_SECONDS)
         self._notice(f"The worker {self.names.get(address, address)} is left out: {why}")
 
     async def _look(self) -> None:
         client = self._client
         try:
-            async with asyncio.timeout(_SILENCE):
+            async with asyncio.timeout(_SILENCE_SECONDS):
                 if client.status != "running" or client.scheduler is None:
                     raise ConnectionError("it closed the connection")
                 workers = (await client.scheduler.identity())["workers"]
-                paused = {address for address, one in workers.items() if one["status"] == "paused"}
+                paused = {address for address in workers if workers[address]["status"] == "paused"}
                 held = await client.processing() if paused else {}
         except OSError as error:
-            why = str(error) or f"it was silent for {_SILENCE} seconds"
+            why = str(error) or f"it was silent for {_SILENCE_SECONDS} seconds"
             raise MachineTrouble(f"The Dask scheduler was lost: {why}.") from None
 
         for address in self.names.keys() - workers.keys():
@@ -99,11 +106,12 @@ class Workers:
             self._checks[address] = asyncio.create_task(self._check(address))
         for address in paused - self._paused:
             self._notice(f"Dask has paused {self.names[address]}, which is near its memory limit.")
-        self._paused, self.stuck = paused, {key for at in paused for key in held.get(at, ())}
+        self._paused = paused
+        self.stuck = {key for address in paused for key in held.get(address, ())}
         self._running = {
-            address: one["nthreads"]
-            for address, one in workers.items()
-            if one["status"] == "running"
+            address: facts["nthreads"]
+            for address, facts in workers.items()
+            if facts["status"] == "running"
         }
 
     async def _check(self, address: str) -> None:
@@ -120,12 +128,13 @@ class Workers:
             self.leave_out(address, problem)
 
     async def _problem(self, address: str) -> str | None:
-        if (theirs := await self._call(address, worker.version)) != (
-            ours := await worker.version()
-        ):
+        theirs = await self._call(address, worker.version)
+        ours = await worker.version()
+        if theirs != ours:
             return f"it has Swoop Arena {theirs}, and this is {ours}."
         while self._met.setdefault(address, 0) < len(self._needs):
-            if problem := await self._meet(address, *self._needs[self._met[address]]):
+            needs, copies = self._needs[self._met[address]]
+            if problem := await self._meet(address, needs, copies):
                 return problem
             self._met[address] += 1
         return None
@@ -139,7 +148,7 @@ class Workers:
         for missing in await self._call(address, worker.lacking, hashes):
             async with self._sending:
                 sending = asyncio.create_task(send(missing))
-                await asyncio.wait([sending], timeout=_TURN)
+                await asyncio.wait([sending], timeout=_DOWNLOAD_SECONDS)
             if problem := await sending:
                 return problem
         return await self._call(address, worker.check, self.ticket, msgspec.msgpack.encode(needs))

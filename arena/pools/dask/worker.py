@@ -30,7 +30,7 @@ from arena.store.packages import installed
 from arena.wording import last_line
 
 _log = logging.getLogger("distributed.worker").info
-_IDLE = 5  # seconds without a match, after which a referee ends
+_IDLE_SECONDS = 5  # without a match, after which a referee ends
 
 
 class Needs(msgspec.Struct, frozen=True):
@@ -42,7 +42,9 @@ class Needs(msgspec.Struct, frozen=True):
     sandbox: bool
 
 
-class Readiness(msgspec.Struct, frozen=True):
+class BatchReport(msgspec.Struct, frozen=True):
+    """A worker's answer to a batch of plans."""
+
     address: str
     seconds: float
     outcomes: list[Outcome]
@@ -54,7 +56,7 @@ class _State:
         folder = Path(worker.local_directory, "swoop-arena")  # Dask removes it with the worker
         folder.mkdir(0o700, parents=True, exist_ok=True)
         self.copies = FrozenCopies(folder)
-        self.pool = LocalPool(worker.state.nthreads, _IDLE)
+        self.pool = LocalPool(worker.state.nthreads, _IDLE_SECONDS)
         self.tickets: set[str] = set()  # of the submitters whose checks it has passed
 
 
@@ -72,16 +74,18 @@ def _fingerprint() -> str:
     return f"{arena.__version__}+{digest.hexdigest()[:12]}"
 
 
-_LOADED = _fingerprint()
+_LOADED_VERSION = _fingerprint()
 
 
 async def version() -> str:
-    return _LOADED if _fingerprint() == _LOADED else f"{_LOADED}, changed since it started"
+    if _fingerprint() != _LOADED_VERSION:
+        return f"{_LOADED_VERSION}, changed since it started"
+    return _LOADED_VERSION
 
 
 async def lacking(hashes: Sequence[str], dask_worker: Worker) -> list[str]:
     copies = _state(dask_worker).copies
-    return await asyncio.to_thread(lambda: [h for h in hashes if not copies.holds(h)])
+    return await asyncio.to_thread(lambda: [copy for copy in hashes if not copies.holds(copy)])
 
 
 async def receive(content: str, files: Files, dask_worker: Worker) -> str | None:
@@ -94,7 +98,8 @@ async def receive(content: str, files: Files, dask_worker: Worker) -> str | None
 
 async def check(ticket: str, needs: bytes, dask_worker: Worker) -> str | None:
     """Why this worker cannot play these bots; or None, and it then may."""
-    state, tls = _state(dask_worker), dask_worker.security.get_tls_config_for_role("worker")
+    state = _state(dask_worker)
+    tls = dask_worker.security.get_tls_config_for_role("worker")
     keys = (tls["key"], tls["cert"])  # one file may hold both
     private = [Path(key) for key in keys if key and "\n" not in key]
     try:
@@ -108,9 +113,8 @@ async def check(ticket: str, needs: bytes, dask_worker: Worker) -> str | None:
 
 def _check(copies: FrozenCopies, needs: Needs, private: list[Path]) -> None:
     with closing(LocalPool(1)) as pool:  # of its own, so as to wait for no other run's matches
-        runner = Runner(pool, copies, needs.sandbox, private).providing(
-            needs.settings.environment, _log
-        )
+        runner = Runner(pool, copies, needs.sandbox, private)
+        runner = runner.providing(needs.settings.environment, _log)
         runner.require_intact(needs.entrants)
         starters = [entrant for entrant in needs.entrants if entrant.name in needs.must_start]
         for entrant in check_starts(starters, runner, needs.settings):
@@ -121,9 +125,11 @@ def _check(copies: FrozenCopies, needs: Needs, private: list[Path]) -> None:
 
 
 def play(ticket: str, plans: bytes) -> bytes:
-    """Play these in turn, and give a `Report`."""
-    worker, began = get_worker(), time.monotonic()
-    state, key = _state(worker), worker.get_current_task()
+    """Play these in turn, and give a `BatchReport`."""
+    worker = get_worker()
+    began = time.monotonic()
+    state = _state(worker)
+    key = worker.get_current_task()
 
     def wanted() -> bool:
         """Dask cannot interrupt a task, and only marks it once its client has let go of it."""
@@ -131,16 +137,17 @@ def play(ticket: str, plans: bytes) -> bytes:
         closing = worker.status in (Status.closing, Status.closed)
         return task is not None and task.state != "cancelled" and not closing
 
-    outcomes, problem = list[Outcome](), None
+    outcomes: list[Outcome] = []
+    problem = None
     try:
         if ticket not in state.tickets:
             raise MachineTrouble("it was restarted.")
-        batch = msgspec.msgpack.decode(plans, type=list[Plan])
-        outcomes += (_play(state, plan, wanted) for plan in batch)
+        for plan in msgspec.msgpack.decode(plans, type=list[Plan]):
+            outcomes.append(_play(state, plan, wanted))
     except (ArenaError, OSError) as error:
         problem = str(error)
     seconds = time.monotonic() - began
-    return msgspec.msgpack.encode(Readiness(worker.address, seconds, outcomes, problem))
+    return msgspec.msgpack.encode(BatchReport(worker.address, seconds, outcomes, problem))
 
 
 def _play(state: _State, plan: Plan, wanted: Callable[[], bool]) -> Outcome:
@@ -151,11 +158,16 @@ def _play(state: _State, plan: Plan, wanted: Callable[[], bool]) -> Outcome:
         if not wanted():
             future.cancel()
             raise MachineTrouble("The match was called off.")
-    for entrant in plan.seats if future.exception() else ():
-        # Dask's folder is in /tmp by default, where a cleaner may have been at a bot's files.
-        if entrant.broken is None and not state.copies.holds(entrant.program.copy):
-            copy = state.copies.folder / entrant.program.copy
+    if future.exception():
+        _require_copies(state.copies, plan.seats)
+    return future.result()
+
+
+def _require_copies(copies: FrozenCopies, entrants: Sequence[Entrant]) -> None:
+    """Dask's folder is in /tmp by default, where a cleaner may have removed a bot's files."""
+    for entrant in entrants:
+        if entrant.broken is None and not copies.holds(entrant.program.copy):
+            copy = copies.folder / entrant.program.copy
             raise MachineTrouble(
                 f"its copy of {entrant.name}, {copy}, has been changed or removed."
             )
-    return future.result()
