@@ -7,10 +7,9 @@ import numpy as np
 from scipy.special import stdtrit
 
 from arena.errors import Invalid, NotFound, Remedy, suggest
-from arena.rating.fit import covariance, strengths
+from arena.rating.fit import covariance, posterior, strengths
 from arena.rating.pairs import Floats, batches_of_pairs, wins_and_tables
 from arena.rating.ratings import LEVEL, MEAN, MIN_TABLES, Finishes, Fit, Rating
-from arena.rating.selection import posterior
 from arena.records import Finish
 
 ELO = 400 / math.log(10)
@@ -33,8 +32,10 @@ def fit_elo(
     `prior` is each bot's drawn games with a ghost of strength 0. `selected` says that some bots
     went out on their results, and widens the intervals to allow for that.
     """
-    finishes = finishes if isinstance(finishes, Finishes) else Finishes(finishes)
-    bots, count = sorted(finishes.numbers), len(finishes.numbers)
+    if not isinstance(finishes, Finishes):
+        finishes = Finishes(finishes)
+    bots = sorted(finishes.numbers)
+    count = len(bots)
     if not bots:
         return Fit([], lambda one, other: False)
     if anchor is not None and anchor not in bots:
@@ -50,26 +51,43 @@ def fit_elo(
 
     strength = strengths(wins, prior)
     variance = covariance(batches_of_pairs(finishes), wins, strength, prior)
-    centre = np.full(count, 1 / count) if anchor is None else 1.0 * (np.array(bots) == anchor)
+    if anchor is None:
+        centre = np.full(count, 1 / count)
+    else:
+        centre = np.zeros(count)
+        centre[bots.index(anchor)] = 1
     fitted = _Estimate(strength, variance, centre, tables)
-    estimates, elo = [fitted], fitted.elo
+    elo = fitted.elo
+    estimates = [fitted]
     if selected and variance is not None:
-        estimates.append(_Estimate(*posterior(strength, variance), centre, tables))
+        likely_strength, likely_variance = posterior(strength, variance)
+        estimates.append(_Estimate(likely_strength, likely_variance, centre, tables))
 
     def is_ahead(one: int, other: int) -> bool:
         lead = elo[one] - elo[other]
         return group[one] == group[other] and lead > max(fitted.margin(one, other), LEVEL)
 
-    won, lost = wins.sum(axis=1), wins.sum(axis=0)
-    order = sorted(range(count), key=lambda i: -round(elo[i], 6))
+    won = wins.sum(axis=1)
+    lost = wins.sum(axis=0)
+    order = sorted(range(count), key=lambda bot: -round(elo[bot], 6))
     ratings = []
-    for i, below in zip(order, [*order[1:], order[-1]], strict=True):
-        ends = [one.elo[i] + side * one.margin(i) for one in estimates for side in (-1, 1)]
-        extreme = _next_to_none(lost[i], won[i]) - _next_to_none(won[i], lost[i])
-        low = _finite(min(ends)) if extreme >= 0 or bots[i] == anchor else None
-        high = _finite(max(ends)) if extreme <= 0 or bots[i] == anchor else None
-        clear = is_ahead(i, below)
-        ratings.append(Rating(bots[i], elo[i], low, high, tables[i], extreme, group[i], clear))
+    for bot, below in zip(order, [*order[1:], order[-1]], strict=True):
+        low = min(estimate.elo[bot] - estimate.margin(bot) for estimate in estimates)
+        high = max(estimate.elo[bot] + estimate.margin(bot) for estimate in estimates)
+        extreme = _extreme(won[bot], lost[bot])
+        is_anchor = bots[bot] == anchor
+        ratings.append(
+            Rating(
+                bot=bots[bot],
+                elo=elo[bot],
+                low=_finite(low) if extreme >= 0 or is_anchor else None,
+                high=_finite(high) if extreme <= 0 or is_anchor else None,
+                tables=tables[bot],
+                extreme=extreme,
+                group=group[bot],
+                clear_of_next=is_ahead(bot, below),
+            )
+        )
     numbers = {bot: number for number, bot in enumerate(bots)}
     return Fit(ratings, lambda one, other: is_ahead(numbers[one], numbers[other]))
 
@@ -84,11 +102,13 @@ class _Estimate:
         if variance is not None:
             variance = variance - (variance @ centre)[:, None]
             variance -= centre @ variance
-        self._variance, self._tables = variance, tables
+        self._variance = variance
+        self._tables = tables
 
     def margin(self, one: int, other: int | None = None) -> float:
         """Half the interval of a rating, or of its lead over another."""
-        variance, tables = self._variance, self._tables
+        variance = self._variance
+        tables = self._tables
         least = tables[one] if other is None else min(tables[one], tables[other])
         if variance is None or least < MIN_TABLES:
             return math.inf
@@ -97,6 +117,15 @@ class _Estimate:
             square += variance[other, other] - 2 * variance[one, other]
         shrink = (least - 1) / least  # the jackknife's usual factor
         return ELO * math.sqrt(max(0.0, shrink * square)) * float(stdtrit(least - 1, 0.975))
+
+
+def _extreme(won: float, lost: float) -> int:
+    """1 for a bot that won all or nearly all, -1 for one that lost so, and otherwise 0."""
+    if _next_to_none(lost, won):
+        return 1
+    if _next_to_none(won, lost):
+        return -1
+    return 0
 
 
 def _next_to_none(these: float, those: float) -> bool:
@@ -119,6 +148,7 @@ def _reach(links: Floats, start: int) -> Floats:
 
 
 def _groups(games: Floats) -> list[int]:
+    """Each bot's group, from 1. Bots of different groups never met, even through others."""
     group = np.zeros(len(games))
     while not group.all():
         group += _reach(games, int(group.argmin())) * (group.max() + 1)

@@ -1,4 +1,4 @@
-"""The Bradley-Terry fit, and its covariance by a leave-one-table-out jackknife.
+"""The Bradley-Terry fit, its covariance by a leave-one-table-out jackknife, and the luck of a cut.
 
 It is ours because choix has neither weights, nor this prior, nor errors that respect tables.
 """
@@ -6,10 +6,12 @@ It is ours because choix has neither weights, nor this prior, nor errors that re
 from collections.abc import Iterable, Iterator
 
 import numpy as np
+from scipy.special import softmax
 
 from arena.rating.pairs import Floats, Ints, Pairs
 
 _STACK = 250_000  # numbers in one stack of tables' matrices
+_SPREADS = np.linspace(0.01, 2, 200)  # of the prior, beside that of the fit; all equally likely
 
 
 def _chance(lead: Floats) -> Floats:
@@ -22,8 +24,9 @@ def _information(games: Floats, strength: Floats, prior: float) -> tuple[Floats,
     weight = games * chance * (1 - chance)
     of_prior = prior * _chance(strength) * _chance(-strength)
     matrix = np.diag(weight.sum(axis=1) + of_prior) - weight
-    # Without a prior only differences are fixed. Adding a constant fixes the mean, and no more.
-    return (matrix if prior else matrix + 1 / len(strength)), of_prior
+    if not prior:  # only differences are then fixed; adding a constant fixes the mean, and no more
+        matrix = matrix + 1 / len(strength)
+    return matrix, of_prior
 
 
 def strengths(wins: Floats, prior: float) -> Floats:
@@ -39,9 +42,10 @@ def strengths(wins: Floats, prior: float) -> Floats:
     for _ in range(200):  # Newton's method, which takes about ten steps
         expected = games * _chance(strength[:, None] - strength[None, :])
         score = (wins - expected).sum(axis=1) + prior * (0.5 - _chance(strength))
-        step = np.linalg.solve(_information(games, strength, prior)[0], score)
-        now = cost(strength)
-        while np.abs(step).max() > 1e-3 and cost(strength + step) > now:
+        information, _ = _information(games, strength, prior)
+        step = np.linalg.solve(information, score)
+        cost_before = cost(strength)
+        while np.abs(step).max() > 1e-3 and cost(strength + step) > cost_before:
             step /= 2
         strength = strength + step
         if np.abs(step).max() < 1e-10:
@@ -58,11 +62,12 @@ def covariance(
     bots alone. None if, with no prior, one table is all that holds the field together.
     """
     matrix, of_prior = _information(wins + wins.T, strength, prior)
-    inverse, middle = np.linalg.inv(matrix), np.diag(of_prior)
+    inverse = np.linalg.inv(matrix)
+    middle = np.diag(of_prior)
     for pairs in batches:
-        for bots, score, own in _tables(pairs, strength):
+        for bots, score, information in _tables(pairs, strength):
             block = (bots[:, :, None], bots[:, None, :])
-            rest = np.eye(bots.shape[1]) - own @ inverse[block]
+            rest = np.eye(bots.shape[1]) - information @ inverse[block]
             if not prior and np.abs(np.linalg.det(rest)).min() < 1e-9:
                 return None
             shift = np.linalg.solve(rest, score)
@@ -72,8 +77,10 @@ def covariance(
 
 def _tables(pairs: Pairs, strength: Floats) -> Iterator[tuple[Ints, Floats, Floats]]:
     """Stacks of tables of one size: their bots, and on those bots their s_g and their A_g."""
-    count, chance = len(strength), _chance(strength[pairs.first] - strength[pairs.second])
-    surprise, weight = pairs.won - pairs.games * chance, pairs.games * chance * (1 - chance)
+    count = len(strength)
+    chance = _chance(strength[pairs.first] - strength[pairs.second])
+    surprise = pairs.won - pairs.games * chance
+    weight = pairs.games * chance * (1 - chance)
     ends = np.stack([pairs.first, pairs.second]) + pairs.table * count
     members, slots = np.unique(ends.ravel(), return_inverse=True)
     sizes = np.bincount(members // count)
@@ -83,10 +90,34 @@ def _tables(pairs: Pairs, strength: Floats) -> Iterator[tuple[Ints, Floats, Floa
         alike = np.flatnonzero(sizes == size)
         for tables in np.array_split(alike, 1 + len(alike) * size * size // _STACK):
             rows = np.isin(pairs.table, tables)
-            table, (one, other) = np.searchsorted(tables, pairs.table[rows]), local[:, rows]
-            score, own = np.zeros((2, len(tables), size, size))
-            score[table, one, other], score[table, other, one] = surprise[rows], -surprise[rows]
-            own[table, one, other] = own[table, other, one] = -weight[rows]
-            own[:, np.arange(size), np.arange(size)] = -own.sum(axis=2)
+            table = np.searchsorted(tables, pairs.table[rows])
+            first, second = local[:, rows]
+            score = np.zeros((len(tables), size, size))
+            score[table, first, second] = surprise[rows]
+            score[table, second, first] = -surprise[rows]
+            information = np.zeros((len(tables), size, size))
+            information[table, first, second] = -weight[rows]
+            information[table, second, first] = -weight[rows]
+            information[:, np.arange(size), np.arange(size)] = -information.sum(axis=2)
             bots = members[starts[tables, None] + np.arange(size)] % count
-            yield bots, score.sum(axis=2, keepdims=True), own
+            yield bots, score.sum(axis=2, keepdims=True), information
+
+
+def posterior(strength: Floats, variance: Floats) -> tuple[Floats, Floats]:
+    """The strengths' means and covariance, allowing for the luck that took some through a cut.
+
+    A cut keeps the lucky, and they do not meet the rest again, so their fitted strengths all run
+    high together. A Bayesian estimate has no such bias, if its prior fits the field. The prior here
+    is a normal one, and its spread is learnt from the same results. The means sum to 0.
+    """
+    centred = variance - variance.mean(axis=0)
+    noise, axes = np.linalg.eigh(centred - centred.mean(axis=1, keepdims=True))
+    noise, axes = noise[1:], axes[:, 1:]  # along each axis but the mean's, errors are independent
+    seen = strength @ axes
+    signal = _SPREADS[:, None] ** 2 * (strength.var() + noise.mean())
+    weights = softmax(-(np.log(signal + noise) + seen**2 / (signal + noise)).sum(axis=1) / 2)
+    kept = signal / (signal + noise)  # by spread and axis
+    mean = weights @ kept * seen
+    apart = kept * seen - mean
+    on_axes = np.diag(weights @ kept * noise) + (apart.T * weights) @ apart
+    return axes @ mean, axes @ on_axes @ axes.T

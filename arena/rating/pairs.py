@@ -28,48 +28,71 @@ class Pairs(NamedTuple):
 
 
 def batches_of_pairs(finishes: Finishes) -> Iterator[Pairs]:
-    """No table is split between two batches."""
+    """No table is split between two batches.
+
+    A pair at a table is known by one key: (table * bots + first) * bots + second.
+    """
     count = len(finishes.numbers)
     by_name = np.argsort([finishes.numbers[name] for name in sorted(finishes.numbers)])
-    tables, sizes, bots, places = map(
-        np.asarray, (finishes.tables, finishes.sizes, finishes.bots, finishes.places)
-    )
-    ends, order = np.cumsum(sizes, dtype=np.uint32), np.argsort(tables, kind="stable")
+    tables = np.asarray(finishes.tables)
+    sizes = np.asarray(finishes.sizes)
+    bots = np.asarray(finishes.bots)
+    places = np.asarray(finishes.places)
+    ends = np.cumsum(sizes, dtype=np.uint32)  # of each match's seats
+    order = np.argsort(tables, kind="stable")
     step = max(1, _BATCH // math.comb(int(sizes.max(initial=2)), 2))
-    held: list[NDArray[Any]] = [np.zeros(0, np.int64), np.zeros(0), np.zeros(0)]  # an open table
+    # The keys, games and wins of a table whose matches go on into the next batch.
+    carried: list[NDArray[Any]] = [np.zeros(0, np.int64), np.zeros(0), np.zeros(0)]
     for start in range(0, len(order), step):
-        matches, parts = order[start : start + step], [held]
+        matches = order[start : start + step]
+        # Each match's table, numbered from 0 within this batch.
         local = np.cumsum(np.diff(tables[matches], prepend=tables[matches[0]]) != 0)
+        parts = [carried]
         for size in map(int, np.unique(sizes[matches])):
             alike = sizes[matches] == size
             seats = ends[matches[alike], None].astype(np.int64) - size + np.arange(size)
             parts.append(_split(local[alike], by_name[bots[seats]], places[seats], count))
-        keys, games, won = map(np.concatenate, zip(*parts, strict=True))
-        key, slot = np.unique(keys, return_inverse=True)
-        games, won = (np.bincount(slot, part).astype(np.float64) for part in (games, won))
-        table = key // count**2
-        following = tables[order[start + step : start + step + 1]]
-        cut = np.searchsorted(table, local[-1]) if tables[matches[-1]] in following else len(key)
-        held = [key[cut:] % count**2, games[cut:], won[cut:]]
+
+        all_keys, games, won = map(np.concatenate, zip(*parts, strict=True))
+        keys, slots = np.unique(all_keys, return_inverse=True)
+        games = np.bincount(slots, games).astype(np.float64)
+        won = np.bincount(slots, won).astype(np.float64)
+        table = keys // count**2
+
+        next_match = order[start + step : start + step + 1]  # empty after the last batch
+        last_table_goes_on = tables[matches[-1]] in tables[next_match]
+        cut = np.searchsorted(table, local[-1]) if last_table_goes_on else len(keys)
+        carried = [keys[cut:] % count**2, games[cut:], won[cut:]]
         if cut:
-            key, table = key[:cut], table[:cut]
-            yield Pairs(table, key // count % count, key % count, games[:cut], won[:cut])
+            yield Pairs(
+                table=table[:cut],
+                first=keys[:cut] // count % count,
+                second=keys[:cut] % count,
+                games=games[:cut],
+                won=won[:cut],
+            )
 
 
-def _split(tables: Ints, who: Ints, place: NDArray[np.uint8], count: int) -> list[NDArray[Any]]:
+def _split(tables: Ints, bots: Ints, places: NDArray[np.uint8], count: int) -> list[NDArray[Any]]:
     """Matches of one size, a row each, as every pair's key, games and wins."""
-    size = who.shape[1]
+    size = bots.shape[1]
     left, right = np.triu_indices(size, 1)
-    one, other = who[:, left], who[:, right]
-    lead = np.sign(place[:, right].astype(np.int8) - place[:, left]) * np.sign(other - one)
-    keys = (tables[:, None] * count + np.minimum(one, other)) * count + np.maximum(one, other)
-    return [keys.ravel(), np.full(lead.size, 1 / (size - 1)), (lead.ravel() + 1) / 2 / (size - 1)]
+    left_bot, right_bot = bots[:, left], bots[:, right]
+    left_lead = np.sign(places[:, right].astype(np.int8) - places[:, left])
+    first_lead = left_lead * np.sign(right_bot - left_bot)  # 1 for a win, 0 level, -1 for a loss
+    first = np.minimum(left_bot, right_bot)
+    second = np.maximum(left_bot, right_bot)
+    keys = (tables[:, None] * count + first) * count + second
+    games = np.full(first_lead.size, 1 / (size - 1))
+    won = (first_lead.ravel() + 1) / 2 / (size - 1)
+    return [keys.ravel(), games, won]
 
 
 def wins_and_tables(finishes: Finishes) -> tuple[Floats, list[int]]:
     """What each bot won against each other, and how many tables each sat at."""
     count = len(finishes.numbers)
-    wins, tables = np.zeros((count, count)), np.zeros(count, np.int64)
+    wins = np.zeros((count, count))
+    tables = np.zeros(count, np.int64)
     for pairs in batches_of_pairs(finishes):
         np.add.at(wins, (pairs.first, pairs.second), pairs.won)
         np.add.at(wins, (pairs.second, pairs.first), pairs.games - pairs.won)

@@ -33,15 +33,20 @@ class Finishes:
 
     def __init__(self, finishes: Iterable[Finish] = ()) -> None:
         self.numbers: dict[str, int] = {}  # of the bots, in order of appearance
-        self.tables, self.sizes = array("q"), array("B")  # by match
-        self.bots, self.places = array("H"), array("B")  # by seat, with the matches end to end
+        # By match:
+        self.tables = array("q")
+        self.sizes = array("B")
+        # By seat, with the matches end to end:
+        self.bots = array("H")
+        self.places = array("B")
         for finish in finishes:
             self.add(finish)
 
     def add(self, finish: Finish) -> None:
         """A match of fewer than two bots says nothing, and is passed over."""
         if len(finish.bots) > 1:
-            numbers, order = self.numbers, sorted(finish.places)
+            numbers = self.numbers
+            order = sorted(finish.places)
             self.tables.append(finish.table)
             self.sizes.append(len(order))
             self.bots.extend([numbers.setdefault(bot, len(numbers)) for bot in finish.bots])

@@ -36,7 +36,9 @@ def judge(margins: Sequence[float], tolerance: float) -> Estimate:
     reach = (n + 1) * (1 - (ALPHA**2 / (n + 1)) ** (1 / n))
     radius = math.sqrt(variance * reach / (n - reach))
     low, high = mean - radius, mean + radius
-    if low > 0 or high < 0:
-        return Estimate(mean, low, high, "better" if low > 0 else "worse")
+    if low > 0:
+        return Estimate(mean, low, high, "better")
+    if high < 0:
+        return Estimate(mean, low, high, "worse")
     same = n >= _LEAST_FOR_SAME and -tolerance < low and high < tolerance
     return Estimate(mean, low, high, "same" if same else "undecided")
