@@ -22,9 +22,10 @@ _SAMPLING_ERROR = 0.03  # seconds of sleep that the third measure forgives
 # Two hard limits end a request whatever it is charged: one on wall time less the waits that were
 # measured, and one on all wall time. Each is a multiple of its own time, plus a grace in seconds,
 # plus whatever is left of the same multiple of the bank.
-_FACTORS, _GRACE = (10, 100), 2.0
-_NOISE = 50e-6
-_NEW = Thread(True, 0.0, 0.0)
+_FACTORS = (10, 100)
+_GRACE = 2.0
+_NOISE = 50e-6  # seconds by which two readings of the same CPU time may differ
+_NEW_THREAD = Thread(runnable=True, ran=0.0, waited=0.0)
 
 
 class Stopwatch:
@@ -43,11 +44,13 @@ class Stopwatch:
         self._own_time = own_time
         self._began = now
         self._cpu_at_start = cpu
-        self._last_look, self._cpu_at_last_look = now, cpu
+        self._last_look = now
+        self._cpu_at_last_look = cpu
         self._wall = 0.0  # between looks, with long gaps cut short
         self._measured_waits = 0.0  # for a core, as the kernel has reported them
         self._excused = 0.0  # those, and all the time in which it may have waited unseen
-        self._known_until: dict[int, float] | None = None  # by thread: when its waits are known to
+        # For each thread, the time up to which its waits are known.
+        self._known_until: dict[int, float] | None = None
         self._all_known_until = now  # the earliest of those
         self._cpu_of_ended_threads = 0.0
         self._wall_charge = 0.0  # the second measure
@@ -61,7 +64,7 @@ class Stopwatch:
 
     def recorded(self, now: float, cpu: float) -> float:
         """The same for the record, with the time that a sleeper has spent since the last look."""
-        unseen = self.was_asleep * min(now - self._last_look, LONGEST_TICK)
+        unseen = min(now - self._last_look, LONGEST_TICK) if self.was_asleep else 0.0
         return max(self.used(cpu), self._wall_charge + unseen)
 
     def overdue(self, allowance: float, cpu: float) -> bool:
@@ -74,25 +77,31 @@ class Stopwatch:
     def look(self, now: float, cpu: float, threads: Mapping[int, Thread]) -> None:
         """Take in readings that were begun at `now`, after which the bot had still not replied."""
         gap = now - self._last_look
-        waits = [one.waited - self._threads.get(tid, _NEW).waited for tid, one in threads.items()]
+        waits = [
+            thread.waited - self._threads.get(tid, _NEW_THREAD).waited
+            for tid, thread in threads.items()
+        ]
         asleep = not any(thread.runnable for thread in threads.values())
         if asleep and self.was_asleep:
             awake = cpu - self._cpu_at_last_look + max(waits, default=0.0)
             self._sleep_seen += max(0.0, min(gap - awake, LONGEST_TICK))
         self._charge_wall_time(now, cpu, threads, sum(waits))
         self._wall += min(gap, _LONGEST_GAP)
-        self._threads, self.was_asleep = threads, asleep
-        self._last_look, self._cpu_at_last_look = now, cpu
+        self._threads = threads
+        self.was_asleep = asleep
+        self._last_look = now
+        self._cpu_at_last_look = cpu
 
     def _charge_wall_time(
         self, now: float, cpu: float, threads: Mapping[int, Thread], waited: float
     ) -> None:
-        earlier, known_until = self._known_until or {}, {}
+        earlier = self._known_until or {}
+        known_until = {}
         for tid, thread in threads.items():
             # The kernel reports a wait once it is over, so one in progress is not yet known.
             if not thread.runnable:
                 known_until[tid] = now
-            elif thread.ran > self._threads.get(tid, _NEW).ran:
+            elif thread.ran > self._threads.get(tid, _NEW_THREAD).ran:
                 known_until[tid] = self._last_look
             else:
                 known_until[tid] = earlier.get(tid, self._last_look)
@@ -110,10 +119,8 @@ class Stopwatch:
 
         standstill = now - self._last_look - _LONGEST_GAP
         self._excused = min(self._excused + max(waited, standstill), off_core)
-        self._known_until, self._all_known_until = (
-            known_until,
-            min(known_until.values(), default=now),
-        )
+        self._known_until = known_until
+        self._all_known_until = min(known_until.values(), default=now)
         self._wall_charge = max(
             self._wall_charge, self._all_known_until - self._began - self._excused
         )

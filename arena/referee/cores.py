@@ -23,8 +23,8 @@ def _quotas(root: Path) -> list[int]:
     groups = root / "sys/fs/cgroup"
     texts = []
     with suppress(OSError):  # version 2: every group from ours upwards
-        own = Path((root / "proc/self/cgroup").read_text().partition("0::/")[2].strip())
-        files = (groups / group / "cpu.max" for group in (own, *own.parents))
+        our_group = Path((root / "proc/self/cgroup").read_text().partition("0::/")[2].strip())
+        files = (groups / group / "cpu.max" for group in (our_group, *our_group.parents))
         texts += [file.read_text() for file in files if file.exists()]
     with suppress(OSError):  # version 1
         names = ("cpu.cfs_quota_us", "cpu.cfs_period_us")

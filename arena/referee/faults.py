@@ -19,7 +19,7 @@ class BotFault(Exception):
 
 
 def is_forfeit(kind: FaultKind, number: int, limits: Limits) -> bool:
-    """Whether a seat's `number`th fault of a match from 1, forfeits it."""
+    """Whether a seat's `number`th fault in a match, counted from 1, forfeits that match."""
     return kind not in _STRIKES or number > limits.strikes
 
 

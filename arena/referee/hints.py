@@ -36,10 +36,11 @@ def hint_for(program: Program, folder: str, log: str, has_spoken: bool) -> str |
     if not program.command:
         return None
     with suppress(OSError), Path(folder, program.command[0]).open("rb") as file:
-        first = file.readline(200)
-        if first.startswith(b"#!") and first.endswith(b"\r\n") and b"python" not in first:
+        first_line = file.readline(200)
+        has_shebang = first_line.startswith(b"#!")
+        if has_shebang and first_line.endswith(b"\r\n") and b"python" not in first_line:
             return f"{program.command[0]} has Windows line endings. Save it with LF alone."
-        if first.isascii() and not first.startswith(b"#!") and "Exec format error" in log:
+        if first_line.isascii() and not has_shebang and "Exec format error" in log:
             return f"{program.command[0]} needs a first line such as #!/bin/sh."
     for pattern, hint in _BY_LOG.items():
         if re.search(pattern, log):

@@ -42,7 +42,8 @@ class InProcessBot:
         self._path = sys.path[:]
         if packages:
             self._path.insert(before_installed(), str(packages))
-        self._chance = random.getstate(), numpy.random.get_state()
+        self._random_state = random.getstate()
+        self._numpy_state = numpy.random.get_state()
 
     async def ask(self, request: Request) -> Reply:
         try:
@@ -69,17 +70,21 @@ class InProcessBot:
 
     @contextmanager
     def _swapped_in(self) -> Iterator[None]:
-        path, shared, main = sys.path, set(sys.modules), sys.modules["__main__"]
+        our_path = sys.path
+        our_main = sys.modules["__main__"]
+        shared = set(sys.modules)
         sys.path = self._path
-        sys.modules.update(self._modules, __main__=self._modules.get("bot", main))
-        random.setstate(self._chance[0])
-        numpy.random.set_state(self._chance[1])
+        sys.modules.update(self._modules, __main__=self._modules.get("bot", our_main))
+        random.setstate(self._random_state)
+        numpy.random.set_state(self._numpy_state)
         try:
             with chdir(self._file.parent):
                 yield
         finally:
-            self._chance = random.getstate(), numpy.random.get_state()
-            sys.path, sys.modules["__main__"] = path, main
+            self._random_state = random.getstate()
+            self._numpy_state = numpy.random.get_state()
+            sys.path = our_path
+            sys.modules["__main__"] = our_main
             new = {name: sys.modules[name] for name in sys.modules.keys() - shared}
             self._modules = {name: module for name, module in new.items() if self._owns(module)}
             for name in self._modules:
@@ -91,12 +96,9 @@ class InProcessBot:
         if spec is None:
             return False
         place = spec.origin or next(iter(spec.submodule_search_locations or ()), "")
-        stem = str(self._folder / spec.name.partition(".")[0])
-        return (
-            spec.name.partition(".")[0] == "bot"
-            or place == stem
-            or place.startswith((f"{stem}.", stem + os.sep))
-        )
+        package = spec.name.partition(".")[0]
+        stem = str(self._folder / package)
+        return package == "bot" or place == stem or place.startswith((f"{stem}.", stem + os.sep))
 
 
 def _stop_in_debugger(error: Exception) -> None:

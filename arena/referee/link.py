@@ -29,7 +29,8 @@ class Link(ABC):
         self.was_blocked = False  # set when the bot is found to have filled a pipe
         self._resources = ExitStack()
         self._resources.callback(os.close, output)
-        self._output, self._on_output = output, on_output
+        self._output = output
+        self._on_output = on_output
         self._watched: dict[int, int] = {}
         self._poll = select.poll()
         os.set_blocking(output, False)
@@ -66,10 +67,8 @@ class Link(ABC):
         """Sleep until `receive` has something to do, or for this long."""
         with selectors.DefaultSelector() as selector, trio.move_on_after(seconds):
             for descriptor, events in self._watched.items():
-                reads = events == select.POLLIN
-                selector.register(
-                    descriptor, selectors.EVENT_READ if reads else selectors.EVENT_WRITE
-                )
+                wanted = selectors.EVENT_READ if events == select.POLLIN else selectors.EVENT_WRITE
+                selector.register(descriptor, wanted)
             await trio.lowlevel.wait_readable(selector.fileno())
 
     def drain(self) -> None:
@@ -89,7 +88,8 @@ class Link(ABC):
             data = os.read(pipe, PIPEFUL)
         except BlockingIOError:
             return None
-        self.was_blocked |= len(data) > _NEARLY_FULL
+        if len(data) > _NEARLY_FULL:
+            self.was_blocked = True
         return data
 
     def _watch(self, descriptor: int, events: int) -> None:

@@ -43,8 +43,11 @@ class Match:
     def __init__(
         self, plan: Plan, start: Callable[[Entrant], SeatedBot], watch: Watch | None = None
     ) -> None:
-        self._plan, self._start, self._watch = plan, start, watch
-        self._players = players = len(plan.seats)
+        players = len(plan.seats)
+        self._plan = plan
+        self._start = start
+        self._watch = watch
+        self._players = players
         self._game = game_with(self._deal, players, plan.rules)
         self._bots: dict[int, SeatedBot] = {}
         self._requests = [0] * players
@@ -65,65 +68,81 @@ class Match:
                 while not self._game.over:
                     await self._play_deal()
                 await self._say_end()
-        bots = self._bots
-        return self._record(), tuple(
-            bots[seat].log() if seat in bots else () for seat in range(self._players)
-        )
+        logs = [
+            self._bots[seat].log() if seat in self._bots else () for seat in range(self._players)
+        ]
+        return self._record(), tuple(logs)
 
     def _deal(self, number: int) -> tuple[Cards, ...]:
         return deal_cards(self._plan.secret, number, self._players, self._plan.rules)
 
     async def _seat(self, seat: int, processes: ExitStack) -> None:
-        plan, entrant = self._plan, self._plan.seats[seat]
+        plan = self._plan
+        entrant = plan.seats[seat]
         if entrant.broken is not None:
-            return self._fault(seat, "startup", entrant.broken)
-        bot = self._bots[seat] = processes.enter_context(closing(self._start(entrant)))
-        seed = bot_seed(plan.secret, seat)
+            self._fault(seat, "startup", entrant.broken)
+            return
+        bot = processes.enter_context(closing(self._start(entrant)))
+        self._bots[seat] = bot
+        hello = Hello(
+            id=0,
+            protocol=PROTOCOL,
+            seat=seat,
+            players=self._players,
+            rules=plan.rules,
+            limits=plan.limits,
+            seed=bot_seed(plan.secret, seat),
+        )
         try:
-            reply = await bot.ask(
-                Hello(0, PROTOCOL, seat, self._players, plan.rules, plan.limits, seed)
-            )
+            reply = await bot.ask(hello)
             if not isinstance(reply, Ready):
                 raise _unwanted(reply, "ready")
         except BotFault as fault:
             self._fault(seat, "startup", fault.detail)
-        return None
 
     async def _play_deal(self) -> None:
-        game, deal = self._game, self._game.deal
-        first, cards = deal.to_move, tuple(map(deal.cards, range(self._players)))
+        game = self._game
+        deal = game.deal
+        first = deal.to_move
+        cards = tuple(deal.cards(seat) for seat in range(self._players))
         if self._watch:
             self._watch(game, deal, None, self._faults, False)
         while not deal.over:
             seat = deal.to_move
             moved = None if seat in self._forfeits else await self._turn(seat)
-            self._moves.append(moved or game.step(plain_move(deal.legal, game.rules)))
+            by_referee = moved is None
+            if moved is None:
+                moved = game.step(plain_move(deal.legal, game.rules))
+            self._moves.append(moved)
             if self._watch:
-                self._watch(game, deal, self._moves[-1], self._faults, not moved)
+                self._watch(game, deal, moved, self._faults, by_referee)
         for moved in self._moves:
-            self._swoops[moved.seat] += bool(moved.cleared)
-            self._pickups[moved.seat] += bool(moved.taken)
+            if moved.cleared:
+                self._swoops[moved.seat] += 1
+            if moved.taken:
+                self._pickups[moved.seat] += 1
         moves = " ".join([_written(moved.seat, moved.move) for moved in self._moves])
         self._deals.append(DealRecord(first, cards, moves, deal.points, deal.stalled))
         self._moves.clear()
 
     async def _turn(self, seat: int) -> Moved | None:
         """Ask for a move and make it; or note the fault, and return None."""
-        game, bot = self._game, self._bots[seat]
+        game = self._game
+        bot = self._bots[seat]
         view = game.view(seat)
         self._requests[seat] += 1
         turn = Turn(
-            self._requests[seat],
-            view.deal,
-            bot.bank_ms,
-            view.hand,
-            view.pile,
-            view.must_beat,
-            view.may_join,
-            view.quiet,
-            view.seats,
-            game.news(seat),
-            view.legal,
+            id=self._requests[seat],
+            deal=view.deal,
+            bank_ms=bot.bank_ms,
+            hand=view.hand,
+            pile=view.pile,
+            must_beat=view.must_beat,
+            may_join=view.may_join,
+            quiet=view.quiet,
+            seats=view.seats,
+            events=game.news(seat),
+            legal=view.legal,
         )
         try:
             reply = await bot.ask(turn)
@@ -138,7 +157,9 @@ class Match:
 
     def _fault(self, seat: int, kind: FaultKind, detail: str) -> None:
         detail = printable(detail)[:_MAX_DETAIL]
-        self._faults.append(Fault(seat, len(self._deals), len(self._moves), kind, detail))
+        self._faults.append(
+            Fault(seat=seat, deal=len(self._deals), move=len(self._moves), kind=kind, detail=detail)
+        )
         self._strikes[seat] += 1
         if is_forfeit(kind, self._strikes[seat], self._plan.limits):
             self._forfeits.add(seat)
@@ -150,10 +171,9 @@ class Match:
         final = places(totals, self._forfeits)
         for seat, bot in self._bots.items():
             if seat not in self._forfeits:
+                end = End(self._requests[seat] + 1, self._game.news(seat), totals, final)
                 with suppress(BotFault):
-                    await bot.ask(
-                        End(self._requests[seat] + 1, self._game.news(seat), totals, final)
-                    )
+                    await bot.ask(end)
 
     def _record(self) -> Record:
         plan = self._plan
@@ -165,12 +185,12 @@ class Match:
             rules=plan.rules,
             seats=tuple(
                 SeatRecord(
-                    entrant.name,
-                    entrant.program.hash,
-                    self._swoops[seat],
-                    self._pickups[seat],
-                    self._bots[seat].usage() if seat in self._bots else Usage(),
-                    entrant.version or 0,
+                    name=entrant.name,
+                    hash=entrant.program.hash,
+                    swoops=self._swoops[seat],
+                    pickups=self._pickups[seat],
+                    usage=self._bots[seat].usage() if seat in self._bots else Usage(),
+                    version=entrant.version or 0,
                 )
                 for seat, entrant in enumerate(plan.seats)
             ),

@@ -12,7 +12,9 @@ class Output:
         self._half = size // 2
         self._head: list[tuple[int, bytes]] = []
         self._tail: deque[tuple[int, bytes]] = deque()
-        self._head_size = self._tail_size = self._dropped = 0
+        self._head_size = 0
+        self._tail_size = 0
+        self._dropped = 0
 
     def add(self, request: int, data: bytes) -> None:
         """Take what the bot wrote while it had this request."""
@@ -22,12 +24,13 @@ class Output:
         if rest := data[len(kept) :]:
             self._tail.append((request, rest))
             self._tail_size += len(rest)
-        while (excess := self._tail_size - self._half) > 0:
-            oldest, chunk = self._tail.popleft()
-            if len(chunk) > excess:
-                self._tail.appendleft((oldest, chunk[excess:]))
-            self._tail_size -= min(len(chunk), excess)
-            self._dropped += min(len(chunk), excess)
+        while self._tail_size > self._half:
+            oldest_request, chunk = self._tail.popleft()
+            dropped = min(len(chunk), self._tail_size - self._half)
+            if dropped < len(chunk):
+                self._tail.appendleft((oldest_request, chunk[dropped:]))
+            self._tail_size -= dropped
+            self._dropped += dropped
 
     def log(self) -> Log:
         """All that was kept, as text that is safe to show."""

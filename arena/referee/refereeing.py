@@ -30,14 +30,16 @@ async def referee(
     def start(entrant: Entrant) -> SeatedBot:
         if in_process and entrant.name in in_process:
             return in_process[entrant.name]
-        program, packages = entrant.program, os.fsdecode(plan.packages)
+        program = entrant.program
+        packages = os.fsdecode(plan.packages)
         if not (program.transport or program.command):
             program = replace(program, transport=plan.environment.transport)
         folder = os.path.join(os.fsdecode(plan.copies), program.copy)
         process = launcher.start(folder, program, plan.limits.memory_mb, protection, packages)
         return TimedBot(process, plan.limits, plan.log_size, partial(hint_for, program, folder))
 
-    return Outcome(*await Match(plan, start, watch).play(), protection)
+    record, logs = await Match(plan, start, watch).play()
+    return Outcome(record, logs, protection)
 
 
 def referee_here(plan: Plan, in_process: Mapping[str, SeatedBot]) -> Outcome:

@@ -44,7 +44,8 @@ def require_runnable(
     readable: set[str] = set()
     forbids_programs = os.statvfs(copies).f_flag & getattr(os, "ST_NOEXEC", 0)
     for entrant in entrants:
-        folder, command = str(copies.resolve() / entrant.program.copy), entrant.program.command
+        folder = str(copies.resolve() / entrant.program.copy)
+        command = entrant.program.command
         try:
             resolved = resolve_command(command, folder)
         except Invalid as error:
@@ -61,5 +62,6 @@ def require_runnable(
 
 
 def _has_machine_code(folder: Path, program: str | None) -> bool:
-    libraries = (re.search(r"\.(so|node)(\.|$)", path.name) for path in folder.rglob("*"))
-    return bool(program and Path(program).is_relative_to(folder)) or any(libraries)
+    if program and Path(program).is_relative_to(folder):
+        return True
+    return any(re.search(r"\.(so|node)(\.|$)", path.name) for path in folder.rglob("*"))

@@ -6,24 +6,65 @@ from collections.abc import Callable
 from contextlib import suppress
 
 from arena.referee.faults import BotFault
-from arena.referee.lines import LineSplitter
 from arena.referee.link import HungUp, Link
+from swoop.messages import MAX_REPLY
+
+
+class LineSplitter:
+    """Splits a bot's stdout into replies and log. No I/O.
+
+    A line that starts with `{` is a reply. At most one, of MAX_REPLY bytes, waits between calls.
+    """
+
+    def __init__(self) -> None:
+        self.unfinished = b""  # the start of a reply
+        self._in_log = False  # whether a line of the log is unfinished
+
+    def feed(self, data: bytes) -> tuple[list[bytes], bytes]:
+        """The replies that `data` completes, and the log in it."""
+        data = self.unfinished + data
+        self.unfinished = b""
+        replies = []
+        log = []
+        at = 0
+        while at < len(data):
+            if self._in_log or data[at] != ord("{"):
+                before_reply = data.find(b"\n{", at)
+                end = len(data) if before_reply < 0 else before_reply + 1
+                log.append(data[at:end])
+                self._in_log = data[end - 1] != ord("\n")
+                at = end
+            else:
+                newline = data.find(b"\n", at)
+                end = len(data) if newline < 0 else newline
+                if end - at > MAX_REPLY:
+                    raise BotFault("protocol", f"it sent a line of over {MAX_REPLY} bytes")
+                if newline < 0:
+                    self.unfinished = data[at:]
+                    break
+                replies.append(data[at:end])
+                at = end + 1
+        return replies, b"".join(log)
 
 
 class StdioLink(Link):
-    connected = is_open = True
+    connected = True
+    is_open = True
 
     def __init__(
         self, output: int, on_output: Callable[[bytes], None], requests: int, replies: int
     ) -> None:
         """Takes over all three descriptors."""
         super().__init__(output, on_output)
-        self._requests, self._replies = requests, replies
+        self._requests = requests
+        self._replies = replies
         for pipe in (requests, replies):
             self._resources.callback(os.close, pipe)
             os.set_blocking(pipe, False)
         self._watch(replies, select.POLLIN)
-        self._lines, self._outgoing, self._last_log = LineSplitter(), b"", b""
+        self._lines = LineSplitter()
+        self._outgoing = b""
+        self._last_log = b""
 
     def send(self, message: bytes) -> None:
         self._outgoing += message + b"\n"
@@ -52,7 +93,8 @@ class StdioLink(Link):
         if descriptor == self._requests:
             self._flush()
             return []
-        if (data := self._read_pipe(descriptor)) == b"":
+        data = self._read_pipe(descriptor)
+        if data == b"":
             raise HungUp("its stdout")
         replies, log = self._lines.feed(data or b"")
         if log:
@@ -62,7 +104,8 @@ class StdioLink(Link):
 
     def _flush(self) -> None:
         try:
-            self._outgoing = self._outgoing[os.write(self._requests, self._outgoing) :]
+            written = os.write(self._requests, self._outgoing)
+            self._outgoing = self._outgoing[written:]
         except BlockingIOError:
             pass
         except BrokenPipeError:

@@ -23,7 +23,7 @@ from arena.sandbox.launcher import Process
 from swoop.messages import Hello, Limits, Reply, Request, Turn
 
 _QUICK = 0.002  # seconds
-_PATIENCE = 5  # ms; most replies come sooner, and so cost no timer and no wait in trio
+_PATIENCE_MS = 5  # most replies come sooner, and so cost no timer and no wait in trio
 _TICK = 0.01  # seconds between looks at a bot that is still thinking, on average
 _END_SECONDS = 0.1  # seconds for a bot to take in the end of the match
 _JVM_NOTICE = re.compile(rb"Picked up JAVA_TOOL_OPTIONS: .*\n")  # which is about our own options
@@ -40,21 +40,25 @@ class TimedBot:
     ) -> None:
         """`hint` is given its log, and whether it opened the link, when it fails."""
         self._hint = hint
-        self._process, self._limits = process, limits
+        self._process = process
+        self._limits = limits
         self._output = Output(log_size)
         self._link: Link
         if process.pipes:
-            self._link = StdioLink(process.output, self._keep, *process.pipes)
+            requests, replies = process.pipes
+            self._link = StdioLink(process.output, self._keep, requests, replies)
         else:
             self._link = ZeromqLink(
                 process.output, self._keep, process.socket_path, process.remove_socket
             )
-        self._turn, self._bank = limits.turn_ms / 1000, limits.bank_ms / 1000
-        self._watch = Stopwatch(self._bank)
-        self._held_up = 0.0  # by us, in all; the stopwatch never sees this time
-        self._own_waits = 0.0  # the referee's for a core, when last read
+        self._turn = limits.turn_ms / 1000
+        self._bank = limits.bank_ms / 1000
+        self._stopwatch = Stopwatch(self._bank)
+        self._held_up = 0.0  # seconds for which we have kept it waiting; the stopwatch omits them
+        self._referee_waits = 0.0  # seconds that we had waited for a core, when that was last read
         self._request = 0
-        self._cpu = self._cpu_when_sized = meter.cpu_seconds(process.pid)
+        self._cpu = meter.cpu_seconds(process.pid)
+        self._cpu_when_sized = self._cpu
         self._turn_seconds: list[float] = []
         self._peak_mb = 0.0
         self._closed = False
@@ -65,44 +69,49 @@ class TimedBot:
 
     async def ask(self, request: Request) -> Reply:
         """The bot's reply to this request, or a BotFault."""
-        process, watch = self._process, self._watch
+        process = self._process
+        stopwatch = self._stopwatch
         is_turn = type(request) is Turn
         if is_turn:
-            own_time, allowance = self._turn, self._turn + self._bank
+            own_time = self._turn
+            allowance = own_time + self._bank
         else:
-            is_hello = type(request) is Hello
-            own_time = allowance = self._limits.start_ms / 1000 if is_hello else _END_SECONDS
+            own_time = self._limits.start_ms / 1000 if type(request) is Hello else _END_SECONDS
+            allowance = own_time
         self._request = request.id
         self._link.send(_encode(request))
         began = monotonic()
         # A paused bot's CPU time is counted from its last turn, in case any got past the pause.
         cpu = self._cpu if process.confined else meter.cpu_seconds(process.pid)
-        watch.start(began - self._held_up, cpu, own_time)
+        stopwatch.start(began - self._held_up, cpu, own_time)
         process.signal(signal.SIGCONT)
-        patience = max(1, min(_PATIENCE, int(250 * allowance))) if self._link.connected else 1
+        patience_ms = 1
+        if self._link.connected:  # block for a quarter of its allowance at most
+            patience_ms = max(1, min(_PATIENCE_MS, int(250 * allowance)))
         try:
-            reply = self._collect(began + _QUICK, patience) or await self._await_reply(
-                began, allowance
-            )
+            reply = self._collect(began + _QUICK, patience_ms)
+            if reply is None:
+                reply = await self._await_reply(began, allowance)
         except HungUp as closed:
             raise BotFault("crash", self._with_hint(await self._cause_of_death(closed))) from None
         finally:
             process.signal(signal.SIGSTOP)
 
-        self._cpu = cpu = meter.cpu_seconds(process.pid)
-        used = watch.used(cpu)
+        cpu = meter.cpu_seconds(process.pid)
+        self._cpu = cpu
+        used = stopwatch.used(cpu)
         if is_turn:
-            self._turn_seconds.append(watch.recorded(monotonic() - self._held_up, cpu))
+            self._turn_seconds.append(stopwatch.recorded(monotonic() - self._held_up, cpu))
             if used > self._turn or reply is None:
                 self._bank = max(0.0, allowance - used) if reply else 0.0
         if cpu - self._cpu_when_sized > _TICK:
             self._check_size(cpu)
         if reply is None or used > allowance:
-            advice = self._link.advice() if watch.was_asleep and not reply else None
+            advice = self._link.advice() if stopwatch.was_asleep and reply is None else None
             detail = self._lateness(request, allowance)
-            raise BotFault(
-                "timeout", detail if is_turn and not advice else self._with_hint(detail, advice)
-            )
+            if advice or not is_turn:
+                detail = self._with_hint(detail, advice)
+            raise BotFault("timeout", detail)
         return reply
 
     def close(self) -> None:
@@ -121,13 +130,17 @@ class TimedBot:
 
     def usage(self) -> Usage:
         times = self._turn_seconds or [0.0]
-        mean_ms, worst_ms = 1000 * sum(times) / len(times), 1000 * max(times)
         return Usage(
-            len(self._turn_seconds), round(mean_ms, 3), round(worst_ms, 3), round(self._peak_mb, 1)
+            turns=len(self._turn_seconds),
+            mean_ms=round(1000 * sum(times) / len(times), 3),
+            worst_ms=round(1000 * max(times), 3),
+            peak_mb=round(self._peak_mb, 1),
         )
 
     def _keep(self, data: bytes) -> None:
-        self._output.add(self._request, _JVM_NOTICE.sub(b"", data) if not self._request else data)
+        if self._request == 0:
+            data = _JVM_NOTICE.sub(b"", data)
+        self._output.add(self._request, data)
 
     def _with_hint(self, detail: str, advice: str | None = None) -> str:
         self._link.drain()
@@ -135,10 +148,10 @@ class TimedBot:
         hint = self._hint(log, self._link.connected) or advice
         return f"{detail}\nHint: {hint}" if hint else detail
 
-    def _collect(self, until: float = 0.0, patience: int = 0) -> Reply | None:
-        """Take in what the bot sends until then, and at least what comes in `patience` ms."""
+    def _collect(self, until: float = 0.0, patience_ms: int = 0) -> Reply | None:
+        """Take in what the bot sends until then, and at least what comes in `patience_ms`."""
         link = self._link
-        while (messages := link.receive(patience)) is not None:
+        while (messages := link.receive(patience_ms)) is not None:
             for message in messages:
                 reply = read_reply(message)
                 if reply.id == self._request:
@@ -152,38 +165,49 @@ class TimedBot:
 
     async def _await_reply(self, began: float, allowance: float) -> Reply | None:
         """Wait until the reply comes or the bot's time is up, looking at it now and then."""
-        watch, link, pid = self._watch, self._link, self._process.pid
-        due, woke, looked, held_up = monotonic() + min(_QUICK, allowance), began, began, 0.0
+        stopwatch = self._stopwatch
+        link = self._link
+        pid = self._process.pid
+        next_look = monotonic() + min(_QUICK, allowance)
+        last_look = began
+        last_wake = began
+        held_up = 0.0  # by us, and not yet kept from the stopwatch
         while True:
-            wake_by, was_connecting = (
-                min(due, monotonic() + self._longest_wait()),
-                not link.is_open,
-            )
+            wake_by = min(next_look, monotonic() + self._longest_wait())
+            was_connecting = not link.is_open
             await link.wait(max(0.0, wake_by - monotonic()))
-            now, readings = monotonic(), None
-            if now >= due:  # readings first: they count only if there is still no reply after them
+            now = monotonic()
+            readings = None
+            if now >= next_look:  # read first: they count only if there is no reply after them
                 readings = meter.cpu_seconds(pid), meter.threads(pid)
-            started_reading, link.was_blocked = thread_time(), was_connecting
+
+            started_reading = thread_time()
+            link.was_blocked = was_connecting
             if reply := self._collect():
                 return reply
-            watch.surcharge(thread_time() - started_reading)
+            stopwatch.surcharge(thread_time() - started_reading)
             if link.was_blocked:  # it could not go on until we came, so our lateness is not its
-                before, self._own_waits = self._own_waits, meter.waited(os.getpid())
-                held_up += max(now - wake_by, min(self._own_waits - before, now - woke))
-            woke = now
+                waits_before = self._referee_waits
+                self._referee_waits = meter.waited(os.getpid())
+                waited_for_core = min(self._referee_waits - waits_before, now - last_wake)
+                held_up += max(now - wake_by, waited_for_core)
+            last_wake = now
+
             if readings:
                 cpu, threads = readings
-                held_up += self._process.keeper_delay(now - looked)
-                self._held_up += min(held_up, now - looked)
-                watch.look(now - self._held_up, cpu, threads)
+                since_last_look = now - last_look
+                held_up += self._process.keeper_delay(since_last_look)
+                self._held_up += min(held_up, since_last_look)
+                stopwatch.look(now - self._held_up, cpu, threads)
                 self._check_size(cpu)
                 if not link.connected and self._process.poll() is not None:
                     raise HungUp
-                if watch.overdue(allowance, cpu):
+                if stopwatch.overdue(allowance, cpu):
                     return None
-                looked, held_up = now, max(0.0, held_up - (now - looked))
+                last_look = now
+                held_up = max(0.0, held_up - since_last_look)
                 tick = random.uniform(2 * _TICK - LONGEST_TICK, LONGEST_TICK)
-                due = monotonic() + min(tick, allowance - watch.used(cpu) + 0.001)
+                next_look = monotonic() + min(tick, allowance - stopwatch.used(cpu) + 0.001)
 
     def _longest_wait(self) -> float:
         return _TICK if self._link.connected else _QUICK  # nothing tells us when it has bound
@@ -215,7 +239,7 @@ class TimedBot:
     def _lateness(self, request: Request, allowance: float) -> str:
         if isinstance(request, Turn):
             bank_ms = round(1000 * allowance) - self._limits.turn_ms
-            left = f", of which {bank_ms} ms were left" * (bank_ms < self._limits.bank_ms)
+            left = f", of which {bank_ms} ms were left" if bank_ms < self._limits.bank_ms else ""
             limits = f"turn_ms ({self._limits.turn_ms}) and bank_ms ({self._limits.bank_ms}{left})"
             return f"no move within {limits}"
         return f"{self._link.silence()} within start_ms ({self._limits.start_ms})"

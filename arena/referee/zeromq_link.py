@@ -22,7 +22,8 @@ class ZeromqLink(Link):
         on_connect: Callable[[], None],
     ) -> None:
         super().__init__(output, on_output)
-        self._path, self._on_connect = path, on_connect
+        self._path = path
+        self._on_connect = on_connect
         self._socket = self._resources.enter_context(socket.socket(socket.AF_UNIX))
         self._socket.setblocking(False)
         self._connection = ZmtpConnection()
@@ -75,7 +76,8 @@ class ZeromqLink(Link):
         """A bot that does not read is not read from, so it cannot make `outgoing` grow."""
         connection = self._connection
         try:
-            connection.outgoing = connection.outgoing[self._socket.send(connection.outgoing) :]
+            sent = self._socket.send(connection.outgoing)
+            connection.outgoing = connection.outgoing[sent:]
         except BlockingIOError:
             pass
         except ConnectionError:

@@ -12,7 +12,7 @@ _MORE, _LONG, _COMMAND = 1, 2, 4
 _GREETING = b"\xff" + bytes(8) + b"\x7f\x03\x01" + b"NULL".ljust(52, b"\0")
 _READY = b"\x05READY\x0bSocket-Type\0\0\0\x06DEALER"
 _DELIMITER = bytes([_MORE, 0])
-_SHORT = _DELIMITER + b"\0"
+_SHORT_REPLY = _DELIMITER + b"\0"  # how one starts; its length and its body follow
 
 
 def _frame(body: bytes, flags: int = 0) -> bytes:
@@ -41,13 +41,15 @@ class ZmtpConnection:
     def feed(self, data: bytes) -> list[bytes]:
         """The messages that `data` completes. Raises a BotFault if the bot broke the format."""
         at_rest = self.open and not (self._incoming or self._delimited)
-        if at_rest and data.startswith(_SHORT) and len(data) > 3 and data[3] == len(data) - 4:
+        if at_rest and data.startswith(_SHORT_REPLY) and len(data) > 3 and data[3] == len(data) - 4:
             return [data[4:]]  # the usual case: one short reply, whole
         data = self._incoming + data
         at = 0 if self._greeted else self._greet(data)
         messages = []
         while self._greeted and len(data) - at >= 2:
-            flags, size, start = data[at], data[at + 1], at + 2
+            flags = data[at]
+            size = data[at + 1]
+            start = at + 2
             if flags & _LONG:
                 start = at + 9
                 if start > len(data):
@@ -68,9 +70,10 @@ class ZmtpConnection:
         return messages
 
     def _greet(self, data: bytes) -> int:
+        """Check as much of the greeting as has come. Gives its length once it is whole, or 0."""
         if data[:1] not in (b"", b"\xff") or data[9:10] not in (b"", b"\x7f"):
             raise BotFault("protocol", "what it sent is not a ZeroMQ greeting")
-        if data[10:11] and data[10] < 3:
+        if len(data) > 10 and data[10] < 3:
             raise BotFault("protocol", "its ZeroMQ is too old; ZMTP 3 (libzmq 4) is needed")
         if len(data) < len(_GREETING):
             return 0

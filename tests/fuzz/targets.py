@@ -2,8 +2,8 @@
 
 from arena.errors import printable
 from arena.referee.faults import BotFault
-from arena.referee.lines import LineSplitter
 from arena.referee.replies import read_reply
+from arena.referee.stdio_link import LineSplitter
 from arena.referee.zmtp import ZmtpConnection
 from swoop import Game, IllegalMove
 from swoop.messages import MAX_REPLY, Choice, Failure
