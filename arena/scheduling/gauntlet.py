@@ -11,7 +11,8 @@ def gauntlet(bots: int, size: int, challenger: int, rng: StableRandom) -> Iterat
     """Cycle after cycle. Each odd one brings new company, and the next one mirrors it."""
     last = bots - 1  # the challenger is worked with as the last bot
     label = {last: challenger, challenger: last}
-    sizes, history = table_sizes(last, size, regulars=1), History()
+    sizes = table_sizes(last, size, regulars=1)
+    history = History()
     while True:
         cycle = []
         for others in group([0] * last, sizes, history, rng, regulars=1):

@@ -11,7 +11,8 @@ from swoop.rules import MAX_PLAYERS, MIN_PLAYERS
 
 # What a repeat meeting costs, and each earlier odd table of a bot that gets another. Scores are
 # scaled to lie within 1, so no spread of scores outweighs either.
-_REPEAT, _ODD_TABLE = 1e6, 1e1
+_REPEAT = 1e6
+_ODD_TABLE = 1e1
 _UPHILL = 0.02  # the chance of accepting one more repeat, while shaking a crowded round
 
 
@@ -20,13 +21,16 @@ def table_sizes(bots: int, size: int, regulars: int = 0) -> list[int]:
 
     `regulars` sit at every table, and are not among `bots`.
     """
-    counts = (
-        count
-        for count in range(1, bots + 1)
-        if bots // count + regulars >= MIN_PLAYERS and -(-bots // count) + regulars <= MAX_PLAYERS
-    )
+
+    def is_playable(count: int) -> bool:
+        smallest = bots // count + regulars
+        largest = (bots + count - 1) // count + regulars
+        return smallest >= MIN_PLAYERS and largest <= MAX_PLAYERS
+
+    counts = filter(is_playable, range(1, bots + 1))
     count = min(counts, key=lambda count: (abs(Fraction(bots, count) + regulars - size), -count))
-    return [bots // count + (table < bots % count) + regulars for table in range(count)]
+    each, left_over = divmod(bots, count)
+    return [each + regulars + 1] * left_over + [each + regulars] * (count - left_over)
 
 
 def group(
@@ -58,10 +62,11 @@ class _Search:
         rng: StableRandom,
         regulars: int,
     ) -> None:
-        self._rng, self._bots = rng, len(scores)
+        self._rng = rng
+        self._bots = len(scores)
         self._scores = [score / (max(scores) or 1) for score in scores]
         self._met = history.meetings(self._bots)
-        odd = min(sorted(set(sizes)), key=sizes.count)
+        odd = min(sorted(set(sizes)), key=sizes.count)  # the rarer size of table
         self._odd_length = odd - regulars
         self._odd_so_far = [history.sizes[bot, odd] for bot in range(self._bots)]
         self._ranking = sorted(rng.shuffled(range(self._bots)), key=lambda bot: -scores[bot])
@@ -76,8 +81,9 @@ class _Search:
         below = self._rng.below
         for _ in range(steps):
             place = below(self._bots)
-            reach = min(self._bots, 8 << below(4) * below(4))
-            one, other = self._ranking[place], self._ranking[(place + below(reach)) % self._bots]
+            reach = min(self._bots, 8 << (below(4) * below(4)))
+            one = self._ranking[place]
+            other = self._ranking[(place + below(reach)) % self._bots]
             if self._table[one] is not self._table[other]:
                 repeats = self._more_repeats(one, other)
                 if repeats <= 0 and repeats * _REPEAT + self._other_costs(one, other) <= 0:
@@ -85,19 +91,22 @@ class _Search:
 
     def shake(self, steps: int) -> None:
         """Look only for fewer repeats, now and then going uphill, and keep the best seen."""
-        now = fewest = self.repeats()
+        repeats = self.repeats()
+        fewest = repeats
         best = [table[:] for table in self.tables]
         for _ in range(steps):
-            one, other = self._rng.below(self._bots), self._rng.below(self._bots)
+            one = self._rng.below(self._bots)
+            other = self._rng.below(self._bots)
             if self._table[one] is self._table[other]:
                 continue
             change = self._more_repeats(one, other)
             if change <= 0 or self._rng.fraction() < _UPHILL**change:
                 self._swap(one, other)
-                now += change
-                if now < fewest:
-                    fewest, best = now, [table[:] for table in self.tables]
-                    if not now:
+                repeats += change
+                if repeats < fewest:
+                    fewest = repeats
+                    best = [table[:] for table in self.tables]
+                    if repeats == 0:
                         break
         self._seat(best)
 
@@ -106,18 +115,22 @@ class _Search:
         self._table = {bot: table for table in tables for bot in table}
 
     def _more_repeats(self, one: int, other: int) -> int:
-        ones, others, change = self._met[one], self._met[other], 0
+        """The rise in repeat meetings if these two swap tables."""
+        met_by_one = self._met[one]
+        met_by_other = self._met[other]
+        change = 0
         for bot in self._table[one]:
-            change += others[bot] - ones[bot]
+            change += met_by_other[bot] - met_by_one[bot]
         for bot in self._table[other]:
-            change += ones[bot] - others[bot]
-        return change - 2 * ones[other]
+            change += met_by_one[bot] - met_by_other[bot]
+        return change - 2 * met_by_one[other]
 
     def _other_costs(self, one: int, other: int) -> float:
         """The rise in odd tables' cost, and in the scores' squared spread about their tables'."""
         change = 0.0
         for leaving, coming in ((one, other), (other, one)):
-            table, total = self._table[leaving], 0.0
+            table = self._table[leaving]
+            total = 0.0
             for bot in table:  # not sum(), whose rounding differs between versions of Python
                 total += self._scores[bot]
             step = self._scores[coming] - self._scores[leaving]
@@ -128,5 +141,6 @@ class _Search:
 
     def _swap(self, one: int, other: int) -> None:
         here, there = self._table[one], self._table[other]
-        here[here.index(one)], there[there.index(other)] = other, one
+        here[here.index(one)] = other
+        there[there.index(other)] = one
         self._table[one], self._table[other] = there, here

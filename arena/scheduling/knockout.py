@@ -21,11 +21,14 @@ def seed_tables(sizes: Sequence[int]) -> list[Group]:
     go through are dealt first, so if the seeding is right, no bot goes out before a worse one.
     """
     sizes = sorted(sizes, key=lambda size: -(size % 2))
-    tables, seed = [list[int]() for _ in sizes], 0
+    tables: list[list[int]] = [[] for _ in sizes]
     turns = cycle([*range(len(sizes)), *reversed(range(len(sizes)))])
-    for room in (list(map(going_through, sizes)), sizes):
+    places_through = [going_through(size) for size in sizes]
+    seed = 0
+    for room in (places_through, sizes):
         while seed < sum(room):
-            if len(tables[table := next(turns)]) < room[table]:
+            table = next(turns)
+            if len(tables[table]) < room[table]:
                 tables[table].append(seed)
                 seed += 1
     return list(map(tuple, tables))
@@ -33,7 +36,7 @@ def seed_tables(sizes: Sequence[int]) -> list[Group]:
 
 @dataclass
 class TableResult:
-    """One bot's, over its matches of one round."""
+    """How one bot did, over its matches of one round."""
 
     matches: int = 0
     beaten: Fraction = Fraction(0)
@@ -41,7 +44,7 @@ class TableResult:
 
     @property
     def share(self) -> Fraction:
-        """Of its rivals that it finished ahead of."""
+        """The share of its rivals that it finished ahead of."""
         return self.beaten / max(1, self.matches)
 
 
@@ -51,10 +54,13 @@ class TableResults:
 
     def add(self, summary: Summary) -> None:
         """A forfeit counts as the table's worst total, since the referee made its moves."""
-        seats, worst = summary.seats, max(seat.total for seat in summary.seats)
+        seats = summary.seats
+        worst = max(seat.total for seat in seats)
         totals = [worst if seat.forfeit else seat.total for seat in seats]
         for seat, total in zip(seats, totals, strict=True):
-            halves = sum((seat.place < one.place) + (seat.place <= one.place) for one in seats) - 1
+            behind = sum(other.place > seat.place for other in seats)
+            level = sum(other.place == seat.place for other in seats) - 1
+            halves = 2 * behind + level
             result = self._results[summary.round, seat.name]
             result.matches += 1
             result.beaten += Fraction(halves, 2 * (len(seats) - 1))

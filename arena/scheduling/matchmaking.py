@@ -1,4 +1,4 @@
-"""Who sits at a ladder's next table. A player is one content of one owner."""
+"""Who sits at a ladder's next table. A player is one version of one author's bot."""
 
 import random
 from collections import Counter
@@ -16,9 +16,11 @@ _NEAR = 4  # the other seats are drawn from so many tables' worth of the nearest
 class Matchmaker:
     def __init__(self, seed: int | None = None) -> None:
         self._rng = StableRandom(random.getrandbits(64) if seed is None else seed)
-        self._numbers, self._history = dict[str, int](), History()
-        self._tables, self._last = Counter[str](), Counter[str]()
-        self._count = 0
+        self._numbers: dict[str, int] = {}
+        self._history = History()
+        self._tables: Counter[str] = Counter()  # how many each player has had
+        self._last: Counter[str] = Counter()  # the number of each player's latest table
+        self._count = 0  # of all tables
 
     def add(self, table: Sequence[str]) -> None:
         """Count a table as it begins, so that one which is slow, or fails, is not drawn again."""
@@ -35,17 +37,19 @@ class Matchmaker:
         """A seating, from players of different owners. One with no rating counts as middling."""
         players = self._rng.shuffled(players)
         if self._count % _IDLE_EVERY == _IDLE_EVERY - 1:
-            first = min(players, key=self._last.__getitem__)
+            first = min(players, key=lambda player: self._last[player])
         else:
             first = min(players, key=lambda player: (self._tables[player], self._last[player]))
         middle = median([ratings[player] for player in players if player in ratings] or [0.0])
         players.remove(first)
-        players.sort(key=lambda one: abs(ratings.get(one, middle) - ratings.get(first, middle)))
-        near = {self._number(one): one for one in self._rng.shuffled(players[: _NEAR * size])}
+        first_rating = ratings.get(first, middle)
+        players.sort(key=lambda player: abs(ratings.get(player, middle) - first_rating))
+        nearest = self._rng.shuffled(players[: _NEAR * size])
+        near = {self._number(player): player for player in nearest}
         chosen = {self._number(first): first}
         met = self._history.meetings(len(self._numbers))
         while near and len(chosen) < size:
-            number = min(near, key=lambda one: sum(met[one][other] for other in chosen))
+            number = min(near, key=lambda candidate: sum(met[candidate][other] for other in chosen))
             chosen[number] = near.pop(number)
         return [chosen[number] for number in self._history.order(list(chosen), self._rng)]
 

@@ -26,19 +26,25 @@ class SwissPoints:
     def __init__(self, finishes: Iterable[Finish] = ()) -> None:
         self._numbers: dict[str, int] = {}
         self._points = Counter[int]()
-        self._seated, self._starts = array("H"), array("I")  # each table's bots, end to end
-        self._table: object = None
-        self._beaten, self._matches = Counter[int](), 0  # at that table
+        self._seated = array("H")  # each table's bots, end to end
+        self._starts = array("I")  # where each table begins in that
+        self._table: object = None  # the latest
+        self._beaten = Counter[int]()  # at that table
+        self._matches = 0  # at that table
         for finish in finishes:
             self.add(finish)
 
     def add(self, finish: Finish) -> None:
         bots = [self._numbers.setdefault(bot, len(self._numbers)) for bot in finish.bots]
         if finish.table != self._table:
-            self._table, self._beaten, self._matches = finish.table, Counter(), 0
+            self._table = finish.table
+            self._beaten = Counter()
+            self._matches = 0
             self._starts.append(len(self._seated))
             self._seated.extend(bots)
-        before, self._matches = self._matches, self._matches + 1
+        before = self._matches
+        self._matches += 1
+        # Each bot's mean at this table is taken out of its points, and put back with this match.
         for bot, place in zip(bots, finish.places, strict=True):
             self._points[bot] -= self._beaten[bot] * _PARTS // max(1, before)
             self._beaten[bot] += round(share_beaten(place, finish.places) * _PARTS)
@@ -48,7 +54,8 @@ class SwissPoints:
         return {name: self._points[bot] / _POINT for name, bot in self._numbers.items()}
 
     def scores(self) -> dict[str, Score]:
-        points, opposition = self._points, Counter[int]()
+        points = self._points
+        opposition = Counter[int]()
         for start, end in pairwise(chain(self._starts, [len(self._seated)])):
             table = self._seated[start:end]
             total = sum(points[bot] for bot in table)

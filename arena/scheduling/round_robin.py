@@ -19,19 +19,24 @@ def round_robin(bots: int, size: int, rng: StableRandom) -> Iterator[list[Group]
     groups = cover(bots, size)
     load = Counter(point for group in groups for point in group)
     tries = min(_MOST_TRIES, _EFFORT // (len(groups) * comb(size, 3)))
-    history, played, trios = History(), Counter[int](), Counter[Group]()
+    history = History()
+    played = Counter[int]()
+    trios = Counter[Group]()
 
     def relabelled() -> list[Group]:
         # The places in the design that have a table more go to the bots that have had fewest.
         points = sorted(rng.shuffled(range(bots)), key=lambda point: -load[point])
-        label = dict(zip(points, sorted(range(bots), key=played.__getitem__), strict=True))
+        label = dict(zip(points, sorted(range(bots), key=lambda bot: played[bot]), strict=True))
         return [tuple(label[point] for point in group) for group in groups]
 
     for number in count():
         cycle = relabelled()
         if tries > 1 and number < _CHOSEN_CYCLES:
-            others = (relabelled() for _ in range(tries - 1 if number else 0))
-            cycle = min([cycle, *others], key=lambda cycle: sum(trios[t] for t in _trios(cycle)))
+            if number > 0:  # the first cycle has no earlier company to avoid
+                candidates = [cycle] + [relabelled() for _ in range(tries - 1)]
+                cycle = min(
+                    candidates, key=lambda cycle: sum(trios[trio] for trio in _trios(cycle))
+                )
             trios.update(_trios(cycle))
         seated = []
         for group in rng.shuffled(cycle):

@@ -30,7 +30,8 @@ class History:
 
     def meetings(self, bots: int) -> list[list[int]]:
         """How often each has met each other, for at least so many bots. It is not a copy."""
-        if (more := bots - len(self._met)) > 0:
+        more = bots - len(self._met)
+        if more > 0:
             for row in self._met:
                 row += [0] * more
             self._met += ([0] * bots for _ in range(more))
@@ -42,7 +43,8 @@ class History:
         def imbalance(table: Group) -> int:
             return sum(self._before[a, b] - self._before[b, a] for a, b in _neighbours(table))
 
-        return self.turn(min((tuple(rng.shuffled(bots)) for _ in range(_TRIES)), key=imbalance))
+        orders = [tuple(rng.shuffled(bots)) for _ in range(_TRIES)]
+        return self.turn(min(orders, key=imbalance))
 
     def turn(self, table: Group) -> Group:
         """The same neighbours, turned so that the bots have the seats that they have had least."""
