@@ -50,14 +50,16 @@ def run_build(
 ) -> Iterator[Build]:
     """No process of the build is alive when this yields. Its folder goes afterwards."""
     with held_folder(temp_root()) as folder:
-        bot, scratch = Path(folder, "bot"), Path(folder, "tmp")
+        bot = Path(folder, "bot")
+        scratch = Path(folder, "tmp")
         bot.mkdir()
         (scratch / ".local/share/NuGet/Migrations").mkdir(parents=True)
         (scratch / ".local/share/NuGet/Migrations/1").touch()  # or NuGet wants a lock in /tmp
         for name, data in files.items():
-            (bot / name).parent.mkdir(parents=True, exist_ok=True)
-            (bot / name).write_bytes(data)
-            (bot / name).chmod(0o700)
+            file = bot / name
+            file.parent.mkdir(parents=True, exist_ok=True)
+            file.write_bytes(data)
+            file.chmod(0o700)
         command = with_packages(resolve_build(words, str(bot)), str(bot), packages)
         if protection.landlock:
             paths.check_hidden([Path.home(), *private], command.readable)
@@ -67,15 +69,17 @@ def run_build(
             TMPDIR=str(scratch),
             NUGET_SCRATCH=str(scratch / "nuget"),  # or it wants the name of the user
         )
-        yield Build(*_supervise(BuildOrder(folder, command, protection, limits)), bot)
+        problem, output = _supervise(BuildOrder(folder, command, protection, limits))
+        yield Build(problem, output, bot)
 
 
 def _supervise(order: BuildOrder) -> tuple[str | None, str]:
-    """The supervisor ends the build when its stdin closes."""
+    """Gives the build's problem and its output. Closing the supervisor's stdin ends the build."""
     with start_python(
         "arena.sandbox.supervisor", environment=bare_environment(), stderr=subprocess.STDOUT
     ) as supervisor:
-        assert supervisor.stdin and supervisor.stdout
+        if supervisor.stdin is None or supervisor.stdout is None:
+            raise RuntimeError("The supervisor has no pipes.")
         group = 0
         try:
             supervisor.stdin.write(pickle.dumps(order))

@@ -38,7 +38,7 @@ def become_bot(output: int, descriptors: Sequence[int]) -> NoReturn:
         try:
             with open(CHANNEL, "rb", closefd=False) as channel:
                 launch: Launch = pickle.load(channel)
-            link = _settle(launch)
+            link = _set_up(launch)
         except Exception as error:
             os.write(CHANNEL, str(error).encode(errors="replace"))
             os._exit(1)
@@ -49,9 +49,10 @@ def become_bot(output: int, descriptors: Sequence[int]) -> NoReturn:
         serving.serve(link, launch.folder, marshal.loads(launch.code) if launch.code else None)
         signal.pause()  # the referee ends it, once ZeroMQ's thread has sent the last reply
     except SystemExit as stop:
-        if not isinstance(stop.code, int | None):
-            print(stop.code, file=sys.stderr)
-        os._exit(stop.code & 0xFF if isinstance(stop.code, int) else bool(stop.code))
+        if isinstance(stop.code, int | None):
+            os._exit((stop.code or 0) & 0xFF)
+        print(stop.code, file=sys.stderr)
+        os._exit(1 if stop.code else 0)
     except BaseException as error:
         print(report(error), file=sys.stderr)
     finally:
@@ -66,8 +67,8 @@ def _arrange(descriptors: Sequence[int]) -> None:
     os.closerange(len(moved) + 1, 1024)  # the keeper's descriptors are few, and so are low
 
 
-def _settle(launch: Launch) -> serving.Socket | None:
-    """Gives a Python bot's link to the referee."""
+def _set_up(launch: Launch) -> serving.Socket | None:
+    """Enter the bot's folder and its sandbox. Gives a Python bot's link to the referee."""
     os.chdir(launch.folder)
     os.environ.update(launch.variables)
     signal.signal(signal.SIGTERM, signal.SIG_DFL)
@@ -82,9 +83,10 @@ def _settle(launch: Launch) -> serving.Socket | None:
     endpoint = launch.variables.get("ARENA_ENDPOINT")
     if not launch.argv:
         return serving.bind(endpoint) if endpoint else serving.Pipes(REQUESTS, REPLIES)
-    for pipe, standard in () if endpoint else ((REQUESTS, 0), (REPLIES, 1)):
-        os.dup2(pipe, standard)
-        os.close(pipe)
+    if not endpoint:
+        for pipe, standard in ((REQUESTS, 0), (REPLIES, 1)):
+            os.dup2(pipe, standard)
+            os.close(pipe)
     return None
 
 

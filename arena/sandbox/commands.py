@@ -23,37 +23,40 @@ class Command(NamedTuple):
 def resolve_command(words: tuple[str, ...], folder: str) -> Command:
     if not words:
         return Command((), tuple(paths.readable(None, folder)), {})
-    argv, runtimes = (paths.executable(words[0], folder), *words[1:]), []
+    argv = (paths.executable(words[0], folder), *words[1:])
+    runtimes = []
     if Path(argv[0]).is_relative_to(folder):
         with open(argv[0], "rb") as file:
             head = file.read(_SCRIPT_HEAD).decode(errors="replace").removeprefix("\ufeff")
         if head.startswith("#!"):
             runtimes = [name for name in _RUNTIMES if re.search(rf"\b{name}\b", head)]
-            if any(map(paths.is_python, head[2:].partition("\n")[0].split()[:3])):
+            shebang = head[2:].partition("\n")[0].split()
+            if any(paths.is_python(word) for word in shebang[:3]):
                 argv = (sys.executable, *argv)
         elif os.path.exists(f"{argv[0]}.runtimeconfig.json"):  # .NET's launcher for a program
             runtimes = ["dotnet"]
-    found = [program for name in runtimes if (program := paths.on_path(name))]
+    programs = [program for program in map(paths.on_path, runtimes) if program]
     readable = paths.readable(argv[0], folder)
-    readable += [path for program in found for path in paths.installation(program)]
-    return Command(argv, tuple(dict.fromkeys(readable)), finding(found))
+    for program in programs:
+        readable += paths.installation(program)
+    return Command(argv, tuple(dict.fromkeys(readable)), search_variables(programs))
 
 
 def with_packages(command: Command, folder: str, packages: str) -> Command:
     """It may import the packages that the bot brings, and then any `packages` of its event."""
-    extra = [packages] * bool(packages)
-    path = [one for one in (os.path.join(folder, BUNDLED), *extra) if os.path.isdir(one)]
-    is_told = command.argv and path  # a keeper and the loader see to a Python bot's path
-    variables = {"PYTHONPATH": os.pathsep.join(path)} if is_told else {}
-    return Command(command.argv, (*command.readable, *extra), command.variables | variables)
+    of_event = [packages] if packages else []
+    import_path = list(filter(os.path.isdir, [os.path.join(folder, BUNDLED), *of_event]))
+    variables = dict(command.variables)
+    if command.argv and import_path:  # a keeper and the loader see to a Python bot's path
+        variables["PYTHONPATH"] = os.pathsep.join(import_path)
+    return Command(command.argv, (*command.readable, *of_event), variables)
 
 
-def finding(programs: list[str]) -> dict[str, str]:
+def search_variables(programs: list[str]) -> dict[str, str]:
     """The variables with which a script finds these programs, after the arena's Python."""
     python, *system = bare_environment()["PATH"].split(":")
-    variables = {
-        "PATH": ":".join(dict.fromkeys([python, *map(os.path.dirname, programs), *system]))
-    }
+    folders = [python, *map(os.path.dirname, programs), *system]
+    variables = {"PATH": ":".join(dict.fromkeys(folders))}
     for program in programs:
         if os.path.basename(program) == "dotnet":
             variables["DOTNET_ROOT"] = os.path.dirname(os.path.realpath(program))

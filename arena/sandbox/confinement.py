@@ -15,6 +15,7 @@ from arena.sandbox.linux import (
 )
 
 MAX_DESCRIPTORS = 64
+_CAPABILITY_VERSION_3 = 0x2008_0522
 _RLIMITS = {
     resource.RLIMIT_CORE: 1,  # too small for a file, and the one value that stops a piped dump
     resource.RLIMIT_MEMLOCK: 0,
@@ -42,6 +43,6 @@ def limit_descriptors() -> None:
 def confine(ruleset: int, allowed_calls: bytes) -> None:
     """Drop all capabilities, and enter Landlock and seccomp."""
     landlock.enter(ruleset)
-    syscall("capset", struct.pack("Ii", 0x2008_0522, 0), bytes(24))
+    syscall("capset", struct.pack("Ii", _CAPABILITY_VERSION_3, 0), bytes(24))
     prctl(PR_SET_PDEATHSIG, signal.SIGKILL)
     install_filter(allowed_calls)

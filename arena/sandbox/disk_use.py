@@ -20,38 +20,63 @@ class DiskUse:
         if stat.S_ISDIR(facts.st_mode):
             self.folders += 1
         else:
-            self.files, self.size = self.files + 1, self.size + facts.st_size
+            self.add_file(facts.st_size)
+
+    def add_file(self, size: int) -> None:
+        self.files += 1
+        self.size += size
 
 
 def disk_use(folder: str, tasks: Iterable[str], largest_file: int, most_names: int) -> DiskUse:
     """`tasks` are folders in /proc, one for each process. Counting stops past `most_names`."""
-    use, waiting, inside = DiskUse(), [folder], f"{os.path.realpath(folder)}/"
+    use = DiskUse()
+    prefix = f"{os.path.realpath(folder)}/"
+    _count_named(use, folder, most_names)
+    deleted: set[int] = set()  # the inodes that have been counted
+    for task in tasks:
+        with _unless_gone():
+            _count_open(use, task, prefix, deleted)
+            mapped = _deleted_but_mapped(task, prefix)
+            for _ in mapped - deleted:  # only root can see the size of a file that is merely mapped
+                use.add_file(largest_file)
+            deleted |= mapped
+    return use
+
+
+def _count_named(use: DiskUse, folder: str, most_names: int) -> None:
+    waiting = [folder]
     while waiting and use.files + use.folders <= most_names:
         with os.scandir(waiting.pop()) as entries:
             for entry in entries:
                 with _unless_gone():
                     use.add(entry.stat(follow_symlinks=False))
-                    waiting += [entry.path] * entry.is_dir(follow_symlinks=False)
-    deleted = set[int]()
-    for task in tasks:
+                    if entry.is_dir(follow_symlinks=False):
+                        waiting.append(entry.path)
+
+
+def _count_open(use: DiskUse, task: str, prefix: str, deleted: set[int]) -> None:
+    """Count a process's writers, and the deleted files that it has open."""
+    for number in os.listdir(f"{task}/fd"):
+        link = f"{task}/fd/{number}"
         with _unless_gone():
-            for link in (f"{task}/fd/{number}" for number in os.listdir(f"{task}/fd")):
-                with _unless_gone():
-                    if os.readlink(link).startswith(inside):
-                        use.writers += bool(os.lstat(link).st_mode & stat.S_IWUSR)
-                        if not (facts := os.stat(link)).st_nlink and facts.st_ino not in deleted:
-                            deleted.add(facts.st_ino)
-                            use.add(facts)
-            with open(f"{task}/maps", errors="surrogateescape") as maps:
-                held = {
-                    int(line.split()[4])
-                    for line in maps
-                    if line.endswith(f"{_DELETED}\n") and inside in line
-                }
-            for _ in held - deleted:  # only root can see the size of a file that is merely mapped
-                use.files, use.size = use.files + 1, use.size + largest_file
-            deleted |= held
-    return use
+            if not os.readlink(link).startswith(prefix):
+                continue
+            if os.lstat(link).st_mode & stat.S_IWUSR:
+                use.writers += 1
+            facts = os.stat(link)
+            if facts.st_nlink == 0 and facts.st_ino not in deleted:
+                deleted.add(facts.st_ino)
+                use.add(facts)
+
+
+def _deleted_but_mapped(task: str, prefix: str) -> set[int]:
+    """The inodes of the deleted files that a process has in its memory."""
+    with open(f"{task}/maps", errors="surrogateescape") as maps:
+        return {
+            int(line.split()[4])
+            for line in maps
+            if line.endswith(f"{_DELETED}\n") and prefix in line
+        }
 
 
 def _unless_gone() -> suppress:

@@ -13,7 +13,10 @@ from typing import BinaryIO, NamedTuple
 from arena.sandbox.linux import NUMBERS, install_filter
 
 _NEW_LISTENER = 1 << 3
-_RECEIVE, _SEND, _ADD_FILE = 0xC050_2100, 0xC018_2101, 0x4018_2103  # SECCOMP_IOCTL_NOTIF_*
+# SECCOMP_IOCTL_NOTIF_*
+_RECEIVE = 0xC050_2100
+_SEND = 0xC018_2101
+_ADD_FILE = 0x4018_2103
 _CONTINUE = 1
 _NAMES = {number: name for name, number in NUMBERS.items()}
 
@@ -35,15 +38,19 @@ def answer_call(listener: int, decide: Callable[[HeldCall], int | BinaryIO]) -> 
     with suppress(OSError):  # the caller was paused or killed meanwhile
         notice = bytearray(80)
         fcntl.ioctl(listener, _RECEIVE, notice)
-        ticket, thread, _, number, *arguments = struct.unpack_from("QIIi12xi4xQ", notice)
+        ticket, thread, _, number, first, second = struct.unpack_from("QIIi12xi4xQ", notice)
+        result = error_number = flags = 0
         try:
-            decision = decide(HeldCall(thread, _NAMES[number], *arguments))
-            if isinstance(decision, int):
-                verdict = (0, -decision, 0 if decision else _CONTINUE)
-            else:
+            decision = decide(HeldCall(thread, _NAMES[number], first, second))
+            if not isinstance(decision, int):
                 with decision:
                     gift = struct.pack("QIIII", ticket, 0, decision.fileno(), 0, os.O_CLOEXEC)
-                    verdict = (fcntl.ioctl(listener, _ADD_FILE, bytearray(gift)), 0, 0)
+                    result = fcntl.ioctl(listener, _ADD_FILE, bytearray(gift))
+            elif decision == 0:
+                flags = _CONTINUE
+            else:
+                error_number = decision
         except OSError as error:
-            verdict = (0, -(error.errno or 1), 0)
-        fcntl.ioctl(listener, _SEND, struct.pack("QqiI", ticket, *verdict))
+            result = 0
+            error_number = error.errno or 1
+        fcntl.ioctl(listener, _SEND, struct.pack("QqiI", ticket, result, -error_number, flags))

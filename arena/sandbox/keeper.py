@@ -29,7 +29,8 @@ _decode = msgspec.json.Decoder(Order).decode
 
 class _Keeper:
     def __init__(self, referee: socket.socket, gate: int | None) -> None:
-        self._referee, self._gate = referee, gate
+        self._referee = referee
+        self._gate = gate
         self._folders: dict[int, str] = {}  # of each child
         self._allowances: dict[int, Allowance] = {}
 
@@ -55,6 +56,7 @@ class _Keeper:
         return self._allowances[os.getpgid(call.thread)].decide(call)  # it cannot leave its group
 
     def _obey(self) -> bool:
+        """Carry out one order. False once the referee has gone."""
         data, descriptors, _, _ = socket.recv_fds(self._referee, 4096, 5)
         if not data:
             return False
@@ -86,7 +88,8 @@ class _Keeper:
         reaped, status = os.waitpid(pid, 0 if kill else os.WNOHANG)
         if not reaped:
             return None
-        if not self._allowances.pop(pid, None):
+        allowance = self._allowances.pop(pid, None)
+        if allowance is None:
             with suppress(ProcessLookupError, PermissionError):
                 os.killpg(pid, signal.SIGKILL)  # an unconfined bot may have left children
         with suppress(OSError):  # which may still be writing
@@ -104,11 +107,12 @@ def main(descriptor: str, guard: str, hidden_root: str, temp: str, *modules: str
     ):
         variables = dict(os.environ)
         os.environ.update(HOME=folder, TMPDIR=folder)  # for whatever an import may write
-        greeting, gate = preload(modules, folder), None
+        greeting = preload(modules, folder)
         for name in os.environ.keys() - variables.keys():
             if folder in os.environ[name]:
                 del os.environ[name]
         os.environ["HOME"] = variables["HOME"]
+        gate = None
         if guard != "none":
             gate = _prepare_sandbox(guard == "gate")
         prepare(hidden_root)
@@ -122,9 +126,9 @@ def _prepare_sandbox(with_gate: bool) -> int | None:
     """Do once the work that every child would repeat. Gives the gate's listener."""
     import resource
 
-    from arena.sandbox import allowance, confinement, gate, linux, scratch, seccomp  # noqa: F401
+    from arena.sandbox import allowance, confinement, gate, linux, seccomp
 
-    confinement.prepare({resource.RLIMIT_FSIZE: scratch.LARGEST_FILE})
+    confinement.prepare({resource.RLIMIT_FSIZE: allowance.LARGEST_FILE})
     for may_exec in (False, True):
         seccomp.bot_filter(linux.MACHINE, 0, may_exec, with_gate)
     return gate.install_gate(seccomp.bot_gate_filter(linux.MACHINE)) if with_gate else None

@@ -17,25 +17,31 @@ from arena.sandbox.sources import Source
 from arena.sandbox.temp_folders import remove_abandoned, remove_tree, temp_root
 
 PATIENCE = 120  # seconds for our own code to answer
-MOST_KEEPERS = 6  # for one referee; the one that was used least lately makes way for another
+MOST_KEEPERS = 6  # for one referee; the least recently used makes way for another
 
 
 class Keeper:
     def __init__(self, protection: Protection, packages: str, modules: list[str]) -> None:
-        self.setting, self.children = (protection, packages), 0
-        guard = "gate" if protection.gate else "sandbox" if protection.landlock else "none"
+        self.setting = (protection, packages)
+        self.children = 0
         root = paths.package_root("arena")
         hidden = "" if root in paths.package_folders() else root
         self._socket, theirs = socket.socketpair()
         self._socket.settimeout(PATIENCE)
         self._last_lines: list[str] = []
         self._waited = 0.0
-        self.greeting = Greeting("", modules[-1] if modules else None, [], [])
+        # Unless a greeting comes, the last module is blamed for the keeper's death.
+        self.greeting = Greeting(
+            folder="", unfit=modules[-1] if modules else None, needed=[], loaded=[]
+        )
         with theirs:
-            words = (str(theirs.fileno()), guard, hidden, temp_root(), *modules)
             self._process = start_python(
                 "arena.sandbox.keeper",
-                *words,
+                str(theirs.fileno()),
+                _guard(protection),
+                hidden,
+                temp_root(),
+                *modules,
                 environment=bare_environment(),
                 packages=packages,
                 pass_fds=[theirs.fileno()],
@@ -83,12 +89,21 @@ class Keeper:
 
         If it is not idle, this waits for it. `longest` is the time since the bot was last timed.
         """
-        began, pid = monotonic(), self._process.pid
-        if (state := meter.state(pid)) != "S":
+        began = monotonic()
+        pid = self._process.pid
+        state = meter.state(pid)
+        if state != "S":
             self.order(Ping())
-        before, self._waited = self._waited, meter.waited(pid)
+        waited_before = self._waited
+        self._waited = meter.waited(pid)
         longest += monotonic() - began
-        return min(self._waited - before, longest) if state in "SR" else longest
+        return min(self._waited - waited_before, longest) if state in "SR" else longest
+
+
+def _guard(protection: Protection) -> str:
+    if protection.gate:
+        return "gate"
+    return "sandbox" if protection.landlock else "none"
 
 
 class Keepers:
@@ -98,20 +113,16 @@ class Keepers:
         remove_abandoned(temp_root())
 
     def for_bot(self, source: Source, protection: Protection, packages: str) -> Keeper:
-        wanted = source.packages if protection.landlock else frozenset()  # it takes /proc to check
+        # Only with /proc can a keeper check that an import will survive a fork.
+        wanted = source.packages if protection.landlock else frozenset()
         while True:
-            wanted -= {
-                name
-                for name in wanted
-                for folder, unfit in self._unfit
-                if folder == packages and f"{name}.".startswith(f"{unfit}.")
-            }
+            wanted = frozenset(name for name in wanted if not self._is_unfit(name, packages))
             keeper = self._find_or_start(wanted, protection, packages)
             if unfit := keeper.greeting.unfit:
                 self._unfit.add((packages, unfit))
                 self._keepers.remove(keeper)
                 keeper.close()
-            elif any(name not in sys.stdlib_module_names for name in source.own & keeper.loaded):
+            elif (source.own_modules & keeper.loaded) - sys.stdlib_module_names:
                 wanted = frozenset()  # its own module would have been imported in place of that one
             else:
                 return keeper
@@ -120,17 +131,26 @@ class Keepers:
         while self._keepers:
             self._keepers.pop().close()
 
+    def _is_unfit(self, name: str, packages: str) -> bool:
+        """Whether this module, or a package that holds it, could not be preloaded."""
+        return any(
+            folder == packages and f"{name}.".startswith(f"{unfit}.")
+            for folder, unfit in self._unfit
+        )
+
     def _find_or_start(
         self, wanted: frozenset[str], protection: Protection, packages: str
     ) -> Keeper:
-        alike = (one for one in self._keepers if one.setting == (protection, packages))
-        if keeper := next((one for one in alike if one.suits(wanted)), None):
+        alike = (keeper for keeper in self._keepers if keeper.setting == (protection, packages))
+        keeper = next((keeper for keeper in alike if keeper.suits(wanted)), None)
+        if keeper:
             self._keepers.remove(keeper)
         else:
-            idle = [one for one in self._keepers if not one.children]
-            if wanted and not idle and len(self._keepers) >= MOST_KEEPERS:
+            idle = [other for other in self._keepers if not other.children]
+            is_full = len(self._keepers) >= MOST_KEEPERS
+            if is_full and wanted and not idle:
                 return self._find_or_start(frozenset(), protection, packages)
-            if idle and len(self._keepers) >= MOST_KEEPERS:
+            if is_full and idle:
                 self._keepers.remove(idle[0])
                 idle[0].close()
             # numpy comes last, since most others import it, and a keeper then suits more bots.

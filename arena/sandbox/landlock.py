@@ -9,10 +9,22 @@ from functools import cache
 
 from arena.sandbox.linux import syscall
 
-_CREATE_RULESET, _ADD_RULE, _RESTRICT_SELF = 444, 445, 446
-_EXECUTE, _WRITE_FILE, _READ_FILE, _READ_DIR = 1, 1 << 1, 1 << 2, 1 << 3
-_REMOVE_DIR, _REMOVE_FILE, _MAKE_DIR, _MAKE_REG, _MAKE_SOCK = 1 << 4, 1 << 5, 1 << 7, 1 << 8, 1 << 9
-_MAKE_SYM, _REFER, _TRUNCATE = 1 << 12, 1 << 13, 1 << 14
+_CREATE_RULESET = 444
+_ADD_RULE = 445
+_RESTRICT_SELF = 446
+
+_EXECUTE = 1
+_WRITE_FILE = 1 << 1
+_READ_FILE = 1 << 2
+_READ_DIR = 1 << 3
+_REMOVE_DIR = 1 << 4
+_REMOVE_FILE = 1 << 5
+_MAKE_DIR = 1 << 7
+_MAKE_REG = 1 << 8
+_MAKE_SOCK = 1 << 9
+_MAKE_SYM = 1 << 12
+_REFER = 1 << 13
+_TRUNCATE = 1 << 14
 _FILE_RIGHTS = {1: 13, 2: 14, 3: 15, 4: 15, 5: 16}  # how many there are at each ABI
 _OF_FILES = _EXECUTE | _WRITE_FILE | _READ_FILE | _TRUNCATE  # the rest are for folders only
 
@@ -53,9 +65,9 @@ class Ruleset:
                 continue
             self.held.append(target)
             facts = os.fstat(target)
-            allowed = rights & (
-                self._known if stat.S_ISDIR(facts.st_mode) else self._known & _OF_FILES
-            )
+            allowed = rights & self._known
+            if not stat.S_ISDIR(facts.st_mode):
+                allowed &= _OF_FILES
             syscall(_ADD_RULE, self.descriptor, 1, struct.pack("=Qi", allowed, target), 0)
             if facts.st_dev not in _forgetful_devices():
                 os.close(self.held.pop())
@@ -76,7 +88,7 @@ def _forgetful_devices() -> set[int]:
     WSL2 mounts Windows' drives in this way.
     """
     with open("/proc/self/mountinfo", "rb") as mounts:
-        found = re.findall(
+        devices = re.findall(
             rb"(?m)^\d+ \d+ (\d+):(\d+) .* - (?:9p|drvfs|virtiofs|vboxsf|fuse\S*) ", mounts.read()
         )
-    return {os.makedev(int(major), int(minor)) for major, minor in found}
+    return {os.makedev(int(major), int(minor)) for major, minor in devices}

@@ -6,6 +6,7 @@ import signal
 import socket
 from contextlib import ExitStack, suppress
 from functools import lru_cache
+from typing import NamedTuple
 
 from arena.errors import BadInput, MachineTrouble
 from arena.records import Program, Protection
@@ -24,13 +25,15 @@ class Process:
     """
 
     def __init__(self, keeper: Keeper, order: Fork, pid: int, confined: bool) -> None:
-        self.pid, self.confined = pid, confined
+        self.pid = pid
+        self.confined = confined
         self.output = -1
         self.pipes: tuple[int, int] | None = None  # to it, and from it
         self.socket_path = f"{order.folder}/s/s"
         self.returncode: int | None = None
         self.resources = ExitStack()  # which last as long as it does
-        self._keeper, self._data_mb = keeper, order.data_mb
+        self._keeper = keeper
+        self._data_mb = order.data_mb
         self._oom_kills = meter.out_of_memory_kills()
         keeper.children += 1
 
@@ -46,7 +49,7 @@ class Process:
 
     def fit_data_limit(self) -> None:
         if self._data_mb and self.returncode is None:
-            from arena.sandbox.memory import fit_data_limit
+            from arena.sandbox.allowance import fit_data_limit
 
             with suppress(ProcessLookupError):
                 fit_data_limit(self.pid, self._data_mb)
@@ -83,6 +86,11 @@ class Process:
             self.resources.close()
 
 
+class _Pipe(NamedTuple):
+    ours: int
+    theirs: int
+
+
 class Launcher:
     def __init__(self) -> None:
         self._keepers = Keepers()
@@ -99,41 +107,56 @@ class Launcher:
         """`folder` is its frozen copy, and `packages` any that its event has installed."""
         command, source = self._read(folder, program.command, packages)
         keeper = self._keepers.for_bot(source, protection, packages)
-        confined, is_stdio = bool(protection.landlock), program.transport == "stdio"
-        own = f"{keeper.greeting.folder}/{os.urandom(8).hex()}"  # which no other bot can guess
-        order = Fork(own, memory_mb if confined and not command.argv else 0)
-        with ExitStack() as undo, ExitStack() as always:
+        confined = bool(protection.landlock)
+        is_stdio = program.transport == "stdio"
+        private = f"{keeper.greeting.folder}/{os.urandom(8).hex()}"  # which no other bot can guess
+        order = Fork(private, data_mb=memory_mb if confined and not command.argv else 0)
+        with ExitStack() as on_failure, ExitStack() as always:
 
-            def pipe(ours: int) -> tuple[int, int]:
-                ends = os.pipe()
-                undo.callback(os.close, ends[ours])
-                always.callback(os.close, ends[1 - ours])
-                return ends[ours], ends[1 - ours]
+            def pipe(we_read: bool) -> _Pipe:
+                reading, writing = os.pipe()
+                ends = _Pipe(reading, writing) if we_read else _Pipe(writing, reading)
+                on_failure.callback(os.close, ends.ours)
+                always.callback(os.close, ends.theirs)
+                return ends
 
-            output, *pipes = [pipe(0), pipe(1), pipe(0)] if is_stdio else [pipe(0)]
-            channel, theirs = map(always.enter_context, socket.socketpair())
+            output = pipe(we_read=True)
+            stdio = [pipe(we_read=False), pipe(we_read=True)] if is_stdio else []
+            channel, their_channel = socket.socketpair()
+            always.enter_context(channel)
+            always.enter_context(their_channel)
             rules = None
             if confined:
                 from arena.sandbox import landlock
 
                 rules = landlock.Ruleset(protection.landlock)
                 always.callback(os.close, rules.descriptor)
-                undo.callback(rules.close)
-            given = [output[1], theirs.fileno(), rules.descriptor if rules else output[1]]
-            pid = keeper.order(order, *given, *(end for _, end in pipes))
-            assert pid
-            theirs.close()
-            process = Process(keeper, order, pid, confined)
-            undo.callback(process.kill)
-            process.output, process.pipes = output[0], (pipes[0][0], pipes[1][0]) if pipes else None
+                on_failure.callback(rules.close)
 
-            variables, scratch = dict(command.variables), scratch_in(own)
-            os.mkdir(own, 0o700)
-            if has_scratch := protection.gate or not confined:  # only the gate can bound it
+            ruleset = rules.descriptor if rules else output.theirs  # any will do to hold its place
+            descriptors = [output.theirs, their_channel.fileno(), ruleset]
+            descriptors += [ends.theirs for ends in stdio]
+            pid = keeper.order(order, *descriptors)
+            if not pid:
+                raise MachineTrouble("the process that starts bots gave no process")
+            their_channel.close()
+            process = Process(keeper, order, pid, confined)
+            on_failure.callback(process.kill)
+            process.output = output.ours
+            if is_stdio:
+                requests, replies = stdio
+                process.pipes = (requests.ours, replies.ours)
+
+            variables = dict(command.variables)
+            scratch = scratch_in(private)
+            socket_folder = os.path.dirname(process.socket_path)
+            os.mkdir(private, 0o700)
+            has_scratch = protection.gate or not confined  # only the gate can bound it
+            if has_scratch:
                 os.mkdir(scratch, 0o700)
                 variables |= {"HOME": scratch, "TMPDIR": scratch}
             if not is_stdio:
-                os.mkdir(os.path.dirname(process.socket_path), 0o700)
+                os.mkdir(socket_folder, 0o700)
                 variables["ARENA_ENDPOINT"] = f"ipc://{process.socket_path}"
             if command.argv:
                 variables |= runtime_variables(memory_mb, scratch)
@@ -141,14 +164,21 @@ class Launcher:
                 process.resources.callback(rules.close)
                 facts = (f"/proc/{pid}/{name}" for name in paths.OWN_FACTS)
                 rules.allow([*command.readable, folder, *facts], landlock.READ)
-                rules.allow([scratch] * has_scratch, landlock.WRITE)
-                rules.allow([os.path.dirname(process.socket_path)], landlock.LISTEN)
-            _launch(
-                channel,
-                Launch(folder, command.argv, variables, confined, protection.gate, source.code),
+                if has_scratch:
+                    rules.allow([scratch], landlock.WRITE)
+                rules.allow([socket_folder], landlock.LISTEN)
+
+            launch = Launch(
+                folder=folder,
+                argv=command.argv,
+                variables=variables,
+                confined=confined,
+                gate=protection.gate,
+                code=source.code,
             )
+            _launch(channel, launch)
             process.fit_data_limit()
-            undo.pop_all()
+            on_failure.pop_all()
         return process
 
     def close(self) -> None:
@@ -162,12 +192,15 @@ def _read_bot(folder: str, words: tuple[str, ...], packages: str) -> tuple[Comma
         raise MachineTrouble(f"a bot cannot be started here: {error}") from None
     if words:
         return command, Source()
-    return command, read_source(folder, [*filter(None, [packages]), *paths.package_folders()])
+    trusted = [packages] if packages else []
+    trusted += paths.package_folders()
+    return command, read_source(folder, trusted)
 
 
 def _launch(channel: socket.socket, launch: Launch) -> None:
     channel.settimeout(PATIENCE)
     channel.sendall(pickle.dumps(launch))  # JSON cannot hold a path that is not UTF-8
-    if (answer := channel.recv(4096)) != STARTED:
+    answer = channel.recv(4096)
+    if answer != STARTED:
         reason = answer.decode(errors="replace") or "it died before the bot's code ran"
         raise MachineTrouble(f"a bot's process could not be set up: {reason}")

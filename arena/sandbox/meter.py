@@ -37,21 +37,21 @@ def cpu_seconds(pid: int) -> float:
 
 def threads(pid: int) -> dict[int, Thread]:
     """Each living thread, by id. It costs some 30 microseconds a thread."""
-    found = {}
+    by_id = {}
     for task in _tasks(pid):
         with suppress(*_GONE):
             # The state comes first: a thread that then runs adds its wait before we read that.
-            state = _read(f"/proc/{pid}/task/{task}/stat").rpartition(b")")[2][1:2]
-            found[int(task)] = Thread(state in (b"R", b"D"), 0.0, 0.0)  # if the kernel keeps none
+            runnable = _state_in(f"/proc/{pid}/task/{task}/stat") in (b"R", b"D")
+            by_id[int(task)] = Thread(runnable, 0.0, 0.0)  # in case the kernel keeps no schedstat
             ran, waited = _read(f"/proc/{pid}/task/{task}/schedstat").split()[:2]
-            found[int(task)] = Thread(state in (b"R", b"D"), int(ran) / 1e9, int(waited) / 1e9)
-    return found
+            by_id[int(task)] = Thread(runnable, int(ran) / 1e9, int(waited) / 1e9)
+    return by_id
 
 
 def state(pid: int) -> str:
     """The kernel's letter for its first thread: S for asleep, R for runnable, and so on."""
     with suppress(*_GONE):
-        return _read(f"/proc/{pid}/stat").rpartition(b")")[2][1:2].decode()
+        return _state_in(f"/proc/{pid}/stat").decode()
     return "X"
 
 
@@ -67,11 +67,16 @@ def size(pid: int) -> Size:
     """Its page tables and its swap count as resident."""
     for task in _tasks(pid):  # the first may have exited while the others live on
         with suppress(*_GONE):
-            found = _STATUS.findall(_read(f"/proc/{pid}/task/{task}/status"))
-            mb = {name: int(number) / 1024 for name, number in found}
-            if b"VmRSS" in mb:
-                more, threads = mb[b"VmPTE"] + mb[b"VmSwap"], round(mb[b"Threads"] * 1024)
-                return Size(mb[b"VmHWM"] + more, mb[b"VmRSS"] + more, mb[b"VmData"], threads)
+            status = _read(f"/proc/{pid}/task/{task}/status")
+            fields = {name: int(number) for name, number in _STATUS.findall(status)}  # sizes in kB
+            if b"VmRSS" in fields:
+                tables_and_swap = fields[b"VmPTE"] + fields[b"VmSwap"]
+                return Size(
+                    peak_mb=(fields[b"VmHWM"] + tables_and_swap) / 1024,
+                    resident_mb=(fields[b"VmRSS"] + tables_and_swap) / 1024,
+                    data_mb=fields[b"VmData"] / 1024,
+                    threads=fields[b"Threads"],
+                )
     return Size()
 
 
@@ -88,6 +93,11 @@ def _tasks(pid: int) -> list[str]:
         return os.listdir(f"/proc/{pid}/task") if sys.platform == "linux" else []
     except _GONE:
         return []
+
+
+def _state_in(stat_file: str) -> bytes:
+    """The letter comes after the program's name, which is in brackets and may hold anything."""
+    return _read(stat_file).rpartition(b")")[2][1:2]
 
 
 def _read(path: str) -> bytes:

@@ -4,7 +4,10 @@ from msgspec import Struct
 
 STARTED = b"started"
 # Where a child puts the descriptors that it is given: the last two only for the stdio transport.
-CHANNEL, RULESET, REQUESTS, REPLIES = 3, 4, 5, 6
+CHANNEL = 3
+RULESET = 4
+REQUESTS = 5
+REPLIES = 6
 
 
 class Greeting(Struct):

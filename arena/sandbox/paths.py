@@ -15,10 +15,25 @@ from pathlib import Path
 from arena.errors import Invalid
 
 _SYSTEM = (
-    *("/bin", "/lib", "/lib64", "/usr/bin", "/usr/lib", "/usr/lib64", "/usr/libexec", "/usr/share"),
-    *("/usr/local/bin", "/usr/local/lib", "/usr/local/lib64", "/nix/store"),
-    *("/etc/ld.so.cache", "/etc/localtime", "/dev/random", "/dev/urandom"),
-    *("/proc/cpuinfo", "/proc/meminfo", "/sys/devices/system/cpu"),
+    "/bin",
+    "/lib",
+    "/lib64",
+    "/usr/bin",
+    "/usr/lib",
+    "/usr/lib64",
+    "/usr/libexec",
+    "/usr/share",
+    "/usr/local/bin",
+    "/usr/local/lib",
+    "/usr/local/lib64",
+    "/nix/store",
+    "/etc/ld.so.cache",
+    "/etc/localtime",
+    "/dev/random",
+    "/dev/urandom",
+    "/proc/cpuinfo",
+    "/proc/meminfo",
+    "/sys/devices/system/cpu",
 )
 OWN_FACTS = ("maps", "stat", "statm", "status")  # what a process may read of itself in /proc
 
@@ -26,7 +41,8 @@ OWN_FACTS = ("maps", "stat", "statm", "status")  # what a process may read of it
 def package_root(name: str) -> str:
     """The folder on the import path that holds one of our own packages."""
     spec = find_spec(name)
-    assert spec and spec.origin
+    if spec is None or spec.origin is None:
+        raise ModuleNotFoundError(f"No module named {name!r}", name=name)
     return str(Path(spec.origin).parents[1])
 
 
@@ -56,11 +72,13 @@ def _for_python() -> tuple[str, ...]:
 
 def _linked_packages() -> list[str]:
     """uv can install a package as links to a folder in its cache."""
-    records = (
-        one for folder in package_folders() for one in Path(folder).glob("*.dist-info/RECORD")
-    )
-    described = (one.parent / "METADATA" for one in records)
-    return [str(path.resolve().parents[1]) for path in described if path.is_symlink()]
+    caches = []
+    for folder in package_folders():
+        for record in Path(folder).glob("*.dist-info/RECORD"):
+            metadata = record.parent / "METADATA"
+            if metadata.is_symlink():
+                caches.append(str(metadata.resolve().parents[1]))
+    return caches
 
 
 def is_users_own(folder: Path) -> bool:
@@ -85,9 +103,11 @@ def executable(word: str, folder: str) -> str:
         return os.path.abspath(inside)
     if is_python(word):
         return sys.executable
-    found = on_path(os.path.basename(word))
-    if found and (os.sep not in word or (os.path.isabs(word) and _same(word, found))):
-        return found
+    program = on_path(os.path.basename(word))
+    if program:
+        is_bare_name = os.sep not in word
+        if is_bare_name or (os.path.isabs(word) and _same(word, program)):
+            return program
     raise Invalid(
         f'its command "{word}" is neither a file inside the bot nor a program on PATH. '
         "Mend bot.yaml, or install the program"
@@ -96,9 +116,9 @@ def executable(word: str, folder: str) -> str:
 
 def is_python(word: str) -> bool:
     """By any path, since only the arena's own has the SDK and the event's packages."""
-    return word == sys.executable or bool(
-        re.fullmatch(r"(.*[/\\])?python(3(\.\d+)?)?(\.exe)?", word)
-    )
+    if word == sys.executable:
+        return True
+    return re.fullmatch(r"(.*[/\\])?python(3(\.\d+)?)?(\.exe)?", word) is not None
 
 
 def _same(one: str, other: str) -> bool:
@@ -107,10 +127,10 @@ def _same(one: str, other: str) -> bool:
 
 def readable(program: str | None, folder: str) -> list[str]:
     """All that a bot may read besides its own `folder`. `program` is None for a Python bot."""
-    is_installed = (
-        program and program != sys.executable and not Path(program).is_relative_to(folder)
-    )
-    return [*_SYSTEM, *_for_python(), *(installation(program) if program and is_installed else ())]
+    paths = [*_SYSTEM, *_for_python()]
+    if program and program != sys.executable and not Path(program).is_relative_to(folder):
+        paths += installation(program)
+    return paths
 
 
 def installation(program: str) -> list[str]:
@@ -123,8 +143,9 @@ def installation(program: str) -> list[str]:
             paths += [str(real.parents[1] / name) for name in ("conf", "release")]
     if (real.parent / "shared/Microsoft.NETCore.App").is_dir() and not is_users_own(real.parent):
         paths.append(str(real.parent))
-    for lib in (parent for parent in real.parents if parent.name == "lib"):  # as conda has them
-        paths += _libraries(lib.parent)
+    for parent in real.parents:
+        if parent.name == "lib":  # as conda has them
+            paths += _libraries(parent.parent)
     return paths
 
 
@@ -133,8 +154,9 @@ def check_hidden(private: Iterable[Path], paths: Iterable[str]) -> None:
     roots = {Path(path).resolve() for path in paths}
     for path in private:
         real = path.resolve()
-        for root in roots.intersection([real, *real.parents]):
+        exposing = roots.intersection([real, *real.parents])
+        if exposing:
             raise Invalid(
-                f"{path} lies under {root}, which bots must be able to read, so it cannot be "
-                "kept from them. Move it elsewhere."
+                f"{path} lies under {exposing.pop()}, which bots must be able to read, so it "
+                "cannot be kept from them. Move it elsewhere."
             )

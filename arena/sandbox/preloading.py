@@ -16,20 +16,17 @@ _unseeded: list[random.Random] = []  # generators that the packages made, with n
 
 
 def preload(modules: Sequence[str], folder: str) -> Greeting:
-    before, needed = set(sys.modules), []
+    before = set(sys.modules)
+    needed = []
     spare_random()
     for module in modules:
         if module not in sys.modules:
             if not _imports_cleanly(module):
-                return Greeting(folder, module, [], [])
+                return Greeting(folder, unfit=module, needed=[], loaded=[])
             needed.append(module)
-    loaded = [name for name in sys.modules.keys() - before if name.count(".") < DEPTH]
-    return Greeting(
-        folder,
-        None,
-        needed,
-        [name for name in loaded if "." not in name or hasattr(sys.modules[name], "__path__")],
-    )
+    new = [name for name in sys.modules.keys() - before if name.count(".") < DEPTH]
+    loaded = [name for name in new if "." not in name or hasattr(sys.modules[name], "__path__")]
+    return Greeting(folder, unfit=None, needed=needed, loaded=loaded)
 
 
 def after_fork() -> None:
@@ -39,9 +36,13 @@ def after_fork() -> None:
 
 
 def _imports_cleanly(module: str) -> bool:
-    """A thread does not survive a fork, and an open file would be shared. A bot that started cold
-    would also have had its global generators seeded before the import could draw from them."""
-    before, seed = _traces(), random.Random.seed
+    """Import it, and say whether it left no thread or open file, and drew no random number.
+
+    A thread does not survive a fork, and an open file would be shared. A bot that started cold
+    would have had its global generators seeded before the import could draw from them.
+    """
+    before = _traces()
+    seed = random.Random.seed
 
     def noting(generator: random.Random, value: Any = None, version: int = 2) -> None:
         seed(generator, value, version)

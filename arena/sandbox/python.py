@@ -8,10 +8,12 @@ from collections.abc import Mapping, Sequence
 
 from arena.sandbox.paths import package_folders, package_root
 
-_BOOT = (
-    "import importlib, json, sys; module = sys.argv[1]; first, *folders = json.loads(sys.argv[2]); "
+_BOOT = (  # on one line, as it shows in a list of processes
+    "import importlib, json, sys; "
+    "module = sys.argv[1]; "
+    "packages, *folders = json.loads(sys.argv[2]); "
     "at = next((n for n, path in enumerate(sys.path) if path.endswith('-packages')), 99); "
-    "sys.path[at:at] = [first] if first else []; "
+    "sys.path[at:at] = [packages] if packages else []; "
     "sys.path += [folder for folder in folders if folder not in sys.path]; "
     "importlib.import_module(module).main(*sys.argv[3:])"
 )
@@ -65,7 +67,7 @@ def bare_environment() -> dict[str, str]:
         "ORT_DISABLE_TELEMETRY": "1",  # or onnxruntime would report home from the keeper
         "OPENSSL_CONF": os.devnull,  # Node stops if it may not read the system's
     }
-    own = os.path.join(sys.base_prefix, "lib")
-    if own in os.environ.get("LD_LIBRARY_PATH", "").split(os.pathsep):
-        environment["LD_LIBRARY_PATH"] = own  # this Python may not start without it
+    libraries = os.path.join(sys.base_prefix, "lib")
+    if libraries in os.environ.get("LD_LIBRARY_PATH", "").split(os.pathsep):
+        environment["LD_LIBRARY_PATH"] = libraries  # this Python may not start without it
     return environment

@@ -7,7 +7,7 @@ arguments checked here; the one pointer is checked whole.
 import errno
 import struct
 from functools import cache
-from itertools import groupby
+from typing import NamedTuple
 
 from arena.sandbox.syscalls import (
     ARCHITECTURES,
@@ -18,15 +18,34 @@ from arena.sandbox.syscalls import (
     numbers,
 )
 
-_LOAD, _AND, _IF_EQUAL, _IF_AT_LEAST, _RETURN = 0x20, 0x54, 0x15, 0x35, 0x06
+# BPF's instructions.
+_LOAD = 0x20
+_AND = 0x54
+_IF_EQUAL = 0x15
+_IF_AT_LEAST = 0x35
+_RETURN = 0x06
+
 _SELF = 0x7E1F_7E1F  # stands for the bot's pid, so that one filter is built for all bots
 
-_CLONE_THREAD, _CLONE_FILES, _CLONE_NAMESPACES = 0x1_0000, 0x400, 0x7E02_0000
-_CLONE_VFORK, _F_SETFL, _MADV_PAGEOUT = 0x4000, 4, 21
-_O_ACCMODE, _O_CREAT, _O_TRUNC, _O_CLOEXEC = 0x3, 0x40, 0x200, 0x8_0000
+# Linux's own constants.
+_CLONE_THREAD = 0x1_0000
+_CLONE_FILES = 0x400
+_CLONE_NAMESPACES = 0x7E02_0000
+_CLONE_VFORK = 0x4000
+_F_SETFL = 4
+_MADV_PAGEOUT = 21
+_O_ACCMODE = 0x3
+_O_CREAT = 0x40
+_O_TRUNC = 0x200
+_O_CLOEXEC = 0x8_0000
 _O_DIRECT = {"x86_64": 0x4000, "aarch64": 0x1_0000}
-_MAP_SHARED, _MAP_ANONYMOUS, _MAP_HUGETLB = 0x1, 0x20, 0x4_0000
-_AF_UNIX, _SOCK_STREAM, _SOCK_SEQPACKET, _SIGCONT = 1, 1, 5, 18
+_MAP_SHARED = 0x1
+_MAP_ANONYMOUS = 0x20
+_MAP_HUGETLB = 0x4_0000
+_AF_UNIX = 1
+_SOCK_STREAM = 1
+_SOCK_SEQPACKET = 5
+_SIGCONT = 18
 _LOCKS = (6, 7, 37, 38)  # F_SETLK and its kin
 _FCNTLS = (0, 1, 2, 3, 1030)  # F_DUPFD, F_[GS]ETFD, F_GETFL, F_DUPFD_CLOEXEC
 _IOCTLS = (0x541B, 0x5421, 0x5450, 0x5451)  # FIONREAD, FIONBIO, FIONCLEX, FIOCLEX
@@ -91,7 +110,7 @@ def _rules(machine: str, may_exec: bool, gate: bool) -> dict[str, bytes]:
         "bind": _ALLOW,
         "kill": _signal_self(1),
         "tgkill": _signal_self(2),
-        "tkill": _when(1, _SIGCONT, _DENY) + _ALLOW if gate else _signal_self(1),
+        "tkill": (_when(1, _SIGCONT, _DENY) + _ALLOW) if gate else _signal_self(1),
         "getsid": _allow_if(0, (0,)) + _DENY,
         "getpgid": _allow_if(0, (0,)) + _DENY,
         "renameat2": _allow_if(4, (0, 1)) + _DENY,  # RENAME_NOREPLACE
@@ -122,19 +141,36 @@ def _rules(machine: str, may_exec: bool, gate: bool) -> dict[str, bytes]:
     }
 
 
-def _assemble(machine: str, rules: dict[str, bytes], otherwise: bytes) -> bytes:
+class _Run(NamedTuple):
+    """Calls with consecutive numbers and the same rule."""
+
+    first: int
+    last: int
+    rule: bytes
+
+
+def _runs(machine: str, rules: dict[str, bytes]) -> list[_Run]:
     known = numbers(machine)
-    check_architecture = _op(_LOAD, 4) + _op(_IF_EQUAL, ARCHITECTURES[machine], 1, 0) + _KILL
-    by_number = sorted((known[name], rule) for name, rule in rules.items() if name in known)
-    # Neighbours with one rule share a test, since the kernel compiles this for every bot.
-    cases = []
-    for (_, rule), run in groupby(enumerate(by_number), lambda at: (at[1][0] - at[0], at[1][1])):
-        members, size = [number for _, (number, _) in run], len(rule) // 8
-        if len(members) == 1:
-            cases.append(_op(_IF_EQUAL, members[0], 0, size) + rule)
+    runs: list[_Run] = []
+    for number, rule in sorted((known[name], rules[name]) for name in rules if name in known):
+        if runs and runs[-1].last == number - 1 and runs[-1].rule == rule:
+            runs[-1] = runs[-1]._replace(last=number)
         else:
-            from_first = _op(_IF_AT_LEAST, members[0], 0, size + 1)
-            cases.append(from_first + _op(_IF_AT_LEAST, members[-1] + 1, size, 0) + rule)
+            runs.append(_Run(number, number, rule))
+    return runs
+
+
+def _assemble(machine: str, rules: dict[str, bytes], otherwise: bytes) -> bytes:
+    check_architecture = _op(_LOAD, 4) + _op(_IF_EQUAL, ARCHITECTURES[machine], 1, 0) + _KILL
+    # A run of calls shares one test, since the kernel compiles this for every bot.
+    cases = []
+    for first, last, rule in _runs(machine, rules):
+        size = len(rule) // 8
+        if first == last:
+            cases.append(_op(_IF_EQUAL, first, 0, size) + rule)
+        else:
+            from_first = _op(_IF_AT_LEAST, first, 0, size + 1)
+            cases.append(from_first + _op(_IF_AT_LEAST, last + 1, size, 0) + rule)
     return check_architecture + _op(_LOAD, 0) + b"".join(cases) + otherwise
 
 

@@ -14,7 +14,8 @@ from typing import NamedTuple
 from arena.sandbox.preloading import DEPTH
 from swoop.loading import BUNDLED
 
-_LARGEST, _MOST_FILES = 128 << 10, 50  # bytes in a file that is read; files
+_LARGEST = 128 << 10  # bytes in a file that is read
+_MOST_FILES = 50
 # A bot's word must not run anything with a side effect. So only public packages are preloaded:
 # never a plain module, which may be a script, and never a package such as these.
 _NOT_A_LIBRARY = re.compile(
@@ -29,32 +30,47 @@ _UNREADABLE = (SyntaxError, ValueError, RecursionError, MemoryError, Warning, OS
 
 class Source(NamedTuple):
     packages: frozenset[str] = frozenset()  # the trusted ones that it uses as it starts
-    own: frozenset[str] = frozenset()  # the names of its own modules
+    own_modules: frozenset[str] = frozenset()
     code: bytes = b""  # its bot.py, compiled
 
 
 def read_source(folder: str, trusted: Sequence[str]) -> Source:
     """`trusted` holds the folders of installed packages, in the import path's order."""
-    tops = (Path(folder), Path(folder, BUNDLED))
-    own = frozenset(
-        one.name.partition(".")[0] for top in tops if top.is_dir() for one in top.iterdir()
-    )
-    waiting, read, used, is_plain = [Path(folder, "bot.py")], set[Path](), set[str](), True
+    own_modules: set[str] = set()
+    for top in (Path(folder), Path(folder, BUNDLED)):
+        if top.is_dir():
+            own_modules.update(entry.name.partition(".")[0] for entry in top.iterdir())
+    packages: set[str] = set()
+    for name in _names_to_preload(Path(folder)):
+        if name.partition(".")[0] not in own_modules:
+            packages.update(_public_packages(name, trusted))
+    packages |= {late for name, late in _IMPORTED_LATE.items() if name in packages}
+    return Source(frozenset(packages), frozenset(own_modules), _compiled(Path(folder, "bot.py")))
+
+
+def _names_to_preload(folder: Path) -> set[str]:
+    """The dotted names that bot.py uses as it starts, and the files that it imports likewise.
+
+    There are none if the bot may change what an import does.
+    """
+    waiting = [folder / "bot.py"]
+    read: set[Path] = set()
+    names: set[str] = set()
     while waiting and len(read) < _MOST_FILES:
-        if (file := waiting.pop()) in read or not (tree := _parse(file)):
+        file = waiting.pop()
+        tree = None if file in read else _parse(file)
+        if tree is None:
             continue
         read.add(file)
         nodes = list(_run_at_start(tree))
-        is_plain &= not any(map(_changes_imports, nodes))
+        if any(map(_changes_imports, nodes)):
+            return set()
         for name in _dotted_names(nodes):
-            used.add(name)
-            for top in (Path(folder), file.parent):
+            names.add(name)
+            for top in (folder, file.parent):
                 stem = top.joinpath(*name.split("."))
                 waiting += filter(os.path.isfile, (stem.with_suffix(".py"), stem / "__init__.py"))
-    foreign = (name for name in used if name.partition(".")[0] not in own and is_plain)
-    packages = {package for name in foreign for package in _public_packages(name, trusted)}
-    packages |= {late for name, late in _IMPORTED_LATE.items() if name in packages}
-    return Source(frozenset(packages), own, _compiled(Path(folder, "bot.py")))
+    return names
 
 
 def _parse(file: Path) -> ast.Module | None:
@@ -80,12 +96,10 @@ def _run_at_start(tree: ast.Module) -> Iterator[ast.AST]:
         if isinstance(node, ast.If) and node in tree.body:
             continue
         yield node
-        is_branch = isinstance(node, ast.If)
-        waiting += (
-            one
-            for one in ast.iter_child_nodes(node)
-            if not (is_branch and isinstance(one, ast.Import | ast.ImportFrom))
-        )
+        for child in ast.iter_child_nodes(node):
+            is_import = isinstance(child, ast.Import | ast.ImportFrom)
+            if not (is_import and isinstance(node, ast.If)):
+                waiting.append(child)
 
 
 def _dotted_names(nodes: list[ast.AST]) -> Iterator[str]:
@@ -95,7 +109,9 @@ def _dotted_names(nodes: list[ast.AST]) -> Iterator[str]:
         if isinstance(node, ast.Import | ast.ImportFrom):
             base = f"{node.module}." if isinstance(node, ast.ImportFrom) and node.module else ""
             for alias in node.names:
-                yield from (base[:-1], base + alias.name) if base else (alias.name,)
+                if base:
+                    yield base.removesuffix(".")
+                yield base + alias.name
                 name = alias.name if alias.asname else alias.name.partition(".")[0]
                 imported[alias.asname or name] = base + name
     for node in nodes:
@@ -116,27 +132,28 @@ def _changes_imports(node: ast.AST) -> bool:
         and isinstance(node.func, ast.Attribute)
         and node.func.attr in ("setdefault", "update", "putenv")
     ):
-        target, key = (
-            node.func if node.func.attr == "putenv" else node.func.value,
-            (node.args or [node])[0],
-        )
+        target = node.func if node.func.attr == "putenv" else node.func.value
+        key = node.args[0] if node.args else node
     else:
         return False
     name = getattr(target, "attr", None) or getattr(target, "id", None)
-    return name in ("environ", "putenv") and not _HARMLESS_VARIABLE.fullmatch(
-        str(getattr(key, "value", ""))
-    )
+    if name not in ("environ", "putenv"):
+        return False
+    variable = str(getattr(key, "value", ""))
+    return not _HARMLESS_VARIABLE.fullmatch(variable)
 
 
 def _public_packages(name: str, trusted: Sequence[str]) -> Iterator[str]:
     parts = name.split(".")[:DEPTH]
     if ".".join(parts[:2]) in _HEAVY_SDK:
         yield ".".join(parts[:2])
-    home = next((one for one in trusted if os.path.isdir(os.path.join(one, parts[0]))), None)
-    if home and parts[0] not in (*_IN_THE_KEEPER, *sys.stdlib_module_names):
-        for depth, part in enumerate(parts, 1):
-            if _NOT_A_LIBRARY.fullmatch(part) or not os.path.isfile(
-                os.path.join(home, *parts[:depth], "__init__.py")
-            ):
-                return
-            yield ".".join(parts[:depth])
+    if parts[0] in _IN_THE_KEEPER or parts[0] in sys.stdlib_module_names:
+        return
+    site = next((site for site in trusted if os.path.isdir(os.path.join(site, parts[0]))), None)
+    if not site:
+        return
+    for depth, part in enumerate(parts, 1):
+        is_package = os.path.isfile(os.path.join(site, *parts[:depth], "__init__.py"))
+        if not is_package or _NOT_A_LIBRARY.fullmatch(part):
+            return
+        yield ".".join(parts[:depth])

@@ -23,6 +23,7 @@ from arena.sandbox.paths import OWN_FACTS
 
 _LOOK = 0.05  # seconds between looks at its memory and its disk
 _KEPT = 8000  # bytes of its output: from the start, and as many from the end
+_GAP = b"\n[...]\n"
 _PR_SET_CHILD_SUBREAPER = 36
 _FACT = re.compile(rb"/proc/(self|\d+)/(%b)\0" % "|".join(OWN_FACTS).encode())
 
@@ -34,8 +35,10 @@ def main() -> None:
         from arena.sandbox.linux import prctl
 
         prctl(_PR_SET_CHILD_SUBREAPER, 1)  # so that every process of the build stays below this one
-    (output, their_output), (channel, theirs) = os.pipe(), socket.socketpair()
-    if (pid := os.fork()) == 0:
+    output, their_output = os.pipe()
+    channel, theirs = socket.socketpair()
+    pid = os.fork()
+    if pid == 0:
         _become_build(order, their_output, theirs)
     os.close(their_output)
     theirs.close()
@@ -60,15 +63,21 @@ def _tell(value: object) -> None:
 
 class _Watch:
     def __init__(self, order: BuildOrder, pid: int, output: int, gates: list[int]) -> None:
-        self._order, self._pid, self._output, self._gates = order, pid, output, gates
+        self._order = order
+        self._pid = pid
+        self._output = output
+        self._gates = gates  # its gate's listener, if it has one
         self._text = b""
         self._status: int | None = None
 
     def until_it_ends(self) -> tuple[str | None, str]:
-        limits, sources = self._order.limits, select.poll()
+        limits = self._order.limits
+        sources = select.poll()
         for source in (sys.stdin.fileno(), self._output, *self._gates):
             sources.register(source, select.POLLIN)
-        deadline, due, problem = monotonic() + limits.seconds, 0.0, None
+        deadline = monotonic() + limits.seconds
+        next_look = 0.0
+        problem = None
         while self._status is None and not problem:
             for source, events in sources.poll(1000 * _LOOK):
                 if source == sys.stdin.fileno():
@@ -80,41 +89,44 @@ class _Watch:
             self._reap()
             if monotonic() > deadline:
                 problem = f"it took more than {limits.seconds:g} seconds"
-            elif monotonic() > due and self._order.protection.landlock:
-                began, problem = monotonic(), self._excess()
-                due = monotonic() + max(_LOOK, monotonic() - began)
+            elif monotonic() > next_look and self._order.protection.landlock:
+                began = monotonic()
+                problem = self._excess()
+                next_look = monotonic() + max(_LOOK, monotonic() - began)
         for _ in range(4):  # its last words; a process that it left may write for ever
             if select.select([self._output], [], [], 0)[0]:
                 self._read()
         if self._status and not problem:
-            problem = (
-                f"it ended with {'exit status' if self._status > 0 else 'signal'} "
-                f"{abs(self._status)}"
-            )
+            how = "exit status" if self._status > 0 else "signal"
+            problem = f"it ended with {how} {abs(self._status)}"
         return problem, self._text.decode(errors="replace")
 
     def _read(self) -> bool:
-        self._text += (data := os.read(self._output, 1 << 16))
-        if len(self._text) > 2 * _KEPT + 7:
-            self._text = self._text[:_KEPT] + b"\n[...]\n" + self._text[-_KEPT:]
+        """Take in some of its output. False at the end of that."""
+        data = os.read(self._output, 1 << 16)
+        self._text += data
+        if len(self._text) > 2 * _KEPT + len(_GAP):
+            self._text = self._text[:_KEPT] + _GAP + self._text[-_KEPT:]
         return bool(data)
 
     def _reap(self) -> None:
         with suppress(ChildProcessError):
-            while (ended := os.waitpid(-1, os.WNOHANG))[0]:
-                if ended[0] == self._pid:
-                    self._status = os.waitstatus_to_exitcode(ended[1])
+            while True:
+                pid, status = os.waitpid(-1, os.WNOHANG)
+                if pid == 0:
+                    return
+                if pid == self._pid:
+                    self._status = os.waitstatus_to_exitcode(status)
 
     def _tasks(self) -> dict[int, list[str]]:
         """Each process, with its threads' folders in /proc."""
-        found = {}
+        tasks = {}
         for pid in (int(name) for name in os.listdir("/proc") if name.isdigit()):
             with suppress(OSError):
                 if os.getpgid(pid) == self._pid:
-                    found[pid] = [
-                        f"/proc/{pid}/task/{one}" for one in os.listdir(f"/proc/{pid}/task")
-                    ]
-        return found
+                    folder = f"/proc/{pid}/task"
+                    tasks[pid] = [f"{folder}/{thread}" for thread in os.listdir(folder)]
+        return tasks
 
     def _answer(self, gate: int) -> None:
         from arena.sandbox.gate import HeldCall, answer_call
@@ -137,7 +149,8 @@ class _Watch:
         return None
 
     def _excess(self) -> str | None:
-        limits, tasks = self._order.limits, self._tasks()
+        limits = self._order.limits
+        tasks = self._tasks()
         if sum(map(len, tasks.values())) > 2 * limits.tasks:  # only where there is no gate
             return f"it ran more than {limits.tasks} processes and threads"
         if sum(meter.size(pid).resident_mb for pid in tasks) > limits.memory_mb:
@@ -164,8 +177,9 @@ def _become_build(order: BuildOrder, output: int, channel: socket.socket) -> NoR
     try:
         os.setpgid(0, 0)
         os.chdir(os.path.join(order.folder, "bot"))
-        for descriptor, standard in (os.open(os.devnull, os.O_RDONLY), 0), (output, 1), (output, 2):
-            os.dup2(descriptor, standard)
+        os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
+        os.dup2(output, 1)
+        os.dup2(output, 2)
         signal.signal(signal.SIGPIPE, signal.SIG_DFL)
         if order.protection.landlock:
             _confine(order, channel)
@@ -177,12 +191,8 @@ def _become_build(order: BuildOrder, output: int, channel: socket.socket) -> NoR
     try:
         os.execve(order.command.argv[0], order.command.argv, os.environ | order.command.variables)
     except OSError as error:
-        os.write(
-            2,
-            f"cannot run {os.path.basename(order.command.argv[0])}: {error.strerror}".encode(
-                errors="replace"
-            ),
-        )
+        message = f"cannot run {os.path.basename(order.command.argv[0])}: {error.strerror}"
+        os.write(2, message.encode(errors="replace"))
     os._exit(127)
 
 

@@ -215,8 +215,6 @@ IGNORED_IN_BUILDS: Numbers = {
 def numbers(machine: str) -> dict[str, int]:
     """Every call above that exists on this architecture."""
     column = list(ARCHITECTURES).index(machine)
-    pairs = (
-        (name, both[column])
-        for name, both in (HARMLESS | OTHER | FOR_BUILDS | IGNORED_IN_BUILDS).items()
-    )
-    return {name: number for name, number in pairs if number is not None}
+    calls = HARMLESS | OTHER | FOR_BUILDS | IGNORED_IN_BUILDS
+    here = {name: both[column] for name, both in calls.items()}
+    return {name: number for name, number in here.items() if number is not None}

@@ -5,7 +5,6 @@ import tempfile
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
-from itertools import count
 from pathlib import Path
 
 _PREFIX = "arena-bots-"
@@ -48,7 +47,7 @@ def remove_abandoned(root: str) -> None:
 def _lock(folder: int, wait: bool = True) -> None:
     import fcntl  # not on Windows, where this module is still imported
 
-    fcntl.flock(folder, fcntl.LOCK_EX | (0 if wait else fcntl.LOCK_NB))
+    fcntl.flock(folder, fcntl.LOCK_EX if wait else fcntl.LOCK_EX | fcntl.LOCK_NB)
 
 
 def remove_tree(top: str) -> None:
@@ -57,9 +56,10 @@ def remove_tree(top: str) -> None:
     So each inner folder is made readable, and moved to the top before it is emptied.
     """
     with suppress(FileNotFoundError):
-        waiting, names = [top], (f"{top}/{os.urandom(8).hex()}" for _ in count())
+        waiting = [top]
         while waiting:
-            with os.scandir(folder := waiting.pop()) as listing:
+            folder = waiting.pop()
+            with os.scandir(folder) as listing:
                 entries = list(listing)
             for entry in entries:
                 if not entry.is_dir(follow_symlinks=False):
@@ -69,8 +69,9 @@ def remove_tree(top: str) -> None:
                     os.rmdir(entry)
                 except OSError:
                     os.chmod(entry, 0o700)
-                    waiting.append(next(names))
-                    os.rename(entry, waiting[-1])
+                    moved = f"{top}/{os.urandom(8).hex()}"
+                    os.rename(entry, moved)
+                    waiting.append(moved)
             if folder != top:
                 os.rmdir(folder)
         os.rmdir(top)

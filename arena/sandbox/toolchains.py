@@ -5,7 +5,7 @@ from glob import glob
 from pathlib import Path
 
 from arena.sandbox import paths
-from arena.sandbox.commands import Command, finding
+from arena.sandbox.commands import Command, search_variables
 
 # A build may start any of these, as through `make` or a script.
 _TOOLS = (
@@ -47,18 +47,27 @@ _QUIET = {
 
 def resolve_build(words: tuple[str, ...], folder: str) -> Command:
     argv = (paths.executable(words[0], folder), *words[1:])
-    tools = [] if Path(argv[0]).is_relative_to(folder) or paths.is_python(argv[0]) else [argv[0]]
-    tools += filter(None, map(paths.on_path, _TOOLS))
-    readable, variables = [*paths.readable(None, folder), "/usr/include", "/usr/local/include"], {}
+    tools = []
+    if not Path(argv[0]).is_relative_to(folder) and not paths.is_python(argv[0]):
+        tools.append(argv[0])
+    tools += [tool for tool in map(paths.on_path, _TOOLS) if tool]
+    readable = [*paths.readable(None, folder), "/usr/include", "/usr/local/include"]
+    variables = _QUIET | search_variables(tools)
     for tool in tools:
         readable += paths.installation(tool)
-        prefix = Path(tool).resolve().parents[1]
-        if Path(tool).resolve().parent.name == "bin" and not paths.is_users_own(prefix):
-            parts = _PARTS + _GO_PARTS * (prefix / "src/runtime").is_dir()
-            readable += [*(str(prefix / part) for part in parts), *glob(f"{prefix}/*-linux-gnu")]
+        readable += _toolchain_folders(Path(tool).resolve())
         if os.path.exists(os.path.join(os.path.dirname(tool), "rustup")):
-            home = variables["RUSTUP_HOME"] = os.environ.get(
-                "RUSTUP_HOME", str(Path.home() / ".rustup")
-            )
-            readable += [f"{home}/toolchains", f"{home}/settings.toml"]
-    return Command(argv, tuple(dict.fromkeys(readable)), _QUIET | finding(tools) | variables)
+            rustup = os.environ.get("RUSTUP_HOME", str(Path.home() / ".rustup"))
+            variables["RUSTUP_HOME"] = rustup
+            readable += [f"{rustup}/toolchains", f"{rustup}/settings.toml"]
+    return Command(argv, tuple(dict.fromkeys(readable)), variables)
+
+
+def _toolchain_folders(tool: Path) -> list[str]:
+    """Those beside the `bin` that holds it."""
+    prefix = tool.parents[1]
+    if tool.parent.name != "bin" or paths.is_users_own(prefix):
+        return []
+    is_go = (prefix / "src/runtime").is_dir()
+    parts = _PARTS + _GO_PARTS if is_go else _PARTS
+    return [str(prefix / part) for part in parts] + glob(f"{prefix}/*-linux-gnu")
