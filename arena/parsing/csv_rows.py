@@ -19,8 +19,10 @@ class CsvFile:
         data = read_file(path, limit)
         if data.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
             raise Invalid(f"{path} is a workbook, such as .xlsx. Open it, and save it as CSV.")
-        self.path, self.text = path, as_text(data, str(path), limit, encoding)
-        self.delimiter, self._header_row = ",", 0
+        self.path = path
+        self.text = as_text(data, str(path), limit, encoding)
+        self.delimiter = ","
+        self._header_row = 0
         self.headings: list[str] = []  # as `bare` gives them
         self._problems: list[tuple[int, str]] = []
         self._more_problems = 0
@@ -32,31 +34,41 @@ class CsvFile:
             self.delimiter = delimiter
             with suppress(csv.Error):
                 for row, cells in enumerate(islice(self._cells(), HEADER_WITHIN), 1):
-                    if suits(headings := list(map(bare, cells))):
-                        self._header_row, self.headings = row, headings
+                    headings = [bare(cell) for cell in cells]
+                    if suits(headings):
+                        self._header_row = row
+                        self.headings = headings
                         return True
         return False
 
     def column(self, names: Collection[str]) -> int | None:
-        """That of the first of these names that is there."""
-        for name in (name for name in names if name in self.headings):
+        """The column that has the first of these names to be among the headings."""
+        for name in names:
             if self.headings.count(name) > 1:
                 where = f"{self.path}, row {self._header_row}"
                 raise Invalid(f'{where}: two columns are called "{name}". Rename one.')
-            return self.headings.index(name)
+            if name in self.headings:
+                return self.headings.index(name)
         return None
+
+    def columns(self, names: Collection[str]) -> list[int]:
+        """The columns of all of these names that are among the headings."""
+        columns = [self.column([name]) for name in names]
+        return [column for column in columns if column is not None]
 
     def rows(self) -> Iterator[tuple[int, list[str]]]:
         """Each with its number, and with a cell at least for each heading."""
-        row, width, first = self._header_row, len(self.headings), self.headings[0]
+        row = self._header_row
+        width = len(self.headings)
+        initial = self.headings[0][:1]  # comparing this first is quicker
         try:
             for cells in islice(self._cells(), row, None):
                 row += 1
                 cells += [""] * (width - len(cells))
                 if not any(cells):
                     continue
-                if cells[0][:1].lower() == first[:1] and list(map(bare, cells)) == self.headings:
-                    continue  # where two files were joined
+                if cells[0][:1].lower() == initial and list(map(bare, cells)) == self.headings:
+                    continue  # the header again, where two files were joined
                 if any(cells[width:]):
                     advice = f"Quote any cell that holds {self.delimiter!r}."
                     self.complain(row, f"it has more cells than the header. {advice}")
@@ -73,8 +85,10 @@ class CsvFile:
             self._more_problems += 1
 
     def raise_complaints(self) -> None:
-        if lines := [f"{self.path}, row {row}: {why}" for row, why in sorted(set(self._problems))]:
-            lines += [f"And {self._more_problems:,} more."] * bool(self._more_problems)
+        lines = [f"{self.path}, row {row}: {why}" for row, why in sorted(set(self._problems))]
+        if self._more_problems:
+            lines.append(f"And {self._more_problems:,} more.")
+        if lines:
             raise Invalid("\n".join(lines), self._remedy)
 
     def _cells(self) -> Iterator[list[str]]:

@@ -8,25 +8,30 @@ from collections.abc import Iterable
 from arena.errors import Invalid
 
 MAX_NAME = 64
-_ALSO = " \xa0\u3000\u200c\u200d"  # spaces, and the joiners that some scripts need
+_INVISIBLE = " \xa0\u3000\u200c\u200d"  # but allowed: spaces, and joiners that some scripts need
 _FORMULA = re.compile(r"'*[=+\-@]")
 
 
 def check_name(name: str) -> str:
     """The name exactly as it was typed, or Invalid with the reason."""
-    if not name.strip(_ALSO):
+    if not name.strip(_INVISIBLE):
         raise Invalid("a name cannot be empty.")
     if len(name) > MAX_NAME:
         raise Invalid(f'the name "{name[:20]}..." has over {MAX_NAME} characters. Shorten it.')
     if name != name.strip():
         raise Invalid(f"the name {name!r} starts or ends with a space. Remove that.")
     for character in name:
-        if unicodedata.category(character)[0] not in "LMNPS" and character not in _ALSO:
+        if not _is_allowed(character):
             raise Invalid(
                 f"the name {name!r} holds U+{ord(character):04X}, which cannot be shown. "
                 "Use letters, digits, spaces and punctuation."
             )
     return name
+
+
+def _is_allowed(character: str) -> bool:
+    """Letters, marks, numbers, punctuation and symbols are."""
+    return unicodedata.category(character)[0] in "LMNPS" or character in _INVISIBLE
 
 
 def name_key(name: str) -> str:
@@ -37,19 +42,21 @@ def name_key(name: str) -> str:
 def person_key(text: str) -> str:
     """Equal for two ids or addresses, whatever their case, and with or without leading zeros."""
     folded = unicodedata.normalize("NFKC", text).casefold().strip()
-    return folded.lstrip("0") or "0" if folded.isdigit() else folded
+    if folded.isdigit():
+        return folded.lstrip("0") or "0"
+    return folded
 
 
 def as_name(text: str) -> str:
     """As much of a person's name as `check_name` allows."""
-    shown = (c for c in name_key(text) if unicodedata.category(c)[0] in "LMNPS" or c in _ALSO)
-    return "".join(shown).strip(_ALSO)[:MAX_NAME].strip(_ALSO)
+    allowed = "".join(filter(_is_allowed, name_key(text)))
+    return allowed.strip(_INVISIBLE)[:MAX_NAME].strip(_INVISIBLE)
 
 
 def split_version(word: str) -> tuple[str, str]:
     """`ada@2` is ("ada", "2"), and `ada@latest` is like it. Otherwise the version is empty."""
-    found = re.fullmatch(r"(.+)@([0-9]{1,9}|latest)", word)
-    return (found[1], found[2]) if found else (word, "")
+    match = re.fullmatch(r"(.+)@([0-9]{1,9}|latest)", word)
+    return (match[1], match[2]) if match else (word, "")
 
 
 def look_alikes(names: Iterable[str]) -> list[str]:

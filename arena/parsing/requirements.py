@@ -8,26 +8,25 @@ from arena.errors import Invalid
 from arena.parsing.text import as_text
 
 _MAX_BYTES = 64 << 10
+_ARCHIVE = re.compile(r"\.(whl|zip|gz|tgz|tar|bz2|xz|tbz|txz|tlz|lz|lzma)$")
+_COMMENT_OR_HASH = re.compile(r"(?:^|\s)(?:#|-+hash)")
 
 
 def requirement(text: str) -> Requirement:
     """Only a name with versions: a path, a URL or an option could have pip run other code."""
     try:
-        found = Requirement(text)
+        parsed = Requirement(text)
     except InvalidRequirement:
-        found = None
-    if (
-        not found
-        or found.url
-        or re.search(r"\.(whl|zip|gz|tgz|tar|bz2|xz|tbz|txz|tlz|lz|lzma)$", found.name.lower())
-    ):
+        parsed = None
+    if parsed is None or parsed.url or _ARCHIVE.search(parsed.name.lower()):
         raise Invalid(
             f'"{text[:80]}" is not a package with a version, such as torch or numpy==2.1.0.'
         )
-    return found
+    return parsed
 
 
 def requirement_lines(data: bytes) -> list[str]:
     text = as_text(data, "requirements.txt", _MAX_BYTES).lines().read()
-    lines = re.sub(r"\\\r?\n", " ", text).splitlines()
-    return [line for raw in lines if (line := re.split(r"(?:^|\s)(?:#|-+hash)", raw)[0].strip())]
+    joined = re.sub(r"\\\r?\n", " ", text)
+    lines = [_COMMENT_OR_HASH.split(line)[0].strip() for line in joined.splitlines()]
+    return [line for line in lines if line]

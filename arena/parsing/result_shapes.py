@@ -14,14 +14,13 @@ MATCH = ("match", "matchid", "matchno", "matchnumber", "game", "gameid", "gameno
 _BOT = ("bot", "player", "engine", "agent", "name", "team")
 _PLACE = ("place", "rank", "position", "finish")
 _SCORE = ("score", "points", "total")
-_SIDES = [
-    *(("white", "black"), ("home", "away"), ("hometeam", "awayteam")),
-    *((word + one, word + other) for word in _BOT for one, other in ("12", "ab")),
-]
+_SIDES = [("white", "black"), ("home", "away"), ("hometeam", "awayteam")]
+_SIDES += [(word + first, word + second) for word in _BOT for first, second in ("12", "ab")]
 _PLACE_CELL = re.compile(r"[+=#]?([0-9]{1,6})(?:st|nd|rd|th|=|\.|[.,](0{1,2}|50?))?", re.IGNORECASE)
 _NUMBER = re.compile(r"[+-]?([0-9]{1,15}([.,][0-9]*)?|[.,][0-9]+)([eE][+-]?[0-9]{1,2})?")
 _DRAWS = ("draw", "drawn", "tie", "tied", "=")
-_YES, _NO = ("1", "true", "yes", "y", "x", *_DRAWS), ("", "0", "false", "no", "n")
+_YES = ("1", "true", "yes", "y", "x", *_DRAWS)
+_NO = ("", "0", "false", "no", "n")
 
 Marks = Sequence[tuple[str, float]]
 
@@ -34,19 +33,26 @@ class Shape(NamedTuple):
 
 
 def is_header(headings: Sequence[str]) -> bool:
-    has = set(headings).intersection
-    if has(MATCH) and has(_BOT) and has(_PLACE + _SCORE):
+    def has_any(names: Sequence[str]) -> bool:
+        return any(name in headings for name in names)
+
+    if has_any(MATCH) and has_any(_BOT) and has_any(_PLACE + _SCORE):
         return True
-    return any(len(has(sides)) == 2 for sides in (("winner", "loser"), *_SIDES))
+    pairs = [("winner", "loser"), *_SIDES]
+    return any(first in headings and second in headings for first, second in pairs)
 
 
 def shape_of(file: CsvFile, high_wins: bool | None) -> Shape:
     """`high_wins` is None unless the user has said which end of a score is the better."""
-    bot, place, score = map(file.column, (_BOT, _PLACE, _SCORE))
-    if file.column(MATCH) is not None and bot is not None and (place, score) != (None, None):
-        mark = place if score is None or (high_wins is None and place is not None) else score
-        assert mark is not None
-        return _seat_a_row(file, bot, mark, high_wins, mark == place and high_wins is None)
+    bot = file.column(_BOT)
+    place = file.column(_PLACE)
+    score = file.column(_SCORE)
+    if file.column(MATCH) is not None and bot is not None:
+        if place is not None and high_wins is None:
+            return _seat_a_row(file, bot, place, high_wins, is_place=True)
+        mark = place if score is None else score
+        if mark is not None:
+            return _seat_a_row(file, bot, mark, high_wins, is_place=False)
     for sides in _SIDES:
         first, second = (file.column([side]) for side in sides)
         if first is not None and second is not None:
@@ -63,63 +69,71 @@ def _seat_a_row(
         value = _place(cells[mark]) if is_place else sign * _score(cells[mark], file.delimiter)
         return [(cells[bot], value)]
 
-    used = file.headings[bot], file.headings[mark]
-    remark = 'The bots were read from "{}", and how they did from "{}".'.format(*used)
-    return Shape(
-        read, False, is_place, None if used in (("bot", "place"), ("bot", "score")) else remark
-    )
+    bot_heading = file.headings[bot]
+    mark_heading = file.headings[mark]
+    remark = None
+    if bot_heading != "bot" or mark_heading not in ("place", "score"):
+        remark = f'The bots were read from "{bot_heading}", and how they did from "{mark_heading}".'
+    return Shape(read, whole_match=False, has_places=is_place, remark=remark)
+
+
+def _score_column(file: CsvFile, side: str) -> int | None:
+    """Such as `homescore`, `scorehome` or, for `player1`, `score1`."""
+    names = [name for word in _SCORE for name in (side + word, word + side, word + side[-1])]
+    return file.column(names)
 
 
 def _two_sides(
     file: CsvFile, sides: tuple[str, str], first: int, second: int, high_wins: bool | None
 ) -> Shape:
     outcome = file.column(("result", "outcome", "winner"))
-    one, other = (
-        file.column(
-            [name for word in _SCORE for name in (side + word, word + side, word + side[-1])]
-        )
-        for side in sides
-    )
-    if outcome is None and one is not None and other is not None:
+    first_score = _score_column(file, sides[0])
+    second_score = _score_column(file, sides[1])
+    if outcome is None and first_score is not None and second_score is not None:
         sign = _sign(file, high_wins)
-        return Shape(
-            lambda cells: [
-                (cells[side], sign * _score(cells[score], file.delimiter))
-                for side, score in ((first, one), (second, other))
-            ],
-            True,
-        )
+
+        def read_scores(cells: list[str]) -> Marks:
+            return [
+                (cells[first], sign * _score(cells[first_score], file.delimiter)),
+                (cells[second], sign * _score(cells[second_score], file.delimiter)),
+            ]
+
+        return Shape(read_scores, whole_match=True)
     column = file.column(_SCORE) if outcome is None else outcome
     if column is None:
         raise Invalid(f'{file.path}: it names two sides, but has no column "result". Add one.')
     names_winner = file.headings[column] == "winner"
 
     def read(cells: list[str]) -> Marks:
-        cell, bots = cells[column], (cells[first], cells[second])
+        cell = cells[column]
+        bots = (cells[first], cells[second])
         if cell in bots and (names_winner or not _NUMBER.fullmatch(cell)):
             lead = 1.0 if cell == bots[0] else -1.0
-        elif cell.lower() in sides or cell.lower() in _DRAWS:
-            lead = (cell.lower() == sides[0]) - (cell.lower() == sides[1])
+        elif cell.lower() in sides:
+            lead = 1 if cell.lower() == sides[0] else -1
+        elif cell.lower() in _DRAWS:
+            lead = 0
         elif names_winner:
             raise Invalid(f'the winner "{cell[:40]}" is neither side. Write its name, or draw.')
         else:
             lead = _lead(cell, high_wins)
         return [(bots[0], -lead), (bots[1], lead)]
 
-    remark = f'A result is read from the side of "{sides[0]}": 1-0, or 1, is its win.'
-    return Shape(read, True, remark=None if names_winner or sides[0] == "white" else remark)
+    remark = None
+    if not names_winner and sides[0] != "white":
+        remark = f'A result is read from the side of "{sides[0]}": 1-0, or 1, is its win.'
+    return Shape(read, whole_match=True, remark=remark)
 
 
 def _winner_and_loser(file: CsvFile) -> Shape:
-    winner, loser = file.column(["winner"]), file.column(["loser"])
-    draw, result = (
-        file.column(("draw", "drawn", "tie", "tied", "isdraw")),
-        file.column(("result", "outcome")),
-    )
+    """The last shape that `is_header` accepts, so both columns are there."""
+    winner, loser = file.columns(["winner", "loser"])
+    draw = file.column(("draw", "drawn", "tie", "tied", "isdraw"))
+    result = file.column(("result", "outcome"))
 
     def read(cells: list[str]) -> Marks:
-        assert winner is not None and loser is not None
-        flag, said = ("" if column is None else cells[column].lower() for column in (draw, result))
+        flag = "" if draw is None else cells[draw].lower()
+        said = "" if result is None else cells[result].lower()
         if flag not in _YES + _NO:
             raise Invalid(f'"{flag[:40]}" does not say whether it was a draw. Write yes or no.')
         if {cells[winner].lower(), cells[loser].lower()}.intersection(_DRAWS):
@@ -127,7 +141,7 @@ def _winner_and_loser(file: CsvFile) -> Shape:
         is_draw = flag in _YES or said in _DRAWS or re.fullmatch(r"(.+?) ?[-–:] ?\1", said)
         return [(cells[winner], 0), (cells[loser], 0 if is_draw else 1)]
 
-    return Shape(read, True)
+    return Shape(read, whole_match=True)
 
 
 def _sign(file: CsvFile, high_wins: bool | None) -> int:
@@ -139,21 +153,22 @@ def _sign(file: CsvFile, high_wins: bool | None) -> int:
 
 
 def _place(cell: str) -> float:
-    if (
-        not (found := _PLACE_CELL.fullmatch(cell))
-        or (place := float(f"{found[1]}.{found[2] or 0}")) == 0.5
-    ):
-        remedy = Remedy.SAY_WHO_WINS if _NUMBER.fullmatch(cell) else None
-        what = f'"{cell[:40]}" is not a place' if cell else "its place is empty"
-        raise Invalid(f"{what}. Write 1 for the winner, then 2, 3 and so on.", remedy)
-    return place
+    match = _PLACE_CELL.fullmatch(cell)
+    if match:
+        place = float(f"{match[1]}.{match[2] or 0}")
+        if place != 0.5:  # which is a draw's score
+            return place
+    remedy = Remedy.SAY_WHO_WINS if _NUMBER.fullmatch(cell) else None
+    what = f'"{cell[:40]}" is not a place' if cell else "its place is empty"
+    raise Invalid(f"{what}. Write 1 for the winner, then 2, 3 and so on.", remedy)
 
 
 def _score(cell: str, delimiter: str) -> float:
     text = cell.replace("−", "-").replace("½", ".5").replace("1/2", ".5")
     if not _NUMBER.fullmatch(text):
         raise Invalid(f'"{cell[:40]}" is not a score. Write a plain number.')
-    if re.fullmatch(f"[+-]?[1-9][0-9]{{0,2}}[,{'.' * (delimiter == ';')}][0-9]{{3}}", text):
+    separators = ",." if delimiter == ";" else ","  # that may stand between thousands
+    if re.fullmatch(f"[+-]?[1-9][0-9]{{0,2}}[{separators}][0-9]{{3}}", text):
         raise Invalid(
             f'"{cell}" may be thousands or a fraction. Leave out any thousands separator.'
         )

@@ -70,21 +70,30 @@ class _Seats:
     """Each seat of each match. `_order` sorts them by table, then match, and then row."""
 
     def __init__(self, file: CsvFile, shape: Shape) -> None:
-        self._file, self._shape = file, shape
-        self._tables, self._matches, self._marks = array("q"), array("q"), array("d")
-        self.bots, self._names = array("H"), list[str]()
+        self._file = file
+        self._shape = shape
+        # By seat:
+        self._tables = array("q")
+        self._matches = array("q")
+        self._marks = array("d")
+        self.bots = array("H")
+        self._names: list[str] = []  # by the bot's number
         self._unread: set[int] = set()  # matches that have a bad row, and may only seem to be short
         self._read()
-        tables, matches = np.asarray(self._tables), np.asarray(self._matches)
-        self._order = np.lexsort((matches, tables)).astype(np.uint32)
+
+        matches = np.asarray(self._matches)
+        self._order = np.lexsort((matches, np.asarray(self._tables))).astype(np.uint32)
         matches = matches[self._order]
-        self._starts = np.flatnonzero(np.r_[True, matches[1:] != matches[:-1], True]).astype(
-            np.uint32
-        )
-        del matches
+        is_start = np.r_[True, matches[1:] != matches[:-1], True]
+        self._starts = np.flatnonzero(is_start).astype(np.uint32)
+        del matches, is_start
+
         self._suspects: set[int] = set()
         self._crowded: set[int] = set()  # the matches that took a table past its limit
-        self._from_zero = self._odd = self._not_from_zero = 0  # counts of matches, by their places
+        # Counts of matches, by their places:
+        self._from_zero = 0
+        self._not_from_zero = 0
+        self._odd = 0  # with a place that is more than the number of bots
         if self.bots:
             self._look_for_suspects()
         if self._suspects:
@@ -116,12 +125,12 @@ class _Seats:
 
     def _rows(self) -> Iterator[_Row]:
         file = self._file
-        periods = [column for name in _PERIODS if (column := file.column([name])) is not None]
-        table, match = (
-            file.column(["table"]),
-            None if self._shape.whole_match else file.column(MATCH),
-        )
-        period, last, keys = [""] * len(periods), None, (0, 0)
+        periods = file.columns(_PERIODS)
+        table = file.column(["table"])
+        match = None if self._shape.whole_match else file.column(MATCH)
+        period = [""] * len(periods)
+        last_labels = None
+        table_key = match_key = 0
         for number, cells in file.rows():
             # A spreadsheet's merged cell is saved as one value, with empty cells under it.
             period = [
@@ -131,14 +140,15 @@ class _Seats:
             label = str(number) if match is None else _label(cells[match])
             group = label if table is None else _label(cells[table])
             if not (label and group):
-                file.complain(
-                    number,
-                    f"its {'table' if label else 'match'} is empty. Fill it in, or delete the row.",
-                )
+                empty = "table" if label else "match"
+                file.complain(number, f"its {empty} is empty. Fill it in, or delete the row.")
                 continue
-            if (labels := (*period, group, label)) != last:
-                last, keys = labels, (_hash(labels[:-1]), _hash(labels))
-            yield _Row(number, cells, *keys, label)
+            labels = (*period, group, label)
+            if labels != last_labels:
+                last_labels = labels
+                table_key = _hash(labels[:-1])
+                match_key = _hash(labels)
+            yield _Row(number, cells, table_key, match_key, label)
 
     def _read(self) -> None:
         numbers: dict[str, int] = {}  # by each spelling of a name
@@ -172,35 +182,36 @@ class _Seats:
         return numbers[key]
 
     def _each_match(self) -> Iterator[list[int]]:
-        order, starts = self._order.data, self._starts.data
-        for start, end in pairwise(starts):
+        order = self._order.data
+        for start, end in pairwise(self._starts.data):
             yield order[start:end].tolist()
 
     def _look_for_suspects(self) -> None:
-        table, at_table = None, set[int]()
+        table = None
+        at_table: set[int] = set()
         for seats in self._each_match():
-            bots, marks = (
-                {self.bots[seat] for seat in seats},
-                sorted([self._marks[seat] for seat in seats]),
-            )
-            if self._tables[seats[0]] != table:
-                table, at_table = self._tables[seats[0]], set()
-            was_full, at_table = len(at_table) > MAX_AT_TABLE, at_table | bots
             match = self._matches[seats[0]]
-            if len(at_table) > MAX_AT_TABLE and not was_full:
+            bots = {self.bots[seat] for seat in seats}
+            marks = sorted([self._marks[seat] for seat in seats])
+            if self._tables[seats[0]] != table:
+                table = self._tables[seats[0]]
+                at_table = set()
+            was_crowded = len(at_table) > MAX_AT_TABLE
+            at_table |= bots
+            if len(at_table) > MAX_AT_TABLE and not was_crowded:
                 self._crowded.add(match)
             is_short = len(seats) == 1 and match not in self._unread
-            if (
-                is_short
-                or len(bots) < len(seats)
-                or match in self._crowded
-                or self._may_be_two(marks)
-            ) and len(self._suspects) < _MOST_SUSPECTS:
+            has_repeat = len(bots) < len(seats)
+            is_suspect = is_short or has_repeat or match in self._crowded or self._may_be_two(marks)
+            if is_suspect and len(self._suspects) < _MOST_SUSPECTS:
                 self._suspects.add(match)
             if self._shape.has_places:
-                self._from_zero += marks[0] == 0
-                self._not_from_zero += marks[0] != 0
-                self._odd += marks[-1] > len(marks)
+                if marks[0] == 0:
+                    self._from_zero += 1
+                else:
+                    self._not_from_zero += 1
+                if marks[-1] > len(marks):
+                    self._odd += 1
 
     def _may_be_two(self, marks: list[float]) -> bool:
         """Places such as 1, 1, 2, 2. A shared first is more often followed by a third."""
@@ -210,59 +221,65 @@ class _Seats:
 
     def _explain_suspects(self) -> None:
         """Their rows are read again, since only numbers were kept."""
-        found = defaultdict[int, list[tuple[int, _Row]]](list)
+        # Each row goes with the number of its run: of neighbouring rows of one match.
+        rows_of = defaultdict[int, list[tuple[int, _Row]]](list)
         for run, (match, rows) in enumerate(groupby(self._rows(), lambda row: row.match)):
             if match in self._suspects:
-                found[match] += (
-                    (run, row) for row in islice(rows, 4 * MAX_AT_TABLE - len(found[match]))
-                )
-        for match, seen in found.items():
+                room = 4 * MAX_AT_TABLE - len(rows_of[match])
+                rows_of[match] += [(run, row) for row in islice(rows, room)]
+        for match, seen in rows_of.items():
             self._explain(match, seen)
 
     def _explain(self, match: int, seen: list[tuple[int, _Row]]) -> None:
-        complain, first = self._file.complain, seen[0][1]
-        rows, marks = dict[str, int](), dict[int, float]()
+        complain = self._file.complain
+        _, first = seen[0]
+        row_of: dict[str, int] = {}  # by bot
+        marks: dict[int, float] = {}  # by row
         for _, row in seen:
             with suppress(Invalid):  # which has been reported
                 for cell, mark in self._shape.read(row.cells):
                     marks[row.number] = mark
-                    if (name := name_key(from_cell(cell))) in rows:
-                        complain(row.number, _twice(name, row, rows[name]))
-                    rows.setdefault(name, row.number)
+                    name = name_key(from_cell(cell))
+                    if name in row_of:
+                        complain(row.number, _twice(name, row, row_of[name]))
+                    row_of.setdefault(name, row.number)
         if match in self._crowded:
             complain(first.number, f"its table has more than the limit of {MAX_AT_TABLE} bots.")
         elif len(seen) == 1 and not self._shape.whole_match:
             advice = "Check its match, table and round against those of its opponents."
             complain(first.number, f"this is the only bot of match {first.label}. {advice}")
-        elif self._shape.has_places and len(marks) == len(seen) == len(rows):
-            ways = {"": [run for run, _ in seen]}
-            ways |= {
-                name: [hash(row.cells[at]) for _, row in seen]
-                for at, name in enumerate(self._file.headings)
-                if name
-            }
-            for name, parts in ways.items():
-                if again := _starts_again(parts, list(marks.items())):
-                    advice = (
-                        f'If "{name}" tells them apart, rename it to round.'
-                        if name
-                        else "Add a column round, or number the matches straight through."
-                    )
-                    complain(
-                        again,
-                        f"match {first.label} of row {first.number} seems to start again. {advice}",
-                    )
-                    break
+        elif self._shape.has_places and len(marks) == len(seen) == len(row_of):
+            self._explain_restart(seen, marks)
+
+    def _explain_restart(self, seen: list[tuple[int, _Row]], marks: dict[int, float]) -> None:
+        """Complain if the rows fall into whole matches: by their runs, or by some column."""
+        _, first = seen[0]
+        splits = {"": [run for run, _ in seen]}
+        for column, heading in enumerate(self._file.headings):
+            if heading:
+                splits[heading] = [hash(row.cells[column]) for _, row in seen]
+        for heading, parts in splits.items():
+            if again := _starts_again(parts, marks):
+                advice = "Add a column round, or number the matches straight through."
+                if heading:
+                    advice = f'If "{heading}" tells them apart, rename it to round.'
+                problem = f"match {first.label} of row {first.number} seems to start again."
+                self._file.complain(again, f"{problem} {advice}")
+                return
 
 
-def _starts_again(parts: list[int], marks: list[tuple[int, float]]) -> int | None:
+def _starts_again(parts: list[int], marks: dict[int, float]) -> int | None:
     """If each part has a first place and a worse one, the row at which the second part begins."""
-    by_part = defaultdict[int, list[tuple[int, float]]](list)
+    rows_of = defaultdict[int, list[int]](list)
     for part, row in zip(parts, marks, strict=True):
-        by_part[part].append(row)
-    best, groups = min(mark for _, mark in marks), list(by_part.values())
-    whole = all(min(m for _, m in group) == best < max(m for _, m in group) for group in groups)
-    return groups[1][0][0] if whole and len(groups) > 1 else None
+        rows_of[part].append(row)
+    groups = list(rows_of.values())
+    best = min(marks.values())
+    for rows in groups:
+        places = [marks[row] for row in rows]
+        if min(places) != best or max(places) == best:
+            return None
+    return groups[1][0] if len(groups) > 1 else None
 
 
 def _twice(name: str, row: _Row, first: int) -> str:
@@ -276,7 +293,10 @@ def _twice(name: str, row: _Row, first: int) -> str:
 
 def _label(cell: str) -> str:
     """A spreadsheet may write 7 as 7.0."""
-    return found[1] if not cell.isalnum() and (found := _WHOLE.fullmatch(cell)) else cell
+    if cell.isalnum():
+        return cell
+    whole = _WHOLE.fullmatch(cell)
+    return whole[1] if whole else cell
 
 
 def _hash(labels: tuple[str, ...]) -> int:

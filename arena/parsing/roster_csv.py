@@ -10,10 +10,20 @@ from arena.parsing.csv_rows import CsvFile
 from arena.parsing.names import from_cell, name_key, person_key
 from arena.records import Notice
 
-_LIMIT, _MOST_STUDENTS, _LONGEST_CELL = 16 << 20, 20_000, 300
+_MAX_BYTES = 16 << 20
+_MOST_STUDENTS = 20_000
+_LONGEST_CELL = 300
 _IDS = (  # the institution's own come first
-    *("studentid", "sisuserid", "idnumber", "studentnumber", "studentno", "sid", "orgdefinedid"),
-    *("id", "userid", "identifier"),
+    "studentid",
+    "sisuserid",
+    "idnumber",
+    "studentnumber",
+    "studentno",
+    "sid",
+    "orgdefinedid",
+    "id",
+    "userid",
+    "identifier",
 )
 _COLUMNS = {
     "name": ("name", "fullname", "studentname", "student"),
@@ -38,11 +48,13 @@ class Student(NamedTuple):
 
     @property
     def id(self) -> str:
-        return next(iter(self.ids), self.username or self.email or "")
+        if self.ids:
+            return self.ids[0]
+        return self.username or self.email or ""
 
 
 def read_roster(path: Path, encoding: str | None, notice: Notice) -> list[Student]:
-    file = CsvFile(path, _LIMIT, encoding)
+    file = CsvFile(path, _MAX_BYTES, encoding)
     if not file.find_header(_is_header):
         raise Invalid(
             f'{path} has no row of headings with "id" and "name". They may also be called '
@@ -50,17 +62,21 @@ def read_roster(path: Path, encoding: str | None, notice: Notice) -> list[Studen
         )
     if file.text.assumed:
         notice(f"{file.text.assumed} If that is wrong, name its encoding, or save it as UTF-8.")
-    columns = {key: at for key, names in _COLUMNS.items() if (at := file.column(names)) is not None}
-    ids = [at for name in _IDS if (at := file.column([name])) is not None]
+    columns = {}
+    for key, names in _COLUMNS.items():
+        column = file.column(names)
+        if column is not None:
+            columns[key] = column
+    id_columns = file.columns(_IDS)
     if "team" not in columns and {"group", "groups", "groupname"}.intersection(file.headings):
         notice('Its groups were not read. If each hands in one bot, call that column "team".')
     students = dict[str, tuple[int, Student]]()
     for row, cells in file.rows():
         cells = list(map(_clean, cells))
-        fields = {key: cells[at] for key, at in columns.items()}
+        fields = {key: cells[column] for key, column in columns.items()}
         if "student" in file.headings:  # Canvas writes "Lovelace, Ada"
             fields["name"] = " ".join(reversed(fields["name"].split(", ", 1)))
-        student = _student([cells[at] for at in ids if cells[at]], fields)
+        student = _student([cells[column] for column in id_columns if cells[column]], fields)
         if not student.id and student.name in ("", "Points Possible"):
             continue
         first, earlier = students.setdefault(person_key(student.id), (row, student))
@@ -80,9 +96,8 @@ def _is_header(headings: Sequence[str]) -> bool:
     def has(*keys: str) -> bool:
         return any(name in headings for key in keys for name in _COLUMNS[key])
 
-    return has("name", "last") and (
-        has("email", "username") or any(one in headings for one in _IDS)
-    )
+    has_id = has("email", "username") or any(name in headings for name in _IDS)
+    return has("name", "last") and has_id
 
 
 def _clean(cell: str) -> str:
@@ -90,24 +105,36 @@ def _clean(cell: str) -> str:
     return name_key(printable(" ".join(cell.replace("\u200b", "").split())))
 
 
-def _student(ids: list[str], fields: dict[str, str]) -> Student:
-    tickets = [found[1] for one in ids if (found := re.fullmatch(r"Participant (\d+)", one))]
-    aliases = tickets + [
-        one.strip() for one in re.split("[;,|]", fields.get("alias", "")) if one.strip()
-    ]
-    first = fields.get("first", fields.get("name", "") if "last" in fields else "")
-    last = fields.get("last", "")
-    whole = f"{first} {last}".strip() if "first" in fields or last not in first else ""
+def _student(id_cells: list[str], fields: dict[str, str]) -> Student:
+    ids = []
+    aliases = []
+    for cell in id_cells:
+        if participant := re.fullmatch(r"Participant (\d+)", cell):
+            aliases.append(participant[1])
+        elif not cell.startswith("Participant "):
+            ids.append(re.sub(r"^(\d+)\.0$", r"\1", cell))
+    for alias in re.split("[;,|]", fields.get("alias", "")):
+        if alias.strip():
+            aliases.append(alias.strip())
     return Student(
-        tuple(
-            re.sub(r"^(\d+)\.0$", r"\1", one) for one in ids if not one.startswith("Participant ")
-        ),
-        whole if "last" in fields and whole else fields.get("name", ""),
-        fields.get("email"),
-        fields.get("username"),
-        fields.get("team"),
-        tuple(aliases) if aliases or "alias" in fields else None,
+        ids=tuple(ids),
+        name=_full_name(fields),
+        email=fields.get("email"),
+        username=fields.get("username"),
+        team=fields.get("team"),
+        aliases=tuple(aliases) if aliases or "alias" in fields else None,
     )
+
+
+def _full_name(fields: dict[str, str]) -> str:
+    name = fields.get("name", "")
+    if "last" not in fields:
+        return name
+    last = fields["last"]
+    if "first" in fields:
+        return f"{fields['first']} {last}".strip() or name
+    # Beside a surname, the column "name" may hold the whole name, or only the first.
+    return name if last in name else f"{name} {last}".strip()
 
 
 def _problem(student: Student) -> str | None:

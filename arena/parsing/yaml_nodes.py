@@ -11,10 +11,7 @@ from typing import TypeVar
 
 import yaml
 
-from arena.errors import (
-    Invalid,
-    suggest,
-)
+from arena.errors import Invalid, suggest
 from arena.parsing.text import as_text
 from arena.records import Notice
 
@@ -56,14 +53,16 @@ class Node:
 
     def whole(self, what: str, low: int, high: int) -> int:
         text = self.text(what).strip()
-        found = _WHOLE.fullmatch(text)
-        if not found or not low <= (number := int(re.sub("[_, ]", "", found[1]))) <= high:
-            raise self.error(f'{what} must be a whole number from {low} to {high}, not "{text}".')
-        return number
+        if digits := _WHOLE.fullmatch(text):
+            number = int(re.sub("[_, ]", "", digits[1]))
+            if low <= number <= high:
+                return number
+        raise self.error(f'{what} must be a whole number from {low} to {high}, not "{text}".')
 
     def truth(self, what: str) -> bool:
         text = self.text(what)
-        if (truth := _TRUTHS.get(text.strip().lower())) is None:
+        truth = _TRUTHS.get(text.strip().lower())
+        if truth is None:
             raise self.error(f'{what} must be true or false, not "{text}".')
         return truth
 
@@ -88,15 +87,16 @@ class Node:
                 "If it looks like that already, its encoding was misread: save it as UTF-8."
             )
         lines: dict[str, int] = {}
-        found = {}
+        fields = {}
         for key, value in (pair for pair in self.value if isinstance(pair, tuple)):
             name = key.choice("key", keys)
             if name in lines:
                 raise key.error(f'"{name}" was already set on line {lines[name]}. Keep only one.')
             lines[name] = key.line
-            if not value.is_null or (name in ("name", "challenger") and value.value):  # "null"
-                found[name] = value
-        return found
+            is_called_null = name in ("name", "challenger") and value.value != ""
+            if not value.is_null or is_called_null:
+                fields[name] = value
+        return fields
 
 
 def _bare(word: str) -> str:
@@ -105,21 +105,21 @@ def _bare(word: str) -> str:
 
 def parse(data: bytes, source: str, notice: Notice) -> Node:
     """The one document in a file's bytes."""
-    found = as_text(data, source, MAX_BYTES)
-    if found.assumed:
-        notice(f"{found.assumed} If that is wrong, save it as UTF-8.")
-    text = found.lines().read()
+    file = as_text(data, source, MAX_BYTES)
+    if file.assumed:
+        notice(f"{file.assumed} If that is wrong, save it as UTF-8.")
+    text = file.lines().read()
     # Text pasted from a page or a word processor may be indented with no-break spaces.
-    text = re.sub("(?m)^[ \xa0]+|(?<=[:-])\xa0", lambda found: " " * len(found[0]), text)
-    text = re.sub(r"(?m)[ \t]+(?=\r?$)", "", text) if "\t" in text else text
+    text = re.sub("(?m)^[ \xa0]+|(?<=[:-])\xa0", lambda spaces: " " * len(spaces[0]), text)
+    if "\t" in text:  # one at the end of a line does no harm
+        text = re.sub(r"(?m)[ \t]+(?=\r?$)", "", text)
     try:
         loader = yaml.SafeLoader(text)
         return _Builder(iter(loader.get_event, None), source).document()
     except (ValueError, OverflowError):  # from an escape such as \U00110000
         raise Invalid(f"{source}, line {loader.line + 1}: {_NO_CHARACTER}") from None
     except yaml.MarkedYAMLError as error:
-        assert error.problem_mark
-        line = error.problem_mark.line + 1
+        line = (error.problem_mark.line if error.problem_mark else loader.line) + 1
         raise Invalid(f"{source}, line {line}: {_advice(error)}") from None
     except yaml.reader.ReaderError as error:
         line = text.count("\n", 0, error.position) + 1
@@ -147,7 +147,8 @@ def _joined(text: str, where: Node) -> str:
 
 class _Builder:
     def __init__(self, events: Iterator[yaml.Event], source: str) -> None:
-        self._events, self._source = events, source
+        self._events = events
+        self._source = source
         self._anchors: dict[str | None, Node] = {}
         self._count = 0
 
@@ -165,7 +166,8 @@ class _Builder:
         return documents[0]
 
     def _node(self, event: yaml.Event, depth: int) -> Node:
-        assert isinstance(event, yaml.NodeEvent) and event.start_mark
+        if not isinstance(event, yaml.NodeEvent) or event.start_mark is None:
+            raise TypeError(f"PyYAML gave {event!r} where a value was due.")
         node = Node(self._source, event.start_mark.line + 1, "")
         before = self._count
         if isinstance(event, yaml.AliasEvent):
@@ -184,7 +186,9 @@ class _Builder:
             raise node.error(f"this is nested more than {MAX_DEPTH} deep. Is it the right file?")
         else:
             children = []
-            while not isinstance(inner := next(self._events), yaml.CollectionEndEvent):
+            for inner in self._events:
+                if isinstance(inner, yaml.CollectionEndEvent):
+                    break
                 children.append(self._node(inner, depth + 1))
             is_mapping = isinstance(event, yaml.MappingStartEvent)
             value = (
