@@ -1,4 +1,4 @@
-"""Check many entries at once. Each ends as a version in the registry, or with a reason.
+"""Check and accept many entries at once. Each ends as a version in the registry, or with a reason.
 
 Whatever goes wrong with one entry, it alone is refused.
 """
@@ -6,20 +6,18 @@ Whatever goes wrong with one entry, it alone is refused.
 import os
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import Future
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import NamedTuple
 
-from arena.bots.build import built
-from arena.bots.check import PARTNERS, Checked, check_matches, check_plan
+from arena.bots.acceptance import Delivery, accepting, record_refusal
 from arena.bots.entry import Entry
-from arena.bots.layout import refuse_several_archives
-from arena.bots.requirements import unmet_requirements
-from arena.bots.resolve import Resolver
+from arena.bots.entry_check import EntryCheck, EntryChecker
 from arena.errors import ArenaError, MachineTrouble, Remedy, printable
 from arena.pools.runner import Runner
-from arena.records import Conditions, Entrant, Fault, Notice, Outcome
+from arena.records import Conditions, Fault, Notice
+from arena.store.authors import Author, HandIn
 from arena.store.registry import BotVersion, Registry
 
 _AT_ONCE = 64 << 20  # bytes of bots that wait for their checks; a larger one goes alone
@@ -33,8 +31,9 @@ class Receipt:
     path: Path | None  # where it lies; None for a sample
     read: Callable[[], Entry]
     name: str = ""
-    owner: str = ""  # its author's name, if the arena knows them
-    bring_back: bool = True  # if its name was withdrawn
+    author: Author | None = None  # if the arena knows them
+    hand_in: HandIn | None = None  # what to record of it, besides its verdict
+    brings_back: bool = True  # if its name was withdrawn
     plays: str = ""  # which file, or what command
     remarks: list[str] = field(default_factory=list)
     problem: ArenaError | Fault | None = None  # why it was refused
@@ -62,14 +61,8 @@ class Receipt:
             return f"{self.problem.kind} fault: {self.problem.detail}"
         return printable(str(self.problem)) if self.problem else None
 
-
-@dataclass
-class _Check:
-    receipt: Receipt
-    entrant: Entrant
-    author: str
-    size: int
-    outcome: Future[Outcome] | None  # None if it need not play
+    def delivery(self, signed_as: str = "") -> Delivery:
+        return Delivery(self.source, self.author, self.hand_in, signed_as, self.brings_back)
 
 
 def take_in(
@@ -79,15 +72,22 @@ def take_in(
     registry: Registry,
     notice: Notice,
 ) -> Iterator[Receipt]:
-    """Play a match with each new bot, and store it if it has no fault. Yields each when settled.
+    """Check each new bot, and store it if it has no fault. Yields each once it has its verdict.
 
-    Given `conditions`, the unchanged play too, as they may have passed under others.
+    Given `conditions`, the unchanged are checked too, as they may have passed under others.
     """
-    batch, latest = _Batch(conditions, runner, registry, notice), registry.latest()
-    for receipt in receipts:
-        receipt.before = latest.get(receipt.name)
-        yield from [receipt] if receipt.problem else batch.add(receipt)
-    yield from batch.settle_all()
+    batch = _Batch(conditions, runner, registry, notice)
+    for receipt in batch.verdicts(receipts):
+        if receipt.reason is not None:
+            record_refusal(receipt.delivery(), receipt.reason, registry.database)
+        yield receipt
+
+
+class _UnderWay(NamedTuple):
+    receipt: Receipt
+    check: EntryCheck
+    signed_as: str
+    size: int
 
 
 class _Batch:
@@ -96,82 +96,84 @@ class _Batch:
     def __init__(
         self, conditions: Conditions | None, runner: Runner, registry: Registry, notice: Notice
     ) -> None:
-        self._notice = notice
-        self._runner, self._registry, self._recheck = runner, registry, conditions is not None
-        self._conditions = conditions or Conditions()
-        self._partners = [Resolver(runner.copies).resolve(word).entrant for word in PARTNERS]
-        [self._match] = check_matches(1, self._conditions)
-        self._checks = deque[_Check]()
+        self._runner = runner
+        self._registry = registry
+        self._checks_the_unchanged = conditions is not None
+        self._checker = EntryChecker(runner, conditions or Conditions(), registry.copies, notice)
+        self._under_way = deque[_UnderWay]()
 
-    def add(self, receipt: Receipt) -> Iterator[Receipt]:
-        """Yields the entries that are settled meanwhile, which may include this one."""
-        with refusing(receipt):
-            entry = receipt.read()
-            refuse_several_archives(entry.files)
-            receipt.plays, receipt.remarks = entry.plays, [*receipt.remarks, *entry.remarks]
+    def verdicts(self, receipts: Iterable[Receipt]) -> Iterator[Receipt]:
+        latest = self._registry.latest()
+        for receipt in receipts:
+            receipt.before = latest.get(receipt.name)
+            entry = _read(receipt)
+            if entry is None:
+                yield receipt
+                continue
             size = sum(len(data) + 4096 for data in entry.files.values())
-            while self._checks and self._is_full(size):
-                yield self._settle()
-            self._checks.append(self._start(receipt, entry, size))
-            return
-        yield receipt
-
-    def settle_all(self) -> Iterator[Receipt]:
-        while self._checks:
-            yield self._settle()
+            while self._under_way and self._is_full(size):
+                yield self._finish_oldest()
+            with refusing(receipt):
+                self._begin(receipt, entry, size)
+            if receipt.problem:
+                self._free_room()
+                yield receipt
+        while self._under_way:
+            yield self._finish_oldest()
 
     def _is_full(self, more: int) -> bool:
-        waiting = sum(check.size for check in self._checks)
-        return waiting + more > _AT_ONCE or len(self._checks) >= 4 * self._runner.pool.capacity
+        size = sum(one.size for one in self._under_way)
+        return size + more > _AT_ONCE or len(self._under_way) >= 4 * self._runner.pool.capacity
 
-    def _start(self, receipt: Receipt, entry: Entry, size: int) -> _Check:
-        runner, entrant = self._runner, Entrant(receipt.name, entry.program)
-        runner.copies.add(entrant.program.hash, entry.files)
-        receipt.remarks += unmet_requirements(entry.files, runner.packages)
-        try:
-            program = built(
-                receipt.name, entry.program, runner, [self._registry.copies], self._notice
-            )
-            entrant = Entrant(receipt.name, program)
-            runner.require_runnable([entrant], [receipt.path] if receipt.path else [])
-        except ArenaError:
-            self._release(entrant)
-            raise
-        is_new = not receipt.before or receipt.before.program.hash != entrant.program.hash
-        plan = check_plan(entrant, self._match, self._partners, self._conditions)
-        outcome = runner.submit(plan) if is_new or self._recheck else None
-        return _Check(receipt, entrant, receipt.owner or entry.author, size, outcome)
+    def _begin(self, receipt: Receipt, entry: Entry, size: int) -> None:
+        receipt.plays = entry.plays
+        receipt.remarks += self._checker.warnings(entry)
+        check = self._checker.prepare(receipt.name, entry, receipt.path)
+        is_new = not receipt.before or receipt.before.program.hash != entry.program.hash
+        if is_new or self._checks_the_unchanged:
+            self._checker.begin_matches(check)
+        self._under_way.append(_UnderWay(receipt, check, entry.author, size))
 
-    def _settle(self) -> Receipt:
-        check = self._checks.popleft()
-        receipt, entrant = check.receipt, check.entrant
+    def _finish_oldest(self) -> Receipt:
+        receipt, check, signed_as, _ = self._under_way.popleft()
         with refusing(receipt):
-            if check.outcome:
-                receipt.problem = Checked(self._match, check.outcome.result()).fault
-            if not receipt.problem:
-                self._registry.copies.copy_from(self._runner.copies, entrant)
-                receipt.stored = self._registry.add(
-                    receipt.name, entrant.program, check.author, receipt.source, receipt.bring_back
-                )
-        self._release(entrant)
+            if failure := check.failure():
+                receipt.problem = failure.fault
+            else:
+                self._accept(receipt, check, receipt.delivery(signed_as))
+        self._free_room()
         return receipt
 
-    def _release(self, entrant: Entrant) -> None:
-        needed = [*self._partners, *(check.entrant for check in self._checks)]
-        kept = {content for one in needed for content in (one.program.hash, one.program.copy)}
-        for content in {entrant.program.hash, entrant.program.copy} - kept:
-            self._runner.copies.remove(content)
+    def _accept(self, receipt: Receipt, check: EntryCheck, delivery: Delivery) -> None:
+        with accepting(check.entrant, self._runner.copies, delivery, self._registry) as accepted:
+            for bot in accepted.withdrawn:
+                receipt.remarks.append(f"{bot} is withdrawn, since a team has one bot.")
+        receipt.stored = accepted.version
+
+    def _free_room(self) -> None:
+        needed = [*self._checker.partners, *(one.check.entrant for one in self._under_way)]
+        self._runner.copies.keep_only([entrant.program for entrant in needed])
+
+
+def _read(receipt: Receipt) -> Entry | None:
+    """None if it is refused."""
+    if not receipt.problem:
+        with refusing(receipt):
+            return receipt.read()
+    return None
 
 
 @contextmanager
 def refusing(receipt: Receipt) -> Iterator[None]:
+    """An error within it becomes the reason why this entry is refused."""
     try:
         yield
     except ArenaError as error:
         reason = str(error).removeprefix(f"{Path(receipt.word)}: ")
         remedy = error.remedy
-        if remedy == Remedy.IMPORT_A_CLASS and receipt.owner:
-            reason, remedy = f"{reason} Hand in just one.", None
+        if remedy == Remedy.IMPORT_A_CLASS and receipt.author:
+            reason += " Hand in just one."
+            remedy = None
         elif remedy == Remedy.IMPORT_A_CLASS and os.path.isdir(receipt.word):
             reason += f" To submit each, write {Path(receipt.word, '*')} in its place."
         receipt.problem = type(error)(reason, remedy)

@@ -29,9 +29,9 @@ def submit_bots(
 ) -> Iterator[Receipt]:
     """Only the organiser's own `name` can give an entry to an author."""
     receipts = [_receipt(word, runner) for word in dict.fromkeys(words)]
-    name = name if name is None else check_name(name)
-    authors = Authors(registry.database)
-    owners = authors.owners()
+    if name is not None:
+        name = check_name(name)
+    owners = Authors(registry.database).owners()
     house = {bot for event in list_events(registry.database) for bot in event.settings.house}
     for receipt in receipts:  # every name first, so that two of one name are both refused
         with refusing(receipt):
@@ -45,13 +45,12 @@ def submit_bots(
                 raise Invalid(
                     f'the name "{receipt.name}" belongs to an author.', Remedy.NAME_THE_BOT
                 )
-        receipt.owner = owners[receipt.name].name if name and receipt.name in owners else ""
+        if name and receipt.name in owners:
+            receipt.author = owners[receipt.name]
+            receipt.hand_in = HandIn()
     _refuse_namesakes(receipts)
     for receipt in take_in(receipts, conditions, runner, registry, notice):
-        if receipt.owner:
-            hand_in = HandIn(version=receipt.version, reason=receipt.reason)
-            authors.add_hand_in(owners[receipt.name].number, hand_in)
-        else:
+        if not receipt.author:
             _warn_of_new_source(receipt)
         yield receipt
 
@@ -86,22 +85,21 @@ def _refuse_namesakes(receipts: Iterable[Receipt]) -> None:
     for receipt in receipts:
         if not receipt.problem:
             by_name[receipt.name].append(receipt)
-    for shared, rivals in by_name.items():
-        for receipt in rivals if len(rivals) > 1 else ():
-            other = next(rival for rival in rivals if rival is not receipt)
-            reason = f'{other.word} would be called "{shared}" too.'
+    for name, namesakes in by_name.items():
+        if len(namesakes) == 1:
+            continue
+        for receipt in namesakes:
+            other = next(other for other in namesakes if other is not receipt)
+            reason = f'{other.word} would be called "{name}" too.'
             receipt.problem = Invalid(reason, Remedy.NAME_EACH_BOT)
 
 
 def _warn_of_new_source(receipt: Receipt) -> None:
     """Anyone's bot.yaml can claim any name, so a replacement from elsewhere may be another's."""
-    if (
-        not (before := receipt.before)
-        or receipt.status != "accepted"
-        or before.source == receipt.source
-    ):
+    before = receipt.before
+    if not before or receipt.status != "accepted" or before.source == receipt.source:
         return
-    own = default_name(receipt.path or sample(receipt.word))
-    if before.source or name_key(own) != receipt.name:
+    name_of_file = default_name(receipt.path or sample(receipt.word))
+    if before.source or name_key(name_of_file) != receipt.name:
         earlier = f"came from {before.source}" if before.source else "may be another author's"
         receipt.remarks.append(f"The source changed: {before.name}@{before.version} {earlier}.")

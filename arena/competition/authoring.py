@@ -6,11 +6,13 @@ import time
 from collections.abc import Sequence
 from typing import BinaryIO, NamedTuple
 
+from arena.bots.acceptance import UPLOAD, Delivery, accepting
 from arena.competition.storage import disk
 from arena.competition.visit import Visit
 from arena.errors import DiskFull, Forbidden, Invalid, NotFound, OverQuota, TooLarge, printable
-from arena.records import EventKind, Summary
+from arena.records import Entrant, EventKind, Summary
 from arena.results.standings.rows import Row
+from arena.store.authors import HandIn
 from arena.store.challenges import Challenge, Challenges
 from arena.store.ladder import ladder_event
 from arena.store.registry import BotVersion, Registry, first_versions
@@ -104,10 +106,10 @@ def go_back(visit: Visit, version: int) -> None:
         if any(one.author == author.number for one in uploads.pending()):
             raise OverQuota("An upload of yours is being checked. Wait for its verdict first.")
         row = upload(visit, f"version {version} again", io.BytesIO(), time.time())
-        stored = registry.add(
-            author.bot, found[0].program, author.name, "an upload", bring_back=False
-        )
-        uploads.settle(row, None, stored.version, stored.program.hash, counts=True)
+        entrant = Entrant(author.bot, found[0].program)
+        delivery = Delivery(UPLOAD, author, HandIn())
+        with accepting(entrant, registry.copies, delivery, registry) as (stored, _):
+            uploads.settle(row, None, stored.version, stored.program.hash, counts=True)
 
 
 def challenge(visit: Visit, rivals: Sequence[str]) -> None:

@@ -5,26 +5,29 @@ import tempfile
 import threading
 import time
 from collections import Counter
-from collections.abc import Sequence
 from pathlib import Path
 
+from arena.bots.acceptance import UPLOAD, Delivery, accepting, record_refusal
 from arena.bots.archives import SUFFIX
-from arena.bots.build import built
-from arena.bots.check import PARTNERS, Checked, check_matches, check_plan
 from arena.bots.entry import Entry, read_entry
-from arena.bots.layout import refuse_several_archives
-from arena.bots.requirements import unmet_requirements
-from arena.bots.resolve import Resolver
+from arena.bots.entry_check import EntryChecker
 from arena.competition.ladder_setup import enter_active_versions
-from arena.competition.storage import make_room
 from arena.competition.work import CHECK, LOOK, Work
-from arena.errors import ArenaError, BadInput, CheckFailed, Damaged, MachineTrouble, printable
-from arena.records import Entrant, Program
+from arena.errors import (
+    ArenaError,
+    BadInput,
+    CheckFailed,
+    Damaged,
+    MachineTrouble,
+    NotFound,
+    printable,
+)
 from arena.results.replay.fault_report import fault_report
 from arena.store.authors import Author, Authors, HandIn
 from arena.store.database import Database
+from arena.store.frozen import FrozenCopies
+from arena.store.home import CHECKING
 from arena.store.registry import Registry
-from arena.store.removal import discard_unneeded
 from arena.store.uploads import Upload, Uploads
 
 _RESTARTS, _TRIES = 25, 3  # while it was being checked; after the machine's trouble
@@ -73,61 +76,39 @@ class Checks:
         if upload.author not in authors or upload.attempts >= _RESTARTS or tries >= _TRIES:
             Uploads(database).settle(upload, _OUR_FAULT, None, None, counts=False)
             return
-        author, frozen = authors[upload.author], list[Program]()
-        try:
-            entry = _unpack(upload, Uploads(database))
-            frozen.append(entry.program)
-            frozen.append(self._build(author.bot, entry))
-            self._play(Entrant(author.bot, frozen[-1]))
-            warnings = [*entry.remarks, *unmet_requirements(entry.files, self._runner.packages)]
-            frozen += self._accept(upload, author, frozen[-1], warnings, database)
-        except (MachineTrouble, Damaged, OSError):
-            self._troubles[upload.id] += 1
-            raise
-        except ArenaError as error:
-            reason = printable(str(error)).replace(f"{self._runner.copies.folder}/", "")
-            _refuse(upload, reason[:_LONGEST_REASON], database)
-        finally:
-            discard_unneeded(database, frozen)
+        delivery = Delivery(
+            UPLOAD, authors[upload.author], HandIn(), storage_mb=self._work.spec.server.storage_mb
+        )
+        (database.home / CHECKING).mkdir(0o700, exist_ok=True)
+        with tempfile.TemporaryDirectory(dir=database.home / CHECKING) as folder:
+            try:
+                self._check(upload, authors[upload.author], delivery, Path(folder), database)
+            except (MachineTrouble, Damaged, OSError):
+                self._troubles[upload.id] += 1
+                raise
+            except ArenaError as error:
+                reason = printable(str(error)).replace(f"{folder}/", "")
+                _refuse(upload, delivery, reason[:_LONGEST_REASON], database)
 
-    def _build(self, name: str, entry: Entry) -> Program:
-        self._runner.copies.add(entry.program.hash, entry.files)
-        return built(name, entry.program, self._runner, (), lambda _: None)
-
-    def _play(self, entrant: Entrant) -> None:
-        runner, conditions = self._runner, self._work.spec.conditions()
-        runner.require_runnable([entrant])
-        partners = [Resolver(runner.copies).resolve(word).entrant for word in PARTNERS]
-        [match] = check_matches(1, conditions)
-        checked = Checked(match, runner.play_one(check_plan(entrant, match, partners, conditions)))
-        if checked.fault:
-            report = fault_report(checked.outcome, checked.fault, not entrant.program.command)
-            raise CheckFailed(str(report))
-
-    def _accept(
-        self,
-        upload: Upload,
-        author: Author,
-        program: Program,
-        warnings: Sequence[str],
-        database: Database,
-    ) -> list[Program]:
-        """Gives the older versions whose code must go to make room."""
+    def _check(
+        self, upload: Upload, author: Author, delivery: Delivery, folder: Path, database: Database
+    ) -> None:
         registry = Registry(database)
-        with database.transaction():
-            if not Uploads(database).find(upload.id):  # its author was erased meanwhile
-                return []
-            registry.copies.require(Entrant(author.bot, program))
-            stored = registry.add(author.bot, program, author.name, "an upload", bring_back=False)
-            for member in Authors(database).all() if author.is_team else ():
-                if member.number in author.members:  # a team has one bot
-                    registry.set_withdrawn(member.bot, True)
+        runner = dataclasses.replace(self._runner, copies=FrozenCopies(folder))
+        conditions = self._work.spec.conditions()
+        checker = EntryChecker(runner, conditions, registry.copies, lambda _: None)
+        entry = _unpack(upload, Uploads(database))
+        check = checker.prepare(author.bot, entry)
+        checker.begin_matches(check)
+        if (failure := check.failure()) and failure.fault:
+            raise CheckFailed(str(fault_report(failure.outcome, failure.fault, failure.is_python)))
+        with accepting(check.entrant, runner.copies, delivery, registry) as (version, _):
+            if not Uploads(database).find(upload.id):
+                raise NotFound("Its author was erased meanwhile.")
             enter_active_versions(database)
-            dropped = make_room(author.bot, self._work.spec.server.storage_mb, registry)
-            Authors(database).add_hand_in(author.number, HandIn(version=stored.version))
-            reason = printable("\n".join(warnings))[:_LONGEST_REASON] or None
-            Uploads(database).settle(upload, reason, stored.version, program.hash, counts=True)
-        return dropped
+            warnings = printable("\n".join(checker.warnings(entry)))[:_LONGEST_REASON] or None
+            content = version.program.hash
+            Uploads(database).settle(upload, warnings, version.version, content, counts=True)
 
 
 def _unpack(upload: Upload, uploads: Uploads) -> Entry:
@@ -141,12 +122,11 @@ def _unpack(upload: Upload, uploads: Uploads) -> Entry:
             entry = read_entry(path)
         except BadInput as error:
             raise type(error)(str(error).replace(str(path), upload.filename)) from None
-    refuse_several_archives(entry.files)
     return entry
 
 
-def _refuse(upload: Upload, reason: str, database: Database) -> None:
+def _refuse(upload: Upload, delivery: Delivery, reason: str, database: Database) -> None:
     with database.transaction():
         if Uploads(database).find(upload.id):
             Uploads(database).settle(upload, reason, None, None, counts=True)
-            Authors(database).add_hand_in(upload.author, HandIn(reason=reason.split("\n\n")[0]))
+            record_refusal(delivery, reason.split("\n\n")[0], database)

@@ -19,7 +19,7 @@ from arena.course.sites import Download, SiteUpload, recognise
 from arena.errors import BadInput, Invalid, printable
 from arena.pools.runner import Runner
 from arena.records import Conditions, Notice
-from arena.store.authors import Author, Authors, HandIn
+from arena.store.authors import Author, HandIn, Sender
 from arena.store.registry import BotVersion, Registry
 from arena.wording import plural, some
 
@@ -62,19 +62,9 @@ def import_class(
         registry = open_registry()  # only now, so that a wrong path makes no home
         with changing(registry.database) as members:
             found = _assign(download, members, path, registry)
-        by_receipt, authors = {id(one.receipt): one for one in found}, Authors(registry.database)
         receipts = take_in((one.receipt for one in found), conditions, runner, registry, notice)
-        for receipt in follow(receipts, len(found)):
-            one = by_receipt[id(receipt)]
-            name = "" if one.author else next((s.name for s in one.upload.senders), "")
-            hand_in = HandIn(
-                printable(name),
-                printable(one.upload.prefix),
-                one.upload.late,
-                receipt.version,
-                receipt.reason,
-            )
-            authors.add_hand_in(one.author.number if one.author else None, hand_in)
+        for _ in follow(receipts, len(found)):
+            pass  # each receipt is filled in as it goes by
     playing = {
         name: one.program.hash for name, one in registry.latest().items() if not one.withdrawn
     }
@@ -86,34 +76,41 @@ def import_class(
 
 
 def _assign(download: Download, members: Members, path: Path, registry: Registry) -> list[Imported]:
-    senders = list(dict.fromkeys(one for upload in download.uploads for one in upload.senders))
-    known = dict(zip(senders, identify([[one] for one in senders], members), strict=True))
-    has_roster, latest = any(author.listed for author in members), registry.latest()
-    people = {
-        sender: who if isinstance(who, Unclear) else members.person_for(sender, who)
-        for sender, who in known.items()
-    }
-    attempts, found = defaultdict[int, list[SiteUpload]](list), list[Imported]()
+    """Find the author of each upload, and of each author's attempts the latest."""
+    has_roster = any(author.listed for author in members)
+    people = _people(download, members)
+    latest = registry.latest()
+    attempts = defaultdict[int, list[SiteUpload]](list)
+    found = list[Imported]()
     for upload in download.uploads:
-        who = [people[sender] for sender in upload.senders] or [
-            Unclear("the download does not say who sent it. Download it again.")
-        ]
-        if doubts := [one.reason for one in who if isinstance(one, Unclear)]:
-            receipt = Receipt(upload.prefix, path, partial(read_upload, upload, download.site))
-            receipt.problem = Invalid(f"The arena {doubts[0]}" if upload.senders else doubts[0])
-            found.append(Imported(None, upload, receipt))
+        senders = [people[sender] for sender in upload.senders]
+        doubts = [sender.reason for sender in senders if isinstance(sender, Unclear)]
+        if not senders:
+            reason = "the download does not say who sent it. Download it again."
+            found.append(_of_nobody(upload, reason, path, download.site))
+        elif doubts:
+            found.append(_of_nobody(upload, f"The arena {doubts[0]}", path, download.site))
         else:
-            author = members.author_for([one for one in who if isinstance(one, Author)])
+            author = members.author_for([one for one in senders if isinstance(one, Author)])
             attempts[author.number].append(upload)
     for number, uploads in attempts.items():
-        author, last = members.by_number[number], max(uploads, key=lambda one: one.order)
-        level = [upload for upload in uploads if upload.order == last.order]
-        read = partial(_read, level, download.site, latest.get(author.bot), registry)
-        receipt = Receipt(last.prefix, path, read, author.bot, author.name, bring_back=False)
-        if len(level) < len(uploads):
+        author = members.by_number[number]
+        last = max(uploads, key=lambda upload: upload.order)
+        as_late = [upload for upload in uploads if upload.order == last.order]
+        receipt = Receipt(
+            last.prefix,
+            path,
+            partial(_read, as_late, download.site, latest.get(author.bot), registry),
+            name=author.bot,
+            author=author,
+            hand_in=HandIn(prefix=printable(last.prefix), late=last.late),
+            brings_back=False,
+        )
+        if len(as_late) < len(uploads):
             receipt.remarks.append(f"It is the latest of {len(uploads)} attempts.")
         for sender in last.senders:
-            if has_roster and isinstance(person := people[sender], Author) and not person.listed:
+            person = people[sender]
+            if has_roster and isinstance(person, Author) and not person.listed:
                 receipt.remarks.append(
                     f"{sender} is not on the roster. If they should be, {how_to_settle(sender)}."
                 )
@@ -122,13 +119,37 @@ def _assign(download: Download, members: Members, path: Path, registry: Registry
     return sorted(found, key=lambda one: (one.receipt.name or one.receipt.word).casefold())
 
 
+def _people(download: Download, members: Members) -> dict[Sender, Author | Unclear]:
+    """Who each sender is. One whom the arena does not know becomes a new person."""
+    senders = list(dict.fromkeys(one for upload in download.uploads for one in upload.senders))
+    known = identify([[sender] for sender in senders], members)
+    return {
+        sender: who if isinstance(who, Unclear) else members.person_for(sender, who)
+        for sender, who in zip(senders, known, strict=True)
+    }
+
+
+def _of_nobody(upload: SiteUpload, reason: str, path: Path, site: str) -> Imported:
+    name = upload.senders[0].name if upload.senders else ""
+    receipt = Receipt(
+        upload.prefix,
+        path,
+        partial(read_upload, upload, site),
+        hand_in=HandIn(printable(name), printable(upload.prefix), upload.late),
+        problem=Invalid(reason),
+    )
+    return Imported(None, upload, receipt)
+
+
 def _other_bots(author: Author, members: Members, latest: dict[str, BotVersion]) -> list[str]:
     """Someone who changed teams may have left a bot behind."""
     people = {author.number, *author.members}
+    # Accepting the bot of a team on the roster withdraws its members' own.
+    passed_over = people if author.listed else {author.number}
     others = (
-        one
-        for one in members.by_number.values()
-        if one.number != author.number and people & {one.number, *one.members}
+        other
+        for other in members.by_number.values()
+        if other.number not in passed_over and people & {other.number, *other.members}
     )
     return [
         f"{one.bot} is also by its author, or one of them. Withdraw one, unless both should play."

@@ -44,6 +44,13 @@ class FrozenCopies:
     def remove(self, content: str) -> None:
         shutil.rmtree(self.folder / content, ignore_errors=True)
 
+    def keep_only(self, programs: Iterable[Program]) -> None:
+        """For temporary copies: remove all but these, with what was built from them."""
+        kept = {content for program in programs for content in (program.hash, program.copy)}
+        for path in self.folder.iterdir():
+            if path.name not in kept:
+                self.remove(path.name)
+
     def discard(self, content: str) -> None:
         """Remove it for certain, with any note of what was built from it."""
         (self.folder / f"{content}.built").unlink(missing_ok=True)

@@ -9,7 +9,10 @@ from arena.errors import Conflict, Invalid, Remedy
 from arena.records import STORE_FILE
 from arena.store.disk import sync
 
-BOTS, LOCKS, FINAL_SITE = "bots", "locks", "final-site"
+BOTS = "bots"
+LOCKS = "locks"
+FINAL_SITE = "final-site"
+CHECKING = "checking"  # the uploads that a server has unpacked, a folder each
 _OURS = {*(STORE_FILE + end for end in ("", "-journal", "-wal", "-shm")), BOTS, LOCKS, ".gitignore"}
 
 
