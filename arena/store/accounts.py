@@ -2,7 +2,6 @@
 
 import hashlib
 import secrets
-import time
 from typing import Literal, NamedTuple
 
 from arena.store.database import Database
@@ -67,7 +66,7 @@ class Accounts:
 
     def issue(self, account: Account, kind: Kind, label: str = "") -> str:
         """Gives the secret, which cannot be had again."""
-        secret, now = f"sw{secrets.token_urlsafe(32)}", time.time()
+        secret, now = f"sw{secrets.token_urlsafe(32)}", self.database.clock()
         with self.database.transaction():
             self.database.insert(
                 "credentials",
@@ -84,7 +83,7 @@ class Accounts:
 
     def holder(self, kind: Kind, secret: str) -> Account | None:
         valid = "SELECT account FROM credentials WHERE hash = ? AND kind = ? AND expires > ?"
-        found = self._select(f"WHERE id = ({valid})", _hash(secret), kind, time.time())
+        found = self._select(f"WHERE id = ({valid})", _hash(secret), kind, self.database.clock())
         return next(iter(found), None)
 
     def credentials(self, account: Account, kind: Kind) -> list[Credential]:
@@ -94,7 +93,8 @@ class Accounts:
             " WHERE account = ? AND kind = ? AND expires > ? ORDER BY id DESC"
         )
         return [
-            Credential(*row) for row in self.database.rows(query, account.id, kind, time.time())
+            Credential(*row)
+            for row in self.database.rows(query, account.id, kind, self.database.clock())
         ]
 
     def revoke(self, account: Account, credential: int) -> None:

@@ -9,7 +9,7 @@ from collections.abc import Iterable
 from msgspec import Struct
 from msgspec.structs import replace
 
-from arena.store.database import Database, now, to_json
+from arena.store.database import Database, to_json
 
 
 class Sender(Struct, frozen=True):
@@ -94,7 +94,7 @@ class Authors:
         if all(
             replace(self.database.decode(facts, HandIn), at="") != hand_in for (facts,) in earlier
         ):
-            facts = to_json(replace(hand_in, at=hand_in.at or now()))
+            facts = to_json(replace(hand_in, at=hand_in.at or self.database.now()))
             self.database.insert("hand_ins", author=author, facts=facts)
 
     def merge(self, old: int, new: int) -> None:

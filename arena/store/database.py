@@ -7,7 +7,7 @@ shared between processes, so on a network file system it uses the rollback journ
 import sqlite3
 import time
 import zlib
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager, suppress
 from datetime import UTC, datetime
 from functools import cached_property
@@ -25,12 +25,10 @@ from arena.store.migration import migrate, view_as_current
 from arena.store.schema import APPLICATION_ID, MIGRATIONS
 
 T = TypeVar("T")
+Clock = Callable[[], float]  # seconds since 1970
 _SMALL_TABLES = ("events", "entrants", "submissions")  # which do not grow with the matches
-_BUSY, _TELL_AFTER = 0.1, 25  # seconds for one attempt at a lock; attempts before a notice
-
-
-def now() -> str:
-    return datetime.now(UTC).isoformat(timespec="seconds")
+_BUSY = 0.1  # seconds for one attempt at a lock
+_TELL_AFTER = 25  # attempts
 
 
 def to_json(value: object) -> str:
@@ -49,10 +47,24 @@ def _code(error: sqlite3.Error) -> int:
 class Database:
     """Any thread may use it, but only one at a time."""
 
-    def __init__(self, home: Path, *, write: bool = False, notice: Notice = lambda _: None) -> None:
-        """Without `write`, a home that does not exist reads as empty, and is not made."""
-        self.home, self._path, self._notice = home, home / STORE_FILE, notice
-        self._writes = self._is_closed = False
+    def __init__(
+        self,
+        home: Path,
+        *,
+        write: bool = False,
+        notice: Notice = lambda _: None,
+        clock: Clock = time.time,
+    ) -> None:
+        """Without `write`, a home that does not exist reads as empty, and is not made.
+
+        Every time that it stores, and every deadline that is held against one, is by `clock`.
+        """
+        self.home = home
+        self.clock = clock
+        self._path = home / STORE_FILE
+        self._notice = notice
+        self._writes = False
+        self._is_closed = False
         self._connection = sqlite3.connect(
             ":memory:", isolation_level=None, check_same_thread=False
         )
@@ -75,6 +87,10 @@ class Database:
         self._connection.close()
         self._is_closed = True
 
+    def now(self) -> str:
+        """The time, as a text column holds it."""
+        return datetime.fromtimestamp(self.clock(), UTC).isoformat(timespec="seconds")
+
     def rows(self, query: str, *values: object) -> list[Any]:
         """Every row at once, so that no lock is held while the caller waits on a slow pipe."""
         with self._explained():
@@ -90,7 +106,8 @@ class Database:
                 time.sleep(0.02)  # a change of journal gives up at once
 
     def insert(self, table: str, if_new: bool = False, **columns: object) -> None:
-        verb, marks = "INSERT OR IGNORE" if if_new else "INSERT", ", ".join("?" * len(columns))
+        verb = "INSERT OR IGNORE" if if_new else "INSERT"
+        marks = ", ".join("?" * len(columns))
         self.rows(f"{verb} INTO {table} ({', '.join(columns)}) VALUES ({marks})", *columns.values())
 
     @contextmanager
@@ -161,7 +178,8 @@ class Database:
             has_log = log.exists() and log.stat().st_size
             self._connect("mode=ro&vfs=unix-none" if has_log else "immutable=1")
             self.rows("PRAGMA locking_mode = EXCLUSIVE")
-            version, writable = self._version(), False
+            version = self._version()
+            writable = False
         is_old = version < len(MIGRATIONS)
         if writable and (is_old or self.rows("PRAGMA journal_mode") != [(self._journal,)]):
             return False
@@ -175,9 +193,8 @@ class Database:
             raise unusable(self.home, "it is read-only")
         self._connect("mode=rw")
         version = self._version()
-        for table in _SMALL_TABLES if version else ():
-            if (verdict := self.rows(f"PRAGMA quick_check({table})")[0][0]) != "ok":
-                raise self._damaged(verdict.splitlines()[-1])
+        if version:
+            self._check_small_tables()
         make_home(self.home)
         # EXTRA also syncs the removal of a rollback journal, which is what commits it.
         for setting in ("foreign_keys = ON", "synchronous = EXTRA", "fullfsync = ON"):
@@ -188,14 +205,20 @@ class Database:
         self.rows(f"PRAGMA journal_mode = {self._journal}")
         self._writes = True
 
+    def _check_small_tables(self) -> None:
+        for table in _SMALL_TABLES:
+            verdict = self.rows(f"PRAGMA quick_check({table})")[0][0]
+            if verdict != "ok":
+                raise self._damaged(verdict.splitlines()[-1])
+
     @cached_property
     def _journal(self) -> str:
         return "wal" if is_local(self.home) else "delete"
 
     def _why_waiting(self) -> str:
-        why = (
-            "" if is_local(self.home) else " On a network file system, a reader holds up a writer."
-        )
+        why = ""
+        if not is_local(self.home):
+            why = " On a network file system, a reader holds up a writer."
         return (
             f"Waiting for {self._path}, which another process has locked.{why} "
             "If a command is suspended, let it finish or end it."

@@ -23,7 +23,7 @@ from arena.records import (
     Table,
     rated,
 )
-from arena.store.database import Database, compress, now, to_json
+from arena.store.database import Database, compress, to_json
 from arena.store.home import locked
 from arena.wording import some
 
@@ -130,7 +130,9 @@ class StoredEvent:
     def disqualify(self, name: str, stop: bool, why: str | None) -> None:
         """Doing it again keeps an earlier stop, and an earlier reason unless there is a new one."""
         change = "disqualified = ?, stopped = coalesce(stopped, ?), why = coalesce(?, why)"
-        self._update_entrant(name, change, now(), now() if stop else None, why)
+        self._update_entrant(
+            name, change, self.database.now(), self.database.now() if stop else None, why
+        )
 
     def reinstate(self, name: str) -> None:
         self._update_entrant(name, "disqualified = NULL, stopped = NULL, why = NULL")
@@ -273,7 +275,7 @@ def add_event(
         database.insert(
             "events",
             name=name,
-            created=now(),
+            created=database.now(),
             version=__version__,
             seed=seed,
             settings=to_json(settings),

@@ -1,6 +1,5 @@
 """A server's ladder and challenges. An entrant is an author's bot, in its active version."""
 
-import time
 from collections.abc import Iterable, Sequence
 
 from msgspec import Struct
@@ -8,7 +7,7 @@ from msgspec.structs import replace
 
 from arena.errors import NotFound
 from arena.records import Drawn, Entrant, EventKind, Outcome, Table
-from arena.store.database import Database, now, to_json
+from arena.store.database import Database, to_json
 from arena.store.events import EVENT_ROWS, StoredEvent
 
 
@@ -44,7 +43,7 @@ class LadderEvent(StoredEvent):
         return {name for (name,) in self._rows("name FROM entrants", "AND benched NOT NULL")}
 
     def set_benched(self, name: str, benched: bool) -> None:
-        self._update_entrant(name, "benched = ?", now() if benched else None)
+        self._update_entrant(name, "benched = ?", self.database.now() if benched else None)
 
     def add_played_table(self, drawn: Drawn, outcomes: Sequence[Outcome]) -> Table:
         """Number a table and its matches, and commit them together, so that none shows early."""
@@ -52,7 +51,9 @@ class LadderEvent(StoredEvent):
         with self.database.transaction():
             last, played = self.last_table(), self.last_match()
             number = last.number + 1 if last else 1
-            table = Table(number, 1, played + 1, seating, drawn=replace(drawn, at=time.time()))
+            table = Table(
+                number, 1, played + 1, seating, drawn=replace(drawn, at=self.database.clock())
+            )
             self.add_tables([table], played + len(outcomes))
             for match, outcome in enumerate(outcomes, table.first_match):
                 record = replace(outcome.record, match=match, table=number)

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 import msgspec
 
 from arena.records import Program
-from arena.store.database import Database, now, to_json
+from arena.store.database import Database, to_json
 from arena.store.frozen import FrozenCopies
 from arena.store.home import BOTS
 
@@ -52,7 +52,7 @@ class Registry:
                     version=last[0].version + 1 if last else 1,
                     program=to_json(program),
                     author=author,
-                    submitted=now(),
+                    submitted=self.database.now(),
                     source=source,
                 )
             elif last[0].program != program:  # what was built from it had been lost
@@ -64,11 +64,11 @@ class Registry:
 
     def set_withdrawn(self, name: str, out: bool) -> None:
         change = "UPDATE submissions SET withdrawn = ? WHERE name = ?"
-        self.database.rows(change, now() if out else None, name)
+        self.database.rows(change, self.database.now() if out else None, name)
 
     def drop(self, submission: BotVersion) -> None:
         """Note that the code of this version, and of any with its content, is no longer kept."""
-        self._set_dropped(submission.name, submission.program, now())
+        self._set_dropped(submission.name, submission.program, self.database.now())
 
     def rename(self, name: str, new: str, author: str) -> None:
         change = "UPDATE submissions SET name = ?, author = ?, source = NULL WHERE name = ?"

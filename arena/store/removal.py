@@ -7,7 +7,7 @@ import msgspec
 from msgspec.structs import replace
 
 from arena.records import Entrant, EventKind, Program, Record
-from arena.store.database import Database, compress, now, to_json
+from arena.store.database import Database, compress, to_json
 from arena.store.events import StoredEvent, list_events
 from arena.store.home import FINAL_SITE
 from arena.store.registry import Registry
@@ -109,7 +109,7 @@ def replace_entrants(event: StoredEvent, new: Mapping[str, Entrant]) -> None:
             change(index, "name = ?", "name = ?", entrant.name, old)
         if entrant.program.is_erased:
             forget = "broken = substr(broken, 1, 0), trial_log = ?, why = NULL, stopped = ?"
-            change("entrants", forget, "name = ?", compress(()), now(), entrant.name)
+            change("entrants", forget, "name = ?", compress(()), event.database.now(), entrant.name)
     event.set_settings(event.settings.renamed(names))
     for cut in event.cuts()[1:]:
         change("cuts", "facts = ?", "stage = ?", to_json(cut.renamed(names)), cut.stage)

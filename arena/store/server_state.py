@@ -1,6 +1,5 @@
 """What a server remembers of its admins' decisions, and the record of their actions."""
 
-import time
 from typing import Any, NamedTuple
 
 from msgspec import Struct
@@ -41,7 +40,7 @@ def change_state(database: Database, **changes: Any) -> None:
 
 def record_action(database: Database, admin: str, what: str, whom: str | None = None) -> None:
     """Only `admin` and `whom` may hold a name, so that erasing can find it."""
-    database.insert("actions", at=time.time(), admin=admin, what=what, whom=whom)
+    database.insert("actions", at=database.clock(), admin=admin, what=what, whom=whom)
 
 
 def actions(database: Database, skip: int, most: int) -> list[Action]:
