@@ -2,8 +2,8 @@
 
 from collections.abc import Generator, Iterator, Mapping, Sequence
 from contextlib import closing
-from typing import TYPE_CHECKING
 
+from arena.api.resources import Resources
 from arena.course.feedback import Feedback, feedback
 from arena.course.gradebook import Gradebook, gradebook
 from arena.errors import Invalid, Remedy, printable
@@ -30,16 +30,15 @@ from arena.results.standings.rows import Standings
 from arena.store.events import StoredEvent, find_event, list_events
 from arena.store.removal import delete_event
 
-if TYPE_CHECKING:
-    from arena.api import Application
-
 
 class EventHandle:
     """One event of an arena. A bot may be given by its name, or by the word that entered it."""
 
-    def __init__(self, arena: "Application", stored: StoredEvent, own_code: bool = False) -> None:
+    def __init__(self, resources: Resources, stored: StoredEvent, own_code: bool = False) -> None:
         self.name = stored.name
-        self._arena, self._stored, self._own_code = arena, stored, own_code
+        self._resources = resources
+        self._stored = stored
+        self._own_code = own_code
 
     @property
     def settings(self) -> Settings:
@@ -52,13 +51,17 @@ class EventHandle:
     def play(self) -> Generator[Progress, None, None]:
         """Play what is left. It yields once it is ready, and then after storing each match."""
         self._require_playable()
-        event, runner = self._for_writing(), self._runner()
+        event = self._for_writing()
+        runner = self._runner()
         playing = set(event.cuts()[-1].field) - event.stopped()
         entrants = [entrant for entrant in event.entrants() if entrant.name in playing]
         runner.require_intact(entrants)
         with event.locked():
-            runner = self._arena._on_cluster(runner, entrants, event.settings, event.disqualified())
-            yield (progress := Progress(event, self._outline()))
+            runner = self._resources.on_cluster(
+                runner, entrants, event.settings, event.disqualified()
+            )
+            progress = Progress(event, self._outline())
+            yield progress
             with closing(play_event(event, runner)) as records:
                 for record in records:
                     progress.add(record.summary())
@@ -152,18 +155,16 @@ class EventHandle:
         return is_plain and format_named(self.settings.format).has_points
 
     def _outline(self) -> list[StageOutline]:
-        return (
-            []
-            if not self.settings.kind.is_ordinary
-            else outline(self.settings, len(self._stored.entrants()))
-        )
+        if not self.settings.kind.is_ordinary:
+            return []
+        return outline(self.settings, len(self._stored.entrants()))
 
     def _named(self, bot: str | None) -> str | None:
         return bot and bot_results.find_entrant(self._stored, bot).name
 
     def _runner(self) -> Runner:
-        runner = self._arena._runner(self._arena._copies, own_code=self._own_code)
-        return runner.providing(self._stored.settings.environment, self._arena._notice)
+        runner = self._resources.runner(self._resources.copies, own_code=self._own_code)
+        return runner.providing(self._stored.settings.environment, self._resources.notice)
 
     def _refuse_trial(self) -> None:
         if not self.settings.kind.is_kept:
@@ -177,5 +178,5 @@ class EventHandle:
             raise Invalid(f"{self.name} has no end, and only its server plays it.", Remedy.SERVE_IT)
 
     def _for_writing(self) -> StoredEvent:
-        self._stored = find_event(self._arena._writer, self.name)
+        self._stored = find_event(self._resources.writer, self.name)
         return self._stored

@@ -1,1 +1,4 @@
-"""A served competition: accounts, uploads, the ladder and the final. It knows no HTTP."""
+"""A served competition: what a request may do, and in `worker`, what goes on behind.
+
+It knows no HTTP.
+"""

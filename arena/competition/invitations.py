@@ -41,10 +41,13 @@ def invite(
         if admin and list(words) in ([], [ORGANISER]):
             record_action(database, _BY_COMMAND, "invited an admin", ORGANISER)
             return [invite_organiser(database)]
+        if not words:
+            return invite_people(on_roster(database), database, admin)
         people = _people([_author(word, database, notice) for word in words], database)
-        for person in people if words else ():
-            record_action(database, _BY_COMMAND, "invited" + " an admin" * admin, person.name)
-        return invite_people(people if words else on_roster(database), database, admin)
+        what = "invited an admin" if admin else "invited"
+        for person in people:
+            record_action(database, _BY_COMMAND, what, person.name)
+        return invite_people(people, database, admin)
 
 
 def on_roster(database: Database) -> list[Author]:
@@ -52,14 +55,16 @@ def on_roster(database: Database) -> list[Author]:
     people = [one for one in Authors(database).all() if not one.is_team]
     if not people:
         raise NotFound("The arena knows nobody to invite. Load a roster, or name an author.")
-    out = {account.author for account in Accounts(database).all() if account.is_shut_out}
-    return [one for one in [one for one in people if one.listed] or people if one.number not in out]
+    listed = [person for person in people if person.listed]
+    shut_out = {account.author for account in Accounts(database).all() if account.is_shut_out}
+    return [person for person in listed or people if person.number not in shut_out]
 
 
 def invite_people(
     people: Sequence[Author], database: Database, admin: bool = False
 ) -> list[Invitation]:
-    accounts, invitations = Accounts(database), []
+    accounts = Accounts(database)
+    invitations = []
     with database.transaction():
         for person in people:
             account = account_of(person, accounts)
@@ -90,7 +95,8 @@ def issue_token(word: str, database: Database, notice: Notice) -> str:
     accounts = Accounts(database)
     with database.transaction():
         account = accounts.find("login", ORGANISER) if word == ORGANISER else None
-        account = account or account_of(_author(word, database, notice), accounts)
+        if not account:
+            account = account_of(_author(word, database, notice), accounts)
         record_action(database, _BY_COMMAND, "made a token", account.login)
         return accounts.issue(account, "token", "from the organiser")
 

@@ -19,7 +19,7 @@ from arena.results.standings.of_ladder import active_entrants
 from arena.store.authors import Authors
 from arena.store.database import Database
 from arena.store.events import add_event
-from arena.store.ladder import LadderEvent, ladder_events
+from arena.store.ladder import LadderEvent, ladder_event, ladder_events
 from arena.store.packages import with_pinned_versions
 from arena.store.registry import Registry
 from arena.store.removal import delete_event
@@ -27,25 +27,50 @@ from swoop import Rules
 from swoop.rules import MAX_PLAYERS
 
 _SAMPLES = ("greedy", "counter", "random", "lowest")
-_KINDS = (EventKind.LADDER, EventKind.CHALLENGES)
 
 
 def set_up_ladder(spec: EventSpec, runner: Runner, database: Database, notice: Notice) -> None:
+    """`runner` builds any new house bots, and sees that they start."""
     events = ladder_events(database)
     ladder = events.get(EventKind.LADDER)
-    if ladder and (ladder.settings.rules, ladder.settings.duplicate) != (
-        spec.rules,
-        spec.duplicate,
-    ):
+    if ladder:
+        _require_same_rules(ladder, spec)
+    elif EventKind.CHALLENGES in events:  # those of a ladder that was deleted
+        delete_event(events.pop(EventKind.CHALLENGES))
+    _check_stages(spec)
+    settings = _settings(spec, notice)
+    runner = runner.providing(settings.environment, notice)
+    house = house_bots(ladder) if ladder else []
+    new = _new_house(spec, house, settings.table_size, runner, database, notice)
+    ready = [bot.entrant for bot in make_ready(new, runner, (), notice)]
+    for entrant in check_starts(ready, runner, settings):
+        if entrant.broken is not None:
+            raise CheckFailed(f"The house bot {entrant.name} cannot start:\n{entrant.broken}")
+        house.append(replace(entrant, version=0))
+    runner.require_intact(house)
+    names = tuple(entrant.name for entrant in house)
+    with database.transaction():
+        for kind in (EventKind.LADDER, EventKind.CHALLENGES):
+            own = replace(settings, format=kind.value, standing=kind.value, house=names)
+            if kind not in events:  # with a secret of its own, since a ladder publishes its cards
+                add_event(database, kind.value, secrets.token_hex(16), own, {}, 0)
+            event = ladder_event(database, kind)
+            event.set_settings(own)
+            event.activate(house)
+        enter_active_versions(database)
+
+
+def _require_same_rules(ladder: LadderEvent, spec: EventSpec) -> None:
+    if ladder.settings.rules != spec.rules or ladder.settings.duplicate != spec.duplicate:
         raise Invalid(
-            f"The ladder in {database.home} was begun under other rules than "
+            f"The ladder in {ladder.database.home} was begun under other rules than "
             f"{spec.file or 'the defaults'}, and its ratings hold only for those. Serve the file "
             "that it began with.",
             Remedy.NEW_LADDER,
         )
-    if not ladder and EventKind.CHALLENGES in events:  # those of a ladder that was deleted
-        delete_event(events.pop(EventKind.CHALLENGES))
-    _check_stages(spec)
+
+
+def _settings(spec: EventSpec, notice: Notice) -> Settings:
     size = spec.table_size or 4
     try:
         spec.rules.pack(size)
@@ -54,7 +79,7 @@ def set_up_ladder(spec: EventSpec, runner: Runner, database: Database, notice: N
         raise spec.error("rules", f"{error}, for the ladder's tables.") from None
     except BadInput as error:
         raise spec.located(error, spec.lines.get("packages")) from None
-    settings = Settings(
+    return Settings(
         table_size=size,
         rounds=1,
         duplicate=spec.duplicate,
@@ -62,23 +87,6 @@ def set_up_ladder(spec: EventSpec, runner: Runner, database: Database, notice: N
         limits=spec.limits,
         environment=environment,
     )
-    runner, house = runner.providing(environment, notice), house_bots(ladder) if ladder else []
-    new = make_ready(_new_house(spec, house, size, runner, database, notice), runner, (), notice)
-    for entrant in check_starts([bot.entrant for bot in new], runner, settings):
-        if entrant.broken is not None:
-            raise CheckFailed(f"The house bot {entrant.name} cannot start:\n{entrant.broken}")
-        house.append(replace(entrant, version=0))
-    runner.require_intact(house)
-    with database.transaction():
-        for kind in _KINDS:
-            names = tuple(entrant.name for entrant in house)
-            own = replace(settings, format=kind.value, standing=kind.value, house=names)
-            if kind not in events:  # with a secret of its own, since a ladder publishes its cards
-                add_event(database, kind.value, secrets.token_hex(16), own, {}, 0)
-            event = ladder_events(database)[kind]
-            event.set_settings(own)
-            event.activate(house)
-        enter_active_versions(database)
 
 
 def _check_stages(spec: EventSpec) -> None:
@@ -118,27 +126,36 @@ def _new_house(
     notice: Notice,
 ) -> list[ResolvedBot]:
     """A house bot never changes or leaves, since the scale rests on it."""
-    registry, owned = Registry(database), Authors(database).owners()
-    resolver, known = Resolver(runner.copies, runner.private, registry), {e.name: e for e in house}
-    listed = resolve_field(
-        dataclasses.replace(spec, bots=spec.bots or ()), resolver, registry, notice
-    )
+    registry = Registry(database)
+    resolver = Resolver(runner.copies, runner.private, registry)
+    of_authors = {*Authors(database).owners(), *registry.latest()}
+    known = {entrant.name: entrant for entrant in house}
     new = []
-    for bot in (one.bot for one in listed if one.word or isinstance(one.wanted, TopSpec)):
-        name = bot.entrant.name
-        if name in known and known[name].program.hash != bot.entrant.program.hash:
+    named_only = dataclasses.replace(spec, bots=spec.bots or ())
+    for listed in resolve_field(named_only, resolver, registry, notice):
+        if not (listed.word or isinstance(listed.wanted, TopSpec)):
+            continue  # it comes from `submitted`
+        name = listed.bot.entrant.name
+        if name not in known and name not in of_authors:
+            new.append(listed.bot)
+        elif name in known and known[name].program.hash != listed.bot.entrant.program.hash:
             notice(
                 f"The house bot {name} plays as it was. To add its new code, give that a new name."
             )
-        elif name not in known and name not in owned and name not in registry.latest():
-            new.append(bot)
-    taken = {*known, *owned, *registry.latest(), *(bot.entrant.name for bot in new)}
+    taken = {*known, *of_authors, *(bot.entrant.name for bot in new)}
     free = ((sample, name) for sample, name in _sample_names() if name not in taken)
     for sample, name in islice(free, max(0, size - len(known) - len(new))):
         new.append(resolver.resolve(f"sample:{sample}", name=name))
-    # The first fixes the scale, so it should be one that is neither hopeless nor unbeatable.
-    return sorted(new, key=lambda bot: (bot.origin, bot.path.stem) != ("sample", _SAMPLES[0]))
+    return sorted(new, key=_is_greedy, reverse=True)
+
+
+def _is_greedy(bot: ResolvedBot) -> bool:
+    """The first house bot fixes the scale, and this one is neither hopeless nor unbeatable."""
+    return bot.origin == "sample" and bot.path.stem == "greedy"
 
 
 def _sample_names() -> Iterator[tuple[str, str]]:
-    return ((one, f"{one} {n}" if n > 1 else one) for n in count(1) for one in _SAMPLES)
+    """Each sample under its own name, then each as its second, and so on."""
+    for number in count(1):
+        for sample in _SAMPLES:
+            yield sample, sample if number == 1 else f"{sample} {number}"

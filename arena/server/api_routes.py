@@ -5,15 +5,14 @@ from typing import Any, Literal
 import msgspec
 from msgspec import Struct
 
-from arena.competition import authoring
-from arena.competition.visit import NO_LIMIT
+from arena.api.visit import NO_LIMIT
 from arena.records import Transport
 from arena.results.exports import ExportedRecord, export_record
 from arena.results.matches import MatchRow, match_row
 from arena.results.replay.seat_log import SeatLog
 from arena.results.standings.rows import Row
 from arena.server.openapi import document
-from arena.server.routes import API, Call, Routes
+from arena.server.routes import API, Routes, WebRequest
 from swoop.messages import Limits
 
 routes = Routes()
@@ -58,18 +57,20 @@ class Submission(Struct):
 
 
 @routes.get(f"{API}/standings", "anyone", query={"page": _NUMBER, "limit": _LIMIT})
-def standings(call: Call) -> StandingsPage:
+def standings(request: WebRequest) -> StandingsPage:
     """The ladder's standings, best first."""
-    page, limit = call.number("page", 1), call.number("limit", _MOST, _MOST)
-    found = call.visit.board.standings
-    rows, more = found.rows[(page - 1) * limit : page * limit], len(found.rows) > page * limit
-    return StandingsPage(rows, found.notes, call.visit.sees_frozen, page + 1 if more else None)
+    page = request.number("page", 1)
+    limit = request.number("limit", _MOST, _MOST)
+    found = request.visit.board.standings
+    rows = found.rows[(page - 1) * limit : page * limit]
+    next_page = page + 1 if len(found.rows) > page * limit else None
+    return StandingsPage(rows, found.notes, request.visit.sees_frozen, next_page)
 
 
 @routes.get(f"{API}/competition", "anyone")
-def competition(call: Call) -> EventFile:
+def competition(request: WebRequest) -> EventFile:
     """An event file with the ladder's rules, limits and packages, to check a bot under."""
-    settings = call.visit.settings
+    settings = request.visit.settings
     return EventFile(
         settings.table_size,
         settings.duplicate,
@@ -85,41 +86,45 @@ def competition(call: Call) -> EventFile:
     "anyone",
     query={"bot": {"type": "string"}, "before": _NUMBER, "limit": _LIMIT},
 )
-def matches(call: Call) -> MatchesPage:
+def matches(request: WebRequest) -> MatchesPage:
     """The ladder's matches, newest first."""
-    before, limit = call.number("before", NO_LIMIT), call.number("limit", 100, _MOST)
-    found = call.visit.matches(call.text("bot") or None, before, limit + 1)
+    before = request.number("before", NO_LIMIT)
+    limit = request.number("limit", 100, _MOST)
+    found = request.visit.matches(request.text("bot") or None, before, limit + 1)
     rows = list(map(match_row, found[:limit]))
     return MatchesPage(rows, rows[-1]["match"] if len(found) > limit else None)
 
 
 @routes.get(API + "/matches/{match}", "anyone")
-def record(call: Call) -> ExportedRecord:
+def record(request: WebRequest) -> ExportedRecord:
     """One match, with every card and move, but without the text of faults."""
-    return export_record(call.visit.ladder.name, call.visit.record("ladder", call.number("match")))
+    return export_record(
+        request.visit.ladder_name, request.visit.record("ladder", request.number("match"))
+    )
 
 
 @routes.get(API + "/matches/{match}/log", "member")
-def log(call: Call) -> Logs:
+def log(request: WebRequest) -> Logs:
     """Your own bot's output and faults in a match. An admin gets every seat's."""
-    return Logs(call.number("match"), call.visit.logs("ladder", call.number("match")))
+    return Logs(request.number("match"), request.visit.logs("ladder", request.number("match")))
 
 
 @routes.post(f"{API}/submissions", "author", body="bot", status=202)
-def submit(call: Call) -> Submission:
+def submit(request: WebRequest) -> Submission:
     """Upload a .py file, a zip or a tar. It is safely on disk when this answers."""
-    upload = authoring.upload(call.visit, *call.file(), call.arrived)
-    return Submission(upload.id, "queued", None, call.visit.author.bot, None, None)
+    filename, file = request.file()
+    upload = request.visit.store_upload(filename, file, request.arrived)
+    return Submission(upload.id, "queued", None, request.visit.require_author().bot, None, None)
 
 
 @routes.get(API + "/submissions/{id}", "member")
-def submission(call: Call) -> Submission:
+def submission(request: WebRequest) -> Submission:
     """How one of your uploads stands."""
-    upload, bot = call.visit.upload(call.number("id"))
+    upload, bot = request.visit.find_upload(request.number("id"))
     return Submission(upload.id, upload.status, upload.reason, bot, upload.version, upload.hash)
 
 
 @routes.get(f"{API}/openapi.json", "anyone")
-def openapi(call: Call) -> dict[str, Any]:
+def openapi(request: WebRequest) -> dict[str, Any]:
     """This document."""
     return document(routes, _NUMBER)

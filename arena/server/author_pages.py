@@ -4,64 +4,66 @@ import io
 
 from starlette.responses import Response
 
+from arena.api.visit import NO_LIMIT
 from arena.bots.archives import write_zip
-from arena.competition import authoring
-from arena.competition.visit import NO_LIMIT
 from arena.server.pages import download, page, redirect
 from arena.server.public_pages import PAGE
-from arena.server.routes import Call, Routes
+from arena.server.routes import Routes, WebRequest
 
 routes = Routes()
 
 
 @routes.get("/me", "author")
-def me(call: Call) -> Response:
-    visit, bot = call.visit, call.visit.author.bot
-    own = authoring.overview(visit)
+def me(request: WebRequest) -> Response:
+    visit = request.visit
+    own = visit.own_bot()
+    bot = own.author.bot
     matches = visit.matches(bot, NO_LIMIT, 8) if own.versions else []
     faulty = visit.own_matches(bot, NO_LIMIT, 8, faults=True)
-    return page(call, "me.html", name=bot, own=own, matches=matches, faulty=faulty)
+    return page(request, "me.html", name=bot, own=own, matches=matches, faulty=faulty)
 
 
 @routes.post("/me/upload", "author", body="bot", again=me)
-def upload(call: Call) -> Response:
-    authoring.upload(call.visit, *call.file(), call.arrived)
+def upload(request: WebRequest) -> Response:
+    filename, file = request.file()
+    request.visit.store_upload(filename, file, request.arrived)
     return redirect("/me")
 
 
 @routes.post("/me/version", "author", again=me)
-def go_back(call: Call) -> Response:
-    authoring.go_back(call.visit, call.number("version"))
+def go_back(request: WebRequest) -> Response:
+    request.visit.go_back(request.number("version"))
     return redirect("/me")
 
 
 @routes.post("/me/challenge", "author", again=me)
-def challenge(call: Call) -> Response:
-    authoring.challenge(call.visit, [str(name) for name in call.form.getlist("rival")])
+def challenge(request: WebRequest) -> Response:
+    request.visit.store_challenge([str(name) for name in request.form.getlist("rival")])
     return redirect("/me#challenges")
 
 
 @routes.get("/code", "member")
-def code(call: Call) -> Response:
-    assert call.visit.account
-    call.rates.count("replays and downloads by an account", call.visit.account.id)
-    version, packed = call.number("version"), io.BytesIO()
-    write_zip(call.visit.code(call.text("bot"), version), packed)
+def code(request: WebRequest) -> Response:
+    request.rates.count("replays and downloads by an account", request.visit.require_account().id)
+    version = request.number("version")
+    packed = io.BytesIO()
+    write_zip(request.visit.code(request.text("bot"), version), packed)
     return download(f"bot-{version}.zip", packed.getvalue(), "application/zip")
 
 
 @routes.get("/logs", "member")
-def logs(call: Call) -> Response:
+def logs(request: WebRequest) -> Response:
     """A bot's matches with no places or scores, so that it is of use during the freeze too."""
-    name, faults = call.text("bot"), bool(call.text("faults"))
-    found = call.visit.own_matches(name, call.number("before", NO_LIMIT), PAGE + 1, faults)
+    name = request.text("bot")
+    faults = bool(request.text("faults"))
+    found = request.visit.own_matches(name, request.number("before", NO_LIMIT), PAGE + 1, faults)
     before = found[PAGE - 1].match if len(found) > PAGE else None
     return page(
-        call, "log-list.html", name=name, faults=faults, matches=found[:PAGE], before=before
+        request, "log-list.html", name=name, faults=faults, matches=found[:PAGE], before=before
     )
 
 
 @routes.get("/logs/{match}", "member")
-def log(call: Call) -> Response:
-    number = call.number("match")
-    return page(call, "log.html", number=number, logs=call.visit.logs("ladder", number))
+def log(request: WebRequest) -> Response:
+    number = request.number("match")
+    return page(request, "log.html", number=number, logs=request.visit.logs("ladder", number))

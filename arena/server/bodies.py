@@ -19,7 +19,8 @@ async def read_form(request: Request, limit: int, too_large: ArenaError) -> Form
     async def receive() -> Message:
         nonlocal received
         message = await request.receive()
-        if (received := received + len(message.get("body", b""))) > limit + ENVELOPE:
+        received += len(message.get("body", b""))
+        if received > limit + ENVELOPE:
             request.state.cut_off = True
             raise too_large
         return message

@@ -7,7 +7,7 @@ from starlette.responses import JSONResponse, Response
 
 from arena import errors
 from arena.server.pages import page, redirect
-from arena.server.routes import API, Call
+from arena.server.routes import API, WebRequest
 
 _STATUSES: dict[type[Exception], int] = {
     errors.Invalid: 400,
@@ -35,21 +35,22 @@ def explained(error: Exception) -> str:
     """The machine's trouble may name its paths, so that goes only to the log."""
     if type(error) in _STATUSES:
         return errors.printable(str(error))
-    return (
-        _WORDS.get(status_of(error))
-        or f"{str(getattr(error, 'detail', '')).rstrip('.')}. Check the request."
-    )
+    if status_of(error) in _WORDS:
+        return _WORDS[status_of(error)]
+    detail = error.detail if isinstance(error, HTTPException) else ""
+    return f"{detail.rstrip('.')}. Check the request."
 
 
-def error_response(call: Call, error: Exception) -> Response:
-    url, status = call.request.url, status_of(error)
-    if call.request.scope["path"].startswith((API, "/metrics", "/play/state", "/play/move")):
-        headers = (
-            {"www-authenticate": "Bearer"} if status == 401 else getattr(error, "headers", None)
-        )
+def error_response(request: WebRequest, error: Exception) -> Response:
+    url = request.http.url
+    status = status_of(error)
+    if request.path.startswith((API, "/metrics", "/play/state", "/play/move")):
+        headers = error.headers if isinstance(error, HTTPException) else None
+        if status == 401:
+            headers = {"www-authenticate": "Bearer"}
         return JSONResponse({"error": explained(error)}, status, headers)
-    if status == 401 and call.request.method == "GET":
+    if status == 401 and request.http.method == "GET":
         return redirect("/login?" + urlencode({"next": f"{url.path}?{url.query}".rstrip("?")}))
-    response = page(call, "error.html", message=explained(error))
+    response = page(request, "error.html", message=explained(error))
     response.status_code = status
     return response

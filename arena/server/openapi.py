@@ -9,6 +9,8 @@ import msgspec
 from arena import __version__
 from arena.server.routes import API, Route
 
+_TOKEN: list[dict[str, list[str]]] = [{"token": []}]
+_TOKEN_OR_NONE = [*_TOKEN, {}]
 _FILE = {
     "type": "object",
     "properties": {"file": {"type": "string", "format": "binary"}},
@@ -34,7 +36,7 @@ def document(routes: Sequence[Route], number: Mapping[str, object]) -> dict[str,
         operation: dict[str, object] = {
             "operationId": route.handler.__name__,
             "summary": route.handler.__doc__,
-            "security": [{"token": []}, *[{}] * (route.who == "anyone")],
+            "security": _TOKEN_OR_NONE if route.role == "anyone" else _TOKEN,
             "parameters": [
                 *({"name": n, "in": "path", "required": True, "schema": number} for n in in_path),
                 *({"name": n, "in": "query", "schema": one} for n, one in route.query.items()),

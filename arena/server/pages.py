@@ -10,11 +10,17 @@ from starlette.responses import HTMLResponse, RedirectResponse, Response
 from starlette.staticfiles import StaticFiles
 
 from arena import __version__
+from arena.api.visit import Visit
 from arena.results.csv_output import CsvTable, write_csv
 from arena.results.name_parts import name_parts
-from arena.server.routes import Call
+from arena.server.routes import WebRequest
 from arena.site.templating import environment
 from arena.wording import moment
+
+
+def _match_url(number: int, bot: str | None = None) -> str:
+    return f"/matches/{number}#bot={quote(bot)}" if bot else f"/matches/{number}"
+
 
 _templates = environment(jinja2.FileSystemLoader(Path(__file__).with_name("templates")))
 _templates.filters.update(moment=moment)
@@ -24,45 +30,45 @@ _templates.globals.update(
     version=__version__,
     stages=(),
     bot_url=lambda name: "/bot?" + urlencode({"name": name}),
-    match_url=lambda number, bot=None: (
-        f"/matches/{number}" + f"#bot={quote(bot or '')}" * bool(bot)
-    ),
-    query=lambda **values: urlencode({key: one for key, one in values.items() if one}),
+    match_url=_match_url,
+    query=lambda **values: urlencode({key: value for key, value in values.items() if value}),
 )
-_rendered = dict[object, tuple[object, bytes]]()
+_rendered = dict[object, tuple[object, bytes]]()  # each with the board that it shows
 
 
 def static_files() -> StaticFiles:
     return StaticFiles(packages=[("arena.server", "static"), ("arena.site", "static")])
 
 
-def page(call: Call, template: str, **facts: object) -> Response:
-    visit = call.visit
+def page(request: WebRequest, template: str, **facts: object) -> Response:
+    visit = request.any_visit
+    bots = visit.board.versions if visit else {}
     html = _templates.get_template(template).render(
         page=template,
-        title=visit.spec.name,
-        nav=_nav(call),
-        here=call.request.scope["path"],
-        server=visit.spec.server,
+        title=visit.spec.name if visit else "Swoop",
+        nav=_menu(visit) if visit else (),
+        here=request.path,
+        server=visit.spec.server if visit else None,
         visit=visit,
-        csrf=call.csrf_token,
-        error=call.error,
-        out=visit.report.live and visit.board.disqualified,
-        parts=lambda name: name_parts(name, visit.board.versions),
+        csrf=request.csrf_token,
+        error=request.error,
+        out=visit.board.disqualified if visit else (),
+        parts=lambda name: name_parts(name, bots),
         **facts,
     )
     return HTMLResponse(html)
 
 
-def shared(call: Call, key: object, render: Callable[[], Response]) -> Response:
+def shared(request: WebRequest, name: object, render: Callable[[], Response]) -> Response:
     """A page that is the same for all who have the same menu, until the board changes."""
-    visit = call.visit
-    key = key, _nav(call), visit.is_frozen, visit.is_closed
+    visit = request.visit
+    key = (name, _menu(visit), visit.is_frozen, visit.is_closed)
     board, html = _rendered.get(key, (None, b""))
     if board is not visit.board:
         if len(_rendered) > 1000:
             _rendered.clear()
-        _rendered[key] = board, html = visit.board, bytes(render().body)
+        html = bytes(render().body)
+        _rendered[key] = (visit.board, html)
     return HTMLResponse(html)
 
 
@@ -76,22 +82,20 @@ def download(name: str, data: bytes, kind: str) -> Response:
 
 
 def csv_download(name: str, table: CsvTable) -> Response:
-    write_csv(file := io.BytesIO(), table)
+    file = io.BytesIO()
+    write_csv(file, table)
     return download(name, file.getvalue(), "text/csv")
 
 
-def _nav(call: Call) -> tuple[tuple[str, str], ...]:
-    if not call.visit.report.live:  # there is only a person's table
-        return ()
-    account = call.visit.account
-    links = {
-        ("/", "Leaderboard"): True,
-        ("/final/index.html", "Final"): call.visit.state.published,
-        ("/matches", "Matches"): True,
-        ("/play", "Play"): True,
-        ("/start", "How to start"): True,
-        ("/me", "My bot"): account and account.author,
-        ("/admin", "Admin"): account and account.admin,
-        ("/account", "Account") if account else ("/login", "Sign in"): True,
-    }
-    return tuple(link for link, is_shown in links.items() if is_shown)
+def _menu(visit: Visit) -> tuple[tuple[str, str], ...]:
+    account = visit.account
+    links = [("/", "Leaderboard")]
+    if visit.state.published:
+        links.append(("/final/index.html", "Final"))
+    links += [("/matches", "Matches"), ("/play", "Play"), ("/start", "How to start")]
+    if account and account.author:
+        links.append(("/me", "My bot"))
+    if account and account.admin:
+        links.append(("/admin", "Admin"))
+    links.append(("/account", "Account") if account else ("/login", "Sign in"))
+    return tuple(links)

@@ -4,12 +4,12 @@ from functools import partial
 
 from starlette.responses import FileResponse, Response
 
-from arena.competition.visit import NO_LIMIT, Source
+from arena.api.visit import NO_LIMIT, Source
 from arena.errors import Forbidden, NotFound
 from arena.results.standings.scale import Scale
 from arena.server.pages import page, shared
 from arena.server.rating_chart import chart
-from arena.server.routes import Call, Routes
+from arena.server.routes import Routes, WebRequest
 from arena.site.replays import replay_script
 
 routes = Routes()
@@ -19,90 +19,96 @@ SOURCES: dict[str, Source] = {
     "final-matches": "final",
 }
 PAGE = 50  # matches
+_VERSIONS = 20  # on a bot's page
 
 
 @routes.get("/", "anyone")
-def leaderboard(call: Call) -> Response:
-    board = call.visit.board
-    standings, rows = board.standings, board.standings.rows
-    return shared(
-        call,
-        "/",
-        lambda: page(
-            call,
+def leaderboard(request: WebRequest) -> Response:
+    board = request.visit.board
+    standings = board.standings
+    rows = standings.rows
+
+    def render() -> Response:
+        return page(
+            request,
             "ladder.html",
             board=board,
             rows=rows,
             scale=Scale.of([row for row in rows if not row.provisional] or rows),
             close=standings.too_close(),
             notes=standings.all_notes(),
-        ),
-    )
+        )
+
+    return shared(request, "/", render)
 
 
 @routes.get("/start", "anyone")
-def start(call: Call) -> Response:
-    return page(call, "start.html", settings=call.visit.settings, url=call.visit.state.url)
+def start(request: WebRequest) -> Response:
+    return page(request, "start.html", settings=request.visit.settings, url=request.visit.state.url)
 
 
 @routes.get("/bot", "anyone")
-def bot(call: Call) -> Response:
-    visit, name = call.visit, call.text("name")
+def bot(request: WebRequest) -> Response:
+    visit = request.visit
+    name = request.text("name")
     visit.require_bot(name)
 
     def render() -> Response:
-        rows, history = visit.board.standings.rows, visit.history(name)
+        rows = visit.board.standings.rows
+        history = visit.history(name)
         return page(
-            call,
+            request,
             "ladder-bot.html",
             name=name,
             row=next((row for row in rows if row.bot == name), None),
             field=len(rows),
-            versions=visit.board.versions.get(name, [])[:-21:-1],
+            versions=visit.board.versions.get(name, [])[-_VERSIONS:][::-1],
             history=history,
-            chart=history and chart(history),
+            chart=chart(history) if history else None,
             matches=visit.matches(name, visit.board.last_match + 1, 12),
             faulty=visit.matches(name, visit.board.last_match + 1, 6, faults=True),
         )
 
-    return shared(call, ("/bot", name), render) if name in visit.board.versions else render()
+    return shared(request, ("/bot", name), render) if name in visit.board.versions else render()
 
 
 @routes.get("/matches", "anyone")
-def matches(call: Call) -> Response:
-    name, faults = call.text("bot") or None, bool(call.text("faults"))
-    found = call.visit.matches(name, call.number("before", NO_LIMIT), PAGE + 1, faults)
+def matches(request: WebRequest) -> Response:
+    name = request.text("bot") or None
+    faults = bool(request.text("faults"))
+    found = request.visit.matches(name, request.number("before", NO_LIMIT), PAGE + 1, faults)
     before = found[PAGE - 1].match if len(found) > PAGE else None
     return page(
-        call, "match-list.html", name=name, faults=faults, matches=found[:PAGE], before=before
+        request, "match-list.html", name=name, faults=faults, matches=found[:PAGE], before=before
     )
 
 
-def viewer(source: Source, call: Call) -> Response:
-    visit, number = call.visit, call.number("match")
+def viewer(source: Source, request: WebRequest) -> Response:
+    visit = request.visit
+    number = request.number("match")
     record = visit.record(source, number)
     try:
         logs = visit.logs(source, number) if visit.account else []
     except Forbidden:
         logs = []
     return page(
-        call,
+        request,
         "match.html",
         record=record,
         logs=logs,
         source=source,
-        script=f"{call.request.scope['path']}/replay.js",
+        script=f"{request.path}/replay.js",
     )
 
 
-def script(source: Source, call: Call) -> Response:
-    if call.visit.account:
-        call.rates.count("replays and downloads by an account", call.visit.account.id)
+def script(source: Source, request: WebRequest) -> Response:
+    if request.visit.account:
+        request.rates.count("replays and downloads by an account", request.visit.account.id)
     else:
-        call.rates.count("replays from an address", call.address)
-    record = call.visit.record(source, call.number("match"))
+        request.rates.count("replays from an address", request.address)
+    record = request.visit.record(source, request.number("match"))
     return Response(
-        replay_script(record, call.visit.board.disqualified), media_type="text/javascript"
+        replay_script(record, request.visit.board.disqualified), media_type="text/javascript"
     )
 
 
@@ -112,8 +118,9 @@ for _word, _source in SOURCES.items():
 
 
 @routes.get("/final/{file:path}", "anyone")
-def final(call: Call) -> Response:
-    folder, name = call.visit.final_site(), call.text("file") or "index.html"
+def final(request: WebRequest) -> Response:
+    folder = request.visit.final_site()
+    name = request.text("file") or "index.html"
     files = {path.relative_to(folder).as_posix() for path in folder.rglob("[!.]*.*")}
     if name not in files:
         raise NotFound(

@@ -25,11 +25,9 @@ class Rates:
         self._limiter = FixedWindowRateLimiter(MemoryStorage())
 
     def count(self, what: str, key: object) -> None:
-        if not self._limiter.hit(_LIMITS[what], what, str(key)):
-            wait = (
-                self._limiter.get_window_stats(_LIMITS[what], what, str(key)).reset_time
-                - time.time()
-            )
+        limit = _LIMITS[what]
+        if not self._limiter.hit(limit, what, str(key)):
+            wait = self._limiter.get_window_stats(limit, what, str(key)).reset_time - time.time()
             raise OverQuota(f"There have been too many {what}. Try again in {duration(wait)}.")
 
     def forget(self, what: str, key: object) -> None:

@@ -10,22 +10,21 @@ from typing import Any, BinaryIO, Literal, TypeVar
 from starlette.datastructures import FormData, UploadFile
 from starlette.requests import Request
 
-from arena.competition.competition import Competition
-from arena.competition.local_play import LocalPlay
-from arena.competition.visit import Visit, Who
-from arena.errors import Invalid
+from arena.api.serving import Competition, LocalTable
+from arena.api.visit import Account, Role, Visit
+from arena.errors import Invalid, NotFound
 from arena.server.rates import Rates
 
 API = "/api/v1"
 COOKIE = "arena_session"
-Handler = TypeVar("Handler", bound=Callable[["Call"], Any])
+Handler = TypeVar("Handler", bound=Callable[["WebRequest"], Any])
 
 
 @dataclass
-class Call:
-    request: Request
-    host: Competition | LocalPlay
-    visit: Visit
+class WebRequest:
+    http: Request
+    host: Competition | LocalTable
+    any_visit: Visit | None  # None at a table on one's own machine
     rates: Rates
     cookie: str  # a session; or, for a visitor, only what their forms are tied to
     form: FormData = field(default_factory=FormData)
@@ -33,31 +32,56 @@ class Call:
     error: str | None = None  # of a form that is being shown again
 
     @property
+    def visit(self) -> Visit:
+        if not self.any_visit:
+            raise NotFound("There is only a table here, and no competition.")
+        return self.any_visit
+
+    @property
+    def account(self) -> Account | None:
+        return self.any_visit.account if self.any_visit else None
+
+    @property
     def address(self) -> str:
-        return self.request.client.host if self.request.client else ""
+        return self.http.client.host if self.http.client else ""
+
+    @property
+    def path(self) -> str:
+        return str(self.http.scope["path"])
+
+    @property
+    def is_https(self) -> bool:
+        """Whether users reach the server that way, through a proxy."""
+        return isinstance(self.host, Competition) and self.host.url.startswith("https:")
+
+    def require(self, role: Role) -> None:
+        if role != "anyone":
+            self.visit.require(role)
 
     def csrf_token(self) -> str:
-        self.cookie = self.cookie or secrets.token_urlsafe(32)
+        if not self.cookie:
+            self.cookie = secrets.token_urlsafe(32)
         return csrf_token(self.cookie)
 
     def text(self, name: str) -> str:
         """A field of the form, or else of the path or the query."""
-        request = self.request
-        value = (
-            self.form.get(name) or request.path_params.get(name) or request.query_params.get(name)
-        )
-        return value if isinstance(value, str) else ""
+        for fields in (self.form, self.http.path_params, self.http.query_params):
+            if value := fields.get(name):
+                return value if isinstance(value, str) else ""
+        return ""
 
     def number(self, name: str, default: int | None = None, most: int = 10**15) -> int:
         text = self.text(name)
-        if default is not None and not text and name not in self.request.query_params:
+        if default is not None and not text and name not in self.http.query_params:
             return default
         if not re.fullmatch("[0-9]{1,16}", text) or not 1 <= int(text) <= most:
             raise Invalid(f"{name} must be a whole number from 1 to {most}.")
         return int(text)
 
     def file(self) -> tuple[str, BinaryIO]:
-        if not isinstance(sent := self.form.get("file"), UploadFile):
+        """With the name that its sender gave."""
+        sent = self.form.get("file")
+        if not isinstance(sent, UploadFile):
             raise Invalid('Choose a file. Send it as multipart/form-data, in the field "file".')
         return sent.filename or "", sent.file
 
@@ -70,12 +94,13 @@ def csrf_token(cookie: str) -> str:
 class Route:
     method: str
     path: str
-    who: Who
-    handler: Callable[[Call], Any]
+    role: Role
+    handler: Callable[[WebRequest], Any]
     body: Literal["fields", "bot", "roster"] = "fields"
-    again: Callable[[Call], Any] | None = None  # the page that shows its error
+    again: Callable[[WebRequest], Any] | None = None  # the page that shows its error
     status: int = 200
     is_counted: bool = True  # against the rate of changes
+    takes_token: bool = False  # in place of a session, though it is not the API's
     query: dict[str, dict[str, object]] = field(default_factory=dict)  # as JSON schemas
 
     @property
@@ -84,17 +109,17 @@ class Route:
 
 
 class Routes(list[Route]):
-    def get(self, path: str, who: Who, **more: Any) -> Callable[[Handler], Handler]:
-        return self._adder("GET", path, who, more)
+    def get(self, path: str, role: Role, **more: Any) -> Callable[[Handler], Handler]:
+        return self._adder("GET", path, role, more)
 
-    def post(self, path: str, who: Who, **more: Any) -> Callable[[Handler], Handler]:
-        return self._adder("POST", path, who, more)
+    def post(self, path: str, role: Role, **more: Any) -> Callable[[Handler], Handler]:
+        return self._adder("POST", path, role, more)
 
     def _adder(
-        self, method: str, path: str, who: Who, more: dict[str, Any]
+        self, method: str, path: str, role: Role, more: dict[str, Any]
     ) -> Callable[[Handler], Handler]:
         def add(handler: Handler) -> Handler:
-            self.append(Route(method, path, who, handler, **more))
+            self.append(Route(method, path, role, handler, **more))
             return handler
 
         return add

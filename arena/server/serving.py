@@ -11,44 +11,44 @@ import uvicorn
 from starlette.types import ASGIApp
 
 from arena.api import Application
-from arena.competition.invitations import first_link
-from arena.competition.local_play import LocalPlay
+from arena.api.serving import LocalTable
 from arena.errors import Invalid
 from arena.events.spec import EventSpec
 from arena.records import Notice
-from arena.server import play_pages
 from arena.server.app import make_app
-from arena.server.pages import redirect
-from arena.server.routes import Route
 
 
 def serve(arena: Application, spec: EventSpec, host: str, port: int, say: Notice) -> None:
     with _listen(host, port) as listener:
-        shown = {"0.0.0.0": socket.getfqdn, "::": socket.getfqdn}.get(host, lambda: host)()
-        here = f"http://{f'[{shown}]' if ':' in shown else shown}:{listener.getsockname()[1]}"
-        with arena.serve(
-            spec, spec.server.url or here, "arena.server.worker_process"
-        ) as competition:
-            say(
-                f"Serving {spec.name} at {here}" + f", as {competition.url}" * bool(spec.server.url)
-            )
-            with competition.visit() as visit:
-                if link := first_link(visit.database):
-                    say(f"To become its admin, open this link. It works once.\n  {link}")
+        here = _address(host, listener.getsockname()[1])
+        with arena.serve(spec, spec.server.url or here) as competition:
+            if spec.server.url:
+                say(f"Serving {spec.name} at {here}, as {spec.server.url}")
+            else:
+                say(f"Serving {spec.name} at {here}")
+            if link := competition.first_link():
+                say(f"To become its admin, open this link. It works once.\n  {link}")
             _run(make_app(competition), listener)
 
 
-def serve_table(local: LocalPlay, say: Notice) -> None:
+def serve_table(table: LocalTable, say: Notice) -> None:
     """On this machine only, and on any port that is free."""
     with _listen("127.0.0.1", 0) as listener:
         address = f"http://127.0.0.1:{listener.getsockname()[1]}/play"
         say(f"Your table is at {address}\nPress Ctrl-C when you have finished.")
-        if sys.stdout.isatty() and (
-            sys.platform != "linux" or {"DISPLAY", "WAYLAND_DISPLAY"} & {*os.environ}
-        ):
+        if sys.stdout.isatty() and _has_screen():
             threading.Thread(target=webbrowser.open, args=[address], daemon=True).start()
-        front = Route("GET", "/", "anyone", lambda call: redirect("/play"))
-        _run(make_app(local, [front, *play_pages.routes]), listener)
+        _run(make_app(table), listener)
+
+
+def _address(host: str, port: int) -> str:
+    if host in ("0.0.0.0", "::"):
+        host = socket.getfqdn()
+    return f"http://[{host}]:{port}" if ":" in host else f"http://{host}:{port}"
+
+
+def _has_screen() -> bool:
+    return sys.platform != "linux" or "DISPLAY" in os.environ or "WAYLAND_DISPLAY" in os.environ
 
 
 def _run(app: ASGIApp, listener: socket.socket) -> None:

@@ -6,8 +6,12 @@ from typing import Literal, NamedTuple
 
 from arena.store.database import Database
 
-Kind = Literal["invitation", "session", "token"]
-DAYS: dict[Kind, int] = {"invitation": 14, "session": 14, "token": 180}  # until it expires
+CredentialKind = Literal["invitation", "session", "token"]
+DAYS: dict[CredentialKind, int] = {
+    "invitation": 14,
+    "session": 14,
+    "token": 180,
+}  # until it expires
 _SHUT_OUT = "!"  # in place of a password's hash
 _MOST_OF_A_KIND = 20  # for one account; the oldest goes
 
@@ -64,7 +68,7 @@ class Accounts:
             self.database.rows(change, _SHUT_OUT, account.id)
             self.database.rows("DELETE FROM credentials WHERE account = ?", account.id)
 
-    def issue(self, account: Account, kind: Kind, label: str = "") -> str:
+    def issue(self, account: Account, kind: CredentialKind, label: str = "") -> str:
         """Gives the secret, which cannot be had again."""
         secret, now = f"sw{secrets.token_urlsafe(32)}", self.database.clock()
         with self.database.transaction():
@@ -81,12 +85,12 @@ class Accounts:
                 self.revoke(account, old.id)
         return secret
 
-    def holder(self, kind: Kind, secret: str) -> Account | None:
+    def holder(self, kind: CredentialKind, secret: str) -> Account | None:
         valid = "SELECT account FROM credentials WHERE hash = ? AND kind = ? AND expires > ?"
         found = self._select(f"WHERE id = ({valid})", _hash(secret), kind, self.database.clock())
         return next(iter(found), None)
 
-    def credentials(self, account: Account, kind: Kind) -> list[Credential]:
+    def credentials(self, account: Account, kind: CredentialKind) -> list[Credential]:
         """Newest first."""
         query = (
             "SELECT id, label, expires FROM credentials"

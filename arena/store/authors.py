@@ -68,6 +68,10 @@ class Authors:
         rows = self.database.rows("SELECT facts FROM authors ORDER BY number")
         return [self.database.decode(facts, Author) for (facts,) in rows]
 
+    def find(self, number: int) -> Author | None:
+        rows = self.database.rows("SELECT facts FROM authors WHERE number = ?", number)
+        return self.database.decode(rows[0][0], Author) if rows else None
+
     def owners(self) -> dict[str, Author]:
         """By a bot's name."""
         return {bot: author for author in self.all() for bot in author.bots}

@@ -46,9 +46,12 @@ class Challenges:
         query = "UPDATE challenges SET attempts = attempts + 1 WHERE id = ?"
         self.database.rows(query, challenge.id)
 
-    def settle(self, challenge: Challenge, first_match: int | None) -> None:
-        query = "UPDATE challenges SET status = ?, first_match = ? WHERE id = ?"
-        self.database.rows(query, "played" if first_match else "failed", first_match, challenge.id)
+    def finish(self, challenge: Challenge, first_match: int) -> None:
+        query = "UPDATE challenges SET status = 'played', first_match = ? WHERE id = ?"
+        self.database.rows(query, first_match, challenge.id)
+
+    def fail(self, challenge: Challenge) -> None:
+        self.database.rows("UPDATE challenges SET status = 'failed' WHERE id = ?", challenge.id)
 
     def _select(self, rest: str, *values: object) -> list[Challenge]:
         query = f"SELECT {', '.join(Challenge._fields)} FROM challenges {rest}"

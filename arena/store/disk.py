@@ -2,7 +2,9 @@
 
 import errno
 import os
+import shutil
 from pathlib import Path
+from typing import NamedTuple
 
 import psutil
 
@@ -11,6 +13,16 @@ _LOCAL = {
     *("ext2", "ext3", "ext4", "xfs", "btrfs", "zfs", "f2fs", "bcachefs", "jfs", "reiserfs"),
     *("tmpfs", "ramfs", "overlay", "ecryptfs", "vfat", "exfat", "ntfs", "ntfs3", "apfs", "hfs"),
 }
+
+
+class DiskSpace(NamedTuple):
+    free: int  # bytes
+    reserve: int  # under which a server takes no uploads, so that its ladder can go on
+
+
+def disk_space(folder: Path) -> DiskSpace:
+    usage = shutil.disk_usage(folder)
+    return DiskSpace(usage.free, min(1 << 30, usage.total // 10))
 
 
 def is_local(folder: Path) -> bool:

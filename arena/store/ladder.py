@@ -42,6 +42,11 @@ class LadderEvent(StoredEvent):
     def benched(self) -> set[str]:
         return {name for (name,) in self._rows("name FROM entrants", "AND benched NOT NULL")}
 
+    def left_out(self) -> set[str]:
+        """The bots that an admin has benched or disqualified."""
+        either = "AND (benched NOT NULL OR disqualified NOT NULL)"
+        return {name for (name,) in self._rows("name FROM entrants", either)}
+
     def set_benched(self, name: str, benched: bool) -> None:
         self._update_entrant(name, "benched = ?", self.database.now() if benched else None)
 

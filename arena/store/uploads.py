@@ -8,6 +8,7 @@ from collections.abc import Collection
 from typing import BinaryIO, Literal, NamedTuple
 
 from arena.store.database import Database
+from arena.store.registry import BotVersion
 
 Status = Literal["queued", "checking", "accepted", "refused"]
 _PENDING = "status IN ('queued', 'checking')"
@@ -60,6 +61,9 @@ class Uploads:
         """Oldest first."""
         return self._select(f"WHERE {_PENDING} ORDER BY id")
 
+    def pending_of(self, author: int) -> list[Upload]:
+        return self._select(f"WHERE author = ? AND {_PENDING} ORDER BY id", author)
+
     def counted_since(self, author: int, moment: float) -> list[float]:
         query = (
             "SELECT arrived FROM uploads WHERE author = ? AND arrived > ? AND counts ORDER BY id"
@@ -75,18 +79,17 @@ class Uploads:
             if upload.status == "checking" and upload.id not in but:
                 self.database.rows("UPDATE uploads SET status = 'queued' WHERE id = ?", upload.id)
 
-    def settle(
-        self,
-        upload: Upload,
-        reason: str | None,
-        version: int | None,
-        hash: str | None,
-        counts: bool,
-    ) -> None:
-        change = "status = ?, reason = ?, version = ?, hash = ?, counts = ?"
-        facts = ("accepted" if version else "refused", reason, version, hash, counts)
+    def accept(self, upload: Upload, version: BotVersion, warnings: str | None = None) -> None:
+        change = "status = 'accepted', reason = ?, version = ?, hash = ?"
+        self._give_verdict(upload, change, warnings, version.version, version.program.hash)
+
+    def refuse(self, upload: Upload, reason: str, counts: bool = True) -> None:
+        """`counts` says whether it uses up one of its author's uploads."""
+        self._give_verdict(upload, "status = 'refused', reason = ?, counts = ?", reason, counts)
+
+    def _give_verdict(self, upload: Upload, change: str, *values: object) -> None:
         with self.database.transaction():
-            self.database.rows(f"UPDATE uploads SET {change} WHERE id = ?", *facts, upload.id)
+            self.database.rows(f"UPDATE uploads SET {change} WHERE id = ?", *values, upload.id)
             self.database.rows("DELETE FROM upload_files WHERE upload = ?", upload.id)
 
     def _select(self, rest: str, *values: object) -> list[Upload]:

@@ -9,9 +9,9 @@ from harness import bot_source, wait_until
 from processes import alive, children, descendants
 from servers import QUICK, Server
 
-from arena.competition import open_tables
-from arena.competition.open_tables import OpenTables
 from arena.errors import Conflict, Invalid, NotFound, OverQuota
+from arena.human_play import lobby
+from arena.human_play.lobby import Lobby
 from arena.records import Conditions
 from arena.results.name_parts import name_parts
 from arena.results.replay.playback import frames
@@ -22,7 +22,7 @@ TWO = ["sample:greedy", "sample:counter"]
 
 
 def test_it_sends_only_what_the_seat_may_know(table):
-    with closing(OpenTables(table.runner, Conditions(Rules.preset("open", target=1)))) as tables:
+    with closing(Lobby(table.runner, Conditions(Rules.preset("open", target=1)))) as tables:
         sitting = tables.find(tables.open(TWO, {}, "house", "me"))
         while turn := wait_until(lambda: sitting.turn or sitting.record) and sitting.turn:
             with pytest.raises(Invalid):
@@ -43,18 +43,18 @@ def test_it_sends_only_what_the_seat_may_know(table):
 
 
 def test_tables_are_limited_and_an_idle_one_leaves_no_process(table, monkeypatch):
-    monkeypatch.setattr(open_tables, "MOST_TABLES", 1)
+    monkeypatch.setattr(lobby, "MOST_TABLES", 1)
     before = set(children())
-    with closing(OpenTables(table.runner, Conditions(), idle=0.2)) as tables:
+    with closing(Lobby(table.runner, Conditions(), idle=0.2)) as tables:
         sitting = tables.find(key := tables.open(TWO, {}, "classic", "me"))
-        sitting.touched += 600
+        sitting.last_used += 600
         with pytest.raises(OverQuota):
             tables.open(TWO, {}, "classic", "another")
         wait_until(lambda: sitting.turn)
         [referee] = set(children()) - before
         family = [referee, *descendants(referee)]
         assert len(family) >= 4 and os.getpriority(os.PRIO_PROCESS, family[-1]) >= 10
-        sitting.touched -= 600
+        sitting.last_used -= 600
         wait_until(lambda: not any(map(alive, family)), 10)
         with pytest.raises(NotFound):
             tables.find(key)

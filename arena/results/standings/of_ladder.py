@@ -44,7 +44,7 @@ def active_entrants(house: Sequence[Entrant], versions: Iterable[BotVersion]) ->
     return [*house, *(Entrant(n, one.program, version=one.version) for n, one in latest.items())]
 
 
-class LadderRatings(NamedTuple):
+class RatedLadder(NamedTuple):
     standings: Standings
     by_label: dict[str, Row]  # every version that has played
 
@@ -56,7 +56,7 @@ def ladder_ratings(
     versions: Sequence[BotVersion],
     disqualified: Collection[str],
     anchor: str | None = None,
-) -> LadderRatings:
+) -> RatedLadder:
     active = active_entrants(house, versions)
     labels = {one.name: label(one.name, one.version) for one in as_players(active, versions)}
     labels = {bot: key for bot, key in labels.items() if key in tally.sums}
@@ -84,7 +84,7 @@ def ladder_ratings(
     waiting = [one.name for one in active if one.name not in (*labels, *disqualified)]
     notes = _notes(rows, anchor, {"Yet to play": waiting, "Disqualified": sorted(disqualified)})
     title = f"{name}: {plural(len(rows), 'bot')}, {plural(tally.matches, 'match')}"
-    return LadderRatings(Standings(title, rows, notes, finished=False), {r.bot: r for r in every})
+    return RatedLadder(Standings(title, rows, notes, finished=False), {r.bot: r for r in every})
 
 
 def _notes(rows: Sequence[Row], anchor: str | None, lists: Mapping[str, list[str]]) -> list[str]:

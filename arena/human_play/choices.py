@@ -14,14 +14,13 @@ from swoop.refusals import why_illegal
 def choices(deal: Deal) -> dict[str, dict[str, Any]]:
     """By the move's notation. None of it depends on a card that the seat to move cannot see."""
     own = deal.cards(deal.to_move)
-    plays = [
-        Move.play(rank, hand, face_up)
-        for rank in Rank
-        for hand, face_up in product(
-            *(range(cards.count(rank) + 1) for cards in (own.hand, own.face_up))
-        )
-        if hand or face_up
-    ]
+    plays = []
+    for rank in Rank:
+        from_hand = range(own.hand.count(rank) + 1)
+        from_face_up = range(own.face_up.count(rank) + 1)
+        for hand, face_up in product(from_hand, from_face_up):
+            if hand or face_up:
+                plays.append(Move.play(rank, hand, face_up))
     return {str(move): _choice(deal, move) for move in (*plays, FLIP, PICKUP, DONE)}
 
 
@@ -37,11 +36,9 @@ def situation(deal: Deal) -> str:
         f"Your turn. The pile has {plural(len(deal.pile), 'card')}, with "
         f"{in_words(top, deal.pile.count(top))} on top"
     )
-    return pile + (
-        "."
-        if any(move.kind == "play" for move in deal.legal)
-        else ", and you have nothing low enough."
-    )
+    if any(move.kind == "play" for move in deal.legal):
+        return f"{pile}."
+    return f"{pile}, and you have nothing low enough."
 
 
 def _choice(deal: Deal, move: Move) -> dict[str, Any]:
@@ -67,12 +64,11 @@ def _choice(deal: Deal, move: Move) -> dict[str, Any]:
                 "warning": warning,
             }
     own = deal.cards(deal.to_move)
-    reason = why_illegal(move, deal.rules, own, deal.pile, deal.must_beat, deal.may_join).partition(
-        ": "
-    )[2]
+    refusal = why_illegal(move, deal.rules, own, deal.pile, deal.must_beat, deal.may_join)
+    reason = refusal.partition(": ")[2]
     return {"why": f"{reason[0].upper()}{reason[1:]}."}
 
 
 def _play_label(deal: Deal, move: Move) -> str:
-    swoops = deal.copy().step(move).cleared
-    return f"Play {in_words(move.rank, move.count)}" + " and swoop" * bool(swoops)
+    label = f"Play {in_words(move.rank, move.count)}"
+    return f"{label} and swoop" if deal.copy().step(move).cleared else label

@@ -1,6 +1,5 @@
 """One person's match, as the web process holds it. Its referee is a process of its own."""
 
-import pickle
 import threading
 import time
 from contextlib import suppress
@@ -9,23 +8,26 @@ from typing import Any
 
 from arena.errors import Conflict, Invalid
 from arena.records import Plan, Record
-from arena.sandbox.python import start_python
+from arena.sandbox.piped_child import GONE, PipedChild
 
 
-class Sitting:
+class PersonsTable:
     """Any thread may use it."""
 
     def __init__(self, plan: Plan, samples: dict[str, str], thinking: threading.Semaphore) -> None:
         """Its bots run only while it holds `thinking`."""
         self.samples = samples  # by the seat's name, such as {"West": "Greedy"}
-        self.names, self.rules = [seat.name for seat in plan.seats], plan.rules
+        self.names = [seat.name for seat in plan.seats]
+        self.rules = plan.rules
         self.frames = list[dict[str, Any]]()
         self.turn: dict[str, Any] | None = None  # set only once every frame before it is there
         self.record: Record | None = None
-        self.is_running, self.touched = True, time.monotonic()
-        self._orders, self._lock = SimpleQueue[Plan | list[str] | None](), threading.Lock()
-        self._process = start_python("arena.competition.table_process")
+        self.is_running = True
+        self.last_used = time.monotonic()
+        self._lock = threading.Lock()
+        self._orders = SimpleQueue[Plan | list[str] | None]()  # the plan, then moves; None to end
         self._orders.put(plan)
+        self._referee = PipedChild("arena.human_play.table_referee")
         threading.Thread(target=self._relay, args=[thinking], daemon=True).start()
 
     def move(self, turn: int, word: str) -> None:
@@ -35,23 +37,31 @@ class Sitting:
             choice = self.turn["choices"].get(word, {"why": "You do not have those cards."})
             if "why" in choice:
                 raise Invalid(choice["why"])
-            self.turn, self.touched = None, time.monotonic()
+            self.turn = None
+            self.last_used = time.monotonic()
             self._orders.put(choice["moves"])
 
     def close(self) -> None:
         self.turn = None
-        self._process.kill()
+        self._referee.process.kill()
         self._orders.put(None)
 
     def _relay(self, thinking: threading.Semaphore) -> None:
-        process = self._process
-        assert process.stdin and process.stdout
-        with suppress(EOFError, OSError, pickle.UnpicklingError), process:
+        with suppress(*GONE):
             while not self.record and (order := self._orders.get()):
                 with thinking:
-                    process.stdin.write(pickle.dumps(order))
-                    process.stdin.flush()
-                    while (message := pickle.load(process.stdout))[0] == "frame":
-                        self.frames.append(message[1])
-                setattr(self, *message)
-        self.is_running, self.turn = False, None
+                    self._play_until_next_turn(order)
+        self._referee.wait()
+        self.is_running = False
+        self.turn = None
+
+    def _play_until_next_turn(self, order: Plan | list[str]) -> None:
+        self._referee.send(order)
+        kind, value = self._referee.receive()
+        while kind == "frame":
+            self.frames.append(value)
+            kind, value = self._referee.receive()
+        if kind == "turn":
+            self.turn = value
+        else:
+            self.record = value

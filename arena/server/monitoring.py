@@ -9,25 +9,27 @@ from prometheus_client import (
 )
 from starlette.responses import Response
 
-from arena.competition.admin import dashboard
-from arena.server.routes import Call, Routes
+from arena.server.routes import Routes, WebRequest
 
 routes = Routes()
 REQUESTS = Counter("arena_http_requests", "Requests answered.", ["status"], registry=None)
 
 
-@routes.get("/healthz", "anyone")
-def health(call: Call) -> dict[str, str]:
-    assert call.visit.state  # so that the store is read
+@routes.get("/healthz", "anyone", takes_token=True)
+def health(request: WebRequest) -> dict[str, str]:
+    _ = request.visit.state  # which fails if the store cannot be read
     return {"status": "ok"}
 
 
-@routes.get("/metrics", "admin")
-def metrics(call: Call) -> Response:
-    visit, found, registry = call.visit, dashboard(call.visit), CollectorRegistry()
+@routes.get("/metrics", "admin", takes_token=True)
+def metrics(request: WebRequest) -> Response:
+    visit = request.visit
+    found = visit.dashboard()
     report = visit.report
+    last_trouble = report.trouble.at if report.trouble else 0
+    registry = CollectorRegistry()
     for name, meaning, value in (
-        ("ladder_matches", "Matches that the ladder has stored.", visit.ladder.last_match()),
+        ("ladder_matches", "Matches that the ladder has stored.", found.ladder_matches),
         ("ladder_bots", "Bots in the standings.", len(visit.board.standings.rows)),
         ("ladder_resting", "1 if every bot has played enough.", report.is_resting),
         ("tables_playing", "Tables under way.", report.playing),
@@ -35,7 +37,7 @@ def metrics(call: Call) -> Response:
         ("uploads_waiting", "Uploads with no verdict yet.", len(found.queue)),
         ("challenges_waiting", "Challenges that are not over.", found.challenges),
         ("disk_free_bytes", "Free space on the home's disk.", found.disk.free),
-        ("last_trouble_seconds", "When there was last trouble.", (report.trouble or (0,))[0]),
+        ("last_trouble_seconds", "When there was last trouble.", last_trouble),
     ):
         Gauge(f"arena_{name}", meaning, registry=registry).set(value)
     registry.register(REQUESTS)

@@ -2,15 +2,12 @@
 
 import dataclasses
 import secrets
-import time
-from collections import deque
-from collections.abc import Callable
 from contextlib import closing
 from pathlib import Path
 
 from arena.bots.samples import SAMPLE
 from arena.competition.ladder_setup import house_bots
-from arena.competition.work import FINAL, LOOK, Work
+from arena.competition.worker.duty import FINAL, LOOK, Tools
 from arena.errors import BadInput, CheckFailed
 from arena.events.create import prepare_event
 from arena.events.run import play_event
@@ -23,17 +20,15 @@ from arena.store.registry import Registry
 from arena.store.server_state import change_state, server_state
 from arena.store.uploads import Uploads
 
-WriteSite = Callable[[str, Path], object]  # takes an event's name, and a folder
-
 
 class Final:
-    def __init__(self, work: Work, write_site: WriteSite) -> None:
-        self._work, self._write_site, self._database = work, write_site, work.open()
-        self._runner = dataclasses.replace(work.local, priority=FINAL)
-        self._written: object = None
+    def __init__(self, tools: Tools) -> None:
+        self._tools = tools
+        self._database = tools.open_database()
+        self._runner = dataclasses.replace(tools.runner, priority=FINAL)
+        self._written: object = None  # all that its site was last made from
 
-    def step(self) -> None:
-        time.sleep(2 * LOOK)
+    def step(self) -> float:
         state = server_state(self._database)
         if state.final_wanted:
             if not Uploads(self._database).pending():  # whatever arrived in time is in it
@@ -43,24 +38,15 @@ class Final:
             if event.played() < event.planned:
                 self._play(event)
             else:
-                self._publish(event)
+                self._write_site(event)
+        return 2 * LOOK
 
     def _create(self) -> None:
-        database, ladder = self._database, ladder_event(self._database)
-        registry, out = Registry(database), ladder.disqualified()
-        entrants = active_entrants(house_bots(ladder), registry.versions())
-        # A challenger may be given by the word that entered it.
-        listed = (one for one in self._work.spec.bots or () if isinstance(one, BotSpec))
-        words = {one.name or Path(one.word.removeprefix(SAMPLE)).stem: one.word for one in listed}
-        bots = tuple(
-            BotSpec(words.get(one.name, one.name), one.name, entrant=one)
-            for one in entrants
-            if one.name not in out
-        )
+        database = self._database
         seed = secrets.token_hex(16)  # never the file's, which others may have seen
-        spec = dataclasses.replace(self._work.spec, name="final", bots=bots, seed=seed)
+        spec = dataclasses.replace(self._tools.spec, name="final", bots=self._field(), seed=seed)
         try:
-            new = prepare_event(spec, self._runner, registry, self._work.notice)
+            new = prepare_event(spec, self._runner, Registry(database), self._tools.notice)
         except (BadInput, CheckFailed) as error:
             change_state(database, final_wanted=False, final_problem=str(error))
             return
@@ -68,18 +54,33 @@ class Final:
             event = add_event(database, new.name, seed, new.settings, new.entrants, new.matches)
             change_state(database, final_wanted=False, final=event.name, published=False)
 
+    def _field(self) -> tuple[BotSpec, ...]:
+        """The house bots and the active versions, but for the disqualified."""
+        words = {}  # by name, since a challenger may be given by the word that entered it
+        for bot in self._tools.spec.bots or ():
+            if isinstance(bot, BotSpec):
+                words[bot.name or Path(bot.word.removeprefix(SAMPLE)).stem] = bot.word
+        ladder = ladder_event(self._database)
+        disqualified = ladder.disqualified()
+        return tuple(
+            BotSpec(words.get(entrant.name, entrant.name), entrant.name, entrant=entrant)
+            for entrant in active_entrants(house_bots(ladder), Registry(self._database).versions())
+            if entrant.name not in disqualified
+        )
+
     def _play(self, event: StoredEvent) -> None:
-        runner = self._runner.providing(event.settings.environment, self._work.notice)
-        if self._work.cluster:
-            runner = self._work.cluster.runner_like(
+        runner = self._runner.providing(event.settings.environment, self._tools.notice)
+        if self._tools.cluster:
+            runner = self._tools.cluster.runner_like(
                 runner, event.entrants(), event.settings, event.disqualified()
             )
         with event.locked(), closing(play_event(event, runner)) as records:
-            deque(records, maxlen=0)
+            for _ in records:
+                pass  # each is stored as it goes by
 
-    def _publish(self, event: StoredEvent) -> None:
-        folder = self._work.home / FINAL_SITE
-        facts = event.name, event.planned, event.entrants(), event.disqualified()
+    def _write_site(self, event: StoredEvent) -> None:
+        folder = self._database.home / FINAL_SITE
+        facts = (event.name, event.planned, event.entrants(), event.disqualified())
         if facts != self._written or not (folder / "index.html").exists():
-            self._write_site(event.name, folder)
+            self._tools.write_site(event, folder)
             self._written = facts

@@ -1,7 +1,6 @@
 """The referee of a person's table. It sends out only what their seat may know, until the end."""
 
 import os
-import pickle
 import random
 import sys
 import threading
@@ -12,13 +11,14 @@ from queue import SimpleQueue
 
 import trio
 
-from arena.competition.choices import choices, situation
 from arena.errors import ArenaError
+from arena.human_play.choices import choices, situation
 from arena.records import Fault, Log, Plan, Usage
 from arena.referee.refereeing import protection_for, referee
 from arena.results.replay.frame_data import frame_data
 from arena.results.replay.playback import Frame
 from arena.sandbox.launcher import Launcher
+from arena.sandbox.piped_child import receive_from_parent, send_to_parent
 from swoop import Deal, Game, Move, Moved, Scored
 from swoop.messages import Choice, Reply, Request, Turn
 from swoop.player import Player
@@ -26,7 +26,7 @@ from swoop.samples import load_sample
 
 
 def main() -> None:
-    plan: Plan = pickle.load(sys.stdin.buffer)
+    plan: Plan = receive_from_parent()
     person = _Person()
     os.nice(10)
     if sys.platform == "linux":  # one core, but with no claim that would move the ladder's referees
@@ -35,7 +35,7 @@ def main() -> None:
         with closing(Launcher()) as launcher:
             seated = {plan.seats[0].name: person}
             outcome = trio.run(referee, plan, launcher, protection_for(plan), seated, person.watch)
-        _send("record", outcome.record)
+        send_to_parent(("record", outcome.record))
     except (ArenaError, OSError) as error:
         print(f"A person's table failed: {error}", file=sys.stderr, flush=True)
     os._exit(0)
@@ -48,33 +48,43 @@ class _Person:
     _deal: Deal
 
     def __init__(self) -> None:
-        self._adviser, self._told = Player(lambda hello: load_sample("sample:counter")), 0
-        self._chosen, self._inbox = deque[str](), SimpleQueue[list[str]]()
+        self._adviser = Player(lambda hello: load_sample("sample:counter"))
+        self._faults_told = 0
+        self._chosen = deque[str]()  # one choice may be two moves: a pickup, and a play
+        self._inbox = SimpleQueue[list[str]]()
         threading.Thread(target=self._listen, daemon=True).start()
 
     def watch(
         self, game: Game, deal: Deal, moved: Moved | None, faults: Sequence[Fault], by_referee: bool
     ) -> None:
-        self._deal, number = deal, game.deal_number - (deal is not game.deal)
+        self._deal = deal
+        has_moved_on = deal is not game.deal  # as the game has, when a deal ends
         frame = Frame(
-            *(number, 0, tuple(map(deal.cards, range(game.players))), tuple(deal.pile)),
-            *(None if deal.over else deal.to_move, game.totals, moved),
-            Scored(deal.points, deal.stalled) if deal.over else None,
-            faults[self._told :] if moved else (),
+            deal=game.deal_number - 1 if has_moved_on else game.deal_number,
+            move=0,
+            cards=tuple(map(deal.cards, range(game.players))),
+            pile=tuple(deal.pile),
+            to_move=None if deal.over else deal.to_move,
+            totals=game.totals,
+            moved=moved,
+            scored=Scored(deal.points, deal.stalled) if deal.over else None,
+            faults=faults[self._faults_told :] if moved else (),
         )
-        self._told += len(frame.faults)
-        _send("frame", frame_data(frame, 0, by_referee))
+        self._faults_told += len(frame.faults)
+        send_to_parent(("frame", frame_data(frame, 0, by_referee)))
 
     async def ask(self, request: Request) -> Reply:
         advice = self._adviser.answer(request)
         if not (isinstance(request, Turn) and isinstance(advice, Choice)):
             return advice
         if not self._chosen:
-            offered, says = choices(self._deal), situation(self._deal)
-            _send(
-                "turn",
-                {"id": request.id, "choices": offered, "says": says, "hint": str(advice.move)},
-            )
+            turn = {
+                "id": request.id,
+                "choices": choices(self._deal),
+                "says": situation(self._deal),
+                "hint": str(advice.move),
+            }
+            send_to_parent(("turn", turn))
             self._chosen.extend(self._inbox.get())
         return Choice(request.id, Move.parse(self._chosen.popleft()))
 
@@ -90,11 +100,6 @@ class _Person:
     def _listen(self) -> None:
         try:
             while True:
-                self._inbox.put(pickle.load(sys.stdin.buffer))
+                self._inbox.put(receive_from_parent())
         finally:
             os._exit(0)  # the keepers see us go, and end the bots
-
-
-def _send(kind: str, value: object) -> None:
-    sys.stdout.buffer.write(pickle.dumps((kind, value)))
-    sys.stdout.buffer.flush()

@@ -1,0 +1,285 @@
+"""All that a command or a script can do with a home."""
+
+import math
+import os
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
+from contextlib import AbstractContextManager, contextmanager
+from pathlib import Path
+from typing import TYPE_CHECKING, Self
+
+from arena.api.event_handle import EventHandle
+from arena.api.resources import Resources
+from arena.bots.check import PARTNERS, Checked, check_bot
+from arena.bots.entry import read_entry
+from arena.bots.intake import Receipt
+from arena.bots.lineup import Lineup, equip, resolve_table, set_up
+from arena.bots.pack import Packed, pack_bot, zip_path
+from arena.bots.resolve import Resolver
+from arena.bots.samples import SAMPLE, sample, sample_names
+from arena.bots.submit import submit_bots, submitted_name
+from arena.competition import invitations
+from arena.course.erasing import Erased, erase_author, find_author
+from arena.course.importing import Follow, Imported, import_class
+from arena.course.roster import Loaded, load_roster
+from arena.events.compare import compare_bots, over_stdio
+from arena.events.create import create_event, prepare_event
+from arena.events.dry_run import DryRun, dry_run
+from arena.events.spec import EventSpec
+from arena.events.trials import Trial, kept_trial
+from arena.parsing.roster_csv import Student
+from arena.pools.runner import Runner
+from arena.records import Conditions, Notice, Outcome
+from arena.referee.match import SeatedBot
+from arena.referee.requirements import require_unix
+from arena.results.aliases import term_aliases
+from arena.results.comparison import Evidence
+from arena.results.csv_output import CsvTable
+from arena.results.event_list import EventLine, event_lines
+from arena.results.publication import Publication
+from arena.results.standings.pooled import chosen_standings
+from arena.results.standings.rows import Standings
+from arena.results.versions import ListedVersion, list_versions
+from arena.store.authors import Author
+from arena.store.backup import write_backup
+from arena.store.events import find_event, find_events
+from arena.store.registry import Registry
+
+if TYPE_CHECKING:
+    from arena.api.serving import Competition, LocalTable
+
+
+class Application:
+    """Close it, or use it in `with`. Nothing is opened or started until it is needed."""
+
+    def __init__(
+        self,
+        home: Path,
+        *,
+        jobs: int | None = None,
+        cluster: str | None = None,
+        sandbox: bool = True,
+        notice: Notice = lambda message: None,
+    ) -> None:
+        self.home = Path(home)
+        self.last_trial: str | None = None  # the event that holds its matches, if they were kept
+        self._notice = notice
+        self._resources = Resources(
+            self.home, jobs=jobs, cluster=cluster, notice=notice, wants_sandbox=sandbox
+        )
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def close(self) -> None:
+        self._resources.close()
+
+    # Events
+
+    def create(self, spec: EventSpec, own_code: bool = False) -> EventHandle:
+        """Store an event, ready to play. `own_code` may run where there is no sandbox."""
+        runner = self._resources.runner(self._resources.copies, spec.private, own_code)
+        return EventHandle(
+            self._resources,
+            create_event(spec, runner, self._resources.writer, self._notice),
+            own_code,
+        )
+
+    def dry_run(self, spec: EventSpec) -> DryRun:
+        runner = self._resources.runner(self._resources.temporary_copies, spec.private)
+        new = prepare_event(spec, runner, Registry(self._resources.reader), self._notice)
+        runner = runner.providing(new.settings.environment, self._notice)
+        return dry_run(new, self._resources.on_cluster(runner, new.entrants, new.settings))
+
+    def event(self, name: str | None = None) -> EventHandle:
+        """By default, the latest."""
+        return EventHandle(self._resources, find_event(self._resources.reader, name))
+
+    def events(self) -> list[EventLine]:
+        return event_lines(self._resources.reader)
+
+    def standings_across(self, names: str, anchor: str | None = None) -> Standings:
+        """`names` has commas between the events."""
+        return chosen_standings(find_events(self._resources.reader, names), anchor)
+
+    def term(
+        self, names: str | None, earlier: Mapping[str, str] | None, replays: Sequence[range] | None
+    ) -> tuple[dict[str, str], Iterator[Publication]]:
+        """Those events, or else all, oldest first. `earlier` aliases make them anonymous."""
+        events = sorted(find_events(self._resources.reader, names), key=lambda event: event.id)
+        samples = {read_entry(sample(SAMPLE + name)).program.hash for name in sample_names()}
+        aliases = {} if earlier is None else term_aliases(events, earlier, samples)
+        return aliases, (
+            EventHandle(self._resources, one).publication_as(aliases, replays) for one in events
+        )
+
+    # Submitted bots
+
+    def submit(
+        self, words: Sequence[str], name: str | None = None, conditions: Conditions | None = None
+    ) -> Iterator[Receipt]:
+        runner = self._runner_for_checks(conditions)
+        return submit_bots(
+            words, name, conditions, runner, Registry(self._resources.writer), self._notice
+        )
+
+    def versions(self) -> list[ListedVersion]:
+        return list_versions(self._resources.reader)
+
+    def withdraw(self, word: str, undo: bool = False) -> None:
+        name = submitted_name(
+            word, Registry(self._resources.reader)
+        )  # first, so a mistake makes no home
+        Registry(self._resources.writer).set_withdrawn(name, not undo)
+
+    # A class
+
+    def load_roster(self, students: Sequence[Student]) -> Loaded:
+        return load_roster(students, self._resources.writer)
+
+    def import_class(
+        self, path: Path, site: str | None, conditions: Conditions | None, follow: Follow
+    ) -> tuple[str, list[Imported]]:
+        runner = self._runner_for_checks(conditions)
+        return import_class(
+            path,
+            site,
+            conditions,
+            runner,
+            lambda: Registry(self._resources.writer),
+            self._notice,
+            follow,
+        )
+
+    def author(self, word: str) -> Author:
+        return find_author(word, self._resources.reader)
+
+    def erase(self, word: str) -> Erased:
+        self.author(word)  # first, so a mistake makes no home
+        return erase_author(word, self._resources.writer)
+
+    def back_up(self, path: Path) -> None:
+        write_backup(self._resources.reader, path, self._notice)
+
+    # A server
+
+    def serve(self, spec: EventSpec, url: str) -> "AbstractContextManager[Competition]":
+        from arena.api.serving import open_competition  # which no other command needs
+
+        return open_competition(self._resources, spec, url)
+
+    def invite(self, words: Sequence[str], admin: bool) -> CsvTable:
+        return invitations.as_csv(
+            invitations.invite(words, admin, self._resources.writer, self._notice)
+        )
+
+    def token(self, word: str) -> str:
+        return invitations.issue_token(word, self._resources.writer, self._notice)
+
+    # An author's own bots. Their code is not stored, and only the last trial's matches are.
+
+    def check(self, word: str, conditions: Conditions, count: int) -> list[Checked]:
+        lineup = self._lineup([word, *PARTNERS], conditions)
+        checks = check_bot(lineup, count)
+        with self._trial("check", lineup) as trial:
+            trial.keep(*(one.outcome for one in checks))
+        return checks
+
+    def pack(
+        self,
+        source: Path,
+        out: Path | None,
+        conditions: Conditions,
+        count: int,
+        bring: bool = False,
+    ) -> Packed:
+        path = zip_path(source, out)
+        word = os.path.join(os.curdir, source)  # so that it is not read as a submitted name
+        lineup = self._unbuilt_lineup([word, *PARTNERS], conditions)
+        return pack_bot(lineup, self._resources.copies, count, path, bring, self._notice)
+
+    def match(
+        self, words: Sequence[str], conditions: Conditions, seed: str, table: int, debug: bool
+    ) -> Outcome:
+        lineup = self._lineup(words, conditions)
+        from arena.events import single_match  # trio is slow to import, and only these two need it
+
+        if debug:
+            anyone = not self._resources.wants_sandbox
+            outcome = single_match.debug_match(lineup, seed, table, anyone, self._notice)
+        else:
+            outcome = single_match.play_match(lineup, seed, table)
+        with self._trial("match", lineup) as trial:
+            trial.keep(outcome)
+        return outcome
+
+    def play(
+        self,
+        words: Sequence[str],
+        conditions: Conditions,
+        seed: str,
+        seat_person: Callable[[Sequence[str]], SeatedBot],
+    ) -> Outcome:
+        lineup = self._lineup(words, conditions, people=["you"])
+        from arena.events import single_match
+
+        return single_match.play_with_person(lineup, seed, "you", seat_person)
+
+    def play_on_web(
+        self, words: Sequence[str], conditions: Conditions, seed: str | None
+    ) -> "LocalTable":
+        from arena.api.serving import LocalTable  # which no other command needs
+        from arena.human_play.lobby import Lobby
+
+        lineup = self._lineup(words, conditions, people=["You"])
+        lineup.require_starting(len(words) + 1)
+        self._resources.pool.close()  # each table has a referee of its own
+        lobby = Lobby(lineup.runner, conditions, seed, idle=math.inf)
+        self._resources.to_close.callback(lobby.close)
+        return LocalTable(lobby, lobby.offer_of(lineup))
+
+    def compare(
+        self,
+        words: Sequence[str],
+        conditions: Conditions,
+        seed: str,
+        tolerance: float,
+        most: int,
+        explains: bool,
+    ) -> Iterator[Evidence]:
+        lineup = self._lineup(words, over_stdio(conditions))
+        with self._trial("compare", lineup) as trial:
+            yield from compare_bots(lineup, seed, tolerance, most, trial, explains)
+
+    # What several of those need
+
+    def _runner_for_checks(self, conditions: Conditions | None) -> Runner:
+        conditions = conditions or Conditions()
+        runner = self._resources.runner(self._resources.temporary_copies, conditions.private)
+        return equip(runner, conditions, self._notice)
+
+    @contextmanager
+    def _trial(self, command: str, lineup: Lineup) -> Iterator[Trial]:
+        with kept_trial(command, lineup, lambda: self._resources.writer, self._notice) as trial:
+            yield trial
+        self.last_trial = trial.name
+
+    def _lineup(
+        self, words: Sequence[str], conditions: Conditions, people: Collection[str] = ()
+    ) -> Lineup:
+        return set_up(
+            self._unbuilt_lineup(words, conditions, people), self._resources.copies, self._notice
+        )
+
+    def _unbuilt_lineup(
+        self, words: Sequence[str], conditions: Conditions, people: Collection[str] = ()
+    ) -> Lineup:
+        require_unix()
+        copies = self._resources.temporary_copies
+        private = [self.home, *conditions.private]
+        resolver = Resolver(copies, private, Registry(self._resources.reader))
+        bots = resolve_table(words, conditions, resolver, people)
+        runner = self._resources.runner(copies, conditions.private, all(bot.is_own for bot in bots))
+        return Lineup(bots, conditions, equip(runner, conditions, self._notice))

@@ -1,0 +1,95 @@
+"""What the use cases are handed: a home's store, a pool, and runners that join the two."""
+
+import tempfile
+import time
+from collections.abc import Collection, Iterable
+from contextlib import ExitStack, closing
+from functools import cached_property
+from pathlib import Path
+
+from arena.pools.cluster import Cluster
+from arena.pools.local import LocalPool
+from arena.pools.runner import Runner
+from arena.records import Entrant, Notice, Settings
+from arena.referee.requirements import choose_sandbox
+from arena.store.database import Clock, Database
+from arena.store.frozen import FrozenCopies
+from arena.store.home import BOTS
+
+
+class Resources:
+    """Nothing is opened or started until it is needed."""
+
+    def __init__(
+        self,
+        home: Path,
+        *,
+        jobs: int | None,
+        cluster: str | None,
+        notice: Notice,
+        wants_sandbox: bool = True,
+        clock: Clock = time.time,
+        idle_seconds: float | None = None,
+    ) -> None:
+        """A referee ends after `idle_seconds` without a match."""
+        self.home = home
+        self.notice = notice
+        self.clock = clock
+        self.jobs = jobs
+        self.cluster_address = cluster
+        self.wants_sandbox = wants_sandbox
+        self.cluster = None if cluster is None else Cluster(cluster, jobs, notice)
+        self.pool = LocalPool(None if cluster else jobs, idle_seconds)
+        self.to_close = ExitStack()
+        self._is_confined = dict[bool, bool]()  # by whether the code is the user's own
+
+    def close(self) -> None:
+        with self.to_close:  # last, so that no match outlives its files
+            self.pool.close()
+            if self.cluster:
+                self.cluster.close()
+
+    @cached_property
+    def reader(self) -> Database:
+        """It makes no home where there is none."""
+        database = Database(self.home, notice=self.notice, clock=self.clock)
+        return self.to_close.enter_context(closing(database))
+
+    @cached_property
+    def writer(self) -> Database:
+        self.reader = self.open_database()  # which must see what it writes
+        return self.reader
+
+    def open_database(self) -> Database:
+        """A further connection, for another thread."""
+        database = Database(self.home, write=True, notice=self.notice, clock=self.clock)
+        return self.to_close.enter_context(closing(database))
+
+    @property
+    def copies(self) -> FrozenCopies:
+        return FrozenCopies(self.home / BOTS, durable=True)
+
+    @cached_property
+    def temporary_copies(self) -> FrozenCopies:
+        folder = self.to_close.enter_context(tempfile.TemporaryDirectory(prefix="arena-"))
+        return FrozenCopies(Path(folder))
+
+    def runner(
+        self, copies: FrozenCopies, private: Iterable[Path] = (), own_code: bool = False
+    ) -> Runner:
+        """`own_code` may run where there is no sandbox."""
+        if own_code not in self._is_confined:  # so that its notice is given once
+            self._is_confined[own_code] = choose_sandbox(self.wants_sandbox, own_code, self.notice)
+        return Runner(self.pool, copies, self._is_confined[own_code], [self.home, *private])
+
+    def on_cluster(
+        self,
+        runner: Runner,
+        entrants: Iterable[Entrant],
+        settings: Settings,
+        disqualified: Collection[str] = (),
+    ) -> Runner:
+        """Bots are first started here even for a cluster, so that no worker can fail one."""
+        if not self.cluster:
+            return runner
+        return self.cluster.runner_like(runner, entrants, settings, disqualified)

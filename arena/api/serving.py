@@ -1,0 +1,160 @@
+"""A competition while it is served, and a person's table on their own machine."""
+
+import dataclasses
+import logging
+import sys
+from collections.abc import Callable, Iterator
+from contextlib import AbstractContextManager, ExitStack, closing, contextmanager, suppress
+from pathlib import Path
+from queue import Empty, SimpleQueue
+from typing import NamedTuple
+
+from arena.api.event_handle import EventHandle
+from arena.api.resources import Resources
+from arena.api.visit import Visit
+from arena.competition.access import Access
+from arena.competition.invitations import first_link
+from arena.competition.ladder_setup import set_up_ladder
+from arena.competition.worker.duty import Tools
+from arena.competition.worker.process import Orders, WorkerProcess, join_web_process, run_duties
+from arena.competition.worker.report import Reporter
+from arena.errors import ArenaError, Conflict, Invalid, printable
+from arena.events.spec import EventSpec
+from arena.human_play.lobby import SAMPLES, Lobby, Offer
+from arena.human_play.table import PersonsTable
+from arena.pools.runner import Runner
+from arena.site.publish import publish
+from arena.store.accounts import Accounts, CredentialKind
+from arena.store.database import Database
+from arena.store.events import StoredEvent
+from arena.store.home import locked
+from arena.store.ladder import ladder_event, ladder_events
+from arena.store.server_state import change_state, server_state
+
+__all__ = ["SAMPLES", "Competition", "LocalTable", "Offer", "PersonsTable"]
+
+StartWorker = Callable[[Orders, Reporter], AbstractContextManager[object]]
+_IDLE = 60  # seconds without a match, after which one of the worker's referees ends
+
+
+class LocalTable(NamedTuple):
+    """The server's page for playing, with no ladder and no store."""
+
+    lobby: Lobby
+    offer: Offer
+
+
+class Competition:
+    """Any thread may use it."""
+
+    def __init__(
+        self, resources: Resources, spec: EventSpec, url: str, reporter: Reporter, lobby: Lobby
+    ) -> None:
+        self.spec = spec
+        self.url = url
+        self.lobby = lobby
+        self.clock = resources.clock
+        self._resources = resources
+        self._reporter = reporter
+        self._idle = SimpleQueue[Database]()
+
+    @contextmanager
+    def visit(self, kind: CredentialKind, secret: str) -> Iterator[Visit]:
+        """One request, by whoever holds this secret, if anyone does."""
+        with self._database() as database:
+            account = Accounts(database).holder(kind, secret) if secret else None
+            yield Visit(Access(database, self.spec, self._reporter.report, account))
+
+    def first_link(self) -> str | None:
+        with self._database() as database:
+            return first_link(database)
+
+    @contextmanager
+    def _database(self) -> Iterator[Database]:
+        try:
+            database = self._idle.get_nowait()
+        except Empty:
+            database = self._resources.open_database()
+        try:
+            yield database
+        finally:
+            self._idle.put(database)
+
+
+# In the web process
+
+
+@contextmanager
+def worker_process(orders: Orders, reporter: Reporter) -> Iterator[None]:
+    with closing(WorkerProcess(__name__, orders, reporter)) as worker:
+        worker.wait_until_ready()
+        yield
+
+
+@contextmanager
+def open_competition(
+    resources: Resources, spec: EventSpec, url: str, start_worker: StartWorker = worker_process
+) -> Iterator[Competition]:
+    try:
+        runner = resources.runner(resources.copies, spec.private)
+    except Invalid as error:  # with no remedy: a server never runs without the sandbox
+        raise Invalid(str(error)) from None
+    database = resources.writer
+    busy = Conflict(f"Another server is using {resources.home}. Stop it, or use another home.")
+    with ExitStack() as stack:
+        stack.enter_context(locked(resources.home, "server", busy))
+        with closing(resources.pool):  # from here on, only the worker plays
+            set_up_ladder(spec, runner, database, resources.notice)
+        for event in ladder_events(database).values():
+            stack.enter_context(event.locked())
+        if server_state(database).url != url:
+            change_state(database, url=url)
+
+        if spec.file:  # the worker has another working folder
+            spec = dataclasses.replace(spec, file=spec.file.resolve())
+        orders = Orders(resources.home.resolve(), spec, resources.jobs, resources.cluster_address)
+        reporter = Reporter()
+        stack.enter_context(start_worker(orders, reporter))
+
+        runner = runner.providing(ladder_event(database).settings.environment, resources.notice)
+        lobby = stack.enter_context(closing(Lobby(runner, spec.conditions())))
+        yield Competition(resources, spec, url, reporter, lobby)
+
+
+# In the worker
+
+
+def main() -> None:
+    logging.disable()  # Dask logs tracebacks for what the worker reports in a line
+    orders, reporter = join_web_process()
+    try:
+        resources = Resources(
+            orders.home, jobs=orders.jobs, cluster=orders.cluster, notice=_log, idle_seconds=_IDLE
+        )
+        run_duties(worker_tools(resources, orders.spec, reporter))
+    except ArenaError as error:
+        sys.exit(printable(str(error)))
+
+
+def worker_tools(resources: Resources, spec: EventSpec, reporter: Reporter) -> Tools:
+    def write_site(event: StoredEvent, folder: Path) -> None:
+        publication = EventHandle(resources, event).publication(anonymous=False, replays=None)
+        publish(publication, folder, None, resources.home)
+
+    private = [resources.home, *spec.private]
+    runner = Runner(resources.pool, resources.copies, sandbox=True, private=private)
+    environment = ladder_event(resources.writer).settings.environment
+    return Tools(
+        spec=spec,
+        open_database=resources.open_database,
+        runner=runner.providing(environment, resources.notice),
+        cluster=resources.cluster,
+        write_site=write_site,
+        reporter=reporter,
+        notice=resources.notice,
+    )
+
+
+def _log(message: str) -> None:
+    with suppress(OSError):
+        print(printable(message), file=sys.stderr, flush=True)

@@ -1,0 +1,138 @@
+"""Passwords, sessions and a person's own tokens. Each function that signs in gives a session."""
+
+import re
+import threading
+from contextlib import suppress
+from functools import cache
+
+from argon2 import PasswordHasher
+from argon2.exceptions import VerificationError
+
+from arena.competition.access import Access
+from arena.competition.invitations import ORGANISER, account_of
+from arena.course.members import changing
+from arena.errors import Conflict, Forbidden, Invalid, NotFound, NotSignedIn, printable
+from arena.parsing.names import check_name, name_key, person_key
+from arena.store.accounts import Account, Accounts, Credential
+from arena.store.authors import Authors
+
+_SHORTEST_PASSWORD = 8
+_LONGEST_PASSWORD = 500
+_hasher = PasswordHasher()
+_hashing = threading.Semaphore(2)  # each takes 64 MB
+
+
+def find_account(access: Access, word: str) -> Account | None:
+    """By its login, or by its author's address or username."""
+    accounts = Accounts(access.database)
+    key = person_key(word)
+    if account := accounts.find("login", key):
+        return account
+    known = [
+        author.number
+        for author in Authors(access.database).all()
+        if key and key in (person_key(author.email), person_key(author.username))
+    ]
+    return accounts.find("author", known[0]) if len(known) == 1 else None
+
+
+def sign_in(access: Access, account: Account | None, password: str) -> str:
+    if not _is_password(account, password) or not account:
+        raise NotSignedIn(
+            "That name and password do not match. The organiser can send you a new link."
+        )
+    return Accounts(access.database).issue(account, "session")
+
+
+def sign_out(access: Access, session: str) -> None:
+    Accounts(access.database).revoke_secret(session)
+
+
+def invited(access: Access, secret: str) -> Account:
+    if account := Accounts(access.database).holder("invitation", secret):
+        return account
+    raise NotFound("This link has been used, or has expired. Ask the organiser for a new one.")
+
+
+def accept_invitation(access: Access, secret: str, password: str) -> tuple[Account, str]:
+    invited(access, secret)  # first, so that a stranger cannot make us hash
+    hashed = _hash(password)
+    with access.database.transaction():
+        account = invited(access, secret)
+        return account, _set_password_and_sign_in(access, account, hashed)
+
+
+def require_open_signup(access: Access) -> None:
+    if access.spec.server.signup != "open":
+        raise Forbidden("Entry is by invitation. Ask the organiser for a link.")
+
+
+def sign_up(access: Access, login: str, name: str, password: str) -> str:
+    require_open_signup(access)
+    name = name_key(check_name(name.strip() or login))
+    login = person_key(login)
+    if not re.fullmatch(r"[\w.@+-]{2,64}", login):
+        raise Invalid("A username has from 2 to 64 letters and digits, and no spaces.")
+    hashed = _hash(password)
+    accounts = Accounts(access.database)
+    with changing(access.database) as members:
+        keys = {person_key(key) for one in members for key in (one.id, one.email, one.username)}
+        if login in {*keys, ORGANISER} or accounts.find("login", login):
+            raise Conflict("That username is taken. Choose another.")
+        author = members.add(login, name, signed_up=True)
+        if author.bot != name:
+            raise Conflict(
+                "That name is taken, or is kept for the arena's own use. Choose another."
+            )
+        return _set_password_and_sign_in(access, account_of(author, accounts), hashed)
+
+
+def change_password(access: Access, old: str, new: str) -> str:
+    """Every other session ends."""
+    account = access.require_account()
+    if not _is_password(account, old):
+        raise Forbidden("That is not your present password.")
+    return _set_password_and_sign_in(access, account, _hash(new))
+
+
+def tokens(access: Access) -> list[Credential]:
+    return Accounts(access.database).credentials(access.require_account(), "token")
+
+
+def new_token(access: Access, label: str) -> str:
+    label = printable(" ".join(label.split()))[:60] or "unnamed"
+    return Accounts(access.database).issue(access.require_account(), "token", label)
+
+
+def revoke_token(access: Access, id: int) -> None:
+    Accounts(access.database).revoke(access.require_account(), id)
+
+
+def _set_password_and_sign_in(access: Access, account: Account, hashed: str) -> str:
+    accounts = Accounts(access.database)
+    with access.database.transaction():
+        accounts.set_password(account, hashed)
+        return accounts.issue(account, "session")
+
+
+def _hash(password: str) -> str:
+    if not _SHORTEST_PASSWORD <= len(password) <= _LONGEST_PASSWORD:
+        raise Invalid(
+            f"A password has from {_SHORTEST_PASSWORD} to {_LONGEST_PASSWORD} characters."
+        )
+    with _hashing:
+        return _hasher.hash(name_key(password))
+
+
+def _is_password(account: Account | None, password: str) -> bool:
+    """It takes as long for an account that does not exist."""
+    hashed = account.password if account and account.has_password else None
+    with _hashing, suppress(VerificationError):
+        _hasher.verify(hashed or _stand_in_hash(), name_key(password))
+        return hashed is not None
+    return False
+
+
+@cache
+def _stand_in_hash() -> str:
+    return _hasher.hash("")

@@ -1,0 +1,75 @@
+"""All that an author is told of their own bot, in one place."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from arena.competition import challenges
+from arena.competition.access import Access
+from arena.competition.quotas import challenge_quota, upload_quota
+from arena.records import Summary
+from arena.results.standings.rows import Row
+from arena.store.authors import Author
+from arena.store.challenges import Challenge, Challenges
+from arena.store.registry import BotVersion, Registry, first_versions
+from arena.store.uploads import Upload, Uploads
+
+_SHOWN = 10  # of their uploads, and of their challenges
+
+
+class OwnVersion(NamedTuple):
+    stored: BotVersion
+    first: int  # the first version with this content
+    row: Row | None
+
+
+class OwnBot(NamedTuple):
+    author: Author
+    why_not_playing: str | None
+    uploads: list[Upload]
+    uploads_left: int
+    versions: list[OwnVersion]  # newest first
+    challenges: list[tuple[Challenge, list[Summary]]]
+    challenges_left: int
+    rivals: list[str]
+
+
+def own_bot(access: Access) -> OwnBot:
+    database = access.database
+    author = access.require_author()
+    versions = Registry(database).versions_of(author.bot)
+    firsts = first_versions(versions)
+    rows = {rated.hash: rated.row for rated in access.board.versions.get(author.bot, ())}
+    return OwnBot(
+        author=author,
+        why_not_playing=_why_not_playing(access, author.bot, versions),
+        uploads=Uploads(database).of(author.number, _SHOWN),
+        uploads_left=upload_quota(access, database.clock()).left,
+        versions=[
+            OwnVersion(one, firsts[one.name, one.program.hash], rows.get(one.program.hash))
+            for one in reversed(versions)
+        ],
+        challenges=[
+            (challenge, challenges.results(access, challenge))
+            for challenge in Challenges(database).of(author.number, _SHOWN)
+        ],
+        challenges_left=challenge_quota(access, database.clock()).left,
+        rivals=challenges.rivals(access),
+    )
+
+
+def _why_not_playing(access: Access, bot: str, versions: Sequence[BotVersion]) -> str | None:
+    disqualified = access.ladder.disqualified()
+    if disqualified.get(bot):
+        return f"Your bot is disqualified: {disqualified[bot]}"
+    if bot in disqualified:
+        return "Your bot is disqualified."
+    if bot in access.ladder.benched():
+        return "The organiser has benched your bot, so it is not playing."
+    if versions and versions[-1].withdrawn:
+        return "Your bot is withdrawn. The organiser can bring it back."
+    if bot in access.report.forfeiting:
+        return (
+            "This version forfeited every recent match, so it is benched. Read its faults "
+            "below, and upload a mended one."
+        )
+    return None

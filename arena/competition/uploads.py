@@ -1,0 +1,83 @@
+"""An author's uploads: storing one for the worker to check, and going back to an old version."""
+
+import io
+import re
+from typing import BinaryIO
+
+from arena.bots.acceptance import UPLOAD, Delivery, accepting
+from arena.competition.access import Access
+from arena.competition.ladder_setup import enter_active_versions
+from arena.competition.quotas import upload_quota
+from arena.errors import DiskFull, Forbidden, NotFound, OverQuota, TooLarge, printable
+from arena.records import Entrant
+from arena.store.authors import Authors, HandIn
+from arena.store.disk import disk_space
+from arena.store.registry import Registry
+from arena.store.uploads import Upload, Uploads
+from arena.wording import moment
+
+
+def admit_upload(access: Access, size: int, arrived: float) -> None:
+    """It is asked before the file is read, with its declared size, and again once it is here."""
+    server = access.spec.server
+    author = access.require_author()
+    if server.deadline and access.is_late(arrived):
+        raise Forbidden(f"The deadline was {moment(server.deadline)}, so uploads are closed.")
+    if size > server.upload_mb << 20:
+        raise too_large(server.upload_mb)
+    upload_quota(access, arrived).require()
+    waiting = sum(upload.size for upload in Uploads(access.database).pending_of(author.number))
+    if waiting and waiting + size > server.storage_mb << 20:
+        raise OverQuota(
+            "Your earlier uploads fill your storage until they are checked. Wait for them."
+        )
+    space = disk_space(access.database.home)
+    if space.free - 2 * size < space.reserve:
+        raise DiskFull(
+            "The server's disk is nearly full, so it takes no uploads for now. Tell the organiser."
+        )
+
+
+def too_large(limit_mb: int) -> TooLarge:
+    return TooLarge(f"An upload may have {limit_mb} MB. Leave out what the bot does not need.")
+
+
+def store_upload(access: Access, filename: str, file: BinaryIO, arrived: float) -> Upload:
+    """Once this returns, it would survive a power cut. The worker finds it in the store."""
+    size = file.seek(0, io.SEEK_END)
+    file.seek(0)
+    without_folders = re.split(r"[/\\]", filename)[-1]
+    name = printable(" ".join(without_folders.split()))[-100:]
+    with access.database.transaction():
+        admit_upload(access, size, arrived)
+        author = access.require_author()
+        return Uploads(access.database).add(author.number, arrived, name, size, file)
+
+
+def find_upload(access: Access, id: int) -> tuple[Upload, str]:
+    """With its bot's name."""
+    upload = Uploads(access.database).find(id)
+    if not upload or not (access.is_admin or upload.author == access.require_author().number):
+        raise NotFound(f"You have no submission {id}.")
+    author = Authors(access.database).find(upload.author)
+    return upload, author.bot if author else ""
+
+
+def go_back(access: Access, number: int) -> None:
+    """The code of that version becomes the newest version, with the record that it had."""
+    database = access.database
+    registry = Registry(database)
+    uploads = Uploads(database)
+    author = access.require_author()
+    with database.transaction():
+        versions = {version.version: version for version in registry.versions_of(author.bot)}
+        if number not in versions or versions[number].dropped:
+            raise NotFound(f"There is no code of version {number}. Upload it again.")
+        if uploads.pending_of(author.number):
+            raise OverQuota("An upload of yours is being checked. Wait for its verdict first.")
+        upload = store_upload(access, f"version {number} again", io.BytesIO(), database.clock())
+        entrant = Entrant(author.bot, versions[number].program)
+        delivery = Delivery(UPLOAD, author, HandIn())
+        with accepting(entrant, registry.copies, delivery, registry) as accepted:
+            uploads.accept(upload, accepted.version)
+            enter_active_versions(database)

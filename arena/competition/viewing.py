@@ -1,0 +1,136 @@
+"""Reading the ladder's matches, logs and code, as far as the asker's access goes."""
+
+from pathlib import Path
+from typing import NamedTuple
+
+from msgspec.structs import replace
+
+from arena.competition.access import Access, Source
+from arena.competition.ladder_setup import house_bots
+from arena.errors import Forbidden, NotFound
+from arena.records import Entrant, EventKind, Files, Record, Summary
+from arena.results.replay.seat_log import SeatLog, seat_log
+from arena.results.standings.of_ladder import active_entrants
+from arena.store.events import StoredEvent, find_event
+from arena.store.home import FINAL_SITE
+from arena.store.ladder import RatingPoint, ladder_event
+from arena.store.registry import Registry
+
+_MOST_POINTS = 150  # of a bot's history
+
+
+class OwnMatch(NamedTuple):
+    """As much as its author may know of a match during the freeze."""
+
+    match: int
+    seat: int
+    version: int
+    faults: int
+
+
+def require_bot(access: Access, name: str) -> None:
+    if name in access.board.versions:
+        return
+    may_know_of_new_bots = not access.sees_frozen or access.may_read(name)
+    if not (may_know_of_new_bots and Registry(access.database).versions_of(name)):
+        raise NotFound("There is no such bot on the ladder. The standings list them.")
+
+
+def history(access: Access, bot: str) -> list[RatingPoint]:
+    return access.ladder.history(bot, access.board.last_match, _MOST_POINTS)
+
+
+def matches(access: Access, bot: str | None, before: int, most: int, faults: bool) -> list[Summary]:
+    """Newest first. `faults` keeps those in which `bot` had one."""
+    if bot is not None:
+        require_bot(access, bot)
+    numbers = access.ladder.latest(min(before, access.last_shown + 1), most, bot, faults)
+    return [access.ladder.summary(number) for number in numbers]
+
+
+def own_matches(access: Access, bot: str, before: int, most: int, faults: bool) -> list[OwnMatch]:
+    _require_reading(access, bot)
+    numbers = access.ladder.latest(before, most, bot, faults)
+    return [
+        OwnMatch(summary.match, number, seat.version, seat.faults)
+        for summary in map(access.ladder.summary, numbers)
+        for number, seat in enumerate(summary.seats)
+        if seat.name == bot
+    ]
+
+
+def record(access: Access, source: Source, match: int) -> Record:
+    """As anyone may have it, without the text of faults or a worker's address."""
+    if not access.may_watch(source, match):
+        raise _no_match(match)
+    return replace(_stored_record(access, source, match).without_fault_text(), worker=None)
+
+
+def logs(access: Access, source: Source, match: int) -> list[SeatLog]:
+    """The asker's own seat; or for an admin, every seat."""
+    may_watch = access.may_watch(source, match)
+    if not may_watch and source != "ladder":
+        raise _no_match(match)
+    refusal = Forbidden(f"Your bot did not play in match {match}, so you have no log there.")
+    try:
+        stored = _stored_record(access, source, match)
+    except NotFound:
+        if may_watch:
+            raise
+        raise refusal from None  # or it would tell how many are hidden
+    seats = [number for number, seat in enumerate(stored.seats) if access.may_read(seat.name)]
+    if not seats:
+        raise refusal
+    event = _event(access, source)
+    return [seat_log(stored, seat, event.log(match, seat), may_watch) for seat in seats]
+
+
+def code(access: Access, bot: str, number: int) -> Files:
+    _require_reading(access, bot)
+    registry = Registry(access.database)
+    for version in registry.versions_of(bot):
+        if version.version == number and not version.dropped:
+            return registry.copies.read(version.program.hash)
+    raise NotFound(f"There is no code of version {number}. It may have gone to make room.")
+
+
+def final_site(access: Access) -> Path:
+    if not access.sees_final:
+        raise NotFound("The final has not been published.")
+    return access.database.home / FINAL_SITE
+
+
+def opponents(access: Access) -> dict[str, Entrant]:
+    """The ladder's bots that they may sit down with. Their own are always among them."""
+    if not access.account:
+        return {}
+    active = active_entrants(house_bots(access.ladder), Registry(access.database).versions())
+    return {
+        bot.name: bot
+        for bot in active
+        if access.may_read(bot.name) or access.may_play_against(bot.name)
+    }
+
+
+def _require_reading(access: Access, bot: str) -> None:
+    if not access.may_read(bot):
+        raise Forbidden("That is only for the bot's own author.")
+
+
+def _event(access: Access, source: Source) -> StoredEvent:
+    if source != "final":
+        return ladder_event(access.database, EventKind(source))
+    if not access.state.final:
+        raise NotFound("There is no final yet.")
+    return find_event(access.database, access.state.final)
+
+
+def _stored_record(access: Access, source: Source, match: int) -> Record:
+    try:
+        return _event(access, source).record(match)
+    except NotFound:
+        raise _no_match(match) from None
+
+
+def _no_match(match: int) -> NotFound:
+    return NotFound(f"There is no match {match} to show. The list of matches has those that are.")

@@ -1,0 +1,137 @@
+"""The worker's process: how the web process keeps it running, and how it runs its duties."""
+
+import os
+import subprocess
+import threading
+import time
+import traceback
+from contextlib import suppress
+from pathlib import Path
+from typing import NamedTuple, NoReturn
+
+from arena.competition.worker.duty import Duty, Tools
+from arena.competition.worker.final import Final
+from arena.competition.worker.ladder_matches import LadderMatches
+from arena.competition.worker.ladder_ratings import LadderRatings
+from arena.competition.worker.old_logs import OldLogs
+from arena.competition.worker.report import Reporter, Trouble
+from arena.competition.worker.upload_checks import CheckQueue, UploadChecks
+from arena.errors import ArenaError, MachineTrouble, printable
+from arena.events.spec import EventSpec
+from arena.sandbox.piped_child import GONE, PipedChild, receive_from_parent, send_to_parent
+
+_PAUSE = 5  # seconds after trouble
+_RESTART_AFTER = 2  # seconds
+
+
+class Orders(NamedTuple):
+    """All that the worker is told. The rest it finds in the store."""
+
+    home: Path
+    spec: EventSpec
+    jobs: int | None
+    cluster: str | None
+
+
+# In the web process
+
+
+class WorkerProcess:
+    """It starts the worker again whenever that dies. The worker ends when this is closed."""
+
+    def __init__(self, module: str, orders: Orders, reporter: Reporter) -> None:
+        """`module.main` runs in the worker. What that reports goes on to `reporter`."""
+        self._module = module
+        self._orders = orders
+        self._reporter = reporter
+        self._is_closed = False
+        self._lock = threading.Lock()
+        self._has_answered = threading.Event()  # with its first ratings, or by dying
+        self._child = self._start()
+        threading.Thread(target=self._keep_running, daemon=True).start()
+
+    def wait_until_ready(self) -> None:
+        self._has_answered.wait()
+        if not self._reporter.report.live:
+            raise MachineTrouble("The server's worker could not start. Its error is above.")
+
+    def close(self) -> None:
+        with self._lock:
+            self._is_closed = True
+            self._child.hang_up()
+        with suppress(subprocess.TimeoutExpired):
+            self._child.process.wait(3)
+        self._child.process.kill()
+
+    def _start(self) -> PipedChild:
+        child = PipedChild(self._module, os.environ | {"OPENBLAS_NUM_THREADS": "1"})
+        child.send(self._orders)
+        return child
+
+    def _keep_running(self) -> None:
+        while True:
+            self._take_reports()
+            status = self._child.wait()
+            self._has_answered.set()
+            text = f"The worker ended with status {status}, and was started again."
+            self._reporter.change(trouble=Trouble(time.time(), text), playing=0)
+            time.sleep(_RESTART_AFTER)
+            with self._lock, suppress(OSError):
+                if self._is_closed or not self._reporter.report.live:
+                    return
+                self._child = self._start()
+
+    def _take_reports(self) -> None:
+        """Until the worker ends."""
+        with suppress(*GONE, ValueError):  # the last, if it could not be started again
+            while True:
+                self._reporter.change(**self._child.receive())
+                if self._reporter.report.live:
+                    self._has_answered.set()
+
+
+# In the worker
+
+
+def join_web_process() -> tuple[Orders, Reporter]:
+    def pass_on(changes: object) -> None:
+        with suppress(BrokenPipeError):
+            send_to_parent(changes)
+
+    return receive_from_parent(), Reporter(pass_on)
+
+
+def run_duties(tools: Tools) -> NoReturn:
+    """Until the web process goes."""
+    queue = CheckQueue()
+    checks = [UploadChecks(tools, queue) for _ in range(max(2, tools.runner.pool.size))]
+    duties: list[Duty] = [
+        LadderRatings(tools),
+        LadderMatches(tools),
+        Final(tools),
+        OldLogs(tools),
+        *checks,
+    ]
+    for duty in duties:
+        threading.Thread(target=_repeat, args=(duty, tools), daemon=True).start()
+    os.read(0, 1)
+    os._exit(0)  # the referees see us go, and their keepers end the bots
+
+
+def _repeat(duty: Duty, tools: Tools) -> None:
+    """Trouble such as a full disk may pass, so it only makes a pause.
+
+    Any other error ends the process, which is then started afresh.
+    """
+    while True:
+        try:
+            pause = duty.step()
+        except (ArenaError, OSError) as error:
+            text = printable(str(error))
+            tools.notice(text)
+            tools.reporter.change(trouble=Trouble(time.time(), text))
+            pause = _PAUSE
+        except BaseException:
+            traceback.print_exc()
+            os._exit(1)
+        time.sleep(pause)

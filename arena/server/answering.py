@@ -1,0 +1,159 @@
+"""The steps that every request goes through, from its arrival to its answer or its refusal.
+
+Who is asking, and what they declare, is checked before a body is read. Handlers run in threads.
+"""
+
+import asyncio
+import hmac
+import logging
+import time
+from collections import defaultdict
+from collections.abc import Callable, Iterator, Mapping
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import AsyncExitStack, contextmanager, suppress
+from typing import TypeVar
+
+import msgspec
+from starlette.datastructures import FormData
+from starlette.requests import Request
+from starlette.responses import Response
+
+from arena.api.serving import Competition, LocalTable
+from arena.api.visit import too_large
+from arena.errors import ArenaError, Forbidden, NotSignedIn, TooLarge
+from arena.server.bodies import declared_size, read_form
+from arena.server.errors import error_response, explained, status_of
+from arena.server.rates import Rates
+from arena.server.routes import COOKIE, Route, WebRequest, csrf_token
+
+T = TypeVar("T")
+_ROSTER_MB = 16
+_SESSION = 14 * 86_400  # seconds
+
+
+class Answerer:
+    def __init__(self, host: Competition | LocalTable) -> None:
+        self._host = host
+        self._clock = host.clock if isinstance(host, Competition) else time.time
+        self._rates = Rates()
+        # Apart, so that pages are served while every writer waits for the store.
+        self._readers = ThreadPoolExecutor(4)
+        self._writers = ThreadPoolExecutor(4)
+        self._uploading = defaultdict[int, asyncio.Semaphore](lambda: asyncio.Semaphore(2))
+
+    async def answer(self, methods: Mapping[str, Route], http: Request) -> Response:
+        route = methods.get(http.method) or methods["GET"]  # which also answers HEAD
+        try:
+            if route.method == "GET":
+                return await _in(self._readers, lambda: self._handle(route, http, FormData(), 0))
+            return await self._answer_change(route, http)
+        except ArenaError as error:
+            return await self.refuse(http, error, route)
+
+    async def _answer_change(self, route: Route, http: Request) -> Response:
+        account = await _in(self._readers, lambda: self._admit(route, http))
+        limit, refusal = self._file_limit(route)
+        if declared_size(http) > limit:
+            raise refusal
+        async with AsyncExitStack() as stack:
+            if limit:  # which bounds the files that are on their way
+                await stack.enter_async_context(self._uploading[account])
+            form = await read_form(http, limit, refusal)
+            arrived = self._clock()
+            stack.push_async_callback(form.close)
+            if not route.is_api:
+                _require_csrf_token(http, form)
+            return await _in(self._writers, lambda: self._handle(route, http, form, arrived))
+
+    def _admit(self, route: Route, http: Request) -> int:
+        """Gives the account's id, or 0."""
+        with self._web_request(http, route.is_api) as request:
+            request.require(route.role)
+            if route.is_counted and request.account:
+                self._rates.count("changes by an account", request.account.id)
+            elif route.is_counted:
+                self._rates.count("changes from an address", request.address)
+            if route.body == "bot":
+                request.visit.admit_upload(declared_size(http), self._clock())
+            return request.account.id if request.account else 0
+
+    def _file_limit(self, route: Route) -> tuple[int, TooLarge]:
+        """In bytes, with what to say past it."""
+        if route.body == "bot" and isinstance(self._host, Competition):
+            megabytes = self._host.spec.server.upload_mb
+            return megabytes << 20, too_large(megabytes)
+        megabytes = _ROSTER_MB if route.body == "roster" else 0
+        return megabytes << 20, TooLarge("That is more than this form takes.")
+
+    def _handle(self, route: Route, http: Request, form: FormData, arrived: float) -> Response:
+        by_token = route.is_api or (route.takes_token and "authorization" in http.headers)
+        with self._web_request(http, by_token) as request:
+            request.require(route.role)
+            request.form = form
+            request.arrived = arrived
+            answer = route.handler(request)
+            if not isinstance(answer, Response):
+                body = msgspec.json.encode(answer)
+                answer = Response(body, route.status, media_type="application/json")
+            return _finish(request, answer)
+
+    async def refuse(self, http: Request, error: Exception, route: Route | None = None) -> Response:
+        if status_of(error) == 503:
+            logging.getLogger("uvicorn.error").error("%s", error)
+        response = await _in(self._readers, lambda: self._refusal(http, error, route))
+        if getattr(http.state, "cut_off", False):
+            response.headers["connection"] = "close"
+        return response
+
+    def _refusal(self, http: Request, error: Exception, route: Route | None) -> Response:
+        """A form is shown again with its error, to whoever may see its page."""
+        with self._web_request(http, by_token=False) as request:
+            if route and route.again:
+                with suppress(ArenaError):
+                    request.require(route.role)
+                    request.error = explained(error)
+                    response: Response = route.again(request)
+                    response.status_code = status_of(error)
+                    return _finish(request, response)
+                request.error = None
+            return error_response(request, error)
+
+    @contextmanager
+    def _web_request(self, http: Request, by_token: bool) -> Iterator[WebRequest]:
+        """The API knows only tokens, and the pages only cookies."""
+        cookie = http.cookies.get(COOKIE, "")
+        if isinstance(self._host, LocalTable):
+            yield WebRequest(http, self._host, None, self._rates, cookie)
+            return
+        secret = _bearer_token(http) if by_token else cookie
+        with self._host.visit("token" if by_token else "session", secret) as visit:
+            if by_token and secret and not visit.account:
+                raise NotSignedIn(
+                    "That token is unknown, revoked or expired. Make a new one on your "
+                    "account's page."
+                )
+            yield WebRequest(http, self._host, visit, self._rates, cookie)
+
+
+def _bearer_token(http: Request) -> str:
+    scheme, _, token = http.headers.get("authorization", "").partition(" ")
+    return token.strip() if scheme.lower() == "bearer" else ""
+
+
+def _require_csrf_token(http: Request, form: FormData) -> None:
+    cookie = http.cookies.get(COOKIE)
+    sent = str(form.get("csrf")).encode(errors="replace")
+    if not (cookie and hmac.compare_digest(csrf_token(cookie).encode(), sent)):
+        raise Forbidden("That form has expired. Load its page again, and send it from there.")
+
+
+def _finish(request: WebRequest, response: Response) -> Response:
+    response.headers["cache-control"] = "no-store"
+    if request.cookie != request.http.cookies.get(COOKIE, ""):
+        seconds = _SESSION if request.cookie else 0
+        response.set_cookie(COOKIE, request.cookie, seconds, secure=request.is_https, httponly=True)
+    return response
+
+
+async def _in(threads: ThreadPoolExecutor, work: Callable[[], T]) -> T:
+    return await asyncio.get_running_loop().run_in_executor(threads, work)
