@@ -3,20 +3,18 @@
 import csv
 import io
 import json
+import shutil
 import subprocess
 import sys
-import time
 import zipfile
-from datetime import UTC, datetime
 from pathlib import Path
 
 import pytest
-from harness import SCRIPT, Shell, bot_source, wait_until
-from servers import PASSWORD, QUICK, Server
+from harness import SCRIPT, Shell, bot_source
+from servers import PASSWORD, QUICK, Server, SteppedServer
 
 from arena.server.app import ROUTES
 
-pytestmark = pytest.mark.slow
 EVENT = QUICK + (
     "cycles: 1\nformat: gauntlet\nchallenger: sample:greedy\nbots: [sample:greedy]\nseed: "
     "the file's own seed\n"
@@ -117,23 +115,42 @@ WHILE_FROZEN = {
 
 
 @pytest.fixture(scope="module")
-def server(tmp_path_factory):
+def term(tmp_path_factory, table):
+    """A home with a bot that has played, a challenge and a final. Each test has a copy of it."""
     arena = Shell(tmp_path_factory.mktemp("access"))
     arena.write(
         "class.csv", f"id,name,email\ns4711,{SCRIPT},owner@example.edu\ns2,Rival,\ns3,Late,"
     )
     arena("roster", "class.csv")
-    with Server(arena, EVENT, "--jobs", 1) as server:
-        server.rival, server.owner = server.member("s2"), server.member("s4711")
-        server.admin = server.member("--admin")
-        assert server.owner.submit(BOT, '"><b>PRIVATE\r\n.py')["status"] == "accepted"
+    with SteppedServer(arena, table.runner.pool, EVENT) as server:
+        server.clock.skip(-3600)  # so that a freeze can lie between it and the commands of a test
+        server.people = {
+            "rival": server.member("s2"),
+            "owner": server.member("s4711"),
+            "admin": server.member("--admin"),
+        }
+        _, owner, admin = server.people.values()
+        assert owner.submit(BOT, '"><b>PRIVATE\r\n.py')["status"] == "accepted"
+        assert owner.send_form("/me/challenge", rival="greedy").status_code == 303
+        assert admin.send_form("/admin/final").status_code == 303
         server.wait_for_tables(SCRIPT)
-        assert server.owner.send_form("/me/challenge", rival="greedy").status_code == 303
-        assert server.admin.send_form("/admin/final").status_code == 303
-        wait_until(lambda: server.admin.get("/final/site.css").status_code == 200, 120)
+        server.until(lambda: owner.get("/challenges/1").status_code == 200)
+        server.until(lambda: admin.get("/final/site.css").status_code == 200)
         matches = server.visitor.api("matches", bot=SCRIPT)["matches"]
         server.old = next(one["match"] for one in matches if sum(one["faults"]))
-        yield server
+    return server
+
+
+@pytest.fixture
+def server(term, arena, serve):
+    shutil.copytree(term.arena.home, arena.home)
+    server = serve(EVENT)
+    server.old = term.old
+    for name, earlier in term.people.items():
+        client = server.client(earlier.token)
+        client.cookies = earlier.cookies
+        setattr(server, name, client)
+    return server
 
 
 def try_everything(server, more=(), new=None):
@@ -144,12 +161,15 @@ def try_everything(server, more=(), new=None):
     ]
     tries += [(*route.split(), row) for route, row in dict(more).items()]
     people = server.visitor, server.rival, server.owner, server.admin
+    forms = [{"csrf": client.csrf()} for client in people]
     for method, path, row in tries:
         address = path.format(old=server.old, new=new, bot=SCRIPT)
         for number, (client, status) in enumerate(zip(people, row, strict=True)):
             if status is None:
                 continue
-            answer = client.get(address) if method == "GET" else client.send_form(address)
+            answer = client.request(
+                method, address, data=None if method == "GET" else forms[number]
+            )
             assert answer.status_code == status, (method, address, number, answer.text[-1500:])
             assert "unsafe" not in answer.headers["content-security-policy"]
             assert "the file's own seed" not in answer.text
@@ -178,15 +198,18 @@ def test_before_the_freeze(server):
     assert code.read("bot.py").decode() == BOT
 
 
-def test_the_api_is_as_its_document_says(server, tmp_path):
-    words = [
-        Path(sys.executable).with_name("schemathesis"),
-        "run",
-        f"{server.url}/api/v1/openapi.json",
-    ]
-    words += ["-H", f"Authorization: Bearer {server.member('s3').token}", "--seed", "1", "-n", "15"]
-    words += ["--phases", "coverage,fuzzing", "--generation-database", "none"]
-    done = subprocess.run(words, cwd=tmp_path, capture_output=True, text=True, timeout=300)
+@pytest.mark.slow
+def test_the_api_is_as_its_document_says(term, arena):
+    shutil.copytree(term.arena.home, arena.home)
+    with Server(arena, EVENT, "--jobs", 1) as server:
+        words = [
+            Path(sys.executable).with_name("schemathesis"),
+            *("run", f"{server.url}/api/v1/openapi.json"),
+            *("-H", f"Authorization: Bearer {server.member('s3').token}"),
+            *("--seed", "1", "-n", "15"),
+            *("--phases", "coverage,fuzzing", "--generation-database", "none"),
+        ]
+        done = subprocess.run(words, cwd=arena.folder, capture_output=True, text=True, timeout=300)
     assert done.returncode == 0, done.stdout[-6000:]
 
 
@@ -207,6 +230,7 @@ def test_sessions_and_forms(server):
     assert client.get("/api/v1/submissions/1").status_code == 401
     assert client.get("/me").status_code == 200 and client.send_form("/logout").status_code == 303
     assert client.get("/me", headers={"cookie": f"arena_session={session}"}).status_code == 303
+    server.member("s3")
     tries = [
         client.send_form("/login", login="s3", password="wrong").status_code for _ in range(11)
     ]
@@ -214,10 +238,12 @@ def test_sessions_and_forms(server):
 
 
 def test_during_the_freeze_and_after(server):
-    freeze = datetime.fromtimestamp(int(time.time()) + 1, UTC)
-    text = f"{EVENT}server: {{freeze: '{freeze.isoformat()}'}}"
+    server.clock.skip(-120)
+    text = f"{EVENT}server: {{freeze: {server.clock.after(60)}}}"
     admin, visitor = server.restart(text).admin, server.visitor
-    wait_until(lambda: visitor.api("standings")["frozen"])
+    assert not visitor.api("standings")["frozen"]
+    server.clock.skip(120)
+    assert visitor.api("standings")["frozen"]
     assert server.owner.submit(BOT + "# again")["version"] == 2
     server.wait_for_tables(SCRIPT, client=admin, version=2)
     new = admin.api("matches", bot=SCRIPT)["matches"][0]["match"]
@@ -260,4 +286,4 @@ def test_the_final_can_be_extended_while_it_serves(server):
 
     before = played()
     server.arena("extend", "final", "--rounds", 1)
-    assert wait_until(played) > before
+    assert server.until(played) > before

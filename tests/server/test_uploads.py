@@ -2,56 +2,53 @@
 
 import json
 import re
+import shutil
 import socket
-import sqlite3
 import zipfile
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import closing
-from datetime import UTC, datetime, timedelta
 
 import pytest
 from classes import import_files, packed, zipped
-from harness import Shell, bot_source, wait_until
-from servers import PASSWORD, QUICK, Server, forfeiter
+from harness import bot_source
+from servers import PASSWORD, QUICK, Clock, Server, forfeiter
 
-pytestmark = pytest.mark.slow
+from arena.store.authors import Authors
+
 LIMITS = QUICK + (
     "server: {signup: open, uploads_per_day: 6, upload_mb: 2, storage_mb: 3, challenges_per_day: 1}"
 )
 
 
-@pytest.fixture(scope="module")
-def server(tmp_path_factory):
-    with Server(Shell(tmp_path_factory.mktemp("uploads")), LIMITS, "--jobs", 1) as server:
+@pytest.fixture
+def server(serve):
+    return serve(LIMITS)
+
+
+@pytest.fixture
+def real(arena):
+    with Server(arena, LIMITS, "--jobs", 1) as server:
         yield server
 
 
-def signed_up(server, name):
-    client = server.client()
-    assert client.send_form("/signup", login=name, name=name, password=PASSWORD).status_code == 303
-    client.token = re.search(r'id="token">(.+?)<', client.send_form("/account/tokens").text)[1]
-    client.headers["Authorization"] = f"Bearer {client.token}"
-    return client
-
-
-def test_push_a_refusal_and_going_back(server):
-    arena, ada = server.arena, signed_up(server, "ada")
+@pytest.mark.slow
+def test_push_a_refusal_and_going_back(real):
+    arena, ada = real.arena, real.signed_up("ada")
 
     def push(status, token=ada.token):
         env = arena.env | {"ARENA_TOKEN": token}
-        return arena("push", "mine", "--server", f"{server.url}/", status=status, env=env)
+        return arena("push", "mine", "--server", f"{real.url}/", status=status, env=env)
 
     arena.write("mine/bot.py", bot_source())
     arena.write("mine/bot.yaml", "name: greedy")
     assert push(0).stdout.startswith("ada@1 ")
-    first = server.wait_for_tables("ada", 2)
+    first = real.wait_for_tables("ada", 2)
     arena.write("mine/bot.py", bot_source("print('so far'); 1 / 0"))
     assert "ZeroDivisionError" in push(1).stdout
     assert all(words in ada.verdict(2)["reason"] for words in ("position(", "so far", "in choose"))
-    assert "ARENA_TOKEN" in push(2, "wrong").stderr and server.rows()["ada"]["version"] == 1
+    assert "ARENA_TOKEN" in push(2, "wrong").stderr and real.rows()["ada"]["version"] == 1
     assert ada.submit(bot_source(top="'second'"))["version"] == 2
     assert ada.send_form("/me/version", version=1).status_code == 303
-    again = server.wait_for_tables("ada", version=3)
+    again = real.wait_for_tables("ada", version=3)
     assert again["hash"] == first["hash"] and again["tables"] >= first["tables"]
     (arena.folder / "ladder.yaml").write_bytes(ada.get("/api/v1/competition").content)
     assert "PASS" in arena("check", "ada", "--event", "ladder.yaml", "--matches", 1).stdout
@@ -59,30 +56,33 @@ def test_push_a_refusal_and_going_back(server):
 
 
 def test_a_name_cannot_be_taken(server):
-    signed_up(server, "taken")
+    server.signed_up("taken")
     for login, name in (("TAKEN", "other"), ("other", "Taken"), ("admin", "x"), ("xy", "greedy")):
         answer = server.client().send_form("/signup", login=login, name=name, password=PASSWORD)
         assert answer.status_code == 409
 
 
-def test_the_quota_holds_under_concurrent_requests(server):
-    client = signed_up(server, "eager")
+@pytest.mark.slow
+def test_the_quota_holds_under_concurrent_requests(real):
+    client = real.signed_up("eager")
     with ThreadPoolExecutor(20) as threads:
         answers = list(threads.map(lambda _: client.upload(b"?", "bot.zip"), range(20)))
     assert sorted(answer.status_code for answer in answers) == [202] * 6 + [429] * 14
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("token", "length", "status"), [(False, 1000, 401), (True, 3 << 20, 413)])
-def test_it_answers_before_the_body_is_sent(server, token, length, status):
-    header = f"Authorization: Bearer {signed_up(server, 'early').token}\r\n" if token else ""
-    with socket.create_connection(("127.0.0.1", server.port), 20) as link:
+def test_it_answers_before_the_body_is_sent(real, token, length, status):
+    header = f"Authorization: Bearer {real.signed_up('early').token}\r\n" if token else ""
+    with socket.create_connection(("127.0.0.1", real.port), 20) as link:
         start = f"POST /api/v1/submissions HTTP/1.1\r\nHost: x\r\nContent-Length: {length}\r\n"
         link.sendall(f"{start}{header}\r\n".encode())
         assert link.recv(12).endswith(b"%d" % status)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("megabytes", "status"), [(1, 202), (64, 413)])
-def test_a_chunked_body_is_cut_off_at_the_limit(server, megabytes, status):
+def test_a_chunked_body_is_cut_off_at_the_limit(real, megabytes, status):
     sent = []
 
     def body():
@@ -93,48 +93,50 @@ def test_a_chunked_body_is_cut_off_at_the_limit(server, megabytes, status):
         yield b"\r\n--x--\r\n"
 
     kind = {"content-type": "multipart/form-data; boundary=x"}
-    answer = signed_up(server, f"chunks{status}").post(
+    answer = real.signed_up(f"chunks{status}").post(
         "/api/v1/submissions", content=body(), headers=kind
     )
     assert answer.status_code == status and len(sent) < 32
 
 
 def test_the_oldest_code_goes_when_storage_is_full(server):
-    client = signed_up(server, "large")
+    client = server.signed_up("large")
     verdicts = [client.submit(bot_source(top=f"#{n}" + "x" * 1_200_000)) for n in range(3)]
     found = [client.get(f"/code?bot=large&version={n}").status_code for n in (1, 2, 3)]
     assert found == [404, 200, 200]
-    wait_until(lambda: not (server.arena.home / "bots" / verdicts[0]["hash"]).exists())
+    assert not (server.arena.home / "bots" / verdicts[0]["hash"]).exists()
     large = zipped({"bot.py": bot_source(top="#" * 4_000_000)})
     assert "over 3 MB" in client.submit(large, "large.zip")["reason"]
     assert client.get("/code?bot=large&version=2").status_code == 200
 
 
+@pytest.mark.slow
 def test_a_version_that_only_forfeits_is_benched_until_there_is_another(server):
     client = benched(server, "quitter")
     client.submit()
-    wait_until(lambda: "so it is benched" not in client.get("/me").text)
+    server.until(lambda: "so it is benched" not in client.get("/me").text)
     server.wait_for_tables("quitter", version=2)
 
 
+@pytest.mark.slow
 def test_a_name_that_was_erased_starts_afresh(server):
     benched(server, "reused")
     server.arena("erase", "reused", "--yes")
-    wait_until(lambda: "reused" not in server.rows())
-    signed_up(server, "reused").submit()
+    server.until(lambda: "reused" not in server.rows())
+    server.signed_up("reused").submit()
     server.wait_for_tables("reused", version=1)
 
 
 def benched(server, name):
-    client = signed_up(server, name)
+    client = server.signed_up(name)
     client.submit(forfeiter())
-    wait_until(lambda: "so it is benched" in client.get("/me").text, 120)
+    server.until(lambda: "so it is benched" in client.get("/me").text)
     return client
 
 
 def test_a_roster_that_comes_late(server):
     arena, ann = server.arena, server.member("ann")
-    signed_up(server, "bob")
+    server.signed_up("bob")
     assert ann.submit()["bot"] == "ann"
     said = arena(
         "roster", arena.write("class.csv", "id,name,team\nann,Ann One,Reds\nbob,Bob Two,Reds")
@@ -162,50 +164,49 @@ def test_an_imported_group_shares_its_bot(server):
     metadata = {"submission_1000": {":submitters": pair}}
     files["assignment_1_export/submission_metadata.yml"] = json.dumps(metadata)
     [bot] = import_files(server.arena, files)
-    clients = server.member("p2"), signed_up(server, "outsider")
+    clients = server.member("p2"), server.signed_up("outsider")
     found = [one.get("/code", params={"bot": bot, "version": 1}).status_code for one in clients]
     assert found == [200, 403] and clients[0].submit()["bot"] == bot
 
 
-def test_commands_work_while_it_serves(server):
-    arena, name = server.arena, "Wilhelmina Q"
-    client = server.member(name)
+@pytest.mark.slow
+def test_commands_work_while_it_serves(real):
+    arena, name = real.arena, "Wilhelmina Q"
+    client = real.member(name)
     content = client.submit(bot_source("print('her output')", "'her code'"), f"{name}.py")["hash"]
     client.send_form("/me/challenge", rival="greedy")
-    server.wait_for_tables(name)
+    real.wait_for_tables(name)
     assert "her output" in arena("logs", name, "--event", "ladder").stdout
     assert "must be named: ladder" in arena("results", status=2).stderr
     assert "arena serve" in arena("resume", "ladder", status=2).stderr
     assert "Another server" in arena("serve", "term.yaml", "--port", 0, status=1).stderr
     arena.write("class/newcomer/bot.py", bot_source())
     arena("import", "class", "--from", "plain")
-    server.wait_for_tables("newcomer")
+    real.wait_for_tables("newcomer")
     arena("disqualify", "newcomer", "--event", "ladder")
-    wait_until(lambda: "newcomer" not in server.rows())
+    real.until(lambda: "newcomer" not in real.rows())
     arena("backup", "all.zip")
     zipfile.ZipFile(arena.folder / "all.zip").extractall(arena.folder / "restored")
     assert name in arena("--home", "restored", "results", "ladder").stdout
 
     arena("erase", name, "--yes")
-    wait_until(lambda: name not in server.rows())
+    real.until(lambda: name not in real.rows())
     assert client.get("/api/v1/submissions/1").status_code == 401
-    played = server.visitor.api("matches")["matches"][0]["match"]
-    wait_until(lambda: server.visitor.api("matches")["matches"][0]["match"] > played)
-    assert server.stop() == 0 and not (arena.home / "bots" / content).exists()
+    played = real.visitor.api("matches")["matches"][0]["match"]
+    real.until(lambda: real.visitor.api("matches")["matches"][0]["match"] > played)
+    assert real.stop() == 0 and not (arena.home / "bots" / content).exists()
     stored = b"".join(path.read_bytes() for path in arena.home.glob("arena.db*")).lower()
     assert b"wilhelmina" not in stored and b"newcomer" in stored
     assert "all agree" in arena("verify", "ladder").stdout
 
 
-# These have servers of their own, so they come after the shared one has stopped.
-
-
-def test_erasing_names_a_house_bot_that_stays_and_the_way_to_remove_it(arena):
+@pytest.mark.slow
+def test_erasing_names_a_house_bot_that_stays_and_the_way_to_remove_it(arena, serve):
     arena("submit", arena.write("Wilhelmina.py", bot_source(top="'her code'")))
-    with Server(arena, QUICK + "bots: [Wilhelmina@1]", "--jobs", 1) as server:
-        server.wait_for_tables("Wilhelmina@1")
-        said = " ".join(arena("erase", "Wilhelmina", "--yes").stdout.split())
-        assert "stay, under the same names: Wilhelmina@1." in said and server.stop() == 0
+    server = serve(QUICK + "bots: [Wilhelmina@1]")
+    server.wait_for_tables("Wilhelmina@1")
+    said = " ".join(arena("erase", "Wilhelmina", "--yes").stdout.split())
+    assert "stay, under the same names: Wilhelmina@1." in said and not server.stop()
 
     def traces():
         stored = b"".join(path.read_bytes() for path in arena.home.rglob("*") if path.is_file())
@@ -217,59 +218,87 @@ def test_erasing_names_a_house_bot_that_stays_and_the_way_to_remove_it(arena):
     assert traces() == [False, False]
 
 
-def test_a_challenge_cannot_bench_a_rival(arena):
+@pytest.mark.slow
+def test_a_challenge_cannot_bench_a_rival(arena, serve):
     house = [{"name": f"house{n}", "bot": "sample:greedy"} for n in range(6)]
-    with Server(arena, f"{QUICK}bots: {house}", "--jobs", 1) as server:
-        victim, rival = server.member("victim"), server.member("rival")
-        victim.submit(bot_source("if self.players == 8: os._exit(1)", "import os"))
-        rival.submit()
-        server.wait_for_tables("victim")
-        rival.send_form("/me/challenge", rival=["victim", *(one["name"] for one in house)])
-        forfeits = wait_until(lambda: arena("export", "challenges").stdout)
-        assert [len(json.loads(line)["forfeits"]) for line in forfeits.splitlines()] == [1] * 8
-        server.wait_for_tables("victim", server.rows()["victim"]["tables"] + 3)
+    server = serve(f"{QUICK}bots: {house}")
+    victim, rival = server.member("victim"), server.member("rival")
+    victim.submit(bot_source("if self.players == 8: os._exit(1)", "import os"))
+    rival.submit()
+    server.wait_for_tables("victim")
+    rival.send_form("/me/challenge", rival=["victim", *(one["name"] for one in house)])
+    forfeits = server.until(lambda: arena("export", "challenges").stdout)
+    assert [len(json.loads(line)["forfeits"]) for line in forfeits.splitlines()] == [1] * 8
+    server.wait_for_tables("victim", server.rows()["victim"]["tables"] + 3)
 
 
-def test_restarts_old_logs_and_the_deadline(arena):
-    with Server(arena, QUICK, "--jobs", 1) as server:
-        ada = server.member("ada")
-        ada.submit(bot_source("print('old')"))
-        server.wait_for_tables("ada")
-        old = ada.api("matches", bot="ada")["matches"][0]["match"]
-        ada.submit(bot_source("print('new')"))
-        server.wait_for_tables("ada", version=2)
-        new = ada.api("matches", bot="ada")["matches"][0]["match"]
-        assert ada.api(f"matches/{old}/log")["logs"][0]["entries"] and server.stop() == 0
-        assert "arena delete ladder" in arena("serve", "--port", 0, status=2).stderr
-        with closing(sqlite3.connect(arena.home / "arena.db")) as database, database:
-            database.execute("UPDATE submissions SET submitted = '2020-01-01T00:00:00+00:00'")
-        server.configure(
-            QUICK + "limits: {strikes: 0}\nserver: {deadline: 2021-01-01 9:00 europe/berlin}"
-        )
-        server.start()
-        assert "2021-01-01 09:00 Europe/Berlin" in ada.upload().json()["error"]
-        assert ada.send_form("/me/version", version=1).status_code == 403
-        wait_until(lambda: not ada.api(f"matches/{old}/log")["logs"][0]["entries"])
-        assert ada.api(f"matches/{new}/log")["logs"][0]["entries"] and server.stop() == 0
-        arena("delete", "ladder", "--yes")
-        server.configure("rules: {target: 1}")
-        assert server.start().wait_for_tables("ada")["version"] == 2
+@pytest.mark.slow
+def test_restarts_old_logs_and_the_deadline(arena, serve):
+    server = serve()
+    ada = server.member("ada")
+    ada.submit(bot_source("print('old')"))
+    server.wait_for_tables("ada")
+    old = ada.api("matches", bot="ada")["matches"][0]["match"]
+    ada.submit(bot_source("print('new')"))
+    server.wait_for_tables("ada", version=2)
+    server.until(lambda: "new" in str(ada.api(f"matches/{latest_match(ada, 'ada')}/log")))
+    new = latest_match(ada, "ada")
+    server.stop()
+    assert "arena delete ladder" in arena("serve", "--port", 0, status=2).stderr
+
+    server.restart(
+        QUICK + "limits: {strikes: 0}\nserver: {deadline: 2021-01-01 9:00 europe/berlin}"
+    )
+    assert "2021-01-01 09:00 Europe/Berlin" in ada.upload().json()["error"]
+    assert ada.send_form("/me/version", version=1).status_code == 403
+
+    def have_logs_after(days):
+        server.clock.skip(days * 86_400)
+        server.old_logs.step()
+        return [bool(ada.api(f"matches/{n}/log")["logs"][0]["entries"]) for n in (old, new)]
+
+    assert have_logs_after(6) == [True, True]
+    assert have_logs_after(2) == [False, True]
+    server.stop()
+    arena("delete", "ladder", "--yes")
+    assert server.restart("rules: {target: 2}").wait_for_tables("ada")["version"] == 2
 
 
-def test_pages_stop_inviting_uploads_when_the_deadline_passes(arena):
-    text = "server: {{deadline: {:%Y-%m-%d %H:%M:%S} UTC}}"
-    soon = datetime.now(UTC) + timedelta(seconds=15)
-    with Server(arena, QUICK + text.format(soon), "--jobs", 1) as server:
-        # With no bot playing the board stays, so the deadline alone must renew the kept page.
-        admin = server.member("--admin")
-        for bot in wait_until(server.rows):
-            assert admin.send_form("/admin/bot", bot=bot, action="bench").status_code == 303
-        wait_until(lambda: "The deadline was" in server.visitor.get("/").text)
-        assert "Enter your own bot" not in server.visitor.get("/").text
-        assert "The deadline was" in server.visitor.get("/start").text
-        server.restart(QUICK + text.format(soon + timedelta(days=1)))
-        assert "Enter your own bot" in server.visitor.get("/").text
-        assert all("The deadline is" in server.visitor.get(page).text for page in ("/", "/start"))
+def latest_match(client, bot):
+    return client.api("matches", bot=bot)["matches"][0]["match"]
+
+
+def test_pages_stop_inviting_uploads_when_the_deadline_passes(serve):
+    """The worker takes no step, so the board stays, and the deadline alone renews the kept page."""
+    server = serve(f"{QUICK}server: {{deadline: {Clock().after(3600)}}}")
+    visitor, board = server.visitor, server.reporter.report.live
+    assert "Enter your own bot" in visitor.get("/").text
+    assert all("The deadline is" in visitor.get(page).text for page in ("/", "/start"))
+    server.clock.skip(3601)
+    assert "Enter your own bot" not in visitor.get("/").text
+    assert all("The deadline was" in visitor.get(page).text for page in ("/", "/start"))
+    assert server.reporter.report.live is board
+
+
+def test_going_back_is_accepted_as_an_upload_is(server):
+    ada = server.signed_up("ada")
+    first = ada.submit()["hash"]
+    ada.submit(bot_source(top="'second'"))
+    assert ada.send_form("/me/version", version=1).status_code == 303
+    [hand_ins] = Authors(server.database).hand_ins().values()
+    assert [hand_in.version for hand_in in hand_ins] == [1, 2, 3]
+    assert ada.send_form("/me/version", version=2).status_code == 303
+    shutil.rmtree(server.arena.home / "bots" / first)
+    assert ada.send_form("/me/version", version=1).status_code == 503
+    assert "Version 4 is active" in ada.get("/me").text
+
+
+def test_a_teams_bot_withdraws_its_members_own_from_a_command_too(arena):
+    arena("roster", arena.write("class.csv", "id,name\nann,Ann One\nbob,Bob Two"))
+    arena("submit", arena.write("bot.py", bot_source()), "--name", "Ann One")
+    arena("roster", arena.write("class.csv", "id,name,team\nann,Ann One,Reds\nbob,Bob Two,Reds"))
+    assert "Ann One is withdrawn" in arena("submit", "bot.py", "--name", "Reds").stdout
+    assert "Ann One" not in arena("bots").stdout
 
 
 def test_a_plan_for_the_final_is_checked_at_the_start(arena):

@@ -1,20 +1,32 @@
-"""A real `arena serve` on loopback, and clients of it."""
+"""Two servers with the same clients: one inside the test, and a real `arena serve` on loopback."""
 
 import csv
 import os
 import re
 import signal
 import subprocess
-from contextlib import suppress
+import time
+from contextlib import ExitStack, closing, nullcontext, suppress
+from datetime import UTC, datetime
 
 import httpx
 from harness import bot_source, wait_until
+from starlette.testclient import TestClient
 
+from arena.api.resources import Resources
+from arena.api.serving import open_competition, worker_tools
+from arena.competition.worker.final import Final
+from arena.competition.worker.ladder_matches import LadderMatches
+from arena.competition.worker.ladder_ratings import LadderRatings
+from arena.competition.worker.old_logs import OldLogs
+from arena.competition.worker.upload_checks import CheckQueue, UploadChecks
+from arena.events.event_file import read_event_file
+from arena.server.app import make_app
 from swoop import Rules
 from swoop.dealer import deal_cards, table_secret
 
 PASSWORD = "correct horse"
-QUICK = "rules: {target: 60}\ntransport: stdio\n"
+QUICK = "rules: {target: 1}\ntransport: stdio\n"  # a match of one deal
 
 
 def forfeiter():
@@ -23,52 +35,35 @@ def forfeiter():
     return bot_source(f"if self.turn == 1 and view.hand != {hand}: os._exit(1)", "import os")
 
 
-class Server:
-    def __init__(self, arena, text=QUICK, *flags):
-        self.arena, self.flags, self.port, self.process = arena, flags, 0, None
-        self.configure(text)
+class Clock:
+    """The real time, and as much more as a test has skipped."""
+
+    skipped = 0.0
+
+    def __call__(self):
+        return time.time() + self.skipped
+
+    def skip(self, seconds):
+        self.skipped += seconds
+
+    def after(self, seconds):
+        """For an event file."""
+        return f"{datetime.fromtimestamp(self() + seconds, UTC):%Y-%m-%d %H:%M:%S} UTC"
+
+
+class _AnyServer:
+    """Each kind has `client`, and `until`, which lets the worker go on until a condition holds."""
 
     def __enter__(self):
         return self.start()
 
-    def __exit__(self, *_):
-        self.stop(signal.SIGKILL)
-        assert "Traceback" not in self.errors(), self.errors()
-
     def configure(self, text):
         self.arena.write("term.yaml", text)
 
-    def start(self, wait=True):
-        with (self.arena.folder / "errors").open("a") as errors:
-            words = ("serve", "term.yaml", "--port", self.port, *self.flags)
-            self.process = self.arena.start(*words, stderr=errors)
-        if wait:
-            line = self.process.stdout.readline()
-            assert line, self.errors()
-            self.url, port = re.search(r"(http://[\d.]+:(\d+))", line).groups()
-            self.port, self.visitor = int(port), self.client()
-            assert self.visitor.get("/healthz").status_code == 200
-        return self
-
-    def stop(self, number=signal.SIGTERM):
-        with suppress(ProcessLookupError):
-            os.kill(self.process.pid, number) if self.process.poll() is None else None
-        with suppress(subprocess.TimeoutExpired):
-            self.process.wait(10)
-        self.process.stdout.close()
-        return self.process.returncode
-
     def restart(self, text):
-        assert self.stop() == 0
+        assert not self.stop()
         self.configure(text)
         return self.start()
-
-    def errors(self):
-        return (self.arena.folder / "errors").read_text()
-
-    def client(self, token=None):
-        headers = {"Authorization": f"Bearer {token}"} if token else {}
-        return Client(base_url=self.url, headers=headers, timeout=60, trust_env=False)
 
     def link(self, *words):
         [row] = csv.DictReader(self.arena("invite", *words).stdout.splitlines())
@@ -79,10 +74,13 @@ class Server:
         client = self.client()
         link = httpx.URL(self.link(*words)).path
         assert client.send_form(link, link, password=PASSWORD).status_code == 303
-        page = client.send_form("/account/tokens", label="tests").text
-        client.token = re.search(r'id="token">(.+?)<', page)[1]
-        client.headers["Authorization"] = f"Bearer {client.token}"
-        return client
+        return client.with_new_token()
+
+    def signed_up(self, name):
+        client = self.client()
+        answer = client.send_form("/signup", login=name, name=name, password=PASSWORD)
+        assert answer.status_code == 303, answer.text
+        return client.with_new_token()
 
     def rows(self, client=None):
         found = (client or self.visitor).api("standings")["standings"]
@@ -91,24 +89,174 @@ class Server:
     def wait_for_tables(self, bot, tables=1, client=None, version=None):
         def row():
             found = self.rows(client).get(bot)
-            return (
-                found
-                and found["tables"] >= tables
-                and version in (None, found["version"])
-                and found
-            )
+            if found and found["tables"] >= tables and version in (None, found["version"]):
+                return found
+            return None
 
-        return wait_until(row, 120)
+        return self.until(row)
 
 
-class Client(httpx.Client):
+class SteppedServer(_AnyServer):
+    """The whole server in this process, but for its sockets and its worker's threads.
+
+    The test takes the worker's steps, and moves the clock. Bots are real, and sandboxed.
+    """
+
+    url = "http://testserver"
+
+    def __init__(self, arena, pool, text=QUICK):
+        self.arena = arena
+        self.clock = Clock()
+        self.notices = []
+        self._pool = pool
+        self._running = ExitStack()
+        self.configure(text)
+
+    def __exit__(self, *_):
+        self.stop()
+
+    def start(self):
+        spec = read_event_file(self.arena.folder / "term.yaml", self.notices.append)
+        self.competition = self._running.enter_context(
+            open_competition(self._resources(), spec, self.url, self._start_worker)
+        )
+        self.app = make_app(self.competition)
+        self.visitor = self.client()
+        return self
+
+    def stop(self):
+        self._running.close()
+
+    def client(self, token=None):
+        async def app(scope, receive, send):  # which outlasts a restart
+            await self.app(scope, receive, send)
+
+        return _InProcessClient(app, follow_redirects=False).of(self, token)
+
+    def step(self):
+        self.checks.step()
+        self.matches.look()
+        self.matches.step()
+        self.ratings.step()
+        self.final.step()
+
+    def until(self, condition, step=None):
+        deadline = time.monotonic() + 60
+        while not (found := condition()):
+            assert time.monotonic() < deadline, "the condition never came true"
+            (step or self.step)()
+        return found
+
+    def until_checked(self, condition):
+        return self.until(condition, self.checks.step)
+
+    def _resources(self):
+        resources = Resources(
+            self.arena.home, jobs=1, cluster=None, notice=self.notices.append, clock=self.clock
+        )
+        resources.pool = _BorrowedPool(self._pool)
+        return self._running.enter_context(closing(resources))
+
+    def _start_worker(self, orders, reporter):
+        self.reporter = reporter
+        self.tools = worker_tools(self._resources(), orders.spec, reporter)
+        self.database = self.tools.open_database()
+        self.checks = UploadChecks(self.tools, CheckQueue())
+        self.matches = LadderMatches(self.tools)
+        self.ratings = LadderRatings(self.tools)
+        self.final = Final(self.tools)
+        self.old_logs = OldLogs(self.tools)
+        self.ratings.step()
+        return nullcontext()
+
+
+class _BorrowedPool:
+    """Closing it ends its own matches, and leaves the referee for the next test."""
+
+    def __init__(self, pool):
+        self.size, self.capacity = pool.size, pool.capacity
+        self._pool = pool
+        self._futures = []
+
+    def submit(self, plan, priority=0):
+        self._futures.append(self._pool.submit(plan, priority))
+        return self._futures[-1]
+
+    def close(self):
+        for future in self._futures:
+            with suppress(Exception):
+                future.result(0.2)  # since to cancel one in play costs a new referee
+            future.cancel()
+
+
+class Server(_AnyServer):
+    def __init__(self, arena, text=QUICK, *flags):
+        self.arena = arena
+        self.flags = flags
+        self.port = 0
+        self.process = None
+        self.configure(text)
+
+    def __exit__(self, *_):
+        self.stop(signal.SIGKILL)
+        assert "Traceback" not in self.errors(), self.errors()
+
+    def start(self, wait=True):
+        with (self.arena.folder / "errors").open("a") as errors:
+            words = ("serve", "term.yaml", "--port", self.port, *self.flags)
+            self.process = self.arena.start(*words, stderr=errors)
+        if wait:
+            line = self.process.stdout.readline()
+            assert line, self.errors()
+            self.url, port = re.search(r"(http://[\d.]+:(\d+))", line).groups()
+            self.port = int(port)
+            self.visitor = self.client()
+            assert self.visitor.get("/healthz").status_code == 200
+        return self
+
+    def stop(self, number=signal.SIGTERM):
+        if self.process.poll() is None:
+            with suppress(ProcessLookupError):
+                os.kill(self.process.pid, number)
+        with suppress(subprocess.TimeoutExpired):
+            self.process.wait(10)
+        self.process.stdout.close()
+        assert self.process.returncode is not None, "it did not stop"
+        return self.process.returncode
+
+    def errors(self):
+        return (self.arena.folder / "errors").read_text()
+
+    def client(self, token=None):
+        return Client(base_url=self.url, timeout=60, trust_env=False).of(self, token)
+
+    def until(self, condition):
+        return wait_until(condition, 120)
+
+    until_checked = until
+
+
+class _AnyClient:
+    def of(self, server, token):
+        self.server = server
+        return self.with_token(token) if token else self
+
+    def with_token(self, token):
+        self.token = token
+        self.headers["Authorization"] = f"Bearer {token}"
+        return self
+
+    def with_new_token(self):
+        page = self.send_form("/account/tokens", label="tests").text
+        return self.with_token(re.search(r'id="token">(.+?)<', page)[1])
+
     def api(self, path, **query):
         answer = self.get(f"/api/v1/{path}", params=query)
         assert answer.status_code == 200, answer.text
         return answer.json()
 
     def csrf(self, page="/login"):
-        return re.search(r'name="csrf" value="(\w+)"', self.get(page).text)[1]
+        return re.search(r'name="csrf" value="([\w.]+)"', self.get(page).text)[1]
 
     def send_form(self, path, page="/login", files=None, **fields):
         return self.post(path, data={"csrf": self.csrf(page), **fields}, files=files)
@@ -117,13 +265,21 @@ class Client(httpx.Client):
         return self.post("/api/v1/submissions", files={"file": (name, source or bot_source())})
 
     def verdict(self, id):
-        def settled():
+        def given():
             found = self.api(f"submissions/{id}")
             return found["status"] in ("accepted", "refused") and found
 
-        return wait_until(settled, 120)
+        return self.server.until_checked(given)
 
     def submit(self, source=None, name="bot.py"):
         answer = self.upload(source, name)
         assert answer.status_code == 202, answer.text
         return self.verdict(answer.json()["id"])
+
+
+class Client(_AnyClient, httpx.Client):
+    pass
+
+
+class _InProcessClient(_AnyClient, TestClient):
+    pass

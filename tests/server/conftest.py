@@ -1,0 +1,24 @@
+from contextlib import ExitStack
+
+import pytest
+from argon2 import PasswordHasher
+from servers import QUICK, SteppedServer
+
+from arena.competition import accounts
+
+
+@pytest.fixture(scope="module", autouse=True)
+def _cheap_passwords():
+    """Argon2 is meant to be slow. A real `arena serve` keeps its real cost."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(accounts, "_hasher", PasswordHasher(1, 8, 1))
+        yield
+
+
+@pytest.fixture
+def serve(arena, table):
+    """Starts a server in this process, from the text of an event file."""
+    with ExitStack() as servers:
+        yield lambda text=QUICK: servers.enter_context(
+            SteppedServer(arena, table.runner.pool, text)
+        )
