@@ -16,9 +16,13 @@ from typing import Any, BinaryIO, NamedTuple, cast
 from arena.bots.files import MAX_BYTES, MAX_NAMES, check_size
 from arena.errors import Invalid
 
-_UTF8_FLAG, _ENCRYPTED_FLAG, _UNICODE_PATH = 0x800, 0x1, 0x7075
+_UTF8_FLAG = 0x800
+_ENCRYPTED_FLAG = 0x1
+_UNICODE_PATH = 0x7075  # a kind of extra field
 _LONGEST_LINK = 4096
-_ZIP_LIST, _TAR_HEADER = 32 << 20, 64 << 10  # bytes: for all of a zip's names; for one of a tar's
+_ZIP_LIST = 32 << 20  # bytes, for all of a zip's names
+_TAR_HEADER = 64 << 10  # bytes, for one of a tar's
+_LISTED_NAME = b"PK\x01\x02"  # how each name in a zip's list begins
 
 
 class Member(NamedTuple):
@@ -35,7 +39,8 @@ class _Watched:
     """A file that gives no more than `budget` bytes, while that is set."""
 
     def __init__(self, file: BinaryIO | gzip.GzipFile, budget: int, scale: int = 1) -> None:
-        self._file, self._scale = file, scale
+        self._file = file
+        self._scale = scale
         self.budget: int | None = budget
 
     def read(self, size: int = -1) -> bytes:
@@ -43,7 +48,7 @@ class _Watched:
             return self._file.read(size)
         data = self._file.read(self.budget + 1 if size < 0 else min(size, self.budget + 1))
         self.budget -= len(data)
-        names = data.count(b"PK\x01\x02") / self._scale
+        names = data.count(_LISTED_NAME) / self._scale
         check_size(names=MAX_NAMES + 1 if self.budget < 0 else ceil(names))
         return data
 
@@ -57,38 +62,41 @@ def zip_members(file: BinaryIO, scale: int = 1) -> Iterator[Member]:
     archive = zipfile.ZipFile(cast(BinaryIO, watched))
     watched.budget = None
 
-    def read(entry: zipfile.ZipInfo, most: int) -> bytes:
-        with archive.open(entry) as unpacking:
+    def read(member: zipfile.ZipInfo, most: int) -> bytes:
+        with archive.open(member) as unpacking:
             return unpacking.read(most)  # a plain read() would unpack all that is there
 
-    def link(entry: zipfile.ZipInfo) -> str:
-        return read(entry, _LONGEST_LINK).decode(errors="replace")
+    def link(member: zipfile.ZipInfo) -> str:
+        return read(member, _LONGEST_LINK).decode(errors="replace")
 
-    for entry in archive.infolist():
-        name, problem = _zip_name(entry), None
-        if entry.flag_bits & _ENCRYPTED_FLAG:
+    for member in archive.infolist():
+        name = _zip_name(member)
+        problem = None
+        if member.flag_bits & _ENCRYPTED_FLAG:
             problem = "it is encrypted. Make the zip again, without a password."
-        elif entry.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
+        elif member.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
             # Python unpacks the other methods with no bound on memory.
             problem = "it uses an unusual compression. Make the zip again, with Deflate."
         yield Member(
-            name,
-            entry.file_size,
-            entry.header_offset,
-            partial(read, entry, entry.file_size + 1),
-            name.endswith(("/", "\\")),
-            partial(link, entry) if stat.S_ISLNK(entry.external_attr >> 16) else None,
-            problem,
+            name=name,
+            size=member.file_size,
+            offset=member.header_offset,
+            read=partial(read, member, member.file_size + 1),
+            is_folder=name.endswith(("/", "\\")),
+            link=partial(link, member) if stat.S_ISLNK(member.external_attr >> 16) else None,
+            problem=problem,
         )
 
 
-def _zip_name(entry: zipfile.ZipInfo) -> str:
+def _zip_name(member: zipfile.ZipInfo) -> str:
     """From the zip's own bytes, since versions of Python differ in what they make of them."""
-    name, extra = entry.orig_filename.partition("\0")[0], entry.extra
-    raw = entry.orig_filename.encode("utf-8" if entry.flag_bits & _UTF8_FLAG else "cp437")
+    name = member.orig_filename.partition("\0")[0]
+    extra = member.extra
+    raw = member.orig_filename.encode("utf-8" if member.flag_bits & _UTF8_FLAG else "cp437")
     while len(extra) >= 4:
         kind, size = struct.unpack_from("<HH", extra)
-        field, extra = extra[4 : 4 + size], extra[4 + size :]
+        field = extra[4 : 4 + size]
+        extra = extra[4 + size :]
         if (
             kind == _UNICODE_PATH
             and field[5:]
@@ -106,28 +114,28 @@ def tar_members(file: BinaryIO) -> Iterator[Member]:
     watched = _Watched(gzip.GzipFile(fileobj=file, mode="rb") if is_gzipped else file, _TAR_HEADER)
     archive = tarfile.TarFile(fileobj=cast(BinaryIO, watched), encoding="utf-8")
 
-    def read(entry: tarfile.TarInfo) -> bytes:
-        return cast(BinaryIO, archive.extractfile(entry)).read()
+    def read(member: tarfile.TarInfo) -> bytes:
+        return cast(BinaryIO, archive.extractfile(member)).read()
 
-    while entry := archive.next():
+    while member := archive.next():
         watched.budget = _TAR_HEADER
         check_size(size=archive.offset - MAX_BYTES)  # clutter too must be unpacked to get past it
-        if entry.sparse or len(archive.pax_headers) > 16 or len(entry.linkname) > _LONGEST_LINK:
+        if member.sparse or len(archive.pax_headers) > 16 or len(member.linkname) > _LONGEST_LINK:
             raise Invalid("it has sparse files, or unusual headers. Make a zip instead.")
-        entry.pax_headers, target = {}, entry.linkname
+        member.pax_headers = {}
         archive.members.clear()  # type: ignore[attr-defined]  # or it would keep the clutter
-        if entry.islnk():  # a hard link's target is given from the top
-            target = posixpath.relpath(f"/{target}", posixpath.dirname(f"/{entry.name}"))
-        is_link = entry.issym() or entry.islnk()
+        target = member.linkname
+        if member.islnk():  # a hard link's target is given from the top
+            target = posixpath.relpath(f"/{target}", posixpath.dirname(f"/{member.name}"))
+        is_link = member.issym() or member.islnk()
+        is_usable = member.isreg() or is_link
         yield Member(
-            entry.name,
-            entry.size,
-            entry.offset,
-            partial(read, entry),
-            entry.isdir(),
-            partial(str, target) if is_link else None,
-            None
-            if entry.isreg() or is_link
-            else f"{entry.name} is not an ordinary file. Remove it.",
+            name=member.name,
+            size=member.size,
+            offset=member.offset,
+            read=partial(read, member),
+            is_folder=member.isdir(),
+            link=partial(str, target) if is_link else None,
+            problem=None if is_usable else f"{member.name} is not an ordinary file. Remove it.",
         )
     watched.budget = None

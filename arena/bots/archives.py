@@ -35,7 +35,8 @@ _BROKEN = (
 
 def read_archive(file: BinaryIO, name: str, wanted: Callable[[str], object] = bool) -> Files:
     """Its files, without clutter; or only those whose paths are `wanted`."""
-    if (size := file.seek(0, os.SEEK_END)) > 2 * MAX_BYTES:
+    size = file.seek(0, os.SEEK_END)
+    if size > 2 * MAX_BYTES:  # a tar of a bot within the limit may be larger than it
         check_size(size=size)
     file.seek(0)
     kind = "zip" if name.lower().endswith(".zip") else "tar"
@@ -72,7 +73,8 @@ def _files(listed: Iterable[Member]) -> dict[str, Member]:
     top = posixpath.commonprefix([f"{path}/" for path, _ in named])
     marked = {path.rpartition("/")[0] for path, _ in named if path.rpartition("/")[2] in MARKERS}
     marked = {folder for folder in marked if folder and not top.startswith(f"{folder}/")}
-    files, folders = dict[str, Member](), set[str]()
+    files = dict[str, Member]()
+    folders = set[str]()
     for path, member in named:
         parents = [path[:at] for at, mark in enumerate(path) if mark == "/"]
         if member.is_folder or marked.intersection(parents):
@@ -83,8 +85,8 @@ def _files(listed: Iterable[Member]) -> dict[str, Member]:
             raise Invalid(f"it holds {path} twice. Make it again.")
         folders.update(parents)
         check_size(len(files), folders=len(folders))
-    for path in folders.intersection(files):
-        raise Invalid(f"something in it lies inside the file or link {path}. Make it again.")
+    if both := folders.intersection(files):
+        raise Invalid(f"something in it lies inside the file or link {min(both)}. Make it again.")
     return files
 
 
@@ -116,6 +118,6 @@ def write_zip(files: Files, path: Path | BinaryIO) -> None:
     """The same files always give the same zip."""
     with zipfile.ZipFile(path, "w") as archive:
         for name in sorted(files):
-            entry = zipfile.ZipInfo(name)
-            entry.external_attr = (stat.S_IFREG | 0o644) << 16
-            archive.writestr(entry, files[name], zipfile.ZIP_DEFLATED)
+            member = zipfile.ZipInfo(name)
+            member.external_attr = (stat.S_IFREG | 0o644) << 16
+            archive.writestr(member, files[name], zipfile.ZIP_DEFLATED)

@@ -35,7 +35,8 @@ def built(
 
 def _build(source: Files, words: tuple[str, ...], runner: Runner) -> Files:
     protection = support.protection() if runner.sandbox else support.unprotected()
-    private, packages = [runner.copies.folder, *runner.private], str(runner.packages or "")
+    private = [runner.copies.folder, *runner.private]
+    packages = str(runner.packages or "")
     try:
         with run_build(source, words, protection, private, BuildLimits(), packages) as build:
             if build.problem:

@@ -34,14 +34,14 @@ class Checked(NamedTuple):
     @property
     def fault(self) -> Fault | None:
         """The bot's first."""
-        return next(
-            (one for one in self.outcome.record.faults if one.seat == self.match.seat), None
-        )
+        own = (fault for fault in self.outcome.record.faults if fault.seat == self.match.seat)
+        return next(own, None)
 
 
 def check_bot(lineup: Lineup, matches: int) -> list[Checked]:
     """Check the first of its bots; the rest are PARTNERS. It stops at the first fault."""
-    series, played = check_matches(matches, lineup.conditions), []
+    series = check_matches(matches, lineup.conditions)
+    played = []
     plans = (
         check_plan(lineup.entrants[0], match, lineup.entrants[1:], lineup.conditions)
         for match in series
@@ -55,8 +55,9 @@ def check_bot(lineup: Lineup, matches: int) -> list[Checked]:
 
 
 def check_matches(count: int, conditions: Conditions) -> list[CheckMatch]:
+    wanted = [conditions.table_size] if conditions.table_size else _SIZES
     sizes = []
-    for players in [conditions.table_size] if conditions.table_size else _SIZES:
+    for players in wanted:
         with suppress(ValueError):  # too few decks
             conditions.rules.pack(players)
             sizes.append(players)

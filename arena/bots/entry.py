@@ -1,4 +1,4 @@
-"""A bot as its author gave it, in a file, a folder or an archive. None of it runs here."""
+"""An entry: a bot as its author gave it, in a file, a folder or an archive. None of it runs."""
 
 import os
 import re
@@ -45,13 +45,14 @@ def read_entry(path: Path, private: Collection[Path] = ()) -> Entry:
 
 
 def as_entry(layout: Layout, name: str, was_packed: bool) -> Entry:
-    files, remarks = layout.files, list[str]()
+    files = layout.files
+    remarks = list[str]()
     fields = _manifest(files, remarks.append)
     command = _command(fields["command"], "command") if "command" in fields else ()
     build = _command(fields["build"], "build") if "build" in fields else ()
-    transport = (
-        fields["transport"].choice("transport", TRANSPORTS) if "transport" in fields else None
-    )
+    transport = None
+    if "transport" in fields:
+        transport = fields["transport"].choice("transport", TRANSPORTS)
     if not command and "bot.py" not in files:
         raise Invalid("its bot.yaml needs a line such as `command: [node, bot.js]`.")
     if layout.others and not command:
@@ -64,13 +65,13 @@ def as_entry(layout: Layout, name: str, was_packed: bool) -> Entry:
             "`build: [python, bot.py]` in bot.yaml."
         )
     return Entry(
-        fields["name"].text("name") if "name" in fields else name,
-        _author(fields["author"]) if "author" in fields else "",
-        files,
-        Program(content_hash(files), command, transport, build),
-        shlex.join(command) or layout.script,
-        layout.was_packed or was_packed,
-        tuple(remarks),
+        name=fields["name"].text("name") if "name" in fields else name,
+        author=_author(fields["author"]) if "author" in fields else "",
+        files=files,
+        program=Program(content_hash(files), command, transport, build),
+        plays=shlex.join(command) or layout.script,
+        was_packed=layout.was_packed or was_packed,
+        remarks=tuple(remarks),
     )
 
 

@@ -12,7 +12,8 @@ MAX_BYTES = 256 << 20
 MAX_FILES = 20_000  # and as many folders
 MAX_NAMES = 100_000  # in all, with the clutter that is left out
 MAX_DEPTH = 32
-_LONGEST_NAME, _LONGEST_PATH = 255, 1024  # bytes
+_LONGEST_NAME = 255  # bytes
+_LONGEST_PATH = 1024
 
 _CLUTTER = {
     *(".arena", ".git", ".hg", ".svn", ".venv", "__pycache__", ".ipynb_checkpoints"),
@@ -54,7 +55,8 @@ def check_path(name: str) -> None:
 def read_folder(folder: Path, private: Collection[Path]) -> Files:
     """A folder's files, without clutter or anything `private`. A link is read as its target."""
     root = folder.resolve()
-    hidden, names = {path.resolve() for path in private}, 0
+    hidden = {path.resolve() for path in private}
+    names = 0
 
     def left_out(path: Path) -> bool:
         if is_clutter(path.name) or path in hidden:
@@ -65,11 +67,13 @@ def read_folder(folder: Path, private: Collection[Path]) -> Files:
         nonlocal names
         with os.scandir(real) as entries:
             listed = sorted(entry.name for entry in islice(entries, MAX_NAMES + 1))
-        check_size(names=(names := names + len(listed)))
+        names += len(listed)
+        check_size(names=names)
         for path in map(real.joinpath, listed):
             if left_out(path):
                 continue
-            name, target = inside / path.name, Path(os.path.realpath(path))
+            name = inside / path.name
+            target = Path(os.path.realpath(path))
             check_path(name.as_posix())
             if target != path:
                 steps = (step for step in (target, *target.parents) if root in step.parents)
@@ -79,7 +83,8 @@ def read_folder(folder: Path, private: Collection[Path]) -> Files:
             if target.is_dir():
                 yield from walk(target, name)
 
-    found, size = {}, 0
+    found = {}
+    size = 0
     for seen, (name, target) in enumerate(walk(root, Path())):
         if target.is_file():
             found[name] = target

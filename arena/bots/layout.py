@@ -4,7 +4,7 @@ import io
 import re
 from collections.abc import Iterator
 from contextlib import suppress
-from itertools import islice
+from pathlib import Path
 from typing import NamedTuple
 
 from arena.bots.archives import SUFFIX, read_archive
@@ -22,7 +22,8 @@ _ENTRY_FILES = ("bot.py", *MANIFESTS)
 _SCRIPT = re.compile(r"(?!test_|conftest\.)[^/]+\.py", re.IGNORECASE)
 _DEFINES_BOT = re.compile(rb"^class \w{1,99}\([\w., ]{0,99}\bBot\b", re.MULTILINE)
 _IMPORT_LINE = re.compile(rb"^[ \t]{0,99}(?:import|from) .*", re.MULTILINE)
-_MOST_NESTED, _MOST_OPENED = 3, 8  # archives: one inside another; side by side, to look for bots
+_MOST_NESTED = 3  # archives, one inside another
+_MOST_OPENED = 8  # archives side by side, to look for bots
 
 
 class Layout(NamedTuple):
@@ -34,16 +35,18 @@ class Layout(NamedTuple):
 
 def find_bot(files: Files) -> Layout:
     """Step into enclosing folders and a lone archive, and call a lone script `bot.py`."""
-    prefix, opened = "", 0
+    prefix = ""
+    opened = 0
     while not any(name in files for name in _ENTRY_FILES):
         scripts = [name for name in files if _SCRIPT.fullmatch(name)]
         named = [name for name in scripts if name.lower() == "bot.py"] or scripts
         script = named[0] if len(named) == 1 else None
         folders = {name.partition("/")[0] for name in files if "/" in name}
-        archives, others = _archived_bots(files, script), _other_bots(files, script)
-        homes = {name.partition("/")[0] for name in others if "/" in name}
-        if len(archives) + len(homes) > 1 or (archives and scripts):
-            raise _several([*scripts, *archives, *sorted(homes)])
+        archives = _archived_bots(files, script)
+        others = _other_bots(files, script)
+        bot_folders = {name.partition("/")[0] for name in others if "/" in name}
+        if len(archives) + len(bot_folders) > 1 or (archives and scripts):
+            raise _several([*scripts, *archives, *sorted(bot_folders)])
         if script:
             files = {"bot.py" if name == script else name: data for name, data in files.items()}
             return Layout(files, prefix + script, tuple(prefix + one for one in others), opened > 0)
@@ -53,20 +56,22 @@ def find_bot(files: Files) -> Layout:
                 "Rename the right one to bot.py.",
                 Remedy.IMPORT_A_CLASS if len(others) > 1 else None,
             )
-        archives = archives or [name for name in files if SUFFIX.search(name) and not folders]
+        if not archives and not folders:
+            archives = [name for name in files if SUFFIX.search(name)]
         if len(archives) == 1 and opened < _MOST_NESTED:
-            prefix, opened = f"{prefix}{archives[0]}/", opened + 1
+            prefix += f"{archives[0]}/"
+            opened += 1
             files = read_archive(io.BytesIO(files[archives[0]]), archives[0])
         elif len(folders) == 1:
             prefix += f"{folders.pop()}/"
             files = {name.partition("/")[2]: data for name, data in files.items() if "/" in name}
         elif len(archives) > 1:
             raise _several(archives)
+        elif others:
+            raise Invalid(f"its bot seems to be {others[0]}. Put bot.py or bot.yaml at the top.")
+        elif any(name.lower().endswith(".ipynb") for name in files):
+            raise Invalid(NOTEBOOK)
         else:
-            for name in others:
-                raise Invalid(f"its bot seems to be {name}. Put bot.py or bot.yaml at the top.")
-            if any(name.lower().endswith(".ipynb") for name in files):
-                raise Invalid(NOTEBOOK)
             raise Invalid("it holds no bot.py and no bot.yaml. Add one of them.")
     others = _other_bots(files, "bot.py") + _archived_bots(files, None)
     return Layout(files, f"{prefix}bot.py", tuple(prefix + one for one in others), opened > 0)
@@ -108,15 +113,17 @@ def _words(sources: list[bytes]) -> Iterator[str]:
 
 def _archived_bots(files: Files, script: str | None) -> list[str]:
     """Archives at the top that hold a bot, but for one that is named after a script or a folder."""
-    own = {name.partition("/")[0] for name in files if "/" in name} | {(script or "")[:-3]}
-    archives = (name for name in sorted(files) if "/" not in name and SUFFIX.search(name))
+    own = {name.partition("/")[0] for name in files if "/" in name}
+    if script:
+        own.add(Path(script).stem)
+    archives = [name for name in sorted(files) if "/" not in name and SUFFIX.search(name)]
+    strangers = [name for name in archives if SUFFIX.sub("", name) not in own]
     found = []
-    for name in islice(
-        (name for name in archives if SUFFIX.sub("", name) not in own), _MOST_OPENED
-    ):
+    for name in strangers[:_MOST_OPENED]:
         with suppress(Invalid):
             code = read_archive(
                 io.BytesIO(files[name]), name, lambda path: path.endswith((".py", *MANIFESTS))
             )
-            found += [name] * any(_looks_like_bot(*item) for item in code.items())
+            if any(_looks_like_bot(path, data) for path, data in code.items()):
+                found.append(name)
     return found

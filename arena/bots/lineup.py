@@ -28,14 +28,20 @@ class Lineup:
         return [bot.entrant for bot in self.bots]
 
     def plan(self, seed: str, seats: Sequence[Entrant], table: int = 1) -> Plan:
-        rules, limits = self.conditions.rules, self.conditions.limits
         return Plan(
-            secret=table_secret(seed, table), rules=rules, limits=limits, seats=tuple(seats)
+            secret=table_secret(seed, table),
+            rules=self.conditions.rules,
+            limits=self.conditions.limits,
+            seats=tuple(seats),
         )
 
     def settings(self, table_size: int) -> Settings:
-        rules, limits = self.conditions.rules, self.conditions.limits
-        return Settings(table_size=table_size, rounds=1, rules=rules, limits=limits)
+        return Settings(
+            table_size=table_size,
+            rounds=1,
+            rules=self.conditions.rules,
+            limits=self.conditions.limits,
+        )
 
     def require_starting(self, table_size: int) -> None:
         for entrant in check_starts(self.entrants, self.runner, self.settings(table_size)):

@@ -39,7 +39,8 @@ def pack_bot(
     lineup: Lineup, stored: FrozenCopies, matches: int, path: Path, bring: bool, notice: Notice
 ) -> Packed:
     """With `bring`, the packages of its requirements.txt go inside, before it is built."""
-    (bot, *partners), copies = lineup.bots, lineup.runner.copies
+    bot, *partners = lineup.bots
+    copies = lineup.runner.copies
     files = copies.read(bot.entrant.program.hash)
     if bring:
         try:

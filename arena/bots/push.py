@@ -42,19 +42,18 @@ class _Server(NamedTuple):
                 f"{address} cannot be reached: {error}. Check the address."
             ) from None
         except (msgspec.DecodeError, KeyError):
-            moved = (
-                f" It has moved to {answer.next_request.url.copy_with(path='')}."
-                if answer.next_request
-                else ""
-            )
+            advice = "Check the address, and the size of your bot."
+            if answer.next_request:
+                advice = f"It has moved to {answer.next_request.url.copy_with(path='')}."
             raise MachineTrouble(
                 f"{address} answered {answer.status_code} {answer.reason_phrase}, and not "
-                f"as a Swoop "
-                f"Arena server does.{moved or ' Check the address, and the size of your bot.'}"
+                f"as a Swoop Arena server does. {advice}"
             ) from None
         if answer.status_code == httpx.codes.UNAUTHORIZED:
             raise NotSignedIn(f"The server does not take the token in ARENA_TOKEN. {problem}")
-        raise (MachineTrouble if answer.is_server_error else CheckFailed)(problem)
+        if answer.is_server_error:
+            raise MachineTrouble(problem)
+        raise CheckFailed(problem)
 
 
 def push_bot(word: str, url: str, token: str, home: Path, notice: Notice) -> Verdict:
@@ -69,23 +68,30 @@ def push_bot(word: str, url: str, token: str, home: Path, notice: Notice) -> Ver
     if base.scheme not in ("http", "https") or not base.host:
         raise Invalid(f'"{url}" is not an address. Write it like https://swoop.example.edu.')
     path = sample(word) if word.startswith(SAMPLE) else path_of(word, Path())
-    files, headers = read_entry(path, [home]).files, {"Authorization": f"Bearer {token}"}
+    files = read_entry(path, [home]).files
+    headers = {"Authorization": f"Bearer {token}"}
     with (
         httpx.Client(base_url=base.join("/api/v1"), headers=headers, timeout=120) as client,
         tempfile.TemporaryFile() as packed,
     ):
         write_zip(files, packed)
-        server, name = _Server(client), f"{default_name(path)}.zip"
+        server = _Server(client)
+        name = f"{default_name(path)}.zip"
         verdict = server.ask("POST", "/submissions", files={"file": (name, packed)})
         notice(f"Sent as submission {verdict.id}. Waiting for its check.")
-        heard = time.monotonic()
-        while verdict.status in ("queued", "checking"):
-            time.sleep(0.5)
-            try:
-                verdict, heard = server.ask("GET", f"/submissions/{verdict.id}"), time.monotonic()
-            except MachineTrouble as error:
-                if time.monotonic() > heard + _PATIENCE:
-                    raise MachineTrouble(
-                        f"{error} The upload is stored. See its verdict there."
-                    ) from None
+        return _wait_for_check(server, verdict)
+
+
+def _wait_for_check(server: _Server, verdict: Verdict) -> Verdict:
+    last_heard = time.monotonic()
+    while verdict.status in ("queued", "checking"):
+        time.sleep(0.5)
+        try:
+            verdict = server.ask("GET", f"/submissions/{verdict.id}")
+            last_heard = time.monotonic()
+        except MachineTrouble as error:
+            if time.monotonic() > last_heard + _PATIENCE:
+                raise MachineTrouble(
+                    f"{error} The upload is stored. See its verdict there."
+                ) from None
     return verdict

@@ -51,9 +51,7 @@ def unmet_requirements(files: Files, packages: Path | None) -> Iterator[str]:
             yield f'{FILE} has the line "{line[:80]}", which is not acted on.'
             continue
         version = have.get(canonicalize_name(wanted.name))
-        if _applies(wanted) and not (
-            version and wanted.specifier.contains(version, prereleases=True)
-        ):
+        if _applies(wanted) and not _is_met(wanted, version):
             yield f"{FILE} asks for {wanted}, but here the bot gets {version or 'no such package'}."
 
 
@@ -61,10 +59,10 @@ def with_requirements(files: Files, packages: Path | None, notice: Notice) -> Fi
     """With the wheels unpacked in it, for Linux; but not those that the event's packages meet."""
     if FILE not in files:
         raise Invalid(f"it has no {FILE}. Add one, with a package on each line.")
-    given, wanted = _installed(str(packages)) if packages else {}, []
+    given = _installed(str(packages)) if packages else {}
+    wanted = []
     for one in filter(_applies, map(requirement, requirement_lines(files[FILE]))):
-        version = given.get(canonicalize_name(one.name))
-        if not (version and one.specifier.contains(version, prereleases=True)):
+        if not _is_met(one, given.get(canonicalize_name(one.name))):
             one.marker = None
             wanted.append(str(one))
     own = {name: data for name, data in files.items() if not name.startswith(f"{BUNDLED}/")}
@@ -80,12 +78,15 @@ def with_requirements(files: Files, packages: Path | None, notice: Notice) -> Fi
             f"--python-version={sysconfig.get_python_version()}",
         ]
         pip_install([*flags, *(f"--platform={tag}_{machine}" for tag in tags)], wanted, notice)
-        found = read_folder(
-            Path(folder), [Path(folder, "bin")]
-        )  # which names this machine's Python
+        scripts = Path(folder, "bin")  # left out, since they name this machine's Python
+        found = read_folder(Path(folder), [scripts])
     whole = own | {f"{BUNDLED}/{name}": data for name, data in found.items()}
     check_size(len(whole), sum(map(len, whole.values())))
     return whole
+
+
+def _is_met(wanted: Requirement, version: str | None) -> bool:
+    return version is not None and wanted.specifier.contains(version, prereleases=True)
 
 
 def _applies(wanted: Requirement) -> bool:

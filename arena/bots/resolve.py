@@ -41,7 +41,8 @@ class Resolver:
         self, copies: FrozenCopies, private: Collection[Path] = (), registry: Registry | None = None
     ) -> None:
         """`private` is left out of any bot. Without a `registry`, no word is a submitted name."""
-        self._copies, self._private = copies, private
+        self._copies = copies
+        self._private = private
         self._submitted_copies = registry.copies if registry else copies
         self._versions = registry.versions() if registry else []
 
@@ -49,31 +50,33 @@ class Resolver:
         """Freeze the bot that `word` names. A relative path starts from `base`."""
         origin: Origin
         if word.startswith(SAMPLE):
-            path, origin = sample(word), "sample"
+            path = sample(word)
+            origin = "sample"
         else:
             path = path_of(word, base)
-            if submission := self._submission(word, path):
+            if submitted := self._submitted_version(word, path):
                 numbered = split_version(word)[1].isdigit()
-                return self.resolve_submitted(submission, name or (word if numbered else None))
+                return self.resolve_submitted(submitted, name or (word if numbered else None))
             origin = "path"
         entry = read_entry(path, self._private)
         self._copies.add(entry.program.hash, entry.files)
         entrant = Entrant(check_name(name or entry.name), entry.program)
-        origin = "archive" if entry.was_packed else origin
+        if entry.was_packed:
+            origin = "archive"
         return ResolvedBot(entrant, origin, path, entry.author, entry.remarks)
 
     def everyone(self) -> list[BotVersion]:
         """The latest version of each submitted bot that has not withdrawn."""
         return list({one.name: one for one in self._versions if not one.withdrawn}.values())
 
-    def resolve_submitted(self, submission: BotVersion, name: str | None = None) -> ResolvedBot:
-        if submission.dropped:
+    def resolve_submitted(self, submitted: BotVersion, name: str | None = None) -> ResolvedBot:
+        if submitted.dropped:
             raise NotFound(
-                f"The code of {submission.name}@{submission.version} was deleted to make room. "
+                f"The code of {submitted.name}@{submitted.version} was deleted to make room. "
                 "Submit it again."
             )
-        entrant = Entrant(name or submission.name, submission.program, version=submission.version)
-        return replace(self.resolve_entrant(entrant), author=submission.author)
+        entrant = Entrant(name or submitted.name, submitted.program, version=submitted.version)
+        return replace(self.resolve_entrant(entrant), author=submitted.author)
 
     def resolve_entrant(self, entrant: Entrant) -> ResolvedBot:
         """One whose code the home already holds."""
@@ -82,7 +85,7 @@ class Resolver:
         origin: Origin = "submitted" if entrant.version else "archive"
         return ResolvedBot(structs.replace(entrant, broken=None), origin, path)
 
-    def _submission(self, word: str, path: Path) -> BotVersion | None:
+    def _submitted_version(self, word: str, path: Path) -> BotVersion | None:
         name, version = split_version(name_key(word))
         versions = {str(one.version): one for one in self._versions if one.name == name}
         is_path = os.path.exists(path)
@@ -91,7 +94,8 @@ class Resolver:
                 advice = suggest(name, [one.name for one in self.everyone()])
                 raise NotFound(f'"{word}" is neither a path nor a submitted bot. {advice}')
             return None
-        latest = versions["latest"] = next(reversed(versions.values()))
+        latest = next(reversed(versions.values()))
+        versions["latest"] = latest
         if latest.withdrawn:
             if is_path:
                 return None

@@ -2,10 +2,7 @@
 
 from pathlib import Path
 
-from arena.errors import (
-    NotFound,
-    suggest,
-)
+from arena.errors import NotFound, suggest
 
 SAMPLE = "sample:"
 
