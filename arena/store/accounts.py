@@ -70,7 +70,8 @@ class Accounts:
 
     def issue(self, account: Account, kind: CredentialKind, label: str = "") -> str:
         """Gives the secret, which cannot be had again."""
-        secret, now = f"sw{secrets.token_urlsafe(32)}", self.database.clock()
+        secret = f"sw{secrets.token_urlsafe(32)}"
+        now = self.database.clock()
         with self.database.transaction():
             self.database.insert(
                 "credentials",

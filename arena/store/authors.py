@@ -22,9 +22,9 @@ class Sender(Struct, frozen=True):
 
     def __str__(self) -> str:
         mark = next(iter(self.keys), self.ticket)
-        return (
-            f"{self.name} ({mark})" if self.name not in ("", mark) and mark else self.name or mark
-        )
+        if self.name and mark and self.name != mark:
+            return f"{self.name} ({mark})"
+        return self.name or mark
 
 
 class Author(Struct, frozen=True, kw_only=True, omit_defaults=True):
@@ -94,10 +94,10 @@ class Authors:
     def add_hand_in(self, author: int | None, hand_in: HandIn) -> None:
         """Unless it repeats the author's last, as when a download is imported again."""
         query = "SELECT facts FROM hand_ins WHERE author IS ? ORDER BY number DESC LIMIT ?"
-        earlier = self.database.rows(query, author, 1 if author else -1)
-        if all(
-            replace(self.database.decode(facts, HandIn), at="") != hand_in for (facts,) in earlier
-        ):
+        every_row = -1  # those with no author are many people's
+        rows = self.database.rows(query, author, 1 if author else every_row)
+        earlier = [replace(self.database.decode(facts, HandIn), at="") for (facts,) in rows]
+        if hand_in not in earlier:
             facts = to_json(replace(hand_in, at=hand_in.at or self.database.now()))
             self.database.insert("hand_ins", author=author, facts=facts)
 
@@ -113,4 +113,4 @@ class Authors:
 
     def remove_hand_ins(self, author: int | None, only: HandIn | None = None) -> None:
         query = "DELETE FROM hand_ins WHERE author IS ? AND facts = coalesce(?, facts)"
-        self.database.rows(query, author, only and to_json(only))
+        self.database.rows(query, author, None if only is None else to_json(only))

@@ -28,10 +28,11 @@ class Challenges:
         return self._select("WHERE author = ? ORDER BY id DESC LIMIT ?", author, most)
 
     def holding(self, match: int) -> Challenge | None:
+        """The one that this match is of."""
         found = self._select("WHERE first_match <= ? ORDER BY first_match DESC LIMIT 1", match)
-        return next(
-            (one for one in found if match < (one.first_match or 0) + len(one.seating)), None
-        )
+        if found and match < (found[0].first_match or 0) + len(found[0].seating):
+            return found[0]
+        return None
 
     def queued(self) -> list[Challenge]:
         return self._select("WHERE status = 'queued' ORDER BY id")

@@ -158,7 +158,7 @@ class StoredEvent:
                     first_match=table.first_match,
                     seating=to_json(table.seating),
                     stage=table.stage,
-                    drawn=table.drawn and to_json(table.drawn),
+                    drawn=to_json(table.drawn) if table.drawn else None,
                     disqualified=to_json(table.disqualified),
                 )
             self.database.rows("UPDATE events SET planned = ? WHERE id = ?", planned, self.id)
@@ -171,7 +171,8 @@ class StoredEvent:
 
     def add_match(self, outcome: Outcome) -> None:
         """Commit one match. It is stored whole and once, or not at all."""
-        record, summary = outcome.record, msgspec.json.encode(outcome.record.summary())
+        record = outcome.record
+        summary = msgspec.json.encode(record.summary())
         with self.database.transaction():
             self._insert("matches", number=record.match, table_number=record.table, summary=summary)
             self._insert("records", match=record.match, record=compress(record))
@@ -200,8 +201,8 @@ class StoredEvent:
         return self.database.rows(f"SELECT {what} WHERE event = ? {rest}", self.id, *values)
 
     def _of_match(self, what: str, column: str, match: int) -> object:
-        for (stored,) in self._rows(what, f"AND {column} = ?", min(match, 1 << 62)):
-            return stored
+        if rows := self._rows(what, f"AND {column} = ?", min(match, 1 << 62)):
+            return rows[0][0]
         raise NotFound(
             f"{self.name} has no match {match}. "
             f"It has played {self.played()} of its {self.planned}, which count from 1."
@@ -213,9 +214,16 @@ class StoredEvent:
             after = rows[-1][0]
 
     def _table(self, row: Sequence[Any]) -> Table:
-        seating, out = (self.database.decode(row[n], tuple[str, ...]) for n in (3, 6))
-        drawn = row[5] and self.database.decode(row[5], Drawn)
-        return Table(row[0], row[1], row[2], seating, row[4], drawn, out)
+        number, round, first_match, seating, stage, drawn, disqualified = row
+        return Table(
+            number=number,
+            round=round,
+            first_match=first_match,
+            seating=self.database.decode(seating, tuple[str, ...]),
+            stage=stage,
+            drawn=self.database.decode(drawn, Drawn) if drawn else None,
+            disqualified=self.database.decode(disqualified, tuple[str, ...]),
+        )
 
 
 def list_events(database: Database) -> list[StoredEvent]:
@@ -246,13 +254,16 @@ def find_events(database: Database, names: str | None) -> list[StoredEvent]:
     if names is None:
         find_event(database, None)  # which says so if there is none
         return [event for event in list_events(database) if event.settings.kind.is_ordinary]
-    known, parts, found = {one.name for one in list_events(database)}, names.split(","), []
-    while parts:
-        runs = (n for n in range(len(parts), 0, -1) if ",".join(parts[:n]).strip() in known)
-        length = next(runs, 1)
-        found.append(",".join(parts[:length]).strip())
+    known = {event.name for event in list_events(database)}
+    parts = names.split(",")
+    found = []
+    while parts:  # take the most parts that together name an event, or else one
+        lengths = (n for n in range(len(parts), 0, -1) if ",".join(parts[:n]).strip() in known)
+        length = next(lengths, 1)
+        if name := ",".join(parts[:length]).strip():
+            found.append(name)
         del parts[:length]
-    return [find_event(database, name) for name in dict.fromkeys(filter(None, found)) or [""]]
+    return [find_event(database, name) for name in dict.fromkeys(found or [""])]
 
 
 def add_event(

@@ -26,7 +26,8 @@ def content_hash(files: Files) -> str:
 class FrozenCopies:
     def __init__(self, folder: Path, durable: bool = False) -> None:
         """A `durable` copy would survive a power cut once `add` returns."""
-        self.folder, self.durable = folder, durable
+        self.folder = folder
+        self.durable = durable
         self._stamps: dict[str, int] = {}  # of each copy, when its content was last found right
 
     def add(self, content: str, files: Files) -> None:
@@ -94,10 +95,9 @@ class FrozenCopies:
 
     def is_untouched(self, content: str) -> bool:
         """Since `holds` last found it right. A change that was undone again still counts."""
-        with suppress(FileNotFoundError, NotADirectoryError, PermissionError):
-            return content in self._stamps and self._stamps[content] == _stamp(
-                _walk(self.folder / content)
-            )
+        if content in self._stamps:
+            with suppress(FileNotFoundError, NotADirectoryError, PermissionError):
+                return self._stamps[content] == _stamp(_walk(self.folder / content))
         return False
 
     def require(self, entrant: Entrant) -> None:
@@ -144,8 +144,9 @@ class FrozenCopies:
                 (draft / name).parent.mkdir(parents=True, exist_ok=True)
                 (draft / name).write_bytes(data)
                 (draft / name).chmod(_MODE)
-            for name, _ in _walk(draft) if self.durable else ():
-                sync(draft / name)
+            if self.durable:
+                for name, _ in _walk(draft):
+                    sync(draft / name)
             if not self.holds(content):  # or another process has just frozen the same bot
                 self.remove(content)
                 os.rename(draft, self.folder / content)
@@ -160,10 +161,13 @@ def _hash(
     names: Collection[str], size: Callable[[str], int], chunks: Callable[[str], Iterable[bytes]]
 ) -> str:
     composed = {name: unicodedata.normalize("NFC", name) for name in names}
-    times, digest = Counter(composed.values()), hashlib.sha256()
+    times = Counter(composed.values())
+    digest = hashlib.sha256()
 
     def order(name: str) -> tuple[str, bytes]:
-        return composed[name], b"".join(chunks(name)) if times[composed[name]] > 1 else b""
+        """Two files whose names differ only in their normal form go by their bytes."""
+        has_namesake = times[composed[name]] > 1
+        return composed[name], b"".join(chunks(name)) if has_namesake else b""
 
     for name in sorted(names, key=order):
         digest.update(b"%s\0%d\0" % (composed[name].encode(errors="surrogateescape"), size(name)))

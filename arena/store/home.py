@@ -45,8 +45,10 @@ def make_home(home: Path) -> None:
             (home / STORE_FILE).touch(0o600)
         elif not is_writable(home):
             raise PermissionError(0, "its database is read-only")
-        for folder in [home] * is_new + [made.parent for made in missing]:
-            sync(folder)
+        if is_new:
+            sync(home)
+        for made in missing:
+            sync(made.parent)
     except OSError as error:
         reason = "it is a file" if isinstance(error, FileExistsError) else error.strerror
         raise unusable(home, reason) from None

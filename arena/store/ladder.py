@@ -54,7 +54,8 @@ class LadderEvent(StoredEvent):
         """Number a table and its matches, and commit them together, so that none shows early."""
         seating = tuple(seat.name for seat in outcomes[0].record.seats)
         with self.database.transaction():
-            last, played = self.last_table(), self.last_match()
+            last = self.last_table()
+            played = self.last_match()
             number = last.number + 1 if last else 1
             table = Table(
                 number, 1, played + 1, seating, drawn=replace(drawn, at=self.database.clock())
@@ -88,7 +89,8 @@ class LadderEvent(StoredEvent):
         if bot is None:
             last = min(before - 1, self.last_match())
             return list(range(last, max(0, last - most), -1))
-        rest = f"AND name = ? AND match < ? {'AND faults > 0' * faults} ORDER BY match DESC LIMIT ?"
+        with_faults = "AND faults > 0" if faults else ""
+        rest = f"AND name = ? AND match < ? {with_faults} ORDER BY match DESC LIMIT ?"
         return [match for (match,) in self._rows("match FROM seats", rest, bot, before, most)]
 
     def history(self, name: str, up_to: int, most: int) -> list[RatingPoint]:
@@ -107,7 +109,9 @@ class LadderEvent(StoredEvent):
         self.database.rows(
             "DELETE FROM logs WHERE (event, match, seat) IN (SELECT event, match, seat FROM seats"
             " WHERE event = ? AND name = ? AND version NOT IN (SELECT value FROM json_each(?)))",
-            *(self.id, name, to_json(list(kept_versions))),
+            self.id,
+            name,
+            to_json(list(kept_versions)),
         )
 
 

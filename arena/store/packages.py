@@ -37,7 +37,8 @@ def pin_versions(requirements: Sequence[str], notice: Notice) -> tuple[str, ...]
         notice(f"Settling the versions of {some(requirements)}.")
         file.parent.mkdir(0o700, parents=True, exist_ok=True)
         with tempfile.TemporaryDirectory(prefix="draft-", dir=file.parent) as draft:
-            report, pins = Path(draft, "report.json"), Path(draft, "pins")
+            report = Path(draft, "report.json")
+            pins = Path(draft, "pins")
             pip_install(["--dry-run", "--report", str(report)], requirements, notice)
             found = (one["metadata"] for one in json.loads(report.read_bytes())["install"])
             pins.write_text(
@@ -70,21 +71,12 @@ def installed(pins: Sequence[str], notice: Notice) -> Path | None:
 def pip_install(
     flags: Sequence[str], requirements: Sequence[str], notice: Notice, temp: str | None = None
 ) -> None:
-    command = [
-        sys.executable,
-        "-P",
-        "-m",
-        "pip",
-        "install",
-        "--only-binary=:all:",
-        "--ignore-installed",
-    ]
-    command += ["--no-input", "--disable-pip-version-check", "--retries=1", "--progress-bar=off"]
-    variables = (
-        os.environ
-        | {"PIP_USER": "0", "PIP_REQUIRE_VIRTUALENV": "0"}
-        | ({"TMPDIR": temp} if temp else {})
-    )
+    command = [sys.executable, "-P", "-m", "pip", "install", "--only-binary=:all:"]
+    command += ["--ignore-installed", "--no-input", "--disable-pip-version-check"]
+    command += ["--retries=1", "--progress-bar=off"]
+    variables = os.environ | {"PIP_USER": "0", "PIP_REQUIRE_VIRTUALENV": "0"}
+    if temp:
+        variables["TMPDIR"] = temp
     lines = []
     with subprocess.Popen(
         [*command, *flags, "--", *requirements],

@@ -59,16 +59,17 @@ class Registry:
                 change = "UPDATE submissions SET program = ? WHERE name = ? AND version = ?"
                 self.database.rows(change, to_json(program), name, last[0].version)
             self._set_dropped(name, program, None)
-            self.set_withdrawn(name, not bring_back and any(one.withdrawn for one in last))
+            was_withdrawn = bool(last) and last[0].withdrawn
+            self.set_withdrawn(name, was_withdrawn and not bring_back)
             return self._select(newest, name)[0]
 
     def set_withdrawn(self, name: str, out: bool) -> None:
         change = "UPDATE submissions SET withdrawn = ? WHERE name = ?"
         self.database.rows(change, self.database.now() if out else None, name)
 
-    def drop(self, submission: BotVersion) -> None:
+    def drop(self, version: BotVersion) -> None:
         """Note that the code of this version, and of any with its content, is no longer kept."""
-        self._set_dropped(submission.name, submission.program, self.database.now())
+        self._set_dropped(version.name, version.program, self.database.now())
 
     def rename(self, name: str, new: str, author: str) -> None:
         change = "UPDATE submissions SET name = ?, author = ?, source = NULL WHERE name = ?"
@@ -89,17 +90,17 @@ class Registry:
         rows = self.database.rows(f"SELECT {columns} FROM submissions {rest}", *values)
         return [
             BotVersion(
-                name,
-                number,
-                self.database.decode(program, Program),
-                who,
-                when,
-                bool(out),
-                source,
-                bool(gone),
-                out,
+                name=name,
+                version=version,
+                program=self.database.decode(program, Program),
+                author=author,
+                submitted=submitted,
+                withdrawn=bool(withdrawn),
+                source=source,
+                dropped=bool(dropped),
+                withdrawn_at=withdrawn,
             )
-            for name, number, program, who, when, out, source, gone in rows
+            for name, version, program, author, submitted, withdrawn, source, dropped in rows
         ]
 
 

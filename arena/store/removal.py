@@ -40,7 +40,8 @@ def _contents(programs: Iterable[Program]) -> set[str]:
 
 def delete_event(event: StoredEvent) -> int:
     """Gives the number of frozen copies that went with it."""
-    database, programs = event.database, [entrant.program for entrant in event.entrants()]
+    database = event.database
+    programs = [entrant.program for entrant in event.entrants()]
     with event.locked(), database.transaction():
         delete_rows(event)
         if event.settings.kind is EventKind.CHALLENGES:
@@ -75,8 +76,8 @@ def forget_on_server(
         for table in ("accounts", "uploads", "challenges"):
             database.rows(f"DELETE FROM {table} WHERE author = ?", author)
     for team in teams:  # a file may be named after whoever sent it
-        settled = "author = ? AND status IN ('accepted', 'refused')"
-        database.rows(f"UPDATE uploads SET filename = '', reason = NULL WHERE {settled}", team)
+        has_verdict = "author = ? AND status IN ('accepted', 'refused')"
+        database.rows(f"UPDATE uploads SET filename = '', reason = NULL WHERE {has_verdict}", team)
     for word in words:
         database.rows(
             "DELETE FROM challenges WHERE ? IN (SELECT value FROM json_each(seating))", word
@@ -131,11 +132,14 @@ def replace_entrants(event: StoredEvent, new: Mapping[str, Entrant]) -> None:
 
 
 def _replaced(record: Record, new: Mapping[str, Entrant]) -> tuple[Record, list[int]]:
-    seats, erased = list(record.seats), []
+    """With the seats whose bots were erased."""
+    seats = list(record.seats)
+    erased = []
     for number, seat in enumerate(record.seats):
         if entrant := new.get(seat.name):
             content = entrant.program.hash if entrant.program.is_erased else seat.hash
             seats[number] = replace(seat, name=entrant.name, hash=content)
-            erased += [number] * entrant.program.is_erased
+            if entrant.program.is_erased:
+                erased.append(number)
     faults = (replace(one, detail="") if one.seat in erased else one for one in record.faults)
     return replace(record, seats=tuple(seats), faults=tuple(faults)), erased
