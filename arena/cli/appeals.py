@@ -1,48 +1,45 @@
-"""Commands with which an organiser defends a result."""
+"""`arena logs`, `verify`, `rerun` and `disqualify`: an organiser defends a result."""
 
 import click
 
+from arena.cli.application import open_arena
 from arena.cli.options import (
     event_argument,
     event_option,
     match_argument,
     no_sandbox_option,
     notice,
-    open_arena,
 )
 from arena.errors import CheckFailed, Invalid, printable
+from arena.terminal.console import console
+from arena.terminal.logs import show_logs
 from arena.wording import plural
 
 
 @click.command()
 @click.argument("bot")
 @event_option
-@click.option("--match", "only", type=click.IntRange(1), metavar="N", help="Only this match.")
+@click.option("--match", type=click.IntRange(1), metavar="N", help="Only this match.")
 @click.option("--faults", "only_faults", is_flag=True, help="Leave out what the bot printed.")
-def logs(bot: str, event_name: str | None, only: int | None, only_faults: bool) -> None:
-    """Show a bot's faults and what it printed.
-
+def logs(bot: str, event_name: str | None, match: int | None, only_faults: bool) -> None:
+    """
     Of each match's output, the first and last 8 KB are kept.
 
     \b
     Example:
       arena logs ada --event autumn-cup --match 17
     """
-    from arena.terminal.console import console
-    from arena.terminal.logs import show_logs
-
     with open_arena() as arena:
-        found = arena.event(event_name).logs(bot, only, only_faults)
-        if not show_logs(console(), found):
+        bot_logs = arena.event(event_name).logs(bot, match, only_faults)
+        if not show_logs(console(), bot_logs):
             rest = "" if only_faults else ", and printed nothing"
-            notice(f"{found.entrant.name} has no faults{rest}.")
+            notice(f"{bot_logs.entrant.name} has no faults{rest}.")
 
 
 @click.command()
 @event_argument
 def verify(event_name: str | None) -> None:
-    """Check every stored match, and print a digest to publish.
-
+    """
     Each record is replayed through the engine, on deals derived afresh from the event's secret.
 
     \b
@@ -51,22 +48,24 @@ def verify(event_name: str | None) -> None:
     """
     with open_arena() as arena:
         event = arena.event(event_name)
-        agreeing, problems, unplayed, digest, earlier, wrong_cuts = event.verify()
-    for number, problem in problems.items():
+        verification = event.verify()
+    for number, problem in verification.problems.items():
         click.echo(printable(f"match {number}: {problem}"))
-    if bad := len(problems):
-        raise CheckFailed(
-            f"{event.name}: {plural(bad, 'match')} of {agreeing + bad} did not agree."
-        )
-    if wrong_cuts:
-        raise CheckFailed(
-            f"{event.name}: the results do not give the field of {', '.join(wrong_cuts)}."
-        )
-    left = f"; {unplayed:,} are not played yet" if unplayed else ""
-    click.echo(f"{event.name}: {plural(agreeing, 'match')} checked, and all agree{left}.")
-    for stage, (matches, so_far) in earlier.items():
-        click.echo(f'Up to the end of "{stage}", {plural(matches, "match")}:\n{so_far}')
-    click.echo("Every cut follows from the results. The whole event:\n" * bool(earlier) + digest)
+    if verification.problems:
+        wrong = len(verification.problems)
+        checked = verification.agreeing + wrong
+        raise CheckFailed(f"{event.name}: {plural(wrong, 'match')} of {checked} did not agree.")
+    if verification.wrong_cuts:
+        cuts = ", ".join(verification.wrong_cuts)
+        raise CheckFailed(f"{event.name}: the results do not give the field of {cuts}.")
+    agreeing = plural(verification.agreeing, "match")
+    left = f"; {verification.unplayed:,} are not played yet" if verification.unplayed else ""
+    click.echo(f"{event.name}: {agreeing} checked, and all agree{left}.")
+    for stage, (matches, digest) in verification.earlier.items():
+        click.echo(f'Up to the end of "{stage}", {plural(matches, "match")}:\n{digest}')
+    if verification.earlier:
+        click.echo("Every cut follows from the results. The whole event:")
+    click.echo(verification.digest)
 
 
 @click.command()
@@ -74,8 +73,7 @@ def verify(event_name: str | None) -> None:
 @event_option
 @no_sandbox_option
 def rerun(number: int, event_name: str | None, no_sandbox: bool) -> None:
-    """Play a match again, and show the first move that differs.
-
+    """
     It uses the frozen bots and stores nothing. The exit status is 1 if anything differs.
 
     \b
@@ -97,8 +95,7 @@ def rerun(number: int, event_name: str | None, no_sandbox: bool) -> None:
 @click.option("--why", metavar="TEXT", help="The reason, which is shown under the standings.")
 @click.option("--undo", is_flag=True, help="Put the bot back.")
 def disqualify(bot: str, event_name: str | None, stop: bool, why: str | None, undo: bool) -> None:
-    """Take a bot out of an event's standings.
-
+    """
     The others are placed and rated as if it had not been at their tables. Nothing is deleted.
     With --stop, its scheduled seats become forfeits, which --undo does not play again.
 
@@ -111,5 +108,5 @@ def disqualify(bot: str, event_name: str | None, stop: bool, why: str | None, un
     with open_arena() as arena:
         event = arena.event(event_name)
         name = event.reinstate(bot) if undo else event.disqualify(bot, stop, why)
-    rest = ", and will not be run again" * stop
+    rest = ", and will not be run again" if stop else ""
     click.echo(f"{name} is {'in' if undo else 'out of'} the standings of {event.name}{rest}.")

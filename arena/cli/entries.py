@@ -1,12 +1,13 @@
-"""Commands that keep the registry of submitted bots."""
+"""`arena submit`, `bots` and `withdraw`: keep the registry of submitted bots."""
 
 import os
 import shlex
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 import click
 
+from arena.bots.intake import Receipt
+from arena.cli.application import open_arena
 from arena.cli.errors import explained
 from arena.cli.options import (
     arena_words,
@@ -17,13 +18,14 @@ from arena.cli.options import (
     jobs_option,
     no_sandbox_option,
     notice,
-    open_arena,
 )
 from arena.errors import ArenaError, CheckFailed, Invalid
+from arena.events.event_file import read_conditions
+from arena.terminal.console import console
+from arena.terminal.formats import write_json
+from arena.terminal.lists import show_versions
+from arena.terminal.receipts import collect_receipts, print_receipts
 from arena.wording import last_line, plural
-
-if TYPE_CHECKING:
-    from arena.bots.intake import Receipt
 
 
 @click.command()
@@ -41,8 +43,7 @@ def submit(
     no_sandbox: bool,
     form: str,
 ) -> None:
-    """Check bots, and enter them in the registry.
-
+    """
     Each file, folder or archive plays a match in the sandbox. With no fault, it becomes the next
     version of its name. The exit status is 1 if any was refused.
 
@@ -50,52 +51,49 @@ def submit(
     Example:
       arena submit inbox/*.zip
     """
-    from arena.events.event_file import read_conditions
-    from arena.terminal.console import console
-    from arena.terminal.receipts import follow_entries, print_receipts
-
     if name is not None and len(paths) > 1:
         raise Invalid("--name is for one bot. Submit these one at a time, or leave it out.")
     conditions = read_conditions(None, event_file, notice) if event_file else None
     with open_arena(jobs, no_sandbox) as arena:
-        entries = follow_entries(console(stderr=True), arena.submit(paths, name, conditions), paths)
+        submitted = arena.submit(paths, name, conditions)
+        receipts = collect_receipts(console(stderr=True), submitted, paths)
 
-    def check(entry: "Receipt") -> str:
-        word = entry.word if ":" in entry.word or os.sep in entry.word else f"./{entry.word}"
+    def check_command(receipt: Receipt) -> str:
+        word = receipt.word
+        if ":" not in word and os.sep not in word:
+            word = f"./{word}"  # or it would be taken for a submitted bot's name
         flags = condition_flags(None, event_file, no_sandbox)
         return shlex.join([*arena_words(), "check", as_word(word), *flags])
 
-    print_receipts(entries, form, why_refused, check)
-    if refused := [entry for entry in entries if not entry.stored]:
-        raise CheckFailed(f"{len(refused)} of {plural(len(entries), 'bot')} refused.")
+    print_receipts(receipts, form, why_refused, check_command)
+    if refused := [receipt for receipt in receipts if not receipt.stored]:
+        raise CheckFailed(f"{len(refused)} of {plural(len(receipts), 'bot')} refused.")
 
 
-def why_refused(entry: "Receipt") -> str:
-    if isinstance(problem := entry.problem, ArenaError):
+def why_refused(receipt: Receipt) -> str:
+    problem = receipt.problem
+    if problem is None:
+        raise ValueError(f"{receipt.word} was not refused")
+    if isinstance(problem, ArenaError):
         return explained(problem)
-    assert problem
-    hints = [line for line in problem.detail.splitlines() if line.startswith("Hint: ")][-1:]
-    return "\n".join([f"{problem.kind} fault: {last_line(problem.detail)}", *hints])
+    reason = f"{problem.kind} fault: {last_line(problem.detail)}"
+    hints = [line for line in problem.detail.splitlines() if line.startswith("Hint: ")]
+    return f"{reason}\n{hints[-1]}" if hints else reason
 
 
 @click.command()
 @click.option("--withdrawn", is_flag=True, help="Include the withdrawn.")
 @format_option
 def bots(withdrawn: bool, form: str) -> None:
-    """List the submitted bots.
-
+    """
     Each version's Elo is from the latest event that it played.
 
     \b
     Example:
       arena bots --format json
     """
-    from arena.terminal.console import console
-    from arena.terminal.formats import write_json
-    from arena.terminal.lists import show_versions
-
     with open_arena() as arena:
-        listed = [one for one in arena.versions() if withdrawn or not one.withdrawn]
+        listed = [version for version in arena.versions() if withdrawn or not version.withdrawn]
     if form == "json":
         write_json({"bots": listed})
     elif listed:
@@ -108,8 +106,7 @@ def bots(withdrawn: bool, form: str) -> None:
 @click.argument("name")
 @click.option("--undo", is_flag=True, help="Put the bot back.")
 def withdraw(name: str, undo: bool) -> None:
-    """Keep a submitted bot out of new events.
-
+    """
     Its versions and its past results are kept.
 
     \b

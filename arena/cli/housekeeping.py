@@ -1,31 +1,41 @@
-"""Commands that back a home up, or take things out of it."""
+"""`arena backup`, `delete` and `erase`: back a home up, or take things out of it."""
 
 import sys
 from pathlib import Path
 
 import click
 
-from arena.cli.options import FILE, open_arena
+from arena.cli.application import open_arena
+from arena.cli.options import FILE
 from arena.errors import Invalid, printable
+from arena.terminal.console import console, wrapped
 from arena.wording import plural, some
 
 _yes_option = click.option("--yes", is_flag=True, help="Do not ask.")
 
 
-def _confirm(deed: str, yes: bool) -> None:
-    if yes:
-        return
-    if not (sys.stdin and sys.stdin.isatty()):
-        raise Invalid(f"This would {deed}, for good. To go ahead, add --yes.")
-    click.confirm(printable(f"This will {deed}, for good. Go ahead?"), abort=True, err=True)
+@click.command()
+@click.argument("file", metavar="FILE.zip", type=FILE)
+def backup(file: Path) -> None:
+    """
+    Unzipped, it is a home. It holds the events' secrets and everyone's code, so keep it private.
+
+    \b
+    Example:
+      arena backup term.zip
+    """
+    with open_arena() as arena:
+        arena.back_up(file)
+    click.echo(
+        printable(f"Wrote {file}: {file.stat().st_size / 1e6:.1f} MB. Unzipped, it is a home.")
+    )
 
 
 @click.command()
 @click.argument("event_name", metavar="EVENT")
 @_yes_option
 def delete(event_name: str, yes: bool) -> None:
-    """Remove an event, and code that nothing else needs.
-
+    """
     \b
     Example:
       arena delete rehearsal --yes
@@ -41,8 +51,7 @@ def delete(event_name: str, yes: bool) -> None:
 @click.argument("author")
 @_yes_option
 def erase(author: str, yes: bool) -> None:
-    """Remove a person: their name, id, code and logs.
-
+    """
     AUTHOR is an id or a name. Their matches stay, under no name, so that nobody else's rating
     changes. Backups, exports and pages that were already written are not touched.
 
@@ -50,20 +59,14 @@ def erase(author: str, yes: bool) -> None:
     Example:
       arena erase 20260417 --yes
     """
-    from arena.terminal.console import console, wrapped
-
     with open_arena() as arena:
         person = arena.author(author)
         _confirm(f"erase {person.name} (id {person.id})", yes)
         erased = arena.erase(author)
-    lines = [
-        f"Erased {person.name}"
-        + f", with the code and logs of {some(erased.bots)}" * bool(erased.bots)
-        + "."
-    ]
-    lines += [
-        f"Their team's bot stays, and is now called {name}." for name in erased.renamed.values()
-    ]
+    with_bots = f", with the code and logs of {some(erased.bots)}" if erased.bots else ""
+    lines = [f"Erased {person.name}{with_bots}."]
+    for name in erased.renamed.values():
+        lines.append(f"Their team's bot stays, and is now called {name}.")
     if erased.house:
         lines.append(
             f"House bots with their code stay, under the same names: {some(erased.house)}. To "
@@ -72,28 +75,17 @@ def erase(author: str, yes: bool) -> None:
     elif erased.shared:
         lines.append("Code that is also another's stays.")
     for event, (before, after) in erased.digests.items():
-        lines += [f"The digest of {event} has changed.\n  was {before}\n  now {after}"] * (
-            before != after
-        )
+        if before != after:
+            lines.append(f"The digest of {event} has changed.\n  was {before}\n  now {after}")
     if erased.mentions:
         lines.append(f"Others' code still names them: {some(list(map(str, erased.mentions)))}.")
     for line in lines:
         wrapped(console(), printable(line))
 
 
-@click.command()
-@click.argument("file", metavar="FILE.zip", type=FILE)
-def backup(file: Path) -> None:
-    """Copy the home to a zip, even during a run.
-
-    Unzipped, it is a home. It holds the events' secrets and everyone's code, so keep it private.
-
-    \b
-    Example:
-      arena backup term.zip
-    """
-    with open_arena() as arena:
-        arena.back_up(file)
-    click.echo(
-        printable(f"Wrote {file}: {file.stat().st_size / 1e6:.1f} MB. Unzipped, it is a home.")
-    )
+def _confirm(deed: str, yes: bool) -> None:
+    if yes:
+        return
+    if not (sys.stdin and sys.stdin.isatty()):
+        raise Invalid(f"This would {deed}, for good. To go ahead, add --yes.")
+    click.confirm(printable(f"This will {deed}, for good. Go ahead?"), abort=True, err=True)

@@ -1,20 +1,11 @@
-"""The options that several commands share, and the way to the application."""
+"""The options that several commands share, and the words of the commands that they suggest."""
 
-import logging
-import shlex
 import sys
-import warnings
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 import click
 
-from arena.errors import (
-    printable,
-)
-
-if TYPE_CHECKING:
-    from arena.api import Application
+from arena.errors import printable
 
 FILE = click.Path(path_type=Path, readable=False)
 
@@ -34,6 +25,16 @@ format_option = click.option(
     type=click.Choice(["table", "json"]),
     default="table",
     help="[default: table]",
+)
+standings_format_option = click.option(
+    "--format",
+    "form",
+    type=click.Choice(["table", "json", "csv", "markdown", "latex"]),
+    default="table",
+    help="[default: table]",
+)
+anchor_option = click.option(
+    "--anchor", metavar="BOT", help="Fix this bot at 1500, in place of the average."
 )
 encoding_option = click.option(
     "--encoding", metavar="NAME", help="The file's, such as cp1251.  [default: worked out]"
@@ -60,23 +61,13 @@ match_argument = click.argument("number", metavar="MATCH", type=click.IntRange(1
 
 
 def notice(message: str) -> None:
-    click.echo(printable(message), sys.stderr)  # which a live panel replaces; `err` would bypass it
+    # A live panel replaces sys.stderr, and `err=True` would bypass it.
+    click.echo(printable(message), sys.stderr)
 
 
 def home() -> Path:
     path: Path = click.get_current_context().obj
     return path
-
-
-def open_arena(
-    jobs: int | None = None, no_sandbox: bool = False, cluster: str | None = None
-) -> "Application":
-    from arena.api import Application
-
-    if cluster is not None:  # Dask logs tracebacks for what the arena reports in a line
-        logging.disable()
-        warnings.filterwarnings("ignore", module="distributed")
-    return Application(home(), jobs=jobs, cluster=cluster, sandbox=not no_sandbox, notice=notice)
 
 
 def arena_words() -> list[str]:
@@ -87,19 +78,22 @@ def arena_words() -> list[str]:
 
 
 def condition_flags(preset: str | None, event_file: Path | None, no_sandbox: bool) -> list[str]:
-    """Those that give another command the same conditions as this one."""
-    flags = ["--rules", preset] if preset else []
-    flags += ["--event", str(event_file)] if event_file else []
-    return flags + ["--no-sandbox"] * no_sandbox
+    """The flags that give another command the same conditions as this one."""
+    flags = []
+    if preset:
+        flags += ["--rules", preset]
+    if event_file:
+        flags += ["--event", str(event_file)]
+    if no_sandbox:
+        flags.append("--no-sandbox")
+    return flags
+
+
+def event_words(name: str) -> list[str]:
+    """An event's name as a command's last argument, where it will not be taken for a flag."""
+    return ["--", name] if name.startswith("-") else [name]
 
 
 def as_word(path: str) -> str:
-    """So that a command does not take it for a flag."""
+    """A path as a command's argument, where it will not be taken for a flag."""
     return f"./{path}" if path.startswith("-") else path
-
-
-def tell_kept(arena: "Application", match: int = 1) -> None:
-    """Where an author's matches can be looked at."""
-    if name := arena.last_trial:
-        replay = shlex.join([*arena_words(), "replay", str(match), "--event", name])
-        notice(f"To step through it: {replay}")

@@ -12,7 +12,9 @@ from arena.terminal.console import console, indented, wrapped
 from arena.terminal.formats import write_json
 
 
-def follow_entries(err: Console, settled: Iterable[Receipt], words: Sequence[str]) -> list[Receipt]:
+def collect_receipts(
+    err: Console, settled: Iterable[Receipt], words: Sequence[str]
+) -> list[Receipt]:
     """Show progress, and give the entries in the order of `words`."""
     order = {word: number for number, word in enumerate(dict.fromkeys(words))}
     return sorted(with_progress(err, settled, len(order)), key=lambda entry: order[entry.word])

@@ -1,31 +1,34 @@
-"""Commands that play an event."""
+"""`arena demo`, `run`, `resume` and `extend`: play an event."""
 
 import shlex
 from contextlib import closing, suppress
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 import click
 
+from arena.api.event_handle import EventHandle
+from arena.bots.samples import bundled
+from arena.cli.application import open_arena
 from arena.cli.errors import explained
 from arena.cli.options import (
     FILE,
     arena_words,
     cluster_option,
     event_argument,
+    event_words,
     format_option,
     jobs_option,
     no_sandbox_option,
     notice,
-    open_arena,
 )
 from arena.cli.results import show_standings
 from arena.errors import CheckFailed, Conflict, MachineTrouble
+from arena.events.dry_run import DryRun
+from arena.events.event_file import read_event_file
+from arena.terminal.console import console
+from arena.terminal.dry_run import print_dry_run
+from arena.terminal.progress import follow_event
 from arena.wording import last_line, plural
-
-if TYPE_CHECKING:
-    from arena.api.event_handle import EventHandle
-    from arena.events.dry_run import DryRun
 
 
 @click.command()
@@ -33,15 +36,11 @@ if TYPE_CHECKING:
 @no_sandbox_option
 @format_option
 def demo(jobs: int | None, no_sandbox: bool, form: str) -> None:
-    """Play a short event between the sample bots.
-
+    """
     \b
     Example:
       arena demo
     """
-    from arena.bots.samples import bundled
-    from arena.events.event_file import read_event_file
-
     spec = read_event_file(bundled("tournaments") / "demo.yaml")
     with open_arena(jobs, no_sandbox) as arena:
         _play(arena.create(spec, own_code=True), None, no_sandbox, form)
@@ -59,8 +58,7 @@ def demo(jobs: int | None, no_sandbox: bool, form: str) -> None:
 def run(
     file: Path, jobs: int | None, dry_run: bool, cluster: str | None, no_sandbox: bool, form: str
 ) -> None:
-    """Play the event that FILE describes, and print its standings.
-
+    """
     \b
     Example:
       arena run cup.yaml --jobs 4
@@ -68,12 +66,10 @@ def run(
     The smallest FILE:
       bots: [ada.py, sample:greedy, sample:random]
     """
-    from arena.events.event_file import read_event_file
-
     spec = read_event_file(file, notice)
     with open_arena(jobs, no_sandbox, cluster) as arena:
         if dry_run:
-            _report(arena.dry_run(spec), form)
+            _report_dry_run(arena.dry_run(spec), form)
         else:
             _play(arena.create(spec), cluster, no_sandbox, form)
 
@@ -87,8 +83,7 @@ def run(
 def resume(
     event_name: str | None, jobs: int | None, cluster: str | None, no_sandbox: bool, form: str
 ) -> None:
-    """Play what an interrupted event has left.
-
+    """
     It uses the frozen bots and the stored settings, so the original files are not needed.
 
     \b
@@ -125,8 +120,7 @@ def extend(
     no_sandbox: bool,
     form: str,
 ) -> None:
-    """Play on when the top is too close to call.
-
+    """
     It adds a stage of Swiss rounds, whose results count together with those before.
 
     \b
@@ -142,32 +136,31 @@ def extend(
             notice(f"{event.name} is extended, and another process is playing it.")
 
 
-def _play(event: "EventHandle", cluster: str | None, no_sandbox: bool, form: str) -> None:
-    from arena.terminal.console import console
-    from arena.terminal.progress import follow_event
-
-    words = [*arena_words(), "resume", *(["--cluster", cluster] if cluster else [])]
-    words += ["--no-sandbox"] * no_sandbox + ["--"] * event.name.startswith("-") + [event.name]
-    way_on = f"Every finished match is stored. To carry on:\n  {shlex.join(words)}"
+def _play(event: EventHandle, cluster: str | None, no_sandbox: bool, form: str) -> None:
+    words = [*arena_words(), "resume"]
+    if cluster:
+        words += ["--cluster", cluster]
+    if no_sandbox:
+        words.append("--no-sandbox")
+    words += event_words(event.name)
+    how_to_resume = f"Every finished match is stored. To carry on:\n  {shlex.join(words)}"
     try:
         with closing(event.play()) as steps:
             follow_event(console(stderr=True), steps)
     except KeyboardInterrupt:
-        raise KeyboardInterrupt(f"Interrupted. {way_on}") from None
+        raise KeyboardInterrupt(f"Interrupted. {how_to_resume}") from None
     except (MachineTrouble, OSError) as error:
         cause = explained(error) if isinstance(error, MachineTrouble) else error
-        raise MachineTrouble(f"{cause}\n{way_on}") from None
+        raise MachineTrouble(f"{cause}\n{how_to_resume}") from None
     with suppress(BrokenPipeError):  # the event is stored, whether or not anyone reads this
         show_standings(event.name, event.standings(), form)
 
 
-def _report(found: "DryRun", form: str) -> None:
-    from arena.terminal.dry_run import print_dry_run
-
-    faults = found.faults
+def _report_dry_run(dry_run: DryRun, form: str) -> None:
+    faults = dry_run.faults
     for name, fault in faults.items():
         if fault.kind != "startup":
             notice(f"{name}: {fault.kind} fault in the dry run: {last_line(fault.detail)}")
-    print_dry_run(found, form)
+    print_dry_run(dry_run, form)
     if faults:
         raise CheckFailed(f"{plural(len(faults), 'bot')} failed the dry run: {', '.join(faults)}.")

@@ -1,4 +1,4 @@
-"""Commands that play one match."""
+"""`arena match` and `arena play`: one match, between bots or with a person."""
 
 import os
 import secrets
@@ -8,16 +8,23 @@ from pathlib import Path
 
 import click
 
+from arena.cli.application import open_arena, suggest_replay
 from arena.cli.options import (
     event_file_option,
     format_option,
     no_sandbox_option,
     notice,
-    open_arena,
     rules_option,
     seed_option,
-    tell_kept,
 )
+from arena.events.event_file import read_conditions
+from arena.results.exports import export_record
+from arena.terminal.console import console
+from arena.terminal.formats import write_json
+from arena.terminal.logs import show_faults
+from arena.terminal.matches import show_scoresheet
+from arena.terminal.person import Left, Person
+from arena.terminal.transcript import transcript
 
 
 @click.command()
@@ -51,8 +58,7 @@ def match(
     event_file: Path | None,
     no_sandbox: bool,
 ) -> None:
-    """Play one match between 3 to 8 bots.
-
+    """
     \b
     Example:
       arena match ada.py sample:greedy sample:random --seed 7 --prints
@@ -60,28 +66,22 @@ def match(
     if debug and sys.flags.hash_randomization and sys.platform != "win32":
         _restart_with_fixed_hashes()
 
-    from arena.events.event_file import read_conditions
-    from arena.results.exports import export_record
-    from arena.terminal.console import console
-    from arena.terminal.formats import write_json
-    from arena.terminal.logs import show_faults
-    from arena.terminal.matches import show_scoresheet
-    from arena.terminal.transcript import transcript
-
-    conditions, out = read_conditions(preset, event_file, notice), console()
+    conditions = read_conditions(preset, event_file, notice)
+    out = console()
     with open_arena(no_sandbox=no_sandbox) as arena:
-        outcome = arena.match(bots, conditions, _or_fresh(seed), table, debug)
+        outcome = arena.match(bots, conditions, _given_or_new_seed(seed), table, debug)
     record = outcome.record
     if form == "json":
         write_json(export_record("", record))
         return
-    for line in transcript(record, logs=outcome.logs * prints) if moves or prints else ():
-        out.print(line, soft_wrap=True)
+    if moves or prints:
+        for line in transcript(record, logs=outcome.logs if prints else ()):
+            out.print(line, soft_wrap=True)
     show_faults(out, record, record.faults)
     show_scoresheet(out, record)
     if any(outcome.logs) and not prints:
         notice("The bots printed something. Add --prints to see it.")
-    tell_kept(arena)
+    suggest_replay(arena)
 
 
 @click.command()
@@ -99,42 +99,40 @@ def play(
     event_file: Path | None,
     no_sandbox: bool,
 ) -> None:
-    """Sit at a table yourself, against 2 to 7 bots.
-
+    """
     Sample bots fill the table up to two. Type ? at your turn for help.
 
     \b
     Example:
       arena play ada.py sample:search --rules open
     """
-    from arena.events.event_file import read_conditions
-    from arena.terminal.console import console
-    from arena.terminal.logs import show_faults
-    from arena.terminal.matches import show_scoresheet
-    from arena.terminal.person import Left, Person
-
-    words = [*bots, *["sample:greedy", "sample:counter"][len(bots) :]]
-    conditions, out = read_conditions(preset, event_file, notice), console()
+    fillers = ["sample:greedy", "sample:counter"]
+    words = [*bots, *fillers[len(bots) :]]
+    conditions = read_conditions(preset, event_file, notice)
+    out = console()
     if web:
-        from arena.server.serving import serve_table
+        from arena.server.serving import serve_table  # slow, and only --web needs it
 
         with open_arena(no_sandbox=no_sandbox) as arena:
             serve_table(arena.play_on_web(words, conditions, seed), click.echo)
         return
     try:
         with open_arena(no_sandbox=no_sandbox) as arena:
-            record = arena.play(words, conditions, _or_fresh(seed), partial(Person, out)).record
+            record = arena.play(
+                words, conditions, _given_or_new_seed(seed), partial(Person, out)
+            ).record
     except Left:
         out.print("\nYou left the table.")
         return
     show_faults(out, record, record.faults)
     show_scoresheet(out, record)
-    place, seats = record.places[0], len(record.seats)
-    won = "you" in record.summary().winners()
-    out.print("You won!" if won else f"You placed {place} of {seats}.", style="bold")
+    if "you" in record.summary().winners():
+        out.print("You won!", style="bold")
+    else:
+        out.print(f"You placed {record.places[0]} of {len(record.seats)}.", style="bold")
 
 
-def _or_fresh(seed: str | None) -> str:
+def _given_or_new_seed(seed: str | None) -> str:
     if seed is None:
         seed = secrets.token_hex(10)
         notice(f"To play these deals again, add --seed {seed}")

@@ -1,4 +1,4 @@
-"""The command that tells which of two bots is better."""
+"""`arena compare`: which of two bots is better."""
 
 import secrets
 import shlex
@@ -6,6 +6,7 @@ from pathlib import Path
 
 import click
 
+from arena.cli.application import open_arena, suggest_replay
 from arena.cli.options import (
     arena_words,
     as_word,
@@ -15,12 +16,17 @@ from arena.cli.options import (
     jobs_option,
     no_sandbox_option,
     notice,
-    open_arena,
     rules_option,
     seed_option,
-    tell_kept,
 )
 from arena.errors import printable
+from arena.events.event_file import read_conditions
+from arena.results.comparison import Comparison, Evidence
+from arena.terminal.comparison import show_comparison, show_why
+from arena.terminal.console import console
+from arena.terminal.formats import write_json
+from arena.terminal.logs import show_faults
+from arena.terminal.progress import follow_comparison
 
 
 @click.command()
@@ -78,8 +84,7 @@ def compare(
     jobs: int | None,
     no_sandbox: bool,
 ) -> None:
-    """Find out whether NEW is better than OLD.
-
+    """
     They play the same deals from every seat and in both orders, until a sequential test says
     better, worse, or no difference that matters. At most 5% of verdicts are wrong.
 
@@ -87,24 +92,17 @@ def compare(
     Example:
       arena compare ada.py ada_yesterday.py
     """
-    from arena.events.event_file import read_conditions
-    from arena.terminal.comparison import show_comparison, show_why
-    from arena.terminal.console import console
-    from arena.terminal.formats import write_json
-    from arena.terminal.logs import show_faults
-    from arena.terminal.progress import follow_comparison
-
-    words = [new, old, *[reference] * (table_size - 2)]
+    words = [new, old] + [reference] * (table_size - 2)
     conditions = read_conditions(preset, event_file, notice)
     seed = secrets.token_hex(10) if seed is None else seed
     with open_arena(jobs, no_sandbox) as arena:
         steps = arena.compare(words, conditions, seed, tolerance, max_matches, why)
         evidence = follow_comparison(console(stderr=True), steps)
-    found = evidence.result()
+    comparison = evidence.result()
     if form == "json":
-        write_json(found)
+        write_json(comparison)
         return
-    show_comparison(console(), found)
+    show_comparison(console(), comparison)
     if evidence.first_fault:
         record, fault = evidence.first_fault
         click.echo("The first:")
@@ -113,9 +111,17 @@ def compare(
         again = [*arena_words(), "match", *seats, f"--seed={seed}", "--table", str(record.table)]
         flags = condition_flags(preset, event_file, no_sandbox)
         click.echo(printable(f"To see it again:\n  {shlex.join([*again, *flags])}"))
-    if found.verdict == "undecided":
+    if comparison.verdict == "undecided":
         click.echo("The cap was reached. Raise --max-matches, or --tolerance.")
-    if found.why:
-        show_why(console(), found, found.why)
-    worst = found.why.worst[0].match if found.why and found.why.worst else 1
-    tell_kept(arena, evidence.first_fault[0].match if evidence.first_fault else worst)
+    if comparison.why:
+        show_why(console(), comparison, comparison.why)
+    suggest_replay(arena, _most_telling_match(evidence, comparison))
+
+
+def _most_telling_match(evidence: Evidence, comparison: Comparison) -> int:
+    if evidence.first_fault:
+        record, _ = evidence.first_fault
+        return record.match
+    if comparison.why and comparison.why.worst:
+        return comparison.why.worst[0].match
+    return 1

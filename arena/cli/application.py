@@ -1,0 +1,24 @@
+"""How a command opens the application. It is slow to import, so it is apart from the options."""
+
+import logging
+import shlex
+import warnings
+
+from arena.api import Application
+from arena.cli.options import arena_words, home, notice
+
+
+def open_arena(
+    jobs: int | None = None, no_sandbox: bool = False, cluster: str | None = None
+) -> Application:
+    if cluster is not None:  # Dask logs tracebacks for what the arena reports in a line
+        logging.disable()
+        warnings.filterwarnings("ignore", module="distributed")
+    return Application(home(), jobs=jobs, cluster=cluster, sandbox=not no_sandbox, notice=notice)
+
+
+def suggest_replay(arena: Application, match: int = 1) -> None:
+    """Tell an author how to look at a match that was just played, if it was kept."""
+    if name := arena.last_trial:
+        replay = shlex.join([*arena_words(), "replay", str(match), "--event", name])
+        notice(f"To step through it: {replay}")
