@@ -100,7 +100,7 @@ class MachineTrouble(ArenaError):
 
 def printable(text: str) -> str:
     """The text, with anything that could steer a terminal spelt out as an escape."""
-    return _UNPRINTABLE.sub(lambda found: ascii(found[0])[1:-1], text.replace("\r\n", "\n"))
+    return _UNPRINTABLE.sub(lambda match: ascii(match[0])[1:-1], text.replace("\r\n", "\n"))
 
 
 def suggest(word: str, choices: Iterable[str]) -> str:

@@ -75,7 +75,7 @@ class Program(Struct, frozen=True):
     command: tuple[str, ...] = ()  # empty for a Python bot
     transport: Transport | None = None  # by default ZeroMQ, or the event's for a Python bot
     build: tuple[str, ...] = ()
-    built: str = ""  # the hash of what that left
+    built: str = ""  # the hash of the files that the build made
 
     @property
     def is_erased(self) -> bool:
@@ -137,8 +137,8 @@ class Cut(Struct, frozen=True):
     matches: int = 0
 
     def renamed(self, names: Mapping[str, str]) -> "Cut":
-        field, out = (tuple(names.get(n, n) for n in of) for of in (self.field, self.disqualified))
-        return replace(self, field=field, disqualified=out)
+        field = _renamed(self.field, names)
+        return replace(self, field=field, disqualified=_renamed(self.disqualified, names))
 
 
 class Settings(Struct, frozen=True, kw_only=True):
@@ -160,8 +160,8 @@ class Settings(Struct, frozen=True, kw_only=True):
 
     @property
     def all_stages(self) -> tuple[Stage, ...]:
-        own = {key: getattr(self, key) for key in _OF_A_STAGE}
-        return self.stages or (Stage(**own),)
+        first_stage = {key: getattr(self, key) for key in _OF_A_STAGE}
+        return self.stages or (Stage(**first_stage),)
 
     @property
     def kind(self) -> EventKind:
@@ -183,8 +183,8 @@ class Settings(Struct, frozen=True, kw_only=True):
 
     def renamed(self, names: Mapping[str, str]) -> "Settings":
         stages = tuple(
-            replace(one, challenger=names.get(one.challenger or "", one.challenger))
-            for one in self.stages
+            replace(stage, challenger=names.get(stage.challenger or "", stage.challenger))
+            for stage in self.stages
         )
         challenger = names.get(self.challenger or "", self.challenger)
         return replace(self, challenger=challenger, stages=stages)
@@ -225,10 +225,12 @@ class Table(Struct, frozen=True):
     disqualified: tuple[str, ...] = ()  # when it was seated; kept only where tables decide
 
     def renamed(self, names: Mapping[str, str]) -> "Table":
-        seated, out = (
-            tuple(names.get(n, n) for n in of) for of in (self.seating, self.disqualified)
-        )
-        return replace(self, seating=seated, disqualified=out)
+        seating = _renamed(self.seating, names)
+        return replace(self, seating=seating, disqualified=_renamed(self.disqualified, names))
+
+
+def _renamed(bots: Iterable[str], names: Mapping[str, str]) -> tuple[str, ...]:
+    return tuple(names.get(bot, bot) for bot in bots)
 
 
 class Plan(Struct, frozen=True, kw_only=True):
@@ -302,8 +304,9 @@ class Finish(NamedTuple):
 
 def share_beaten(place: float, places: Collection[float]) -> float:
     """The share of its rivals that a seat finished ahead of. A level one counts half."""
-    halves = sum((place < other) + (place <= other) for other in places) - 1
-    return halves / (2 * (len(places) - 1))
+    ahead_of = sum(place < other for other in places)
+    level_with = sum(place == other for other in places) - 1  # but for itself
+    return (ahead_of + level_with / 2) / (len(places) - 1)
 
 
 class SeatSummary(Struct, frozen=True, array_like=True):
@@ -357,7 +360,8 @@ class Summary(Struct, frozen=True, array_like=True):
         """As if these bots had not been there: the others close up their places."""
         kept = [seat for seat in self.seats if seat.name not in names]
         order = sorted(seat.place for seat in kept)
-        return replace(self, seats=tuple(replace(s, place=1 + order.index(s.place)) for s in kept))
+        seats = tuple(replace(seat, place=1 + order.index(seat.place)) for seat in kept)
+        return replace(self, seats=seats)
 
 
 def rated(summaries: Iterable[Summary], disqualified: Collection[str]) -> Iterator[Summary]:
@@ -385,27 +389,32 @@ class Record(Struct, frozen=True, kw_only=True):
     worker: str | None = None  # where on a cluster it was played
 
     def without_fault_text(self) -> "Record":
-        """That text quotes the bot's code."""
+        """For publishing, since a fault's text quotes the bot's code."""
         return replace(self, faults=tuple(replace(fault, detail="") for fault in self.faults))
 
     def summary(self) -> Summary:
         seats = tuple(
             SeatSummary(
-                seat.name,
-                self.places[number],
-                self.totals[number],
-                sum(fault.seat == number for fault in self.faults),
-                number in self.forfeits,
-                seat.swoops,
-                seat.pickups,
-                seat.usage,
-                seat.version,
+                name=seat.name,
+                place=self.places[number],
+                total=self.totals[number],
+                faults=sum(fault.seat == number for fault in self.faults),
+                forfeit=number in self.forfeits,
+                swoops=seat.swoops,
+                pickups=seat.pickups,
+                usage=seat.usage,
+                version=seat.version,
             )
             for number, seat in enumerate(self.seats)
         )
-        stalled = sum(deal.stalled for deal in self.deals)
         return Summary(
-            self.match, self.table, self.round, len(self.deals), stalled, seats, self.stage
+            match=self.match,
+            table=self.table,
+            round=self.round,
+            deals=len(self.deals),
+            stalled=sum(deal.stalled for deal in self.deals),
+            seats=seats,
+            stage=self.stage,
         )
 
 

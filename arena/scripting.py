@@ -5,7 +5,6 @@ All of it is public, and is described in docs/python.md.
 
 import logging
 import os
-from collections import deque
 from collections.abc import Iterator, Mapping
 from contextlib import closing
 from pathlib import Path
@@ -23,7 +22,8 @@ _notice = logging.getLogger("arena").warning
 
 class Event:
     def __init__(self, handle: EventHandle) -> None:
-        self.name, self._handle = handle.name, handle
+        self.name = handle.name
+        self._handle = handle
 
     def __repr__(self) -> str:
         return f"<Event {self.name!r}>"
@@ -87,7 +87,8 @@ class Arena:
 def _played(handle: EventHandle) -> Event:
     if not handle.finished:
         with closing(handle.play()) as steps:
-            deque(steps, maxlen=0)
+            for _ in steps:
+                pass  # each step plays and stores a match
     return Event(handle)
 
 

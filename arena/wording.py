@@ -6,13 +6,17 @@ from datetime import UTC, datetime
 
 def plural(number: int, thing: str) -> str:
     """Such as "1 match" or "1,200 matches"."""
-    ending = "" if number == 1 else "es" if thing.endswith("ch") else "s"
+    if number == 1:
+        return f"1 {thing}"
+    ending = "es" if thing.endswith("ch") else "s"
     return f"{number:,} {thing}{ending}"
 
 
 def ordinal(number: int) -> str:
-    teen = number % 100 in (11, 12, 13)
-    return f"{number}{'th' if teen else {1: 'st', 2: 'nd', 3: 'rd'}.get(number % 10, 'th')}"
+    if number % 100 in (11, 12, 13):
+        return f"{number}th"
+    ending = {1: "st", 2: "nd", 3: "rd"}.get(number % 10, "th")
+    return f"{number}{ending}"
 
 
 def last_line(detail: str) -> str:
@@ -22,6 +26,7 @@ def last_line(detail: str) -> str:
 
 
 def some(names: Sequence[str], most: int = 6) -> str:
+    """Such as "ada, bob and 3 more"."""
     more = f" and {len(names) - most} more" if len(names) > most else ""
     return ", ".join(names[:most]) + more
 

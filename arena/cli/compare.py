@@ -24,8 +24,8 @@ from arena.events.event_file import read_conditions
 from arena.results.comparison import Comparison, Evidence
 from arena.terminal.comparison import show_comparison, show_why
 from arena.terminal.console import console
-from arena.terminal.formats import write_json
 from arena.terminal.logs import show_faults
+from arena.terminal.output_formats import write_json
 from arena.terminal.progress import follow_comparison
 
 

@@ -20,9 +20,9 @@ from arena.cli.options import (
 from arena.errors import printable
 from arena.events.event_file import read_conditions
 from arena.parsing.roster_csv import read_roster
-from arena.terminal.class_report import import_row, show_import
 from arena.terminal.console import console, wrapped
-from arena.terminal.formats import print_csv, write_json
+from arena.terminal.import_report import import_row, show_import
+from arena.terminal.output_formats import print_csv, write_json
 from arena.terminal.receipts import with_progress
 from arena.wording import plural
 

@@ -6,7 +6,7 @@ from arena.cli.options import format_option
 from arena.doctor.machine import check_machine
 from arena.terminal.console import console
 from arena.terminal.doctor_report import show_guards, show_packages
-from arena.terminal.formats import write_json
+from arena.terminal.output_formats import write_json
 
 
 @click.command()

@@ -3,7 +3,7 @@
 import click
 
 from arena.cli.application import open_arena
-from arena.terminal.formats import print_csv
+from arena.terminal.output_formats import print_csv
 
 
 @click.command()

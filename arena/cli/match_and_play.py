@@ -20,9 +20,9 @@ from arena.cli.options import (
 from arena.events.event_file import read_conditions
 from arena.results.exports import export_record
 from arena.terminal.console import console
-from arena.terminal.formats import write_json
 from arena.terminal.logs import show_faults
 from arena.terminal.matches import show_scoresheet
+from arena.terminal.output_formats import write_json
 from arena.terminal.person import Left, Person
 from arena.terminal.transcript import transcript
 

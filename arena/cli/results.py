@@ -18,9 +18,9 @@ from arena.cli.options import (
 from arena.errors import Invalid, Remedy
 from arena.results.standings.rows import Standings
 from arena.terminal.console import console
-from arena.terminal.formats import print_csv, write_json
 from arena.terminal.head_to_head import print_head_to_head, print_profile
 from arena.terminal.lists import show_events
+from arena.terminal.output_formats import print_csv, write_json
 from arena.terminal.standings import print_standings
 
 

@@ -9,8 +9,7 @@ from arena.cli.application import open_arena
 from arena.cli.options import FILE, event_argument
 from arena.errors import Invalid, printable
 from arena.results.publication import EVERY_MATCH
-from arena.site.key_file import read_term_key
-from arena.site.publish import key_path, publish, publish_term
+from arena.site.publish import key_path, publish, publish_term, read_term_key
 from arena.wording import plural
 
 

@@ -11,8 +11,7 @@ from arena.bots.lineup import Lineup
 from arena.events.plans import plans_for
 from arena.events.trials import Trial
 from arena.records import Conditions, Plan, Record, Table
-from arena.results.comparison import Evidence
-from arena.results.reasons import Reasons
+from arena.results.comparison import Evidence, Reasons
 
 
 def over_stdio(conditions: Conditions) -> Conditions:

@@ -11,16 +11,17 @@ from swoop.dealer import derive, table_secret
 
 def make_aliases(event: StoredEvent) -> dict[str, str]:
     names = _shuffled(event)
-    return {name: f"Bot {n:0{len(str(len(names)))}}" for n, name in enumerate(names, 1)}
+    digits = len(str(len(names)))
+    return {name: f"Bot {number:0{digits}}" for number, name in enumerate(names, 1)}
 
 
 def term_aliases(
     events: Sequence[StoredEvent], earlier: Mapping[str, str], samples: Collection[str]
 ) -> dict[str, str]:
-    """The same in every event, and as they were `earlier`. A baseline gets none.
+    """Each bot gets one alias for all of the events, and keeps any that it had `earlier`.
 
-    That is a bot which was not submitted, where others were. In an event of paths, any of them
-    may be a student's, so there it is only one whose hash is among the `samples`.
+    A baseline gets none. In an event with submitted bots, the baselines are the other bots. In an
+    event with none, any bot may be a student's, so only those whose hash is in `samples` are.
     """
     aliases = dict(earlier)
     free = (f"Bot {n}" for n in count(1) if f"Bot {n}" not in earlier.values())
@@ -28,15 +29,18 @@ def term_aliases(
         entrants = {entrant.name: entrant for entrant in with_versions(event)}
         has_submitted = any(entrant.version for entrant in entrants.values())
         for name in _shuffled(event):
-            entrant, (base, version) = entrants[name], split_version(name)
+            entrant = entrants[name]
+            base, version = split_version(name)
             is_baseline = not entrant.version and (has_submitted or entrant.program.hash in samples)
-            if not is_baseline:
-                alias = aliases.get(base) or aliases.setdefault(base, next(free))
-                aliases[name] = alias + f"@{version}" * bool(version)
+            if is_baseline:
+                continue
+            alias = aliases.get(base) or aliases.setdefault(base, next(free))
+            aliases[name] = f"{alias}@{version}" if version else alias
     return aliases
 
 
 def _shuffled(event: StoredEvent) -> list[str]:
     """In an order that only the event's secret gives, so a site made again keeps it."""
     secret = table_secret(event.seed, 0)
-    return sorted((one.name for one in event.entrants()), key=lambda n: derive(secret, f"as/{n}"))
+    names = [entrant.name for entrant in event.entrants()]
+    return sorted(names, key=lambda name: derive(secret, f"as/{name}"))

@@ -55,7 +55,8 @@ def bot_logs(event: StoredEvent, word: str, match: int | None, only_faults: bool
         return BotLogs(entrant, () if only_faults else event.start_log(entrant.name), iter(()))
 
     def matches() -> Iterator[MatchLog]:
-        for summary in [event.summary(match)] if match else event.summaries():
+        summaries = [event.summary(match)] if match else event.summaries()
+        for summary in summaries:
             for number, seat in enumerate(summary.seats):
                 if seat.name == entrant.name:
                     log = () if only_faults else event.log(summary.match, number)

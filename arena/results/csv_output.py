@@ -24,4 +24,7 @@ def write_csv(file: BinaryIO, table: CsvTable) -> None:
     quoting = csv.writer(text, lineterminator="\n", quoting=csv.QUOTE_NONNUMERIC)
     for row in chain([headings], rows):
         cells = [as_cell(cell) if isinstance(cell, str) else cell for cell in row]
-        (quoting if any(";" in str(cell) for cell in cells) else writer).writerow(cells)
+        if any(";" in str(cell) for cell in cells):
+            quoting.writerow(cells)
+        else:
+            writer.writerow(cells)

@@ -16,23 +16,34 @@ def with_versions(event: StoredEvent) -> list[Entrant]:
     entrants = event.entrants()
     if all(entrant.version is not None for entrant in entrants):
         return entrants
-    known = {}
-    for one in Registry(event.database).versions():
-        if one.submitted <= event.created:
-            for word in (one.name, f"{one.name}@{one.version}"):
-                known[word, one.program.hash] = one.version
-    return [replace(e, version=known.get((name_key(e.name), e.program.hash), 0)) for e in entrants]
+    numbers = {}
+    for version in Registry(event.database).versions():
+        if version.submitted <= event.created:
+            for word in (version.name, f"{version.name}@{version.version}"):
+                numbers[word, version.program.hash] = version.version
+    return [
+        replace(entrant, version=numbers.get((name_key(entrant.name), entrant.program.hash), 0))
+        for entrant in entrants
+    ]
 
 
 def version_labels(events: Sequence[StoredEvent]) -> dict[tuple[str, str], str]:
-    """By (name, hash). A name with several contents gets its version, or the start of the hash."""
+    """What to call each entrant, by its name and hash.
+
+    Where one name played with different code, each gets its version, or the start of its hash.
+    """
     submitted = Registry(events[0].database).versions()
-    numbers = {(one.name, one.program.hash): one.version for one in submitted}
-    bases, hashes = {}, defaultdict[str, set[str]](set)
-    for entrant in (entrant for event in events for entrant in event.entrants()):
-        base, content = split_version(name_key(entrant.name))[0], entrant.program.hash
-        bases[entrant.name, content] = base if (base, content) in numbers else entrant.name
-        hashes[bases[entrant.name, content]].add(content)
+    numbers = {(version.name, version.program.hash): version.version for version in submitted}
+    bases = {}  # each entrant's name, without any @version
+    hashes = defaultdict[str, set[str]](set)
+    for event in events:
+        for entrant in event.entrants():
+            content = entrant.program.hash
+            base, _ = split_version(name_key(entrant.name))
+            if (base, content) not in numbers:
+                base = entrant.name
+            bases[entrant.name, content] = base
+            hashes[base].add(content)
 
     def label(base: str, content: str) -> str:
         if len(hashes[base]) == 1:
@@ -40,4 +51,4 @@ def version_labels(events: Sequence[StoredEvent]) -> dict[tuple[str, str], str]:
         number = numbers.get((base, content))
         return f"{base}@{number}" if number else f"{base}#{content[:7]}"
 
-    return {key: label(base, key[1]) for key, base in bases.items()}
+    return {(name, content): label(base, content) for (name, content), base in bases.items()}

@@ -23,8 +23,15 @@ class EventLine(NamedTuple):
 
 
 def event_line(event: StoredEvent) -> EventLine:
-    facts = (event.name, event.created, event.settings.format_name, len(event.entrants()))
-    return EventLine(*facts, event.played(), event.planned, event.settings.kind.is_endless)
+    return EventLine(
+        name=event.name,
+        created=event.created,
+        format=event.settings.format_name,
+        bots=len(event.entrants()),
+        played=event.played(),
+        planned=event.planned,
+        standing=event.settings.kind.is_endless,
+    )
 
 
 def event_lines(database: Database) -> list[EventLine]:

@@ -13,8 +13,18 @@ from arena.store.events import StoredEvent
 
 FORMAT = 1
 _SEAT_COLUMNS = (
-    *("event", "match", "table", "round", "seat", "bot"),
-    *("place", "total", "deals", "faults", "forfeit", "stage"),
+    "event",
+    "match",
+    "table",
+    "round",
+    "seat",
+    "bot",
+    "place",
+    "total",
+    "deals",
+    "faults",
+    "forfeit",
+    "stage",
 )
 _DIGESTED = ("match", "table", "round", "rules", "seats", "hashes", "deals", "totals", "places")
 
@@ -94,7 +104,7 @@ def digest_line(record: Record) -> bytes:
 
 
 def digest_of(event: StoredEvent) -> str:
-    """As verifying gives it, if every match agrees."""
+    """The digest that verifying the event would give, if every match agreed."""
     digest = hashlib.sha256()
     for number in event.numbers():
         digest.update(digest_line(event.record(number)))
@@ -103,18 +113,29 @@ def digest_of(event: StoredEvent) -> str:
 
 def export_seats(event: StoredEvent) -> CsvTable:
     """Rating this file gives the event's ratings, so the disqualified are not in it."""
-    out = event.disqualified()
-    rows = (
-        (
-            *(event.name, summary.match, summary.table, summary.round, number, seat.name),
-            *(places[seat.name], seat.total, summary.deals, seat.faults, int(seat.forfeit)),
-            summary.stage,
-        )
-        for summary in event.summaries()
-        if len(places := {seat.name: seat.place for seat in summary.without(out).seats}) > 1
-        for number, seat in enumerate(summary.seats)
-        if seat.name in places
-    )
-    return CsvTable(
-        _SEAT_COLUMNS, rows, [event.name, *(entrant.name for entrant in event.entrants())]
-    )
+    names = [event.name, *(entrant.name for entrant in event.entrants())]
+    return CsvTable(_SEAT_COLUMNS, _seat_rows(event), names)
+
+
+def _seat_rows(event: StoredEvent) -> Iterator[tuple[object, ...]]:
+    disqualified = event.disqualified()
+    for summary in event.summaries():
+        places = {seat.name: seat.place for seat in summary.without(disqualified).seats}
+        if len(places) < 2:
+            continue
+        for number, seat in enumerate(summary.seats):
+            if seat.name in places:
+                yield (
+                    event.name,
+                    summary.match,
+                    summary.table,
+                    summary.round,
+                    number,
+                    seat.name,
+                    places[seat.name],
+                    seat.total,
+                    summary.deals,
+                    seat.faults,
+                    int(seat.forfeit),
+                    summary.stage,
+                )

@@ -23,18 +23,20 @@ class MatchFilter:
 
 def list_matches(event: StoredEvent, wanted: MatchFilter) -> Iterator[Summary]:
     names = {find_entrant(event, word).name for word in wanted.bots}
-    winner = wanted.winner and find_entrant(event, wanted.winner).name
+    winner = find_entrant(event, wanted.winner).name if wanted.winner else None
     stage = None if wanted.stage is None else _find_stage(event, wanted.stage)
 
+    def has_fault(match: Summary) -> bool:
+        return any(seat.faults for seat in match.seats if not names or seat.name in names)
+
     def passes(match: Summary) -> bool:
-        seats = match.seats
         return (
-            names <= {seat.name for seat in seats}
+            names <= {seat.name for seat in match.seats}
             and (not winner or winner in match.winners())
             and wanted.round in (None, match.round)
             and stage in (None, match.stage)
             and wanted.table in (None, match.table)
-            and (not wanted.faults or any(s.faults for s in seats if s.name in names or not names))
+            and (not wanted.faults or has_fault(match))
             and (not wanted.stalled or match.stalled > 0)
         )
 
@@ -43,9 +45,10 @@ def list_matches(event: StoredEvent, wanted: MatchFilter) -> Iterator[Summary]:
 
 def _find_stage(event: StoredEvent, word: str) -> int:
     names = [stage.name for stage in event.settings.all_stages]
-    for words in (names, [str(number) for number in range(1, len(names) + 1)]):
-        if word in words:
-            return words.index(word) + 1
+    if word in names:
+        return names.index(word) + 1
+    if word in map(str, range(1, len(names) + 1)):
+        return int(word)
     raise NotFound(f'{event.name} has no stage "{word}". {suggest(word, names)}')
 
 
@@ -54,8 +57,10 @@ def find_seat(event: StoredEvent, record: Record, word: str) -> int:
     names = [seat.name for seat in record.seats]
     if word in map(str, range(len(names))):
         return int(word)
-    if (word in names or not word.isdigit()) and find_entrant(event, word).name in names:
-        return names.index(find_entrant(event, word).name)
+    if word in names or not word.isdigit():
+        name = find_entrant(event, word).name
+        if name in names:
+            return names.index(name)
     seats = ", ".join(f"{seat} {name}" for seat, name in enumerate(names))
     raise NotFound(f'Match {record.match} has no seat "{word}". Its seats are {seats}.')
 
@@ -74,18 +79,18 @@ class MatchRow(TypedDict):
     forfeits: list[int]
 
 
-def match_row(one: Summary) -> MatchRow:
+def match_row(summary: Summary) -> MatchRow:
     """A match as JSON lists it."""
     return {
-        "match": one.match,
-        "table": one.table,
-        "round": one.round,
-        "stage": one.stage,
-        "deals": one.deals,
-        "stalled": one.stalled,
-        "seats": [seat.name for seat in one.seats],
-        "totals": [seat.total for seat in one.seats],
-        "places": [seat.place for seat in one.seats],
-        "faults": [seat.faults for seat in one.seats],
-        "forfeits": [number for number, seat in enumerate(one.seats) if seat.forfeit],
+        "match": summary.match,
+        "table": summary.table,
+        "round": summary.round,
+        "stage": summary.stage,
+        "deals": summary.deals,
+        "stalled": summary.stalled,
+        "seats": [seat.name for seat in summary.seats],
+        "totals": [seat.total for seat in summary.seats],
+        "places": [seat.place for seat in summary.seats],
+        "faults": [seat.faults for seat in summary.seats],
+        "forfeits": [number for number, seat in enumerate(summary.seats) if seat.forfeit],
     }

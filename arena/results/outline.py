@@ -15,7 +15,8 @@ class StageOutline(NamedTuple):
     matches: int
 
     def __str__(self) -> str:
-        counts = (self.bots, "bot"), (self.rounds, self.round_word), (self.tables, "table")
-        return ", ".join(
-            [self.stage.format, *(plural(*one) for one in (*counts, (self.matches, "match")))]
+        return (
+            f"{self.stage.format}, {plural(self.bots, 'bot')}, "
+            f"{plural(self.rounds, self.round_word)}, {plural(self.tables, 'table')}, "
+            f"{plural(self.matches, 'match')}"
         )

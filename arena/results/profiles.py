@@ -4,11 +4,12 @@ import sys
 from array import array
 from bisect import insort
 from collections import Counter, defaultdict
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from msgspec import Struct
 
-from arena.records import Summary
+from arena.records import SeatSummary, Summary
 
 _NOTABLE = 3  # best matches, and as many worst
 
@@ -67,29 +68,25 @@ class _Sums:
 
 
 class Profiles:
-    """Its memory follows the number of bots, and not of matches."""
+    """Its memory grows with the number of bots, but not with the number of matches."""
 
     def __init__(self) -> None:
         self._numbers: dict[str, int] = {}
         self._sums = defaultdict[str, _Sums](_Sums)
-        self._versus = defaultdict[str, "array[int]"](lambda: array("I"))  # three counts a rival
+        # By bot: three counts for each rival, in the order of `_numbers`: ahead, level, behind.
+        self._versus = defaultdict[str, "array[int]"](lambda: array("I"))
         self._met = defaultdict[str, list[str]](list)  # in the order of their first meetings
 
     def __contains__(self, bot: str) -> bool:
         return bot in self._numbers
 
     def add(self, summary: Summary) -> None:
-        seats, total = summary.seats, sum(seat.total for seat in summary.seats)
-        slots = [3 * self._numbers.setdefault(seat.name, len(self._numbers)) for seat in seats]
-        for seat in seats:
-            counts = self._versus[seat.name]
-            counts.extend([0] * (3 * len(self._numbers) - len(counts)))
-            for slot, other in zip(slots, seats, strict=True):
-                if other is not seat:
-                    if not (counts[slot] or counts[slot + 1] or counts[slot + 2]):
-                        self._met[seat.name].append(sys.intern(other.name))
-                    counts[slot + (seat.place >= other.place) + (seat.place > other.place)] += 1
-            sums, usage, rivals = self._sums[seat.name], seat.usage, len(seats) - 1
+        self._count_meetings(summary.seats)
+        total = sum(seat.total for seat in summary.seats)
+        rivals = len(summary.seats) - 1
+        for seat in summary.seats:
+            sums = self._sums[seat.name]
+            usage = seat.usage
             sums.places[summary.shown_place(seat)] += 1
             sums.deals += summary.deals
             sums.stalled += summary.stalled
@@ -105,6 +102,23 @@ class Profiles:
             excess = seat.total - (total - seat.total) / rivals
             insort(sums.notable, (seat.forfeit, (seat.place - 1) / rivals, excess, summary.match))
             del sums.notable[_NOTABLE:-_NOTABLE]
+
+    def _count_meetings(self, seats: Sequence[SeatSummary]) -> None:
+        slots = [3 * self._numbers.setdefault(seat.name, len(self._numbers)) for seat in seats]
+        for seat in seats:
+            counts = self._versus[seat.name]
+            counts.extend([0] * (3 * len(self._numbers) - len(counts)))
+            for slot, other in zip(slots, seats, strict=True):
+                if other is seat:
+                    continue
+                if not (counts[slot] or counts[slot + 1] or counts[slot + 2]):
+                    self._met[seat.name].append(sys.intern(other.name))
+                if seat.place < other.place:
+                    counts[slot] += 1
+                elif seat.place == other.place:
+                    counts[slot + 1] += 1
+                else:
+                    counts[slot + 2] += 1
 
     def versus(self, bot: str, other: str) -> Versus | None:
         """None if they never met."""

@@ -19,19 +19,25 @@ class Leader(NamedTuple):
 
 class Progress:
     def __init__(self, event: StoredEvent, stages: Sequence[StageOutline]) -> None:
-        self.name, self.stages = event.name, stages
+        self.name = event.name
+        self.stages = stages
         self.played = self.faults = self.stalled = 0
-        self._event, self._out = event, event.disqualified()
+        self._event = event
+        self._disqualified = event.disqualified()
         self._shares = dict[str, float]()
-        self._matches, self._faults = Counter[str](), Counter[str]()
+        self._matches = Counter[str]()
+        self._faults = Counter[str]()
         self._begin(1)
         for summary in event.summaries():
             self.add(summary)
-        self._before, self._began = self.played, monotonic()
+        self._played_before = self.played
+        self._began = monotonic()
 
     def _begin(self, stage: int) -> None:
         """The round and the leaders are those of the stage."""
-        self.stage, self.round, self._rounds_before = stage, 1, self._event.cuts()[stage - 1].rounds
+        self.stage = stage
+        self.round = 1
+        self._rounds_before = self._event.cuts()[stage - 1].rounds
         self._shares.clear()
         self._matches.clear()
         self._faults.clear()
@@ -43,7 +49,7 @@ class Progress:
     @property
     def rate(self) -> float:
         """Matches a second, since this run began."""
-        return (self.played - self._before) / max(1e-9, monotonic() - self._began)
+        return (self.played - self._played_before) / max(1e-9, monotonic() - self._began)
 
     def add(self, summary: Summary) -> None:
         self.played += 1
@@ -51,9 +57,12 @@ class Progress:
             self._begin(summary.stage)
         self.round = max(self.round, summary.round - self._rounds_before)
         self.stalled += summary.stalled
-        seats = summary.without(self._out).seats if self._out else summary.seats
-        for seat in seats if len(seats) > 1 else ():
-            share = 0.0 if seat.forfeit else share_beaten(seat.place, [one.place for one in seats])
+        seats = summary.without(self._disqualified).seats if self._disqualified else summary.seats
+        if len(seats) < 2:
+            return
+        places = [seat.place for seat in seats]
+        for seat in seats:
+            share = 0.0 if seat.forfeit else share_beaten(seat.place, places)
             self._shares[seat.name] = self._shares.get(seat.name, 0.0) + share
             self._matches[seat.name] += 1
             self._faults[seat.name] += seat.faults

@@ -1,6 +1,7 @@
 """All that an event's web site is made from. It holds no secret, code, log or text of a fault."""
 
 import heapq
+import math
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
@@ -13,7 +14,6 @@ from msgspec.structs import replace
 from arena.records import Protection, Record, Settings, Summary
 from arena.results.outline import StageOutline
 from arena.results.profiles import Profiles
-from arena.results.stage_reports import StageReport, stage_reports
 from arena.results.standings.of_event import event_standings
 from arena.results.standings.ranking import Ranking
 from arena.results.standings.rows import Standings
@@ -25,6 +25,22 @@ _MOST_ROUNDS = 40  # to show, or the page would grow with the matches
 _MOST_FAULTY = 50  # matches to list for each bot
 SELECTION = "each bot's first with a fault, its best and its worst, and then the top bots' tables"
 EVERY_MATCH = range(1 << 62)
+
+
+class BracketSeat(NamedTuple):
+    bot: str
+    seed: int
+    share: float | None  # of its rivals that it beat there; None before it has any result
+    went_on: bool
+
+
+class StageReport(NamedTuple):
+    """How a stage went: who played in it, who went on, and any bracket."""
+
+    outline: StageOutline
+    field: list[str]  # in the official order; empty until it begins
+    went_on: set[str]
+    bracket: list[list[list[BracketSeat]]]  # by round, and then by table
 
 
 class RoundTable(NamedTuple):
@@ -68,7 +84,8 @@ def publication(
     """The event may still be playing, so every figure comes from one pass over its matches."""
     faulty = defaultdict[str, list[Summary]](list)
     numbers = None if replays is None else _played_among(event, replays)
-    profiles, rounds = Profiles(), _Rounds(every=-(-event.settings.rounds // _MOST_ROUNDS))
+    profiles = Profiles()
+    rounds = _Rounds(every=math.ceil(event.settings.rounds / _MOST_ROUNDS))
 
     def gather(summary: Summary) -> None:
         profiles.add(summary)
@@ -90,14 +107,17 @@ def publication(
         started=event.created[:10],
         played=event.played(),
         settings=event.settings.renamed(aliases),
-        stages=stage_reports(stages, ranking, standings),
+        stages=_stage_reports(stages, ranking, standings),
         disqualified={aliases.get(name, name) for name in event.disqualified()},
         protections=event.protections(),
         standings=standings,
         profiles=profiles,
         rounds=rounds.finish() if has_points else None,
         faulty=dict(faulty),
-        hashes={aliases.get(one.name, one.name): one.program.hash for one in event.entrants()},
+        hashes={
+            aliases.get(entrant.name, entrant.name): entrant.program.hash
+            for entrant in event.entrants()
+        },
         aliases=aliases,
         replays=(_public(event.record(number), aliases) for number in numbers),
         replays_chosen=replays is not None,
@@ -117,13 +137,17 @@ def _selection(
     faulty: Mapping[str, list[Summary]],
     summaries: Iterable[Summary],
 ) -> list[int]:
+    """The matches that get a replay, as `SELECTION` describes them."""
     rank = {name: place for place, name in enumerate(ranked)}
-    top = heapq.nsmallest(
-        MOST_REPLAYS, summaries, lambda one: fmean([rank.get(s.name, len(rank)) for s in one.seats])
-    )
+
+    def mean_rank(summary: Summary) -> float:
+        return fmean([rank.get(seat.name, len(rank)) for seat in summary.seats])
+
+    top = heapq.nsmallest(MOST_REPLAYS, summaries, key=mean_rank)
     notable = [faulty[name][0].match for name in ranked if name in faulty]
-    notable += [profiles.notable(name)[end] for end in (0, -1) for name in ranked]
-    notable += [one.match for name in ranked for one in faulty.get(name, [])[1:5]]
+    notable += [profiles.notable(name)[0] for name in ranked]  # each bot's best
+    notable += [profiles.notable(name)[-1] for name in ranked]  # and its worst
+    notable += [summary.match for name in ranked for summary in faulty.get(name, [])[1:5]]
     wanted = [*notable[: MOST_REPLAYS * 4 // 5], *(summary.match for summary in top)]
     return list(dict.fromkeys(wanted))[:MOST_REPLAYS]
 
@@ -137,8 +161,10 @@ class _Rounds:
     """The tables and the points of one round in `every`, and of the last."""
 
     def __init__(self, every: int) -> None:
-        self._board, self._every = SwissPoints(), every
-        self._rounds, self._open = dict[int, Round](), list[Summary]()
+        self._every = every
+        self._points = SwissPoints()
+        self._rounds: dict[int, Round] = {}
+        self._open: list[Summary] = []  # the matches of the round that is being read
 
     def add(self, summary: Summary) -> None:
         if self._open and summary.round != self._open[0].round:
@@ -146,14 +172,48 @@ class _Rounds:
                 self.finish()
             self._open.clear()
         self._open.append(summary)
-        self._board.add(summary.finish())
+        self._points.add(summary.finish())
 
     def finish(self) -> dict[int, Round]:
         tables = []
         for number, group in groupby(self._open, lambda summary: summary.table):
             matches = list(group)
-            points = SwissPoints(one.finish() for one in matches).points()
-            tables.append(RoundTable(number, [one.match for one in matches], points))
+            points = SwissPoints(match.finish() for match in matches).points()
+            tables.append(RoundTable(number, [match.match for match in matches], points))
         if tables:
-            self._rounds[self._open[0].round] = Round(tables, self._board.points())
+            self._rounds[self._open[0].round] = Round(tables, self._points.points())
         return self._rounds
+
+
+def _stage_reports(
+    stages: Sequence[StageOutline], ranking: Ranking, standings: Standings
+) -> list[StageReport]:
+    places = {row.bot: place for place, row in enumerate(standings.rows)}
+    winners = {row.bot for row in standings.rows if row.rank == 1 and standings.finished}
+    fields = [cut.field for cut in ranking.cuts] + [()] * len(stages)
+    reports = []
+    for number, outline in enumerate(stages, 1):
+        field = fields[number - 1]
+        went_on = set(fields[number]) or winners
+        rounds = ranking.brackets.get(number, {})
+        bracket = []
+        for round_number, tables in rounds.items():
+            next_tables = rounds.get(round_number + 1)
+            through = went_on if next_tables is None else set[str]().union(*next_tables)
+            bracket.append(
+                [_bracket_table(ranking, round_number, field, bots, through) for bots in tables]
+            )
+        ordered = sorted(field, key=lambda bot: places.get(bot, len(places)))
+        reports.append(StageReport(outline, ordered, went_on, bracket))
+    return reports
+
+
+def _bracket_table(
+    ranking: Ranking, number: int, seeded: Sequence[str], bots: frozenset[str], through: set[str]
+) -> list[BracketSeat]:
+    seats = []
+    for bot in ranking.results.order(number, [bot for bot in seeded if bot in bots]):
+        result = ranking.results.of(number, bot)
+        share = float(result.share) if result.matches else None
+        seats.append(BracketSeat(bot, seeded.index(bot) + 1, share, bot in through))
+    return seats

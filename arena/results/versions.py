@@ -8,7 +8,7 @@ from arena.parsing.names import name_key, split_version
 from arena.results.standings.of_event import event_standings
 from arena.store.database import Database
 from arena.store.events import StoredEvent, list_events
-from arena.store.registry import Registry
+from arena.store.registry import BotVersion, Registry
 
 
 class ListedVersion(Struct, frozen=True):
@@ -25,20 +25,39 @@ class ListedVersion(Struct, frozen=True):
 
 
 def list_versions(database: Database) -> list[ListedVersion]:
-    entries: dict[tuple[str, str], list[tuple[StoredEvent, str]]] = {}
+    # By a version's name and hash: each event that it played, the latest first, and its name there.
+    played: dict[tuple[str, str], list[tuple[StoredEvent, str]]] = {}
     for event in reversed(list_events(database)):
-        for entrant in event.entrants() if event.settings.kind.rates_versions else ():
-            key = (split_version(name_key(entrant.name))[0], entrant.program.hash)
-            entries.setdefault(key, []).append((event, entrant.name))
+        if not event.settings.kind.rates_versions:
+            continue
+        for entrant in event.entrants():
+            name, _ = split_version(name_key(entrant.name))
+            played.setdefault((name, entrant.program.hash), []).append((event, entrant.name))
 
     @cache
     def ratings(event: StoredEvent) -> dict[str, float]:
         return {row.bot: row.elo for row in event_standings(event).rows}
 
+    def latest_rating(version: BotVersion) -> tuple[float | None, str | None]:
+        """Its Elo, and the event that it is from."""
+        for event, name in played.get((version.name, version.program.hash), []):
+            if name in ratings(event):
+                return ratings(event)[name], event.name
+        return None, None
+
     listed = []
-    for one in Registry(database).versions():
-        played = entries.get((one.name, one.program.hash), [])
-        rated = ((ratings(e)[name], e.name) for e, name in played if name in ratings(e))
-        facts = (one.name, one.version, one.author, one.submitted, one.program.hash, one.withdrawn)
-        listed.append(ListedVersion(*facts, *next(rated, (None, None))))
+    for version in Registry(database).versions():
+        elo, event_name = latest_rating(version)
+        listed.append(
+            ListedVersion(
+                name=version.name,
+                version=version.version,
+                author=version.author,
+                submitted=version.submitted,
+                hash=version.program.hash,
+                withdrawn=version.withdrawn,
+                elo=elo,
+                event=event_name,
+            )
+        )
     return listed

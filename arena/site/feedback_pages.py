@@ -26,10 +26,8 @@ def write_feedback(pages: Iterable[Feedback], folder: Path) -> Written:
         raise Invalid(f"{folder} is not a folder.", Remedy.OTHER_OUTPUT)
     templates = environment()
     templates.filters["printable"] = printable
-    template, style = (
-        templates.get_template("feedback.html"),
-        (STATIC / "site.css").read_text("utf-8"),
-    )
+    template = templates.get_template("feedback.html")
+    style = (STATIC / "site.css").read_text("utf-8")
     written = set[str]()
     for page in pages:
         stem = first_free_name(
@@ -48,10 +46,12 @@ def write_feedback(pages: Iterable[Feedback], folder: Path) -> Written:
 
 
 def _stem(page: Feedback) -> str:
-    """A site finds the student by the ids at its end."""
+    """The start of a page's file name. It is cut from the left, as a site reads the ids last."""
     result = page.result
-    prefixes = [one.prefix for one in (*result.hand_ins, result.last) if one and one.prefix]
-    stem = re.sub(r'[\\/:*?"<>|\x00-\x1f]|^\.', "-", prefixes[-1] if prefixes else result.author.id)
+    hand_ins = [*result.hand_ins, result.last]
+    prefixes = [hand_in.prefix for hand_in in hand_ins if hand_in and hand_in.prefix]
+    name = prefixes[-1] if prefixes else result.author.id
+    stem = re.sub(r'[\\/:*?"<>|\x00-\x1f]|^\.', "-", name)
     return stem.encode()[-_LONGEST_STEM:].decode(errors="ignore")
 
 

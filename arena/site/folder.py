@@ -18,7 +18,9 @@ def write_folder(folder: Path, files: Iterable[tuple[str, bytes]]) -> dict[str, 
     if os.path.lexists(folder) and not folder.is_dir():
         raise Invalid(f"{folder} is not a folder.", Remedy.OTHER_OUTPUT)
     with tempfile.TemporaryDirectory(prefix="arena-") as scratch:
-        old, new, sizes = _read_manifest(folder), set[tuple[str, str]](), dict[str, int]()
+        old = _read_manifest(folder)
+        new: set[tuple[str, str]] = set()
+        sizes: dict[str, int] = {}
         for name, data in files:
             if _in_the_way(folder, name) and (name, _digest(folder, name)) not in old:
                 raise _not_ours(folder / name)
@@ -54,6 +56,7 @@ def _digest(folder: Path, name: str) -> str | None:
 
 
 def _read_manifest(folder: Path) -> set[tuple[str, str]]:
+    """The name and the digest of each file that was written before."""
     if not os.path.lexists(folder / _MANIFEST):
         return set()
     text = (folder / _MANIFEST).read_text(errors="replace") if _digest(folder, _MANIFEST) else ""

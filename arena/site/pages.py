@@ -18,7 +18,8 @@ _MOST_REPLAY_BYTES = 30_000_000  # unless the organiser chose them
 
 def site_files(event: Publication, in_term: bool = False) -> Iterator[tuple[str, bytes]]:
     """Each path, with its content."""
-    shown, size = dict[int, Summary](), 0
+    shown: dict[int, Summary] = {}  # the matches that have a replay
+    size = 0
     for record in event.replays:
         script = replay_script(record, event.disqualified)
         size += len(script)
@@ -26,21 +27,38 @@ def site_files(event: Publication, in_term: bool = False) -> Iterator[tuple[str,
             break
         shown[record.match] = record.summary()
         yield f"replays/{record.match}.js", script
+    yield from _pages(event, shown, in_term)
+    for path in sorted(STATIC.iterdir()):
+        yield path.name, path.read_bytes()
 
-    standings, rows, entrants = event.standings, event.standings.rows, sorted(event.hashes)
+
+def _navigation(event: Publication, in_term: bool) -> list[tuple[str, str]]:
+    """Each link's address and label."""
+    links = [("index.html", "Leaderboard"), ("head-to-head.html", "Head to head")]
+    if event.rounds is not None:
+        links.append(("rounds.html", "Rounds"))
+    if _has_stages_page(event):
+        links.append(("stages.html", "Stages" if event.settings.is_staged else "Bracket"))
+    links += [("matches.html", "Replays"), ("about.html", "Rules")]
+    if in_term:
+        links.append(("../index.html", "All events"))
+    return links
+
+
+def _has_stages_page(event: Publication) -> bool:
+    return event.settings.is_staged or event.settings.all_stages[0].by_tables
+
+
+def _pages(
+    event: Publication, shown: dict[int, Summary], in_term: bool
+) -> Iterator[tuple[str, bytes]]:
+
+    standings = event.standings
+    rows = standings.rows
+    entrants = sorted(event.hashes)
     ranked = {row.bot for row in rows}
     page_of = {bot: f"bot-{n}.html" for n, bot in enumerate(entrants, 1) if bot in ranked}
-    has_stages = event.settings.is_staged or event.settings.all_stages[0].by_tables
     templates = environment()
-    pages = {
-        ("index.html", "Leaderboard"): True,
-        ("head-to-head.html", "Head to head"): True,
-        ("rounds.html", "Rounds"): event.rounds is not None,
-        ("stages.html", "Stages" if event.settings.is_staged else "Bracket"): has_stages,
-        ("matches.html", "Replays"): True,
-        ("about.html", "Rules"): True,
-        ("../index.html", "All events"): in_term,
-    }
 
     def match_url(number: int, bot: str | None = None) -> str | None:
         seat = f"&bot={quote(bot)}" if bot else ""
@@ -49,7 +67,7 @@ def site_files(event: Publication, in_term: bool = False) -> Iterator[tuple[str,
     templates.globals.update(
         static="",
         home="index.html",
-        nav=[link for link, is_there in pages.items() if is_there],
+        nav=_navigation(event, in_term),
         bot_url=page_of.get,
         parts=cache(partial(name_parts, others=entrants)),
         out=event.disqualified,
@@ -65,38 +83,36 @@ def site_files(event: Publication, in_term: bool = False) -> Iterator[tuple[str,
         hashes={} if event.aliases else event.hashes,
     )
 
-    def page(template: str, **facts: object) -> bytes:
-        return (
-            templates.get_template(template).render(page=template, here=template, **facts).encode()
-        )
+    def render(template: str, **facts: object) -> bytes:
+        text = templates.get_template(template).render(page=template, here=template, **facts)
+        return text.encode()
 
-    close, notes = standings.too_close(), standings.all_notes()
-    yield (
+    def page(name: str, **facts: object) -> tuple[str, bytes]:
+        return name, render(name, **facts)
+
+    yield page(
         "index.html",
-        page(
-            "index.html",
-            scale=Scale.of(rows),
-            close=close,
-            notes=notes,
-            verdict=standings.verdict(),
-        ),
+        scale=Scale.of(rows),
+        close=standings.too_close(),
+        notes=standings.all_notes(),
+        verdict=standings.verdict(),
     )
-    yield "head-to-head.html", page("head-to-head.html", top=rows[:_MOST_IN_MAP])
+    yield page("head-to-head.html", top=rows[:_MOST_IN_MAP])
     why = "those that the organiser chose" if event.replays_chosen else SELECTION
-    yield "matches.html", page("matches.html", played=event.played, why=why)
-    yield "replay.html", page("replay.html")
-    about = {"settings": event.settings, "protections": event.protections, "entrants": entrants}
-    yield (
+    yield page("matches.html", played=event.played, why=why)
+    yield page("replay.html")
+    yield page(
         "about.html",
-        page("about.html", outline=event.stages[0].outline if event.stages else None, **about),
+        outline=event.stages[0].outline if event.stages else None,
+        settings=event.settings,
+        protections=event.protections,
+        entrants=entrants,
     )
-    if has_stages:
-        yield "stages.html", page("stages.html", reports=event.stages)
+    if _has_stages_page(event):
+        yield page("stages.html", reports=event.stages)
     if event.rounds is not None:
-        yield "rounds.html", page("rounds.html", rounds=event.rounds)
-        for number, one in event.rounds.items():
-            yield f"round-{number}.html", page("round.html", number=number, tables=one.tables)
+        yield page("rounds.html", rounds=event.rounds)
+        for number, played in event.rounds.items():
+            yield f"round-{number}.html", render("round.html", number=number, tables=played.tables)
     for row in rows:
-        yield page_of[row.bot], page("bot.html", row=row, faulty=event.faulty.get(row.bot, []))
-    for path in sorted(STATIC.iterdir()):
-        yield path.name, path.read_bytes()
+        yield page_of[row.bot], render("bot.html", row=row, faulty=event.faulty.get(row.bot, []))

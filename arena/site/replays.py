@@ -13,15 +13,6 @@ from swoop.cards import write_cards
 
 def replay_script(record: Record, disqualified: Collection[str] = ()) -> bytes:
     names = [seat.name for seat in record.seats]
-    # A seat's last fault is the one that forfeited.
-    gone = {one.seat: (one.deal, one.move) for one in record.faults if one.seat in record.forfeits}
-    shown = []
-    for frame in frames(record):
-        seat, moment = frame.moved.seat if frame.moved else -1, (frame.deal, frame.move - 1)
-        slipped = any(fault.seat == seat for fault in frame.faults)
-        data = frame_data(frame, by_referee=slipped or (seat in gone and gone[seat] <= moment))
-        forfeits = [seat for seat, at in gone.items() if at == moment]
-        shown.append(data | {"forfeits": forfeits} if forfeits else data)
     replay = {
         "match": record.match,
         "names": names,
@@ -30,23 +21,47 @@ def replay_script(record: Record, disqualified: Collection[str] = ()) -> bytes:
         "target": record.rules.target,
         "swoopCards": write_cards(record.rules.swoop_ranks),
         "result": result_data(record, disqualified),
-        "frames": shown,
+        "frames": _frames_data(record),
     }
     return f"showReplay({json.dumps(replay, separators=(',', ':'))});\n".encode()
+
+
+def _frames_data(record: Record) -> list[dict[str, Any]]:
+    # A seat's last fault is the one that forfeited.
+    forfeited_at = {
+        fault.seat: (fault.deal, fault.move)
+        for fault in record.faults
+        if fault.seat in record.forfeits
+    }
+    shown = []
+    for frame in frames(record):
+        mover = frame.moved.seat if frame.moved else None
+        moment = (frame.deal, frame.move - 1)
+        is_at_fault = any(fault.seat == mover for fault in frame.faults)
+        has_forfeited = mover in forfeited_at and forfeited_at[mover] <= moment
+        data = frame_data(frame, by_referee=is_at_fault or has_forfeited)
+        if forfeits := [seat for seat, at in forfeited_at.items() if at == moment]:
+            data["forfeits"] = forfeits
+        shown.append(data)
+    return shown
 
 
 def result_data(record: Record, disqualified: Collection[str] = ()) -> dict[str, Any]:
     """The places as the standings count them. A disqualified bot has none."""
     counted = record.summary().without(disqualified)
     places = {seat.name: counted.shown_place(seat) for seat in counted.seats}
+
+    def note(number: int) -> str:
+        if record.seats[number].name in disqualified:
+            return "disqualified"
+        return "forfeit" if number in record.forfeits else ""
+
     rows = [
         {
             "seat": number,
             "place": places.get(seat.name),
             "total": record.totals[number],
-            "note": "disqualified"
-            if seat.name in disqualified
-            else "forfeit" * (number in record.forfeits),
+            "note": note(number),
         }
         for number, seat in enumerate(record.seats)
     ]

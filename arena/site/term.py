@@ -1,5 +1,6 @@
 """Several events' sites, each in a folder, under one index."""
 
+import math
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from functools import partial
@@ -23,42 +24,50 @@ class TermEvent(NamedTuple):
 
 class Term:
     def __init__(self) -> None:
-        self.lines = list[TermEvent]()
+        self.events: list[TermEvent] = []
         self.ranks = defaultdict[str, dict[str, int]](dict)  # by bot, and then by folder
 
     def files(self, events: Iterable[Publication]) -> Iterator[tuple[str, bytes]]:
         """One event is in memory at a time."""
         for event in events:
-            folder, standings = f"event-{event.id}", event.standings
-            facts = event.name, event.started, len(standings.rows), event.played
-            self.lines.append(TermEvent(folder, *facts, standings.verdict()))
-            for row in standings.rows:
-                self.ranks[row.bot][folder] = row.rank
-            yield from (
-                (f"{folder}/{name}", data) for name, data in site_files(event, in_term=True)
-            )
-        latest_first = [line.folder for line in reversed(self.lines)]
-        order = sorted(
-            self.ranks, key=lambda bot: [self.ranks[bot].get(f, 1e9) for f in latest_first]
-        )
-        index = (
-            environment()
-            .get_template("term.html")
-            .render(
-                page="term.html",
-                static="",
-                home="index.html",
-                nav=(),
-                title="Swoop",
-                version=__version__,
-                started=self.lines[0].started,
-                bot_url=lambda name: None,
-                parts=partial(name_parts, others=order),
-                lines=self.lines,
-                ranks={bot: self.ranks[bot] for bot in order},
+            folder = f"event-{event.id}"
+            self._add(event, folder)
+            for name, data in site_files(event, in_term=True):
+                yield f"{folder}/{name}", data
+        yield "index.html", self._index().encode()
+        for name in ("site.css", "sort.js", "icon.svg"):
+            yield name, (STATIC / name).read_bytes()
+
+    def _add(self, event: Publication, folder: str) -> None:
+        self.events.append(
+            TermEvent(
+                folder=folder,
+                name=event.name,
+                started=event.started,
+                bots=len(event.standings.rows),
+                played=event.played,
+                verdict=event.standings.verdict(),
             )
         )
-        yield "index.html", index.encode()
-        yield from (
-            (name, (STATIC / name).read_bytes()) for name in ("site.css", "sort.js", "icon.svg")
+        for row in event.standings.rows:
+            self.ranks[row.bot][folder] = row.rank
+
+    def _index(self) -> str:
+        def latest_ranks_first(bot: str) -> list[float]:
+            return [self.ranks[bot].get(event.folder, math.inf) for event in reversed(self.events)]
+
+        order = sorted(self.ranks, key=latest_ranks_first)
+        template = environment().get_template("term.html")
+        return template.render(
+            page="term.html",
+            static="",
+            home="index.html",
+            nav=(),
+            title="Swoop",
+            version=__version__,
+            started=self.events[0].started,
+            bot_url=lambda name: None,
+            parts=partial(name_parts, others=order),
+            lines=self.events,
+            ranks={bot: self.ranks[bot] for bot in order},
         )

@@ -27,24 +27,32 @@ class Scene(NamedTuple):
 def draw(scene: Scene, width: int, height: int) -> RenderableType:
     """Cards are three lines high where that fits, and otherwise one."""
     small = width < _NARROW or height < 3 * (len(scene.cards) + 1)
-    label = min(_LABEL, width // 4)
-    pen = _Pen(scene.rules, small, width - label - 4 * SLOTS - 2)
+    label_width = min(_LABEL, width // 4)
+    pen = _Pen(scene.rules, small, room=width - label_width - 4 * SLOTS - 2)
     table = Table.grid(padding=(0, 1, 0, 0))
-    table.add_column(width=label, no_wrap=True, overflow="ellipsis")
+    table.add_column(width=label_width, no_wrap=True, overflow="ellipsis")
     table.add_column(width=4 * SLOTS, no_wrap=True)
     table.add_column(overflow="fold")
-    for seat, own in enumerate(scene.cards):
-        moving = seat == scene.to_move
-        name = Text(f"{'>' if moving else ' '} {scene.names[seat]}", "bold green" * moving)
-        total = scene.totals[seat]
-        if small:
-            name.truncate(max(1, label - len(str(total)) - 1), overflow="ellipsis", pad=True)
-        about = name + Text(f" {total}" if small else f"\n  {total} points", "not bold dim")
-        hand = own.hand if scene.viewer in (None, seat) else [None] * len(own.hand)
-        table.add_row(about, pen.slots(own, is_open=scene.viewer is None), pen.fan(hand))
-    pile = pen.fan(scene.pile) if scene.pile else Text("\n" * (not small) + "empty", "dim")
-    table.add_row("", Text("\n" * (not small) + "pile ", "bold", justify="right"), pile)
+    for seat, cards in enumerate(scene.cards):
+        label = _label(scene, seat, small, label_width)
+        hand = cards.hand if scene.viewer in (None, seat) else [None] * len(cards.hand)
+        table.add_row(label, pen.slots(cards, is_open=scene.viewer is None), pen.fan(hand))
+    to_middle = "" if small else "\n"  # of a card's three lines
+    pile = pen.fan(scene.pile) if scene.pile else Text(f"{to_middle}empty", "dim")
+    table.add_row("", Text(f"{to_middle}pile ", "bold", justify="right"), pile)
     return table
+
+
+def _label(scene: Scene, seat: int, small: bool, width: int) -> Text:
+    """A seat's name and its total."""
+    if seat == scene.to_move:
+        name = Text(f"> {scene.names[seat]}", "bold green")
+    else:
+        name = Text(f"  {scene.names[seat]}")
+    total = scene.totals[seat]
+    if small:
+        name.truncate(max(1, width - len(str(total)) - 1), overflow="ellipsis", pad=True)
+    return name + Text(f" {total}" if small else f"\n  {total} points", "not bold dim")
 
 
 class _Pen(NamedTuple):
@@ -55,38 +63,49 @@ class _Pen(NamedTuple):
     def face(self, card: Rank | None) -> Text:
         if card is None:
             return Text("░", "blue")
-        return Text(
-            write_cards([card]), "bold yellow" if card in self.rules.swoop_ranks else "bold"
-        )
+        style = "bold yellow" if card in self.rules.swoop_ranks else "bold"
+        return Text(write_cards([card]), style)
 
-    def slots(self, own: Cards, is_open: bool) -> Text:
+    def slots(self, cards: Cards, is_open: bool) -> Text:
         """A face-up card has a double edge, for the mystery card under it."""
-        rows, back = [Text(), Text(), Text()], self.face(None)
-        for top, under in zip(own.face_up, own.mystery, strict=True):
-            hidden = Text(write_cards([under]), "blue") if under and is_open else None
+        rows = [Text(), Text(), Text()]
+        back = self.face(None)
+        for top, under in zip(cards.face_up, cards.mystery, strict=True):
+            revealed = Text(write_cards([under]), "blue") if under and is_open else None
             if not under:
                 parts = [Text("    ")] * 3
             elif self.small:
-                parts = [Text.assemble(self.face(top), "/" if hidden else "░", hidden or " ", " ")]
+                parts = [
+                    Text.assemble(self.face(top), "/" if revealed else "░", revealed or " ", " ")
+                ]
             elif top:
-                edge = Text.assemble("╘═", hidden or "═", "╛")
+                edge = Text.assemble("╘═", revealed or "═", "╛")
                 parts = [Text("╭──╮"), Text.assemble("│", self.face(top), " │"), edge]
             else:
-                parts = [Text("╭──╮"), Text.assemble("│", back, hidden or back, "│"), Text("╰──╯")]
+                parts = [
+                    Text("╭──╮"),
+                    Text.assemble("│", back, revealed or back, "│"),
+                    Text("╰──╯"),
+                ]
             for row, part in zip(rows, parts, strict=False):
                 row.append(part)
         return rows[0] if self.small else Text("\n").join(rows)
 
     def fan(self, cards: Sequence[Rank | None]) -> Text:
-        """Overlapping cards. Backs are counted as well."""
-        count = Text(f" {len(cards)}" if None in cards else "", "dim")
+        """Overlapping cards. Hidden ones take one row at most, and are followed by their number."""
+        is_hidden = None in cards
+        count = Text(f" {len(cards)}" if is_hidden else "", "dim")
         if self.small:
             return Text("").join(map(self.face, cards)) + count
-        most, lines = max(1, (self.room - 5) // 2), []
-        for start in range(0, min(len(cards), most if count else len(cards)), most):
-            some = cards[start : start + most]
-            faces = Text("│").join(map(self.face, some))
-            lines.append(Text("╭─" * len(some) + "─╮"))
-            lines.append(Text.assemble("│", faces, self.face(None) if count else " ", "│", count))
-            lines.append(Text("╰─" * len(some) + "─╯"))
+        per_row = max(1, (self.room - 5) // 2)
+        if is_hidden:
+            cards = cards[:per_row]
+        padding = self.face(None) if is_hidden else " "  # the last card is seen whole
+        lines = []
+        for start in range(0, len(cards), per_row):
+            row = cards[start : start + per_row]
+            faces = Text("│").join(map(self.face, row))
+            lines.append(Text("╭─" * len(row) + "─╮"))
+            lines.append(Text.assemble("│", faces, padding, "│", count))
+            lines.append(Text("╰─" * len(row) + "─╯"))
         return Text("\n").join(lines)

@@ -18,8 +18,11 @@ def show_pass(out: Console, played: Sequence[tuple[Outcome, int]], limits: Limit
     deals = [deal for outcome, _ in played for deal in outcome.record.deals]
     turns = sum(seat.usage.turns for seat in seats)
     mean = sum(seat.usage.mean_ms * seat.usage.turns for seat in seats) / max(1, turns)
-    worst, peak = max(s.usage.worst_ms for s in seats), max(s.usage.peak_mb for s in seats)
-    places = [f"{o.record.places[seat]} of {len(o.record.seats)}" for o, seat in played]
+    worst = max(seat.usage.worst_ms for seat in seats)
+    peak = max(seat.usage.peak_mb for seat in seats)
+    places = [
+        f"{outcome.record.places[seat]} of {len(outcome.record.seats)}" for outcome, seat in played
+    ]
     stalled = sum(deal.stalled for deal in deals)
 
     out.print(f"PASS: {seats[0].name} played {plural(len(seats), 'match')}.", style="bold green")

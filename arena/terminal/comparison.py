@@ -2,35 +2,36 @@
 
 from rich.console import Console
 
-from arena.results.comparison import Comparison
-from arena.results.reasons import Why
+from arena.results.comparison import Comparison, Why
 from arena.terminal.console import grid, indented
 from arena.wording import place_in_match, plural
 
 
-def headline(found: Comparison) -> str:
+def headline(comparison: Comparison) -> str:
     return {
-        "better": f"{found.new} is better than {found.old}.",
-        "worse": f"{found.new} is worse than {found.old}.",
-        "same": f"No difference that matters: they are within {found.tolerance:g} points a deal.",
+        "better": f"{comparison.new} is better than {comparison.old}.",
+        "worse": f"{comparison.new} is worse than {comparison.old}.",
+        "same": (
+            f"No difference that matters: they are within {comparison.tolerance:g} points a deal."
+        ),
         "undecided": "Undecided so far.",
-    }[found.verdict]
+    }[comparison.verdict]
 
 
-def figures(found: Comparison) -> list[str]:
-    margins = _range(found.margin_low, found.margin_high, 2)
+def figures(comparison: Comparison) -> list[str]:
+    margins = _range(comparison.margin_low, comparison.margin_high, 2)
     return [
-        f"Margin  {found.margin:+.2f} points a deal {margins}",
-        f"Elo     {found.elo:+.0f} {_range(found.elo_low, found.elo_high, 0)}",
-        f"Played  {plural(found.matches, 'match')} at {plural(found.tables, 'table')}",
+        f"Margin  {comparison.margin:+.2f} points a deal {margins}",
+        f"Elo     {comparison.elo:+.0f} {_range(comparison.elo_low, comparison.elo_high, 0)}",
+        f"Played  {plural(comparison.matches, 'match')} at {plural(comparison.tables, 'table')}",
     ]
 
 
-def show_comparison(out: Console, found: Comparison) -> None:
-    out.print(headline(found), style="bold")
-    for line in figures(found):
+def show_comparison(out: Console, comparison: Comparison) -> None:
+    out.print(headline(comparison), style="bold")
+    for line in figures(comparison):
         out.print(line)
-    for name, faults in found.faults.items():
+    for name, faults in comparison.faults.items():
         if faults:
             out.print(f"{name} had {plural(faults, 'fault')}.")
 
@@ -43,28 +44,31 @@ def _range(low: float | None, high: float | None, digits: int) -> str:
     return f"(95%: {low:+.{digits}f} to {high:+.{digits}f})"
 
 
-def show_why(out: Console, found: Comparison, why: Why) -> None:
-    new, old = why.points[found.new], why.points[found.old]
+def show_why(out: Console, comparison: Comparison, why: Why) -> None:
+    new, old = why.points[comparison.new], why.points[comparison.old]
     rows = [
         (kind, f"{new[kind]:.2f}", f"{old[kind]:.2f}", f"{old[kind] - new[kind]:+.2f}")
         for kind in new
     ]
     out.print()
-    out.print(grid(("<Points a deal, in", f" {found.new}", f" {found.old}", "Margin"), rows))
+    out.print(
+        grid(("<Points a deal, in", f" {comparison.new}", f" {comparison.old}", "Margin"), rows)
+    )
     out.print(
         f"\nWith the same cards, they parted in {why.parted:,} of {plural(why.deals, 'deal')}."
     )
     for heading, partings in (("worst", why.worst), ("best", why.best)):
         if partings:
-            out.print(f"\nThe {heading} deals for {found.new}, where they parted:", style="bold")
-        for one in partings:
-            indented(
-                out, f"match {one.match}, {place_in_match(one.deal, one.move)}: {one.position}"
+            out.print(
+                f"\nThe {heading} deals for {comparison.new}, where they parted:", style="bold"
             )
+        for parting in partings:
+            where = place_in_match(parting.deal, parting.move)
+            indented(out, f"match {parting.match}, {where}: {parting.position}")
             indented(
                 out,
-                f"  {found.new} chose {one.new_move}, and took {one.new_points}; "
-                f"{found.old} chose {one.old_move}, and took {one.old_points}",
+                f"  {comparison.new} chose {parting.new_move}, and took {parting.new_points}; "
+                f"{comparison.old} chose {parting.old_move}, and took {parting.old_points}",
             )
     if why.worst or why.best:
         out.print("\nOne deal is mostly luck. Look for a choice that comes back.", style="dim")

@@ -19,14 +19,14 @@ class _Console(Console):
 
 
 def console(stderr: bool = False) -> Console:
-    made = _Console(stderr=stderr, markup=False, emoji=False, highlight=False)
-    if not made.is_terminal and "COLUMNS" not in os.environ:
-        made.width = _PIPE_WIDTH  # not that of whichever other stream is a terminal
-    return made
+    out = _Console(stderr=stderr, markup=False, emoji=False, highlight=False)
+    if not out.is_terminal and "COLUMNS" not in os.environ:
+        out.width = _PIPE_WIDTH  # not that of whichever other stream is a terminal
+    return out
 
 
 def grid(headings: Sequence[str], rows: Iterable[Sequence[RenderableType]]) -> Table:
-    """A plain table. A heading that starts with "<" is of text, which folds if room is short."""
+    """A plain table. A heading that starts with "<" marks text, which is set left and may fold."""
     table = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, padding=0)
     for heading in headings:
         is_text = heading.startswith("<")

@@ -12,21 +12,24 @@ from arena.wording import last_line
 
 
 def show_guards(out: Console, attempts: Sequence[Attempt], verbose: bool) -> None:
-    def result(attempt: Attempt) -> tuple[str, bool]:
+    """For each guard, a row of the attempts that it stopped, and a row of any that it did not."""
+
+    def row_key(attempt: Attempt) -> tuple[str, bool]:
         return attempt.guard, not attempt.held
 
-    def words(attempt: Attempt) -> str:
-        text = attempt.what + " (which this machine denies anyway)" * (not attempt.possible)
-        return f"{text}: {last_line(attempt.account)}" if verbose and attempt.held else text
+    def describe(attempt: Attempt) -> str:
+        text = attempt.what
+        if not attempt.possible:
+            text += " (which this machine denies anyway)"
+        if verbose and attempt.held:
+            text += f": {last_line(attempt.account)}"
+        return text
 
-    rows = [
-        (
-            guard,
-            Text("FAILS", "bold red") if failed else Text("holds", "green"),
-            ("\n" if verbose else "; ").join(map(words, alike)),
-        )
-        for (guard, failed), alike in groupby(sorted(attempts, key=result), result)
-    ]
+    separator = "\n" if verbose else "; "
+    rows = []
+    for (guard, failed), alike in groupby(sorted(attempts, key=row_key), row_key):
+        result = Text("FAILS", "bold red") if failed else Text("holds", "green")
+        rows.append((guard, result, separator.join(map(describe, alike))))
     out.print(grid(("<Guard", "<Result", "<A bot tried to"), rows))
 
 

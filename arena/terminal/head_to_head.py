@@ -9,9 +9,9 @@ from rich.text import Text
 
 from arena.results.csv_output import CsvTable
 from arena.results.profiles import Profile, Profiles, Versus
-from arena.results.standings.rows import Standings
+from arena.results.standings.rows import Row, Standings
 from arena.terminal.console import console, grid, wrapped
-from arena.terminal.formats import print_csv, typeset, write_json
+from arena.terminal.output_formats import print_csv, typeset, write_json
 from arena.wording import ordinal, plural
 
 _PAIR_COLUMNS = ("bot", "opponent", "ahead", "level", "behind")
@@ -19,26 +19,34 @@ _KEY = "The per cent of shared matches in which the row finished ahead of the co
 
 
 def print_profile(standings: Standings, profile: Profile, form: str) -> None:
-    own = next(row for row in standings.rows if row.bot == profile.bot)
-    rating = {key: getattr(own, key) for key in ("rank", "elo", "elo_low", "elo_high")}
-    met = {row.bot: v for row in standings.rows if (v := profile.opponents.get(row.bot))}
+    standing = next(row for row in standings.rows if row.bot == profile.bot)
+    rating = {
+        "rank": standing.rank,
+        "elo": standing.elo,
+        "elo_low": standing.elo_low,
+        "elo_high": standing.elo_high,
+    }
+    ranked = [row.bot for row in standings.rows]
+    opponents = {name: profile.opponents[name] for name in ranked if name in profile.opponents}
     headings = ("<Opponent", "Ahead", "Level", "Behind", "Score")
     rows = [
-        (n, str(v.ahead), str(v.level), str(v.behind), f"{v.share:.0%}") for n, v in met.items()
+        (name, str(versus.ahead), str(versus.level), str(versus.behind), f"{versus.share:.0%}")
+        for name, versus in opponents.items()
     ]
     if form == "json":
         write_json(asdict(profile) | rating | {"notes": standings.notes})
     elif form == "csv":
-        cells = [(*pair, *rating.values()) for pair in _pairs(profile.bot, met)]
-        table = CsvTable((*_PAIR_COLUMNS, *rating), cells, [profile.bot, *met])
+        cells = [(*pair, *rating.values()) for pair in _pairs(profile.bot, opponents)]
+        table = CsvTable((*_PAIR_COLUMNS, *rating), cells, [profile.bot, *opponents])
         print_csv(table, standings.qualifications())
     elif form == "table":
         out = console()
-        _show_facts(out, standings, profile)
+        _show_facts(out, standing, len(ranked), profile)
         out.print(grid(headings, rows))
         _show_notes(out, standings.qualifications())
     else:
-        elo = f"{own.bot}: {ordinal(own.rank)}, Elo {own.elo:.0f} (95%: {own.interval()})."
+        place = ordinal(standing.rank)
+        elo = f"{standing.bot}: {place}, Elo {standing.elo:.0f} (95%: {standing.interval()})."
         print(typeset(form, headings, rows, [elo, *standings.qualifications()]))
 
 
@@ -61,21 +69,21 @@ def print_head_to_head(standings: Standings, profiles: Profiles, form: str) -> N
         print(typeset(form, ["#", "<Bot", *numbers], rows, [_KEY, *standings.qualifications()]))
 
 
-def _show_facts(out: Console, standings: Standings, one: Profile) -> None:
-    row = next(row for row in standings.rows if row.bot == one.bot)
+def _show_facts(out: Console, row: Row, field_size: int, profile: Profile) -> None:
+    places = [f"{ordinal(place)} {times:,}×" for place, times in profile.places.items()]
     facts = {
         "Elo": f"{row.elo:.0f} (95%: {row.interval()})",
-        "Places": ", ".join(f"{ordinal(place)} {times:,}×" for place, times in one.places.items()),
-        "A deal": f"{one.swoops_per_deal:.2f} swoops, {one.pickups_per_deal:.2f} pickups, "
+        "Places": ", ".join(places),
+        "A deal": f"{profile.swoops_per_deal:.2f} swoops, {profile.pickups_per_deal:.2f} pickups, "
         f"{row.per_deal()} points",
-        "Stalled": f"{one.stalled:,} of {plural(one.deals, 'deal')}",
-        "Thinking": f"{one.mean_ms:.2f} ms a turn, {one.worst_ms:.1f} ms at worst",
-        "Faults": f"{one.faults:,}, with {plural(one.forfeits, 'forfeit')}",
-        "Best": f"matches {', '.join(map(str, one.best))}",
-        "Worst": f"matches {', '.join(map(str, one.worst))}",
+        "Stalled": f"{profile.stalled:,} of {plural(profile.deals, 'deal')}",
+        "Thinking": f"{profile.mean_ms:.2f} ms a turn, {profile.worst_ms:.1f} ms at worst",
+        "Faults": f"{profile.faults:,}, with {plural(profile.forfeits, 'forfeit')}",
+        "Best": f"matches {', '.join(map(str, profile.best))}",
+        "Worst": f"matches {', '.join(map(str, profile.worst))}",
     }
-    standing = f"{ordinal(row.rank)} of {len(standings.rows)}, after {plural(one.matches, 'match')}"
-    out.print(f"{one.bot}: {standing}\n", style="bold")
+    standing = f"{ordinal(row.rank)} of {field_size}, after {plural(profile.matches, 'match')}"
+    out.print(f"{profile.bot}: {standing}\n", style="bold")
     for heading, fact in facts.items():
         out.print(f"{heading:9} {fact}")
     out.print()
@@ -94,8 +102,12 @@ def _show_matrix(out: Console, standings: Standings, profiles: Profiles) -> None
         ]
         out.print()
         out.print(grid(["#", "<Bot", *(f"{number:3}" for number in range(1, len(top) + 1))], rows))
-    rest = f"These are the top {len(top)} of {len(names)}. The CSV and the JSON have every pair."
-    _show_notes(out, standings.notes + [rest] * (len(top) < len(names)))
+    notes = list(standings.notes)
+    if len(top) < len(names):
+        notes.append(
+            f"These are the top {len(top)} of {len(names)}. The CSV and the JSON have every pair."
+        )
+    _show_notes(out, notes)
 
 
 def _show_notes(out: Console, notes: Sequence[str]) -> None:
@@ -107,8 +119,12 @@ def _show_notes(out: Console, notes: Sequence[str]) -> None:
 def _cell(versus: Versus | None) -> Text:
     if versus is None:
         return Text("-", "dim")
-    style = "cyan" if versus.share >= 0.6 else "yellow" if versus.share <= 0.4 else ""
-    return Text(f"{100 * versus.share:.0f}", style)
+    percent = f"{100 * versus.share:.0f}"
+    if versus.share >= 0.6:
+        return Text(percent, "cyan")
+    if versus.share <= 0.4:
+        return Text(percent, "yellow")
+    return Text(percent)
 
 
 def _pairs(bot: str, opponents: Mapping[str, Versus]) -> list[tuple[object, ...]]:

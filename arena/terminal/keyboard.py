@@ -23,7 +23,7 @@ _NAMES = {
 
 
 def key_presses() -> Generator[list[str], None, None]:
-    """The keys since the last time, starting with none. Close it to restore the terminal."""
+    """Yields an empty list, and then the keys as they come. Close it to restore the terminal."""
     terminal = sys.stdin.fileno()
     settings = termios.tcgetattr(terminal)
     try:

@@ -17,24 +17,30 @@ def show_events(out: Console, events: Iterable[EventLine]) -> None:
             event.format,
             str(event.bots),
             f"{event.played}/{event.planned}",
-            "standing" if event.standing else "finished" if event.finished else "unfinished",
+            _state(event),
         )
         for event in events
     ]
     out.print(grid(("<Event", "<Started (UTC)", "<Format", "Bots", "Matches", "<State"), rows))
 
 
-def show_versions(out: Console, listed: list[ListedVersion]) -> None:
+def _state(event: EventLine) -> str:
+    if event.standing:
+        return "standing"
+    return "finished" if event.finished else "unfinished"
+
+
+def show_versions(out: Console, versions: list[ListedVersion]) -> None:
     rows = [
         (
-            one.name + " (withdrawn)" * one.withdrawn,
-            str(one.version),
-            one.author,
-            one.submitted[:10],
-            one.hash[:12],
-            "" if one.elo is None else f"{one.elo:.0f}",
-            one.event or "",
+            f"{version.name} (withdrawn)" if version.withdrawn else version.name,
+            str(version.version),
+            version.author,
+            version.submitted[:10],
+            version.hash[:12],
+            "" if version.elo is None else f"{version.elo:.0f}",
+            version.event or "",
         )
-        for one in listed
+        for version in versions
     ]
     out.print(grid(("<Bot", "Version", "<Author", "Submitted", "Hash", "Elo", "<Event"), rows))

@@ -14,11 +14,13 @@ from arena.wording import place_in_match
 
 def show_logs(out: Console, logs: BotLogs) -> bool:
     """Whether there was anything to show."""
-    name, broken = logs.entrant.name, logs.entrant.broken
-    if shown := broken is not None:
-        heading = f"{name}: startup fault in its trial, so it forfeits every match"
+    entrant = logs.entrant
+    shown = False
+    if entrant.broken is not None:
+        shown = True
+        heading = f"{entrant.name}: startup fault in its trial, so it forfeits every match"
         out.print(heading, style="bold red", soft_wrap=True)
-        indented(out, broken or "")
+        indented(out, entrant.broken)
         show_log(out, logs.start_log)
     for record, seat, log in logs.matches:
         shown = True
@@ -31,8 +33,12 @@ def show_logs(out: Console, logs: BotLogs) -> bool:
 def show_faults(out: Console, record: Record, faults: Iterable[Fault]) -> None:
     """Each fault, with the position that the bot was asked about."""
     wanted = set(faults)
-    for moment in play_back(record) if wanted else ():
-        for fault in filter(wanted.__contains__, moment.faults):
+    if not wanted:
+        return
+    for moment in play_back(record):
+        for fault in moment.faults:
+            if fault not in wanted:
+                continue
             name = record.seats[fault.seat].name
             in_play = fault.kind != "startup"
             where = f" at {place_in_match(fault.deal, fault.move)}" if in_play else ""
@@ -44,9 +50,10 @@ def show_faults(out: Console, record: Record, faults: Iterable[Fault]) -> None:
 
 def show_log(out: Console, log: Log, record: Record | None = None, seat: int = 0) -> None:
     """A bot's output, under the moment at which it was written."""
+    deals = record.deals if record else ()
     turns = [
         place_in_match(index, number)
-        for index, deal in enumerate(record.deals if record else ())
+        for index, deal in enumerate(deals)
         for number, (mover, _) in enumerate(deal.steps())
         if mover == seat
     ]

@@ -8,7 +8,7 @@ from arena.records import Record, Summary
 from arena.results.matches import match_row
 from arena.results.replay.narration import tell_result
 from arena.terminal.console import grid
-from arena.terminal.formats import write_json_list
+from arena.terminal.output_formats import write_json_list
 from arena.wording import plural
 
 
@@ -24,7 +24,7 @@ def show_scoresheet(out: Console, record: Record) -> None:
             str(record.seats[seat].pickups),
             str(sum(fault.seat == seat for fault in record.faults)),
         )
-        for seat in sorted(range(len(record.seats)), key=record.places.__getitem__)
+        for seat in sorted(range(len(record.seats)), key=lambda seat: record.places[seat])
     ]
     out.print(grid(("Place", "<Bot", "Seat", "Points", "Swoops", "Pickups", "Faults"), rows))
     stalled = sum(deal.stalled for deal in record.deals)
@@ -40,17 +40,25 @@ def print_matches(summaries: Iterable[Summary], form: str, is_staged: bool) -> i
     if form == "json":
         return write_json_list("matches", map(match_row, summaries))
     count = 0
-    for count, one in enumerate(summaries, 1):
-        if count == 1:
-            print(
-                f"Match{' Stage' * is_staged} Round Table Deals Stalled Faults  Finish, with points"
-            )
-        finish = ", ".join(
-            f"{seat.name} {'forfeit' if seat.forfeit else seat.total}"
-            for seat in sorted(one.seats, key=lambda seat: seat.place)
-        )
-        faults = sum(seat.faults for seat in one.seats)
-        stage = f" {one.stage:5}" * is_staged
-        numbers = f"{one.match:5}{stage} {one.round:5} {one.table:5} {one.deals:5} {one.stalled:7}"
-        print(f"{numbers} {faults:6}  {finish}{' (a draw)' * one.is_draw}")
+    for summary in summaries:
+        if count == 0:
+            stage = " Stage" if is_staged else ""
+            print(f"Match{stage} Round Table Deals Stalled Faults  Finish, with points")
+        print(_match_line(summary, is_staged))
+        count += 1
     return count
+
+
+def _match_line(summary: Summary, is_staged: bool) -> str:
+    stage = f" {summary.stage:5}" if is_staged else ""
+    faults = sum(seat.faults for seat in summary.seats)
+    finish = ", ".join(
+        f"{seat.name} {'forfeit' if seat.forfeit else seat.total}"
+        for seat in sorted(summary.seats, key=lambda seat: seat.place)
+    )
+    if summary.is_draw:
+        finish += " (a draw)"
+    return (
+        f"{summary.match:5}{stage} {summary.round:5} {summary.table:5} "
+        f"{summary.deals:5} {summary.stalled:7} {faults:6}  {finish}"
+    )

@@ -38,11 +38,13 @@ class Person:
     _seat: int
 
     def __init__(self, out: Console, names: Sequence[str]) -> None:
-        self._out, self._names = out, names
+        self._out = out
+        self._names = names
 
     async def ask(self, request: Request) -> Reply:
         if isinstance(request, Hello):
-            self._rules, self._seat = request.rules, request.seat
+            self._rules = request.rules
+            self._seat = request.seat
             self._help()
             return Ready(request.id)
         self._tell(request.events)
@@ -71,14 +73,14 @@ class Person:
         self._out.print(_HELP.format(set=rules.swoop_set, swoops=swoops, target=rules.target))
 
     def _tell(self, events: Sequence[Event]) -> None:
-        out, names = self._out, self._names
+        out = self._out
+        names = self._names
         out.print()
         for event in events:
             if isinstance(event, Dealt):
                 out.rule(Text(f"Deal {event.deal + 1}"))
             elif isinstance(event, Moved):
-                style = "yellow" if event.cleared else "magenta" if event.taken else ""
-                out.print(f"  {names[event.seat]} {tell_move(event)}", style=style)
+                out.print(f"  {names[event.seat]} {tell_move(event)}", style=_style(event))
             else:
                 out.print(f"\n{tell_score(event, names)}\n", style="bold")
 
@@ -92,8 +94,16 @@ class Person:
             )
             for number, seat in enumerate(turn.seats)
         ]
-        totals, out = [seat.total for seat in turn.seats], self._out
-        scene = Scene(self._rules, self._names, totals, cards, turn.pile, self._seat, self._seat)
+        scene = Scene(
+            rules=self._rules,
+            names=self._names,
+            totals=[seat.total for seat in turn.seats],
+            cards=cards,
+            pile=turn.pile,
+            to_move=self._seat,
+            viewer=self._seat,
+        )
+        out = self._out
         out.print(draw(scene, out.width, out.height - len(cards) - 3))
         if turn.must_beat:
             out.print(f"You took the pile, so lead a rank above {spoken(turn.must_beat)}.")
@@ -101,7 +111,9 @@ class Person:
             out.print(f"You may add {spoken(turn.may_join, 2)} to your flip.")
 
     def _read(self, turn: Turn) -> Move | None:
-        options = (write_cards([m.rank]) if m.kind == "play" else m.kind for m in turn.legal)
+        options = (
+            write_cards([move.rank]) if move.kind == "play" else move.kind for move in turn.legal
+        )
         prompt = Text.assemble(("Your move ", "bold"), f"({' '.join(dict.fromkeys(options))}): ")
         try:
             word = self._out.input(prompt).strip().lower()[:200]
@@ -118,11 +130,18 @@ class Person:
         move = Move.parse(_SHORT.get(word, word)) if word else turn.legal[0]
         me = turn.seats[self._seat]
         if move.hand and not move.face_up and move.rank in me.face_up:
+            # "77" takes from the face-up cards whatever the hand lacks.
             from_hand = min(move.hand, turn.hand.count(move.rank))
             move = Move.play(move.rank, from_hand, move.hand - from_hand)
         if move not in turn.legal:
-            own = lay_out(turn.hand, me.face_up, (Rank.ACE,) * me.mystery)
+            cards = lay_out(turn.hand, me.face_up, (Rank.ACE,) * me.mystery)
             raise ValueError(
-                why_illegal(move, self._rules, own, turn.pile, turn.must_beat, turn.may_join)
+                why_illegal(move, self._rules, cards, turn.pile, turn.must_beat, turn.may_join)
             )
         return move
+
+
+def _style(moved: Moved) -> str:
+    if moved.cleared:
+        return "yellow"
+    return "magenta" if moved.taken else ""

@@ -1,6 +1,6 @@
 """Progress while matches are played: a live panel in a terminal, and a few plain lines without."""
 
-from collections import deque
+import math
 from collections.abc import Iterable, Iterator
 from contextlib import nullcontext
 from itertools import accumulate
@@ -33,10 +33,14 @@ def follow_event(err: Console, steps: Iterator[Progress]) -> None:
             refresh_per_second=3,
             get_renderable=lambda: _panel(progress, *err.size),
         ):
-            deque(steps, maxlen=0)
+            for _ in steps:
+                pass  # the panel redraws itself
         return
-    marks = {-(-progress.planned * line // _PLAIN_LINES) for line in range(1, _PLAIN_LINES + 1)}
-    marks.update(accumulate(line.matches for line in progress.stages[:-1]))
+    # A line is printed at even steps through the event, and at the end of each stage.
+    marks = {
+        math.ceil(progress.planned * step / _PLAIN_LINES) for step in range(1, _PLAIN_LINES + 1)
+    }
+    marks.update(accumulate(outline.matches for outline in progress.stages[:-1]))
     left = plural(progress.planned - progress.played, "match")
     err.print(f"{progress.name}: {left} to play", soft_wrap=True)
     for _ in steps:
@@ -61,36 +65,30 @@ def follow_comparison(err: Console, steps: Iterable[Evidence]) -> Evidence:
 
 def _facts(progress: Progress) -> str:
     played, planned = progress.played, progress.planned
-    line, facts = progress.stages[progress.stage - 1], [f"{played:,}/{planned:,} matches"]
+    outline = progress.stages[progress.stage - 1]
+    facts = [f"{played:,}/{planned:,} matches"]
     if len(progress.stages) > 1:
-        facts.append(f"{line.stage.name} ({progress.stage}/{len(progress.stages)})")
-    facts.append(f"{line.round_word} {progress.round}/{line.rounds}")
+        facts.append(f"{outline.stage.name} ({progress.stage}/{len(progress.stages)})")
+    facts.append(f"{outline.round_word} {progress.round}/{outline.rounds}")
     if rate := progress.rate:
-        facts.append(f"{rate:.{1 if rate >= 1 else 3}f} a second")
+        digits = 1 if rate >= 1 else 3
+        facts.append(f"{rate:.{digits}f} a second")
         if played < planned:
             facts.append(f"{duration((planned - played) / rate)} left")
     return ", ".join([*facts, plural(progress.faults, "fault")])
 
 
 def _panel(progress: Progress, width: int, height: int) -> RenderableType:
+    room = max(0, min(_LEADERS, height - 9))
     rows = [
-        (one.name, f"{one.share:.1%}", f"{one.matches:,}", f"{one.faults:,}")
-        for one in progress.leaders()[: max(0, min(_LEADERS, height - 9))]
+        (leader.name, f"{leader.share:.1%}", f"{leader.matches:,}", f"{leader.faults:,}")
+        for leader in progress.leaders()[:room]
     ]
-    stalled = f"  {plural(progress.stalled, 'deal')} stalled" * bool(progress.stalled)
+    heading = "<Leaders of this stage" if len(progress.stages) > 1 else "<Leaders"
+    stalled = f"  {plural(progress.stalled, 'deal')} stalled" if progress.stalled else ""
     return Group(
         Text.assemble((progress.name, "bold"), (stalled, "dim")),
         ProgressBar(progress.planned, progress.played, width=min(width, 72)),
         Text(f"\n{_facts(progress)}\n"),
-        grid(
-            (
-                "<Leaders" + " of this stage" * (len(progress.stages) > 1),
-                "Rivals beaten",
-                "Matches",
-                "Faults",
-            ),
-            rows,
-        )
-        if rows
-        else "",
+        grid((heading, "Rivals beaten", "Matches", "Faults"), rows) if rows else "",
     )

@@ -9,80 +9,82 @@ from arena.bots.intake import Receipt
 from arena.errors import printable
 from arena.records import Fault
 from arena.terminal.console import console, indented, wrapped
-from arena.terminal.formats import write_json
+from arena.terminal.output_formats import write_json
 
 
 def collect_receipts(
-    err: Console, settled: Iterable[Receipt], words: Sequence[str]
+    err: Console, receipts: Iterable[Receipt], words: Sequence[str]
 ) -> list[Receipt]:
-    """Show progress, and give the entries in the order of `words`."""
+    """Show progress, and give the receipts in the order of `words`."""
     order = {word: number for number, word in enumerate(dict.fromkeys(words))}
-    return sorted(with_progress(err, settled, len(order)), key=lambda entry: order[entry.word])
+    return sorted(with_progress(err, receipts, len(order)), key=lambda receipt: order[receipt.word])
 
 
-def with_progress(err: Console, settled: Iterable[Receipt], total: int) -> Iterator[Receipt]:
+def with_progress(err: Console, receipts: Iterable[Receipt], total: int) -> Iterator[Receipt]:
     if err.is_terminal:
-        yield from track(settled, "Checking", total, console=err, transient=True)
+        yield from track(receipts, "Checking", total, console=err, transient=True)
         return
-    for done, entry in enumerate(settled, 1):
+    for done, receipt in enumerate(receipts, 1):
         if done % 50 == 0:
             err.print(f"Checked {done} of {total}.")
-        yield entry
+        yield receipt
 
 
 def print_receipts(
-    entries: Sequence[Receipt],
+    receipts: Sequence[Receipt],
     form: str,
-    why: Callable[[Receipt], str],
-    check: Callable[[Receipt], str],
+    why_refused: Callable[[Receipt], str],
+    check_command: Callable[[Receipt], str],
 ) -> None:
-    """`why` words a refusal, and `check` gives a command that shows an entry's fault."""
+    """`check_command` gives the command that would show a refused bot's fault again."""
     if form == "json":
-        write_json({"entries": [_row(entry, why) for entry in entries]})
+        write_json({"entries": [_row(receipt, why_refused) for receipt in receipts]})
         return
-    out, refused = console(), [entry for entry in entries if not entry.stored]
-    for entry in entries:
-        if stored := entry.stored:
-            heading = (
-                f"{stored.name}@{stored.version}  {stored.program.hash[:12]}  {_result(entry)}"
-            )
-            wrapped(out, heading, style="bold")
-            wrapped(out, printable(f"{entry.word}: plays {entry.plays}"), "  ")
-            for remark in entry.remarks:
+    out = console()
+    for receipt in receipts:
+        if stored := receipt.stored:
+            version = f"{stored.name}@{stored.version}"
+            wrapped(out, f"{version}  {stored.program.hash[:12]}  {_result(receipt)}", style="bold")
+            wrapped(out, printable(f"{receipt.word}: plays {receipt.plays}"), "  ")
+            for remark in receipt.remarks:
                 wrapped(out, printable(f"Warning: {remark}"), "  ", "yellow")
-    if refused:  # together and last, so that they are on the screen at the end
-        out.print("\n" * (len(refused) < len(entries)) + "REFUSED", style="bold red")
-    for entry in refused:
-        before = entry.before
+
+    # The refused come together and last, so that they are on the screen at the end.
+    refused = [receipt for receipt in receipts if not receipt.stored]
+    if refused:
+        gap = "\n" if len(refused) < len(receipts) else ""
+        out.print(f"{gap}REFUSED", style="bold red")
+    for receipt in refused:
+        before = receipt.before
         kept = f" ({before.name}@{before.version} stays)" if before and not before.withdrawn else ""
-        wrapped(out, printable(entry.word + kept), style="bold")
-        reason, _, more = printable(why(entry)).partition("\n")
+        wrapped(out, printable(receipt.word + kept), style="bold")
+        reason, _, more = printable(why_refused(receipt)).partition("\n")
         wrapped(out, reason, "  ")
-        if isinstance(entry.problem, Fault):
+        if isinstance(receipt.problem, Fault):
             wrapped(out, more, "  ")
+            indented(out, printable(f"To see it: {check_command(receipt)}"))
         elif more:
             indented(out, more)  # a compiler's errors, whose spacing matters
-        if isinstance(entry.problem, Fault):
-            indented(out, printable(f"To see it: {check(entry)}"))
 
 
-def _result(entry: Receipt) -> str:
-    if not (before := entry.before) or entry.status == "unchanged":
-        return entry.status
+def _result(receipt: Receipt) -> str:
+    before = receipt.before
+    if not before or receipt.status == "unchanged":
+        return receipt.status
     if before.withdrawn:
         return "accepted again"
     return f"accepted, in place of {before.name}@{before.version}"
 
 
-def _row(entry: Receipt, why: Callable[[Receipt], str]) -> dict[str, object]:
-    stored = entry.stored
+def _row(receipt: Receipt, why_refused: Callable[[Receipt], str]) -> dict[str, object]:
+    stored = receipt.stored
     return {
-        "entry": printable(entry.word),
-        "bot": entry.name or None,
-        "status": entry.status,
-        "version": stored and stored.version,
-        "hash": stored and stored.program.hash,
-        "plays": printable(entry.plays) or None,
-        "reason": None if stored else printable(why(entry)),
-        "warnings": list(map(printable, entry.remarks)),
+        "entry": printable(receipt.word),
+        "bot": receipt.name or None,
+        "status": receipt.status,
+        "version": receipt.version,
+        "hash": stored.program.hash if stored else None,
+        "plays": printable(receipt.plays) or None,
+        "reason": None if stored else printable(why_refused(receipt)),
+        "warnings": list(map(printable, receipt.remarks)),
     }

@@ -10,7 +10,7 @@ from rich.text import Text
 
 from arena.records import Log, Record
 from arena.results.replay.narration import tell_result
-from arena.results.replay.playback import Frame, frames, play_back
+from arena.results.replay.playback import Frame, frames, moment_at
 from arena.results.replay.seat_log import seat_log
 from arena.terminal.cards import Scene, draw
 from arena.terminal.matches import show_scoresheet
@@ -18,7 +18,8 @@ from arena.terminal.transcript import tell_frame, transcript
 from arena.wording import plural
 
 _KEYS = "←→ move  ↑↓ deal  g G ends  f fault  v view  q quit"
-_TOLD, _PRINTED = 3, 3  # lines under the table
+_TOLD = 3  # earlier moves, shown under the table
+_PRINTED = 3  # lines of a bot's output, shown under those
 
 
 def show_replay(
@@ -28,13 +29,13 @@ def show_replay(
 
     A transcript gets passed on, so it has the bots' output only if the match is the user's own.
     """
-    if not (out.is_interactive and sys.stdout.isatty() and sys.stdin.isatty()) or os.name == "nt":
+    is_terminal = out.is_interactive and sys.stdout.isatty() and sys.stdin.isatty()
+    if not is_terminal or os.name == "nt":
         out.print(title + "\n", style="bold")
-        for line in transcript(
-            record,
-            viewer,
-            [log * (is_own and viewer in (None, seat)) for seat, log in enumerate(logs)],
-        ):
+        shown_logs = [
+            log if is_own and viewer in (None, seat) else () for seat, log in enumerate(logs)
+        ]
+        for line in transcript(record, viewer, shown_logs):
             out.print(line, soft_wrap=True)
         show_scoresheet(out, record)
         return
@@ -55,28 +56,34 @@ class Replayer:
     def __init__(
         self, title: str, record: Record, viewer: int | None, logs: Sequence[Log] = ()
     ) -> None:
-        self._title, self._record, self._viewer = title, record, viewer
+        self._title = title
+        self._record = record
+        self._viewer = viewer
         self._names = [seat.name for seat in record.seats]
-        self._frames, self._at = list(frames(record)), 0
+        self._frames = list(frames(record))
+        self._at = 0
         self._printed = {
             (entry.deal, entry.move): entry.text
             for seat, log in enumerate(logs)
-            for entry in (seat_log(record, seat, log, False).entries if log else ())
+            if log
+            for entry in seat_log(record, seat, log, positions=False).entries
             if entry.kind == "output"
         }
 
     def press(self, key: str) -> None:
-        at, last = self._at, len(self._frames) - 1
-        ahead, behind = range(at + 1, last + 1), range(at - 1, -1, -1)
+        at = self._at
+        last = len(self._frames) - 1
+        ahead = range(at + 1, last + 1)
+        behind = range(at - 1, -1, -1)
         match key:
             case "right" | "l" | " " | "\n":
                 self._at = min(at + 1, last)
             case "left" | "h" | "\x7f":
                 self._at = max(at - 1, 0)
             case "down" | "j":
-                self._at = self._first(ahead, lambda frame: not frame.move, last)
+                self._at = self._first(ahead, lambda frame: frame.move == 0, last)
             case "up" | "k":
-                self._at = self._first(behind, lambda frame: not frame.move, 0)
+                self._at = self._first(behind, lambda frame: frame.move == 0, 0)
             case "home" | "g":
                 self._at = 0
             case "end" | "G":
@@ -88,11 +95,13 @@ class Replayer:
                 self._viewer = viewer if viewer < len(self._names) else None
 
     def screen(self, width: int, height: int) -> RenderableType:
-        record, frame, viewer = self._record, self._frames[self._at], self._viewer
+        record = self._record
+        frame = self._frames[self._at]
+        viewer = self._viewer
         moves = sum(other.deal == frame.deal for other in self._frames) - 1
         where = f"deal {frame.deal + 1}/{len(record.deals)}, move {frame.move}/{moves}"
         view = "all cards" if viewer is None else f"as {self._names[viewer]} saw it"
-        faults = f"  {plural(len(record.faults), 'fault')}" * bool(record.faults)
+        faults = f"  {plural(len(record.faults), 'fault')}" if record.faults else ""
         recent = self._frames[max(self._at - frame.move, self._at - _TOLD) : self._at]
         told = [line for past in recent for line in tell_frame(past, self._names)]
         for line in told:
@@ -101,7 +110,13 @@ class Replayer:
         if frame is self._frames[-1]:
             told.append(Text(tell_result(record.summary()), "bold green"))
         scene = Scene(
-            record.rules, self._names, frame.totals, frame.cards, frame.pile, frame.to_move, viewer
+            rules=record.rules,
+            names=self._names,
+            totals=frame.totals,
+            cards=frame.cards,
+            pile=frame.pile,
+            to_move=frame.to_move,
+            viewer=viewer,
         )
         thinking = self._thinking(frame)
         return Group(
@@ -118,7 +133,7 @@ class Replayer:
         if seat is None or self._viewer not in (None, seat):
             return []
         here = (frame.deal, frame.move)
-        moment = next(one for one in play_back(self._record) if (one.deal, one.number) == here)
+        moment = moment_at(self._record, frame.deal, frame.move)
         lines = self._printed.get(here, "").splitlines()[-_PRINTED:]
         prints = [Text(f"{self._names[seat]} | {line}", "cyan", no_wrap=True) for line in lines]
         return [Text(f"position: {moment.game.view()}", "dim"), *prints]

@@ -11,11 +11,13 @@ from arena.results.csv_output import CsvTable
 from arena.results.standings.rows import Row, Standings
 from arena.results.standings.scale import Scale
 from arena.terminal.console import console, grid, wrapped
-from arena.terminal.formats import print_csv, typeset, write_json
+from arena.terminal.output_formats import print_csv, typeset, write_json
 
 # Where the window is too narrow, these columns go, in this order, until the rest fit.
 _DISPENSABLE = ("Pts/deal", "Place", "Matches", "Draws", "Wins", "Swiss", "Faults", "Forfeits")
-_LEAST_NAME, _LEAST_BAR, _LONGEST_BAR = 12, 10, 60
+_LEAST_NAME = 12  # these three are widths
+_LEAST_BAR = 10
+_LONGEST_BAR = 60
 _BESIDE_NAMES = 50  # columns that are kept for figures; a longer name takes two lines or more
 _SCREENFUL = 15  # rows, after which the axis is repeated at the foot
 
@@ -34,21 +36,21 @@ def print_standings(standings: Standings, form: str = "table") -> None:
         _show(console(), standings)
     else:
         columns = _columns(standings)
-        print(
-            typeset(form, list(columns), zip(*columns.values(), strict=True), standings.all_notes())
-        )
+        lines = zip(*columns.values(), strict=True)
+        print(typeset(form, list(columns), lines, standings.all_notes()))
 
 
 def _columns(standings: Standings) -> dict[str, list[str]]:
     """The cells that people read, under their headings."""
-    close, rows = standings.too_close(), standings.rows
+    close = standings.too_close()
+    rows = standings.rows
     cells: dict[str, Callable[[Row], str]] = {
         "#": lambda row: str(row.rank),
         "<Bot": lambda row: row.bot,
-        "Version": lambda row: f"{row.version or ''}{'?' * bool(row.provisional)}",
+        "Version": lambda row: f"{row.version or ''}{'?' if row.provisional else ''}",
         "<Reached": lambda row: row.reached or "",
         "Score": Row.shown_score,
-        "Elo": lambda row: f"{'~' * (row.bot in close)}{row.elo:.0f}",
+        "Elo": lambda row: f"~{row.elo:.0f}" if row.bot in close else f"{row.elo:.0f}",
         "95% range": Row.interval,
         "Swiss": lambda row: f"{row.points:.2f}",
         "Matches": lambda row: str(row.matches),
@@ -74,46 +76,50 @@ def _columns(standings: Standings) -> dict[str, list[str]]:
 
 def _show(out: Console, standings: Standings) -> None:
     out.print(standings.title, style="bold")
-    if not (rows := standings.rows):
+    rows = standings.rows
+    if not rows:
         out.print("There are no results yet.")
         return
     columns = _columns(standings)
     longest = max(3, *(cell_len(row.bot) for row in rows))
-    names = min(longest, max(_LEAST_NAME, out.width - _BESIDE_NAMES))
+    name_width = min(longest, max(_LEAST_NAME, out.width - _BESIDE_NAMES))
     dropped = []
     for heading in (*_DISPENSABLE, "95% range"):
         is_order = heading == "Swiss" and standings.by_points
-        if (
-            heading in columns
-            and not is_order
-            and _beside(columns) + names + _LEAST_BAR > out.width
-        ):
+        is_too_wide = _figures_width(columns) + name_width + _LEAST_BAR > out.width
+        if is_too_wide and heading in columns and not is_order:
             dropped.append(heading)
             del columns[heading]
-    spare = out.width - _beside(columns)
-    names = max(3, min(longest, max(names, spare - 2 * _LEAST_BAR), spare - _LEAST_BAR))
-    room = min(max(spare - names, _LEAST_BAR), _LONGEST_BAR) - 1
+    spare = out.width - _figures_width(columns)
+    name_width = max(3, min(longest, max(name_width, spare - 2 * _LEAST_BAR), spare - _LEAST_BAR))
+    bar_width = min(max(spare - name_width, _LEAST_BAR), _LONGEST_BAR) - 1
 
-    scale, marks = Scale.of(rows), "<[-o]>" if out.options.ascii_only else "◂├─●┤▸"
-    axis, bars = _axis(scale, room), [_bar(row, scale, room, marks) for row in rows]
+    scale = Scale.of(rows)
+    marks = "<[-o]>" if out.options.ascii_only else "◂├─●┤▸"
+    axis = _axis(scale, bar_width)
+    bars = [_bar(row, scale, bar_width, marks) for row in rows]
     table = grid([*columns, "<"], zip(*columns.values(), bars, strict=True))
     for line, (row, below) in zip(table.rows, pairwise(rows), strict=False):
         line.end_section = row.reached != below.reached
-    table.columns[1].width, table.columns[-1].width = names, room
+    table.columns[1].width = name_width
+    table.columns[-1].width = bar_width
     table.columns[-1].header = axis
     if len(rows) > _SCREENFUL:
-        table.add_row(*[""] * len(columns), axis)
+        blanks = [""] * len(columns)
+        table.add_row(*blanks, axis)
     out.print()
     out.print(table)
     out.print()
-    wider = [f"A wider window also shows: {', '.join(dropped)}."] * bool(dropped)
-    for note in standings.all_notes() + wider:
+    notes = standings.all_notes()
+    if dropped:
+        notes.append(f"A wider window also shows: {', '.join(dropped)}.")
+    for note in notes:
         wrapped(out, note, style="dim")
     if verdict := standings.verdict():  # last, so that it is on the screen after a long table
         wrapped(out, verdict, style="bold")
 
 
-def _beside(columns: Mapping[str, Sequence[str]]) -> int:
+def _figures_width(columns: Mapping[str, Sequence[str]]) -> int:
     """The width of all but the names and the bars."""
     widths = (
         max(map(cell_len, [head.lstrip("<"), *cells]))
@@ -125,11 +131,15 @@ def _beside(columns: Mapping[str, Sequence[str]]) -> int:
 
 def _axis(scale: Scale, width: int) -> Text:
     """Round ratings, each over its place among the bars; or else the ratings at the two ends."""
-    line, labels = "", 0
+    line = ""
+    labels = 0
     for tick in scale.ticks():
-        start = round(scale.at(tick) * (width - 1)) - len(str(tick)) // 2
-        if len(line) + bool(line) <= start <= width - len(str(tick)):
-            line, labels = line.ljust(start) + str(tick), labels + 1
+        label = str(tick)
+        start = round(scale.at(tick) * (width - 1)) - len(label) // 2
+        first_free = len(line) + 1 if line else 0
+        if start >= first_free and start + len(label) <= width:
+            line = line.ljust(start) + label
+            labels += 1
     if labels < 2:
         low, high = f"{scale.low:.0f}", f"{scale.high:.0f}"
         line = low + high.rjust(width - len(low))
@@ -138,10 +148,11 @@ def _axis(scale: Scale, width: int) -> Text:
 
 def _bar(row: Row, scale: Scale, width: int, marks: str) -> Text:
     left, middle, right = (round(share * (width - 1)) for share in scale.span(row))
+    open_left, left_end, line, dot, right_end, open_right = list(marks)
     bar = [" "] * width
     if row.elo_low is not None or row.elo_high is not None:
-        bar[left:right] = marks[2] * (right - left)
-        bar[left] = marks[0 if row.elo_low is None else 1]
-        bar[right] = marks[5 if row.elo_high is None else 4]
-    bar[middle] = marks[3]
+        bar[left:right] = line * (right - left)
+        bar[left] = open_left if row.elo_low is None else left_end
+        bar[right] = open_right if row.elo_high is None else right_end
+    bar[middle] = dot
     return Text("".join(bar), "cyan", justify="left")

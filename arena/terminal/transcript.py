@@ -23,7 +23,8 @@ def transcript(
     record: Record, viewer: int | None = None, logs: Sequence[Log] = ()
 ) -> Iterator[Text]:
     """Every move, with what its bot printed on the way to it. `viewer` hides the others' cards."""
-    names, turns = [seat.name for seat in record.seats], [0] * len(record.seats)
+    names = [seat.name for seat in record.seats]
+    turns = [0] * len(record.seats)
     printed = {(seat, chunk.request): chunk.text for seat, log in enumerate(logs) for chunk in log}
 
     def prints(seat: int, request: int) -> Iterator[Text]:
@@ -53,8 +54,8 @@ def transcript(
 
 
 def _as_dealt(frame: Frame, names: Sequence[str], viewer: int | None) -> Iterator[Text]:
-    for seat, own in enumerate(frame.cards):
-        hand = write_cards(own.hand) if viewer in (None, seat) else "?" * len(own.hand)
-        under = write_cards(filter(None, own.mystery)) if viewer is None else "????"
-        face_up = write_cards(filter(None, own.face_up))
+    for seat, cards in enumerate(frame.cards):
+        hand = write_cards(cards.hand) if viewer in (None, seat) else "?" * len(cards.hand)
+        under = write_cards(filter(None, cards.mystery)) if viewer is None else "????"
+        face_up = write_cards(filter(None, cards.face_up))
         yield Text(f"      hand {hand}, face up {face_up} on {under}  {names[seat]}", "dim")

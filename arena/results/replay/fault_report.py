@@ -6,7 +6,7 @@ from typing import NamedTuple
 from arena.records import Fault, Log, Outcome
 from arena.results.replay.playback import play_back
 from arena.wording import place_in_match
-from swoop import Rules
+from swoop import Rules, View
 from swoop.rules import PRESETS
 
 _HEADLINES = {
@@ -36,26 +36,38 @@ class FaultReport(NamedTuple):
 
 
 def fault_report(outcome: Outcome, fault: Fault, is_python: bool) -> FaultReport:
-    record, in_play = outcome.record, fault.kind != "startup"
-    where = f" at {place_in_match(fault.deal, fault.move)}" if in_play else ""
-    what = f"{_HEADLINES[fault.kind]}{where}. ({fault.kind} fault)"
-    detail, test, turn = fault.detail, "", 0
-    for moment in play_back(record) if in_play else ():
-        turn += moment.game.to_move == fault.seat
-        if fault in moment.faults:
-            view = moment.game.view()
-            if is_python:
-                test = (
-                    "from swoop import Rules\n" * (record.rules != Rules())
-                    + "from swoop.testing import position\n"
-                    + f'view = position("{view}"{_rules_argument(record.rules)})\n'
-                    + f"# legal: {' '.join(map(str, view.legal))}"
-                )
-            else:
-                detail = f"{detail.rstrip()}\nposition: {view}"
-            break
-    log = [chunk for chunk in outcome.logs[fault.seat] if chunk.request <= turn][-_LAST_PRINTS:]
-    return FaultReport(f"{record.seats[fault.seat].name} {what}", detail, test, tuple(log))
+    record = outcome.record
+    headline = f"{record.seats[fault.seat].name} {_HEADLINES[fault.kind]}"
+    detail = fault.detail
+    test = ""
+    turn = 0  # how many the bot had had by then
+    if fault.kind != "startup":
+        headline += f" at {place_in_match(fault.deal, fault.move)}"
+        for moment in play_back(record):
+            if moment.game.to_move == fault.seat:
+                turn += 1
+            if fault in moment.faults:
+                view = moment.game.view()
+                if is_python:
+                    test = _test_code(view, record.rules)
+                else:
+                    detail = f"{detail.rstrip()}\nposition: {view}"
+                break
+    log = [chunk for chunk in outcome.logs[fault.seat] if chunk.request <= turn]
+    return FaultReport(
+        f"{headline}. ({fault.kind} fault)", detail, test, tuple(log[-_LAST_PRINTS:])
+    )
+
+
+def _test_code(view: View, rules: Rules) -> str:
+    lines = [
+        "from swoop.testing import position",
+        f'view = position("{view}"{_rules_argument(rules)})',
+        f"# legal: {' '.join(map(str, view.legal))}",
+    ]
+    if rules != Rules():
+        lines.insert(0, "from swoop import Rules")
+    return "\n".join(lines)
 
 
 def _rules_argument(rules: Rules) -> str:

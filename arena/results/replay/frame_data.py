@@ -4,18 +4,17 @@ from typing import Any
 
 from arena.results.replay.narration import tell_move
 from arena.results.replay.playback import Frame
-from swoop import Cards
+from swoop import Cards, Rank
 from swoop.cards import write_cards
 
 
 def frame_data(frame: Frame, viewer: int | None = None, by_referee: bool = False) -> dict[str, Any]:
     """With a `viewer`, the whole table as that seat knows it; or else only what changed."""
-    moved, seats = frame.moved, [_cards(own, viewer, seat) for seat, own in enumerate(frame.cards)]
-    whole = (
-        {"seats": seats, "totals": frame.totals, "deal": frame.deal + 1}
-        if viewer is not None
-        else {}
-    )
+    moved = frame.moved
+    seats = [_cards(cards, viewer, seat) for seat, cards in enumerate(frame.cards)]
+    whole = {}
+    if viewer is not None:
+        whole = {"seats": seats, "totals": frame.totals, "deal": frame.deal + 1}
     if moved is None:
         return {"dealt": seats, "next": frame.to_move} | whole
     optional = {
@@ -24,10 +23,11 @@ def frame_data(frame: Frame, viewer: int | None = None, by_referee: bool = False
         "cleared": write_cards(moved.cleared),
         "faults": [(fault.seat, fault.kind) for fault in frame.faults],
         "referee": by_referee,
-        "points": frame.scored and frame.scored.points,
-        "totals": frame.scored and frame.totals,
-        "stalled": frame.scored and frame.scored.stalled,
     }
+    if frame.scored:
+        optional["points"] = frame.scored.points
+        optional["totals"] = frame.totals
+        optional["stalled"] = frame.scored.stalled
     return {
         "seat": moved.seat,
         "did": tell_move(moved, aloud=True),
@@ -39,12 +39,15 @@ def frame_data(frame: Frame, viewer: int | None = None, by_referee: bool = False
     }
 
 
-def _cards(own: Cards, viewer: int | None, seat: int) -> str:
+def _cards(cards: Cards, viewer: int | None, seat: int) -> str:
     """Hand, face-up slots and mystery slots, such as `A47K 3-9- 25J-`. A hidden card is `?`."""
-    hand = write_cards(own.hand) if viewer in (None, seat) else "?" * len(own.hand)
-    face_up = "".join(write_cards([card]) if card else "-" for card in own.face_up)
-    mystery = (
-        write_cards([card]) if card and viewer is None else "?" if card else "-"
-        for card in own.mystery
-    )
-    return f"{hand} {face_up} {''.join(mystery)}"
+    hand = write_cards(cards.hand) if viewer in (None, seat) else "?" * len(cards.hand)
+    face_up = "".join(_slot(card, is_seen=True) for card in cards.face_up)
+    mystery = "".join(_slot(card, is_seen=viewer is None) for card in cards.mystery)
+    return f"{hand} {face_up} {mystery}"
+
+
+def _slot(card: Rank | None, is_seen: bool) -> str:
+    if not card:
+        return "-"
+    return write_cards([card]) if is_seen else "?"

@@ -13,10 +13,12 @@ def tell_move(event: Moved, aloud: bool = False) -> str:
 
     `aloud` is for spectators, who do not know the notation.
     """
-    move, taken = event.move, plural(len(event.taken), "card")
+    move = event.move
+    taken = plural(len(event.taken), "card")
     if event.flipped:
         words = f"flipped {in_words(event.flipped, 1)}"
-        words += f", too high, and picked up {taken}" if event.taken else ""
+        if event.taken:
+            words += f", too high, and picked up {taken}"
     elif move.kind == "play":
         words = f"played {in_words(move.rank, move.count) if aloud else move}"
     else:
@@ -25,8 +27,17 @@ def tell_move(event: Moved, aloud: bool = False) -> str:
 
 
 def in_words(rank: Rank, count: int) -> str:
-    one = "an" if rank in (Rank.ACE, Rank.EIGHT) else "a"
-    numbers = dict(enumerate((one, "two", "three", "four", "five", "six", "seven", "eight"), 1))
+    article = "an" if rank in (Rank.ACE, Rank.EIGHT) else "a"
+    numbers = {
+        1: article,
+        2: "two",
+        3: "three",
+        4: "four",
+        5: "five",
+        6: "six",
+        7: "seven",
+        8: "eight",
+    }
     return f"{numbers.get(count, count)} {spoken(rank, count)}"
 
 

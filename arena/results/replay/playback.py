@@ -26,6 +26,12 @@ def play_back(record: Record) -> Iterator[Moment]:
             game.step(move)
 
 
+def moment_at(record: Record, deal: int, number: int) -> Moment:
+    return next(
+        moment for moment in play_back(record) if (moment.deal, moment.number) == (deal, number)
+    )
+
+
 class Frame(NamedTuple):
     """The whole table just after a move; or, for move 0, as it was dealt."""
 
@@ -45,15 +51,27 @@ def frames(record: Record) -> Iterator[Frame]:
     for index, stored in enumerate(record.deals):
         deal = game.deal
         cards = list(map(deal.cards, range(game.players)))
-        yield Frame(index, 0, tuple(cards), (), deal.to_move, game.totals)
+        yield Frame(
+            deal=index,
+            move=0,
+            cards=tuple(cards),
+            pile=(),
+            to_move=deal.to_move,
+            totals=game.totals,
+        )
         for number, (seat, move) in enumerate(stored.steps()):
             moved = game.step(move)
             cards[seat] = deal.cards(seat)
             yield Frame(
-                *(index, number + 1, tuple(cards), tuple(deal.pile)),
-                *(None if deal.over else deal.to_move, game.totals, moved),
-                Scored(deal.points, deal.stalled) if deal.over else None,
-                faults.get((index, number), ()),
+                deal=index,
+                move=number + 1,
+                cards=tuple(cards),
+                pile=tuple(deal.pile),
+                to_move=None if deal.over else deal.to_move,
+                totals=game.totals,
+                moved=moved,
+                scored=Scored(deal.points, deal.stalled) if deal.over else None,
+                faults=faults.get((index, number), ()),
             )
 
 

@@ -26,16 +26,20 @@ class SeatLog(Struct, frozen=True):
 
 
 def seat_log(record: Record, seat: int, log: Log, positions: bool) -> SeatLog:
-    """A position shows every seat's total."""
+    """`positions` adds its position to each fault. That gives away every seat's total."""
     printed = {chunk.request: "" for chunk in log}
     for chunk in log:
         printed[chunk.request] += chunk.text
     entries = [LogEntry("output", None, None, printed.pop(0))] if 0 in printed else []
     turn = 0
     for moment in play_back(record):
-        if moment.game.to_move == seat and (turn := turn + 1) in printed:
-            entries.append(LogEntry("output", moment.deal, moment.number, printed.pop(turn)))
-        for fault in (fault for fault in moment.faults if fault.seat == seat):
+        if moment.game.to_move == seat:
+            turn += 1
+            if turn in printed:
+                entries.append(LogEntry("output", moment.deal, moment.number, printed.pop(turn)))
+        for fault in moment.faults:
+            if fault.seat != seat:
+                continue
             if fault.kind == "startup":
                 entries.append(LogEntry(fault.kind, None, None, fault.detail))
             else:

@@ -1,14 +1,14 @@
 """One event's standings, in its official order."""
 
 import operator
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from itertools import pairwise
 
 from msgspec.structs import replace
 
 from arena.errors import Invalid, Remedy
 from arena.rating.ratings import Fit, ranks_with_ties
-from arena.records import Stage, Summary
+from arena.records import Entrant, Stage, Summary
 from arena.results.entrant_versions import with_versions
 from arena.results.standings.of_ladder import add_match, ladder_ratings
 from arena.results.standings.ranking import Group, Ranking
@@ -35,79 +35,115 @@ def event_standings(
     """`also` and `ranking` are shown each match that counts, so that they agree with the table."""
     if by_points and not has_points:
         raise Invalid("Only a Swiss event has points to sort by.", Remedy.SORT_BY_ELO)
-    board, alias = SwissPoints(), aliases or {}
+    aliases = aliases or {}
     if event.settings.kind.is_endless:
-        return _of_ladder(event, anchor, alias, also)
-    ranking = ranking or Ranking(event, aliases=alias)
-    for summary in (summary.renamed(alias) for summary in event.rated_summaries()):
+        return _of_ladder(event, anchor, aliases, also)
+    ranking = ranking or Ranking(event, aliases=aliases)
+    points = SwissPoints()
+    for summary in _counted(event, aliases):
         ranking.add(summary)
         if has_points:
-            board.add(summary.finish())
+            points.add(summary.finish())
         if also:
             also(summary)
+
     entrants = with_versions(event)
-    bots = {alias.get(one.name, one.name): one for one in entrants}
+    bots = {aliases.get(entrant.name, entrant.name): entrant for entrant in entrants}
     fit, rows, notes = rated_rows(ranking.tally, bots, anchor, selected=ranking.is_narrowed())
-    groups, decided = list(ranking.groups(fit)), frozenset[str]()
+    groups = list(ranking.groups(fit))
     if event.settings.is_staged or ranking.stages[0].by_tables:
-        rows, decided = _in_groups(rows, groups, fit), _decided(groups)
-        notes[:0] = _order_notes(ranking.stages, groups)
+        rows = _in_groups(rows, groups, fit)
+        decided = _decided(groups)
+        notes = [*_order_notes(ranking.stages, groups), *notes]
     else:
         rows = [replace(row, stage=1) for row in rows]
+        decided = frozenset()
     if has_points:
-        rows = _with_points(rows, board.scores(), by_points)
+        rows = _with_points(rows, points.scores(), by_points)
 
-    progress, played = plural(event.planned, "match"), event.played()
-    if played < event.planned:
-        progress = f"{played:,} of {progress} played"
-    if out := [alias.get(name, name) for name in event.disqualified()]:
-        notes.append(f"Disqualified, and left out of every figure: {some(sorted(out))}.")
-    for name, why in sorted(event.disqualified().items()):
-        if why and not alias:  # a reason may hold a real name
-            notes.append(f"{name} was disqualified: {why}")
-    if any(row.forfeits for row in rows):
-        notes.append("A forfeit counts as last, and is left out of the points a deal.")
-    if broken := sorted(
-        alias.get(one.name, one.name) for one in entrants if one.broken is not None
-    ):
-        notes.append(f"Could not start, and forfeited every match: {some(broken)}.")
-    notes += [f"Protection: {protection}." for protection in event.protections()]
-    stages = event.settings.stages
-    kind = plural(len(stages), "stage") if event.settings.is_staged else event.settings.format
-    title = f"{event.name}: {kind}, {plural(len(entrants), 'bot')}, {progress}"
+    played = event.played()
     finished = played >= event.planned
     has_rivals = sum(row.forfeits != row.matches for row in rows) > 1
-    play_on = _play_on(groups[0], ranking.stages[-1]) if finished and has_rivals else None
-    return Standings(title, rows, notes, by_points, finished, decided, play_on)
+    return Standings(
+        title=_title(event, len(entrants), played),
+        rows=rows,
+        notes=[*notes, *_event_notes(event, entrants, rows, aliases)],
+        by_points=by_points,
+        finished=finished,
+        decided=decided,
+        play_on=_play_on(groups[0], ranking.stages[-1]) if finished and has_rivals else None,
+    )
+
+
+def _counted(event: StoredEvent, aliases: Mapping[str, str]) -> Iterator[Summary]:
+    """The matches that count, under the names that are shown."""
+    return (summary.renamed(aliases) for summary in event.rated_summaries())
+
+
+def _title(event: StoredEvent, bots: int, played: int) -> str:
+    settings = event.settings
+    kind = plural(len(settings.stages), "stage") if settings.is_staged else settings.format
+    progress = plural(event.planned, "match")
+    if played < event.planned:
+        progress = f"{played:,} of {progress} played"
+    return f"{event.name}: {kind}, {plural(bots, 'bot')}, {progress}"
+
+
+def _event_notes(
+    event: StoredEvent, entrants: Sequence[Entrant], rows: Sequence[Row], aliases: Mapping[str, str]
+) -> Iterator[str]:
+    def listed(names: Iterable[str]) -> str:
+        return some(sorted(aliases.get(name, name) for name in names))
+
+    disqualified = event.disqualified()
+    if disqualified:
+        yield f"Disqualified, and left out of every figure: {listed(disqualified)}."
+    for name, why in sorted(disqualified.items()):
+        if why and not aliases:  # a reason may hold a real name
+            yield f"{name} was disqualified: {why}"
+    if any(row.forfeits for row in rows):
+        yield "A forfeit counts as last, and is left out of the points a deal."
+    if broken := [entrant.name for entrant in entrants if entrant.broken is not None]:
+        yield f"Could not start, and forfeited every match: {listed(broken)}."
+    for protection in event.protections():
+        yield f"Protection: {protection}."
 
 
 def _of_ladder(
     event: StoredEvent,
     anchor: str | None,
-    alias: Mapping[str, str],
+    aliases: Mapping[str, str],
     also: Callable[[Summary], None] | None,
 ) -> Standings:
     def shown(name: str) -> str:
-        return alias.get(name, name)
+        return aliases.get(name, name)
 
-    tally, entrants = Tally(), {one.name: one for one in event.entrants()}
-    for summary in (summary.renamed(alias) for summary in event.rated_summaries()):
+    tally = Tally()
+    entrants = {entrant.name: entrant for entrant in event.entrants()}
+    for summary in _counted(event, aliases):
         add_match(tally, summary)
         if also:
             also(summary)
     house = [replace(entrants[name], name=shown(name)) for name in event.settings.house]
     versions = Registry(event.database).versions()
-    versions = [replace(one, name=shown(one.name)) for one in versions if one.name in entrants]
-    out = list(map(shown, event.disqualified()))
-    return ladder_ratings(event.name, tally, house, versions, out, anchor).standings
+    versions = [
+        replace(version, name=shown(version.name))
+        for version in versions
+        if version.name in entrants
+    ]
+    disqualified = list(map(shown, event.disqualified()))
+    return ladder_ratings(event.name, tally, house, versions, disqualified, anchor).standings
 
 
 def _in_groups(by_elo: Sequence[Row], groups: Sequence[Group], overall: Fit) -> list[Row]:
-    known, rows = {row.bot: row for row in by_elo}, list[Row]()
+    """The rows in the official order: group by group, and by each group's own order."""
+    known = {row.bot: row for row in by_elo}
+    rows: list[Row] = []
     placed = [(bot, group) for group in groups for bot in group.bots]
+    # The last bot has none below it, so it is paired with itself.
     for (bot, group), (below, next_group) in pairwise(placed + placed[-1:]):
-        is_own = group is next_group and group.scores.keys() >= {bot, below}
-        fit = group.fit if group.fit and is_own else overall
+        are_both_scored = group is next_group and bot in group.scores and below in group.scores
+        fit = group.fit if group.fit and are_both_scored else overall
         rows.append(
             replace(
                 known[bot],
@@ -122,7 +158,11 @@ def _in_groups(by_elo: Sequence[Row], groups: Sequence[Group], overall: Fit) -> 
 
 
 def _decided(groups: Sequence[Group]) -> frozenset[str]:
-    return frozenset(bot for one in groups for bot in (one.bots[-1:] if one.fit else one.bots))
+    """The bots whose place above the next one was settled by a cut or a table, and not by Elo."""
+    decided: set[str] = set()
+    for group in groups:
+        decided.update(group.bots[-1:] if group.fit else group.bots)
+    return frozenset(decided)
 
 
 def _order_notes(stages: Sequence[Stage], groups: Sequence[Group]) -> Iterator[str]:
@@ -145,9 +185,14 @@ def _order_notes(stages: Sequence[Stage], groups: Sequence[Group]) -> Iterator[s
 
 
 def _play_on(top: Group, stage: Stage) -> tuple[int, int] | None:
-    """As many tables again as the leader has had, among those that it is not clear of."""
-    ratings = {one.bot: one for one in top.fit.ratings} if top.fit else {}
-    if not top.fit or len(top.bots) < MIN_PLAYERS or not ratings.keys() >= set(top.bots):
+    """The rounds and the number of bots for an extension, if the top is too close to call.
+
+    That is as many tables again as the leader has had, among the bots that it is not clear of.
+    """
+    if not top.fit or len(top.bots) < MIN_PLAYERS:
+        return None
+    ratings = {rating.bot: rating for rating in top.fit.ratings}
+    if any(bot not in ratings for bot in top.bots):
         return None
     leader = top.bots[0]
     if top.fit.is_ahead(leader, top.bots[1]):

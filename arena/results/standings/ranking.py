@@ -50,18 +50,27 @@ class Ranking:
         """With `stages`, as it was when so many had been played."""
         self.cuts = [cut.renamed(aliases or {}) for cut in event.cuts()[:stages]]
         self.stages = event.settings.all_stages[: len(self.cuts)]
-        self.tally, self.results = Tally(), TableResults()
-        self._own = {n: Tally() for n, one in enumerate(self.stages, 1) if one.rated_from}
+        self.tally = Tally()
+        self.results = TableResults()
+        # By stage, for those that are not ordered by the whole event's Elo.
+        self._stage_tallies = {
+            number: Tally() for number, stage in enumerate(self.stages, 1) if stage.rated_from
+        }
         self._secret = table_secret(event.seed, 0)
         # By stage, and then by round: each table's bots. Only where tables decide.
         self.brackets = defaultdict[int, dict[int, list[frozenset[str]]]](dict)
         for stage, cut in zip(self.stages, self.cuts, strict=True):
-            for table in event.tables(cut.tables) if stage.by_tables else ():
-                if table.stage != cut.stage:
-                    break
-                tables = self.brackets[cut.stage].setdefault(table.round, [])
-                if (bots := frozenset(table.renamed(aliases or {}).seating)) not in tables:
-                    tables.append(bots)
+            if stage.by_tables:
+                self._read_bracket(event, cut, aliases or {})
+
+    def _read_bracket(self, event: Played, cut: Cut, aliases: Mapping[str, str]) -> None:
+        for table in event.tables(cut.tables):
+            if table.stage != cut.stage:
+                break
+            tables = self.brackets[cut.stage].setdefault(table.round, [])
+            bots = frozenset(table.renamed(aliases).seating)
+            if bots not in tables:
+                tables.append(bots)
 
     def is_narrowed(self) -> bool:
         """Whether a cut or a knockout has left some bots behind."""
@@ -72,8 +81,9 @@ class Ranking:
         self.tally.add_summary(summary)
         if summary.stage in self.brackets:
             self.results.add(summary)
-        for number, tally in self._own.items():
-            if (self.stages[number - 1].rated_from or 1) <= summary.stage <= number:
+        for number, tally in self._stage_tallies.items():
+            first = self.stages[number - 1].rated_from or 1
+            if first <= summary.stage <= number:
                 tally.add_summary(summary)
 
     def groups(self, overall: Fit) -> Iterator[Group]:
@@ -81,10 +91,10 @@ class Ranking:
         left = {rating.bot for rating in overall.ratings}
         for cut in reversed(self.cuts):
             if cut.stage in self.brackets:
-                found = list(self._by_tables(cut, left))
+                groups = list(self._by_tables(cut, left))
             else:
-                found = [self._by_elo(cut, left.intersection(cut.field), overall)]
-            yield from (group for group in found if group.bots)
+                groups = [self._by_elo(cut, left.intersection(cut.field), overall)]
+            yield from (group for group in groups if group.bots)
             left = left.difference(cut.field)
 
     def _by_tables(self, cut: Cut, left: set[str]) -> Iterator[Group]:
@@ -92,17 +102,21 @@ class Ranking:
             seated = frozenset[str]().union(*tables)
             bots = self.results.order(number, [bot for bot in cut.field if bot in seated & left])
             where = "last table" if len(tables) == 1 else f"round {number - cut.rounds}"
-            prefix = f"{self.stages[cut.stage - 1].name}, " * (len(self.stages) > 1)
+            if len(self.stages) > 1:
+                where = f"{self.stages[cut.stage - 1].name}, {where}"
             shares = {bot: float(self.results.of(number, bot).share) for bot in bots}
-            yield Group(cut.stage, prefix + where, bots, set(), shares, None)
+            yield Group(
+                stage=cut.stage, reached=where, bots=bots, level=set(), scores=shares, fit=None
+            )
             left = left - seated
 
     def _by_elo(self, cut: Cut, bots: set[str], overall: Fit) -> Group:
         """Equal ratings are parted by fewer points a deal, and then by lot."""
         from arena.rating.elo import fit_elo  # numpy and scipy are slow to import
 
-        own = self._own.get(cut.stage)
-        tally, fit = (own, fit_elo(own.finishes)) if own else (self.tally, overall)
+        stage_tally = self._stage_tallies.get(cut.stage)
+        tally = stage_tally or self.tally
+        fit = fit_elo(stage_tally.finishes) if stage_tally else overall
         elos = {rating.bot: rating.elo for rating in fit.ratings if rating.bot in bots}
         ranks = dict(zip(elos, ranks_with_ties(list(elos.values()), is_level), strict=True))
         numbers = {bot: number for number, bot in enumerate(self.cuts[0].field)}
@@ -115,8 +129,14 @@ class Ranking:
         ordered = sorted(elos, key=order)
         level = {bot for place, bot in enumerate(ordered, 1) if ranks[bot] != place}
         waiting = [bot for bot in cut.field if bot in bots and bot not in elos]  # yet to play here
-        name = self.stages[cut.stage - 1].name
-        return Group(cut.stage, name, ordered + waiting, level, elos if own else {}, fit)
+        return Group(
+            stage=cut.stage,
+            reached=self.stages[cut.stage - 1].name,
+            bots=ordered + waiting,
+            level=level,
+            scores=elos if stage_tally else {},
+            fit=fit,
+        )
 
 
 def official_order(

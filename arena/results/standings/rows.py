@@ -80,20 +80,22 @@ class Standings(Struct, frozen=True):
         first = [row.bot for row in self.rows if row.rank == 1]
         if len(first) > 1:
             return f"Level at the top: {some(first, 3)}."
-        close = (
-            f", but too close to call with {self.rows[1].bot}"
-            if first[0] in self.too_close()
-            else ""
-        )
+        close = ""
+        if first[0] in self.too_close():
+            close = f", but too close to call with {self.rows[1].bot}"
         return f"{'Winner' if self.finished else 'Leading'}: {first[0]}{close}."
 
     def qualifications(self) -> list[str]:
         """The notes, for a form that has no title to say that the event is unfinished."""
-        return [f"Unfinished: {self.title}."] * (self.finished is False) + self.notes
+        if self.finished is False:
+            return [f"Unfinished: {self.title}.", *self.notes]
+        return list(self.notes)
 
     def all_notes(self) -> list[str]:
-        """With the key to the mark that a table gives those bots."""
-        return [_TIE_NOTE] * bool(self.too_close()) + self.notes
+        """The notes, after one that explains the ~ of a table, if any bot has that mark."""
+        if self.too_close():
+            return [_TIE_NOTE, *self.notes]
+        return list(self.notes)
 
 
 def rated_rows(
@@ -127,7 +129,7 @@ def rated_rows(
                 clear_of_next=rating.clear_of_next,
                 forfeits=sums.forfeits if tally.deals else None,
                 hash=bots[rating.bot].program.hash if bots else None,
-                version=bots[rating.bot].version or None if bots else None,
+                version=(bots[rating.bot].version or None) if bots else None,
                 draws=sums.draws,
                 stage=None,
             )
@@ -149,7 +151,10 @@ def _cautions(ratings: Sequence[Rating]) -> Iterator[str]:
         yield f"Won all or nearly all, so there is no upper bound: {some(best)}."
     if worst := [rating.bot for rating in ratings if rating.extreme < 0]:
         yield f"Lost all or nearly all, so there is no lower bound: {some(worst)}."
-    if any(r.tables >= MIN_TABLES and r.low is r.high is None and not r.extreme for r in ratings):
+    should_have_range = (
+        rating for rating in ratings if rating.tables >= MIN_TABLES and not rating.extreme
+    )
+    if any(rating.low is None and rating.high is None for rating in should_have_range):
         yield "There are no ranges, since one table is all that links part of the field."
     groups = defaultdict[int, list[str]](list)
     for rating in ratings:

@@ -13,7 +13,9 @@ class Scale(NamedTuple):
 
     @classmethod
     def of(cls, rows: Sequence[Row]) -> "Scale":
-        values = [v for row in rows for v in (row.elo, row.elo_low, row.elo_high) if v is not None]
+        values = [
+            elo for row in rows for elo in (row.elo, row.elo_low, row.elo_high) if elo is not None
+        ]
         low, high = min(values, default=0), max(values, default=0)
         margin = max(5, (high - low) / 16)  # room for the arrow of an open side
         return cls(low - margin, high + margin)
@@ -31,4 +33,5 @@ class Scale(NamedTuple):
     def ticks(self) -> range:
         steps = (5, 10, 25, 50, 100, 250, 500, 1000)
         step = next((step for step in steps if self.high - self.low <= 6 * step), 2500)
-        return range(-int(-self.low // step) * step, int(self.high) + 1, step)
+        first = math.ceil(self.low / step) * step
+        return range(first, int(self.high) + 1, step)

@@ -40,8 +40,10 @@ class Tally:
             if seat.forfeit:
                 sums.forfeits += 1
             else:
-                sums.draws += is_draw
-                sums.wins += seat.place == 1 and not is_draw
+                if is_draw:
+                    sums.draws += 1
+                elif seat.place == 1:
+                    sums.wins += 1
                 sums.deals += summary.deals
                 sums.points += seat.total
 
@@ -52,8 +54,11 @@ class Tally:
         order = sorted(finish.places)
         is_draw = order[0] == order[-1]
         for bot, mark in zip(finish.bots, finish.places, strict=True):
-            sums, place = self.sums[bot], 1 + order.index(mark)
+            sums = self.sums[bot]
+            place = 1 + order.index(mark)
             sums.matches += 1
-            sums.draws += is_draw
-            sums.wins += place == 1 and not is_draw
+            if is_draw:
+                sums.draws += 1
+            elif place == 1:
+                sums.wins += 1
             sums.places += place

@@ -2,16 +2,19 @@
 let replay = null;
 let at = 0;
 let viewer = null; // the seat whose knowledge is shown; null opens every card
-let timer = null;
+let timer = null; // for the next move, while it plays
+let addressTimer = null;
 
 // Each replay's script calls this. A frame holds what changed, so fill in the rest.
 function showReplay(data) {
-  if (data.match !== wanted("match")) return;
+  if (data.match !== numberInAddress("match")) return;
   let last = { deal: 0, out: [], totals: data.names.map(() => 0) };
   data.frames = data.frames.map((frame, index) => {
     const seats = frame.dealt ?? last.seats.map((cards, seat) => (seat === frame.seat ? frame.cards : cards));
     const place = frame.dealt ? { deal: last.deal + 1, move: 0 } : { deal: last.deal, move: last.move + 1 };
-    return (last = { pile: "", totals: last.totals, ...frame, ...place, seats, at: index, out: [...last.out, ...(frame.forfeits ?? [])] });
+    const out = [...last.out, ...(frame.forfeits ?? [])];
+    last = { pile: "", totals: last.totals, ...frame, ...place, seats, at: index, out };
+    return last;
   });
   replay = data;
   defineCards(data.swoopCards);
@@ -29,28 +32,30 @@ function showReplay(data) {
   followAddress();
 }
 
-function wanted(name) {
+function numberInAddress(name) {
   const value = new URLSearchParams(location.hash.slice(1)).get(name) ?? byId("viewer").dataset[name] ?? "";
   return /^\d{1,9}$/.test(value) ? Number(value) : null;
 }
 
 function followAddress() {
   pause();
-  clearTimeout(go.settling);
-  const match = wanted("match");
+  clearTimeout(addressTimer);
+  const match = numberInAddress("match");
   const loaded = replay?.match === match;
   byId("viewer").hidden = !loaded;
   byId("missing").hidden = match !== null;
   if (loaded) {
-    viewer = wanted("seat") < replay.names.length ? wanted("seat") : null;
+    viewer = numberInAddress("seat") < replay.names.length ? numberInAddress("seat") : null;
     const asked = new URLSearchParams(location.hash.slice(1));
     if (replay.names.includes(asked.get("bot"))) viewer = replay.names.indexOf(asked.get("bot"));
     if (asked.has("fault") && faults().length) return go(faults()[0]);
-    const [deal, move] = [wanted("deal") ?? 1, wanted("move") ?? 0];
+    const deal = numberInAddress("deal") ?? 1;
+    const move = numberInAddress("move") ?? 0;
     go(replay.frames.findLastIndex((frame) => frame.deal < deal || (frame.deal === deal && frame.move <= move)));
   } else if (match !== null) {
     const onerror = () => (byId("missing").hidden = false);
-    document.head.append(Object.assign(document.createElement("script"), { src: byId("viewer").dataset.script ?? `replays/${match}.js`, onerror }));
+    const src = byId("viewer").dataset.script ?? `replays/${match}.js`;
+    document.head.append(Object.assign(document.createElement("script"), { src, onerror }));
   }
 }
 
@@ -81,8 +86,10 @@ function go(index) {
   // Browsers limit how often the address may change, so wait until the position rests.
   // A link may have changed it by then, with `hashchange` still to come.
   const address = location.hash;
-  clearTimeout(go.settling);
-  go.settling = setTimeout(() => location.hash === address && setAddress(), 250);
+  clearTimeout(addressTimer);
+  addressTimer = setTimeout(() => {
+    if (location.hash === address) setAddress();
+  }, 250);
 }
 
 function setAddress() {
@@ -109,11 +116,17 @@ function pause() {
   byId("play").textContent = "Play";
 }
 
+// The end of a deal, a swoop and a pickup stay longer on the screen.
+function beatsToShow(frame) {
+  if (frame.points) return 3.5;
+  return frame.cleared || frame.taken ? 1.5 : 1;
+}
+
 function play() {
   step();
   const frame = replay.frames[at];
   if (at === replay.frames.length - 1) return pause();
-  timer = setTimeout(play, byId("speed").value * (frame.points ? 3.5 : frame.cleared || frame.taken ? 1.5 : 1));
+  timer = setTimeout(play, byId("speed").value * beatsToShow(frame));
   byId("play").textContent = "Pause";
 }
 
@@ -123,11 +136,17 @@ function jump(index) {
 }
 
 const ACTIONS = {
-  forward: () => (pause(), step()),
+  forward() {
+    pause();
+    step();
+  },
   back: () => jump(at - 1),
   nextDeal: () => jump(replay.frames.find((frame) => frame.dealt && frame.at > at)?.at ?? Infinity),
   previousDeal: () => jump(replay.frames.findLastIndex((frame) => frame.dealt && frame.at < at)),
-  nextFault: () => faults().length && jump(faults().find((index) => index > at) ?? faults()[0]),
+  nextFault() {
+    const places = faults();
+    if (places.length) jump(places.find((index) => index > at) ?? places[0]);
+  },
   async copyLink() {
     jump(at);
     setAddress();
@@ -170,13 +189,20 @@ addEventListener("keydown", (event) => {
   ACTIONS[action]();
 });
 addEventListener("pointerdown", () => (inMenu = false));
-addEventListener("change", ({ target }) => target.tagName === "SELECT" && !inMenu && target.blur());
-addEventListener("resize", () => replay && !byId("viewer").hidden && drawTable(replay, replay.frames[at], viewer));
+addEventListener("change", ({ target }) => {
+  if (target.tagName === "SELECT" && !inMenu) target.blur();
+});
+addEventListener("resize", () => {
+  if (replay && !byId("viewer").hidden) drawTable(replay, replay.frames[at], viewer);
+});
 for (const button of document.querySelectorAll("[data-do]")) button.onclick = ACTIONS[button.dataset.do];
 byId("scrub").oninput = ({ target }) => jump(Number(target.value));
 byId("view").onchange = ({ target }) => {
   viewer = target.value === "" ? null : Number(target.value);
   go(at);
 };
-addEventListener("hashchange", () => (followAddress(), scrollTo(0, 0)));
+addEventListener("hashchange", () => {
+  followAddress();
+  scrollTo(0, 0);
+});
 followAddress();

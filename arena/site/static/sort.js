@@ -21,7 +21,7 @@ function makeSortable(table) {
 
 document.querySelectorAll("table.sortable").forEach(makeSortable);
 
-// Says so above whatever is too wide for the window.
+// Puts a hint to scroll above each panel that is too wide for the window.
 function markWide() {
   document.querySelectorAll(".sideways").forEach((hint) => hint.remove());
   for (const panel of document.querySelectorAll(".scroll, .bracket")) {

@@ -24,7 +24,9 @@ function spread(cards, most, className) {
 
 function plate(match, frame, seat) {
   const left = frame.seats[seat].replace(/[- ]/g, "").length;
-  const mark = match.disqualified?.includes(seat) ? "disqualified" : frame.out?.includes(seat) ? "forfeit" : "";
+  let mark = "";
+  if (match.disqualified?.includes(seat)) mark = "disqualified";
+  else if (frame.out?.includes(seat)) mark = "forfeit";
   return element("div", "plate",
     element("div", "who", element("i", `token seat${seat}`, String(seat)), named(match, seat)),
     element("div", "figures",
@@ -55,11 +57,13 @@ function drawPile(frame) {
   const cards = frame.cleared ?? frame.pile;
   const pile = [...cards].slice(isNarrow() ? -6 : -9).map((rank) => element("span", "", card(rank)));
   pile.slice(Math.max(0, pile.length - (frame.laid ?? 0))).forEach((place) => place.classList.add("laid"));
-  const badge = frame.cleared ? "Swoop!" : frame.taken ? `Picked up ${frame.taken.length}` : "";
+  let badge = "";
+  if (frame.cleared) badge = "Swoop!";
+  else if (frame.taken) badge = `Picked up ${frame.taken.length}`;
   byId("pile").replaceChildren(
     element("div", `fan ${frame.cleared ? "cleared" : ""}`, ...(pile.length ? pile : [element("span", "slot")])),
     element("small", "", `Pile: ${frame.pile.length}`),
-    badge && element("strong", frame.cleared ? "badge swoop" : "badge", badge));
+    badge ? element("strong", frame.cleared ? "badge swoop" : "badge", badge) : "");
 }
 
 function drawTable(match, frame, viewer) {
@@ -91,15 +95,17 @@ function resultTable(match, result) {
     element("td", "", String(place ?? "–")), element("td", "text", named(match, seat)),
     element("td", "", note ? element("small", "alarm", `${note} `) : "", String(total))));
   const head = element("tr", "", element("th", "", "Place"), element("th", "text", "Player"), element("th", "", "Points"));
-  const forfeit = result.rows.some((row) => row.note === "forfeit") ? "A forfeit is placed last, whatever its total." : "";
-  return [element("table", "", element("thead", "", head), element("tbody", "", ...rows)), forfeit && element("p", "quiet", forfeit)];
+  const hasForfeit = result.rows.some((row) => row.note === "forfeit");
+  const footnote = hasForfeit ? element("p", "quiet", "A forfeit is placed last, whatever its total.") : "";
+  return [element("table", "", element("thead", "", head), element("tbody", "", ...rows)), footnote];
 }
 
 // Cards fly from the mover to the pile, and a pile that is taken flies back.
 function animateMove(frame, duration) {
   if (frame.seat === undefined || matchMedia("(prefers-reduced-motion: reduce)").matches) return;
   const fly = (what, direction) => {
-    const [here, there] = [what, byId(`seat${frame.seat}`)].map((one) => one.getBoundingClientRect());
+    const here = what.getBoundingClientRect();
+    const there = byId(`seat${frame.seat}`).getBoundingClientRect();
     const x = there.x + there.width / 2 - here.x - here.width / 2;
     const y = there.y + there.height / 2 - here.y - here.height / 2;
     const keys = { translate: [`${x}px ${y}px`, "0 0"], scale: [0.6, 1], opacity: [0.2, 1] };

@@ -1,4 +1,4 @@
-"""A table of cells for other programs: JSON, CSV, Markdown and LaTeX. Text stays text in each."""
+"""Output for other programs: JSON, CSV, Markdown and LaTeX. Names are escaped in each."""
 
 import re
 import sys
@@ -16,10 +16,14 @@ def write_json(value: object) -> None:
 
 def write_json_list(key: str, items: Iterable[object]) -> int:
     """An object that holds one list, written as the items come. Gives their number."""
-    count, write = 0, sys.stdout.buffer.write
+    write = sys.stdout.buffer.write
     write(b'{"%s":[' % key.encode())
-    for count, item in enumerate(items, 1):
-        write(b"," * (count > 1) + msgspec.json.encode(item))
+    count = 0
+    for item in items:
+        if count:
+            write(b",")
+        write(msgspec.json.encode(item))
+        count += 1
     write(b"]}\n")
     return count
 
@@ -34,14 +38,20 @@ def print_csv(table: CsvTable, notes: Iterable[str] = ()) -> None:
 def typeset(
     form: str, headings: Sequence[str], rows: Iterable[Sequence[str]], remarks: Sequence[str] = ()
 ) -> str:
-    """`form` is "markdown" or "latex". A heading that starts with "<" is of a column of text."""
-    from tabulate import tabulate
+    """`form` is "markdown" or "latex". A heading that starts with "<" marks a column of text."""
+    from tabulate import tabulate  # slow, and few commands need it
 
     is_text = [heading.startswith("<") for heading in headings]
     headings = [heading.removeprefix("<") for heading in headings]
     if form == "markdown":  # tabulate escapes text for LaTeX, but not for Markdown
-        rows = [[_literal(c) if t else c for c, t in zip(r, is_text, strict=True)] for r in rows]
-        remarks = list(map(_literal, remarks))
+        rows = [
+            [
+                _escape_markdown(cell) if text else cell
+                for cell, text in zip(row, is_text, strict=True)
+            ]
+            for row in rows
+        ]
+        remarks = list(map(_escape_markdown, remarks))
     table = tabulate(
         list(rows),
         headers=headings,
@@ -53,5 +63,5 @@ def typeset(
     return "\n".join([table, *(lead + remark for remark in remarks)])
 
 
-def _literal(text: str) -> str:
+def _escape_markdown(text: str) -> str:
     return re.sub(r"[\\`*_\[\]<>|&~$#@:!]", r"\\\g<0>", text)
