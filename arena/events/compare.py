@@ -1,6 +1,6 @@
 """Play two bots against each other on the same deals, until it is clear which is better."""
 
-from collections.abc import Generator, Iterator
+from collections.abc import Collection, Generator, Iterable, Iterator
 from contextlib import closing
 from itertools import islice
 from statistics import fmean
@@ -10,12 +10,12 @@ from msgspec.structs import replace
 from arena.bots.lineup import Lineup
 from arena.events.plans import plans_for
 from arena.events.trials import Trial
-from arena.records import Conditions, Plan, Record, Table
+from arena.records import Conditions, Fault, Plan, Record, Table
 from arena.results.comparison import Evidence, Reasons
 
 
 def over_stdio(conditions: Conditions) -> Conditions:
-    """It is quicker, and plays the same matches."""
+    """The same conditions with the stdio transport, which is quicker and changes no match."""
     return replace(conditions, environment=replace(conditions.environment, transport="stdio"))
 
 
@@ -24,38 +24,52 @@ def compare_bots(
 ) -> Generator[Evidence, None, None]:
     """Yields the evidence after each table: one sequence of deals, played in both orders.
 
-    The bots of `home` are the new one, the old one, and those that fill the table.
+    The lineup's bots are the new one, the old one, and those that fill the table.
     """
     entrants = {entrant.name: entrant for entrant in lineup.entrants}
-    (new, old, *rest), size = entrants, len(entrants)
+    new, old, *rest = entrants
+    size = len(entrants)
     lineup.require_starting(size)
 
     def plans() -> Iterator[Plan]:
+        first_match = 1
         for number in range(1, max_matches // (2 * size) + 1):
-            for order, seating in enumerate([(new, old, *rest), (old, new, *rest)]):
-                table = Table(number, 1, (2 * number - 2 + order) * size + 1, seating)
+            for seating in ((new, old, *rest), (old, new, *rest)):
+                table = Table(number=number, round=1, first_match=first_match, seating=seating)
+                first_match += size
                 yield from plans_for(table, seed, lineup.settings(size), entrants)
 
     evidence = Evidence(
-        new, old, tolerance, seed, list(entrants), Reasons(new, old) if explains else None
+        new=new,
+        old=old,
+        tolerance=tolerance,
+        seed=seed,
+        names=list(entrants),
+        reasons=Reasons(new, old) if explains else None,
     )
     # Tables count in their own order. The order of finishing favours short, one-sided matches.
     with closing(lineup.runner.play_in_order(plans())) as outcomes:
         while evidence.estimate.verdict == "undecided":
             played = list(islice(outcomes, 2 * size))
-            if not (records := [outcome.record for outcome in played]):
+            if not played:
                 return
             trial.keep(*played)
-            for pair in zip(records[:size], records[size:], strict=True):
-                if evidence.reasons:
-                    evidence.reasons.add(*pair)
+            records = [outcome.record for outcome in played]
+            if evidence.reasons:
+                for one, other in zip(records[:size], records[size:], strict=True):
+                    evidence.reasons.add(one, other)
             evidence.margins.append(fmean(_margin(record, new, old) for record in records))
             evidence.summaries += [record.summary() for record in records]
-            faults = (
-                (r, f) for r in records for f in r.faults if r.seats[f.seat].name in (new, old)
-            )
-            evidence.first_fault = evidence.first_fault or next(faults, None)
+            evidence.first_fault = evidence.first_fault or _first_fault(records, (new, old))
             yield evidence
+
+
+def _first_fault(records: Iterable[Record], bots: Collection[str]) -> tuple[Record, Fault] | None:
+    for record in records:
+        for fault in record.faults:
+            if record.seats[fault.seat].name in bots:
+                return record, fault
+    return None
 
 
 def _margin(record: Record, new: str, old: str) -> float:

@@ -53,7 +53,7 @@ def prepare_event(spec: EventSpec, runner: Runner, registry: Registry, notice: N
         raise spec.error("name", f"{error} Give the event a `name`.") from None
     resolver = Resolver(runner.copies, runner.private, registry)
     field = resolve_field(spec, resolver, registry, notice)
-    bots = [one.bot for one in field]
+    bots = [listed.bot for listed in field]
     settings = with_defaults(_naming_challengers(spec, field), [bot.entrant.name for bot in bots])
     try:
         settings = replace(settings, environment=with_pinned_versions(spec.environment, notice))
@@ -75,13 +75,17 @@ def prepare_event(spec: EventSpec, runner: Runner, registry: Registry, notice: N
 
 def _naming_challengers(spec: EventSpec, field: Sequence[Listed]) -> EventSpec:
     """A challenger may be given by its name, or by the word that entered it."""
-    names = {name_key(one.word): one.bot.entrant.name for one in reversed(field) if one.word}
-    names |= {name_key(one.bot.entrant.name): one.bot.entrant.name for one in field}
+    names: dict[str, str] = {}
+    for listed in field:
+        if listed.word:
+            names.setdefault(name_key(listed.word), listed.bot.entrant.name)
+    for listed in field:  # a name wins over a word
+        names[name_key(listed.bot.entrant.name)] = listed.bot.entrant.name
 
     def named(word: str | None) -> str | None:
-        return word and names.get(name_key(word), word)
+        return names.get(name_key(word), word) if word else word
 
     stages = tuple(
-        dataclasses.replace(one, challenger=named(one.challenger)) for one in spec.stages
+        dataclasses.replace(stage, challenger=named(stage.challenger)) for stage in spec.stages
     )
     return dataclasses.replace(spec, challenger=named(spec.challenger), stages=stages)

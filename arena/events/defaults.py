@@ -25,15 +25,19 @@ def with_defaults(spec: EventSpec, names: Sequence[str]) -> Settings:
     base = Settings(
         table_size=0, rounds=0, duplicate=spec.duplicate, rules=spec.rules, limits=spec.limits
     )
-    stages, specs, bots = list[Stage](), list[EventSpec](), len(names)
+    stages: list[Stage] = []
+    specs = []  # each stage's, as if it were a whole event
+    bots = len(names)
     for number, wanted in enumerate(spec.all_stages, 1):
-        specs.append(own := _as_event(spec, wanted, number, wanted.keep or bots))
-        bots = _field_size(own, wanted, bots)
-        stage = _stage(own, base, names, bots)
+        stage_spec = _as_event(spec, wanted, number, wanted.keep or bots)
+        specs.append(stage_spec)
+        bots = _field_size(stage_spec, wanted, bots)
+        stage = _stage(stage_spec, base, names, bots)
         name = wanted.name or f"stage {number}"
         if any(name == other.name for other in stages):
-            raise own.error("name", f'an earlier stage is called "{name}" too. Rename one.')
-        keep, rated_from = bots if number > 1 else None, None if wanted.carry else number
+            raise stage_spec.error("name", f'an earlier stage is called "{name}" too. Rename one.')
+        keep = bots if number > 1 else None
+        rated_from = None if wanted.carry else number
         stages.append(replace(stage, name=name, keep=keep, rated_from=rated_from))
     settings = replace(base.in_stage(stages[0]), stages=tuple(stages))
     matches = [line.matches for line in outline(settings, len(names))]
@@ -47,11 +51,13 @@ def with_defaults(spec: EventSpec, names: Sequence[str]) -> Settings:
 
 
 def _as_event(spec: EventSpec, stage: StageSpec, number: int, bots: int) -> EventSpec:
-    """A key that the stage lacks is pointed at by the stage's own line."""
+    """A stage as if it were a whole event. For a key that it lacks, errors name its line."""
     if not spec.stages:
         return spec
     fallback = dict.fromkeys(("format", "cycles", "rounds", "keep"), stage.lines.get("stage", 0))
-    inherited = spec.table_size and (min(spec.table_size, bots) if number > 1 else spec.table_size)
+    inherited = spec.table_size
+    if inherited and number > 1:
+        inherited = min(inherited, bots)
     return dataclasses.replace(
         spec,
         format=stage.format,
@@ -79,7 +85,8 @@ def _field_size(spec: EventSpec, stage: StageSpec, before: int) -> int:
 
 
 def _stage(spec: EventSpec, base: Settings, names: Sequence[str], bots: int) -> Stage:
-    kind, size = format_named(spec.format), spec.table_size or min(4, bots)
+    kind = format_named(spec.format)
+    size = spec.table_size or min(4, bots)
     if bots > kind.max_bots:
         raise spec.error(
             "format", f"a {kind.name} stage takes {kind.max_bots} bots at most. Keep fewer."

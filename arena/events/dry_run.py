@@ -1,5 +1,6 @@
 """A few short matches of a new event, to find faults and to estimate how long it will take."""
 
+import math
 from collections.abc import Iterable, Sequence
 from itertools import cycle, islice
 from statistics import fmean
@@ -26,8 +27,12 @@ class DryRun(NamedTuple):
 
 def dry_run(event: NewEvent, runner: Runner) -> DryRun:
     """Every bot plays a shortened match, and the time spent in play is scaled to the target."""
-    entrants, settings = event.entrants, event.settings
-    size, target, jobs = settings.table_size, settings.rules.target, runner.pool.size
+    entrants = event.entrants
+    settings = event.settings
+    size = settings.table_size
+    target = settings.rules.target
+    jobs = runner.pool.size
+    matches_a_job = max(3, math.ceil(len(entrants) / (size * jobs)))
     queue = cycle(entrants)
     plans = [
         Plan(
@@ -36,10 +41,11 @@ def dry_run(event: NewEvent, runner: Runner) -> DryRun:
             limits=settings.limits,
             seats=tuple(islice(queue, size)),
         )
-        for number in range(jobs * max(3, -(-len(entrants) // (size * jobs))))
+        for number in range(jobs * matches_a_job)
     ]
 
     def timed(plans: Iterable[Plan]) -> tuple[list[Record], float]:
+        """The records, and the seconds that a match took on average."""
         began = monotonic()
         records = [outcome.record for outcome in runner.play(plans)]
         return records, (monotonic() - began) / len(records)
@@ -50,24 +56,29 @@ def dry_run(event: NewEvent, runner: Runner) -> DryRun:
         for seat in plan.seats
     ]
     timed(starts[:jobs])  # so that every referee is up
-    starting = size * timed(starts)[1]
+    _, one_start = timed(starts)
+    starting = size * one_start
     records, whole = timed(plans)
     scale = max(1.0, target / fmean(max(record.totals) for record in records))
-    a_seat = (starting + max(0.0, whole - starting) * scale) / size
-    seconds = [a_seat * line.stage.table_size * line.matches for line in event.stages]
-    faults = {one.seats[fault.seat].name: fault for one in records for fault in one.faults}
+    seconds_a_seat = (starting + max(0.0, whole - starting) * scale) / size
+    seconds = [
+        seconds_a_seat * outline.stage.table_size * outline.matches for outline in event.stages
+    ]
+    faults = {record.seats[fault.seat].name: fault for record in records for fault in record.faults}
     return DryRun(event, faults, seconds, jobs, _margin(event.stages))
 
 
 def _margin(stages: Sequence[StageOutline]) -> float | None:
     from arena.rating.elo import expected_margin  # numpy and scipy are slow to import
 
-    last, matches, tables = stages[-1].stage, 0.0, 0.0
+    last = stages[-1].stage
     if last.by_tables:
         return None
     counted = stages[(last.rated_from or 1) - 1 :]
-    for line in counted:
-        size = line.stage.table_size
-        share = (size - 1) / (line.bots - 1) if line.stage.challenger else size / line.bots
-        matches, tables = matches + line.matches * share, tables + line.tables * share
+    matches = tables = 0.0  # that a finalist plays
+    for outline in counted:
+        size = outline.stage.table_size
+        share = (size - 1) / (outline.bots - 1) if outline.stage.challenger else size / outline.bots
+        matches += outline.matches * share
+        tables += outline.tables * share
     return expected_margin(counted[0].bots, last.table_size, matches, tables)

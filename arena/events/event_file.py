@@ -2,18 +2,22 @@
 
 import numbers
 import os
+import re
 from collections.abc import Callable, Mapping
+from datetime import UTC, datetime
+from functools import cache
 from pathlib import Path
 from typing import Any
+from urllib.parse import urlsplit
+from zoneinfo import ZoneInfo, available_timezones
 
 import msgspec
 from msgspec.structs import replace
 
-from arena.errors import BadInput, Invalid
+from arena.errors import BadInput, Invalid, suggest
 from arena.events.formats import FORMATS
 from arena.events.formats.format import Format
-from arena.events.server_keys import read_server
-from arena.events.spec import BotSpec, EventSpec, StageSpec, TopSpec
+from arena.events.spec import BotSpec, EventSpec, ServerSpec, StageSpec, TopSpec
 from arena.parsing.names import check_name
 from arena.parsing.requirements import requirement
 from arena.parsing.text import read_file
@@ -50,6 +54,13 @@ _LIMITS = {
     "memory_mb": (32, 1 << 20),
     "strikes": (0, 1_000_000),
 }
+_SERVER_NUMBERS = {
+    "uploads_per_day": (0, 10_000),
+    "upload_mb": (1, 256),
+    "storage_mb": (1, 1 << 20),
+    "challenges_per_day": (0, 10_000),
+}
+_MOMENT = re.compile(r"(\d{4}-\d\d-\d\d)[T ]+(\d\d?):(\d\d(?::\d\d(?:\.\d+)?)?) *(\S*)")
 _SWITCHES = ("free_pickup", "overfill", "join_flip")
 _RANKS = {
     word.lower(): rank for rank in Rank for word in (str(rank.value), rank.name, SYMBOLS[rank - 1])
@@ -63,9 +74,16 @@ def read_event_file(path: Path, notice: Notice = lambda _: None) -> EventSpec:
 def read_event_keys(keys: Mapping[str, object], notice: Notice) -> EventSpec:
     """The same from Python's values, such as lists, paths and `Rules`."""
     try:
-        return _read(parse(msgspec.json.encode(keys, enc_hook=_as_text), "", notice), None, notice)
+        text = msgspec.json.encode(keys, enc_hook=_as_text)  # JSON is YAML too
+        return _read(parse(text, "", notice), None, notice)
     except BadInput as error:
         raise Invalid(str(error).removeprefix(", line 1: ")) from None
+
+
+def read_conditions(preset: str | None, event_file: Path | None, notice: Notice) -> Conditions:
+    """Those of an event file, or the defaults; with a preset's rules, if one is named."""
+    conditions = read_event_file(event_file, notice).conditions() if event_file else Conditions()
+    return replace(conditions, rules=Rules.preset(preset)) if preset else conditions
 
 
 def _as_text(value: object) -> str:
@@ -83,14 +101,15 @@ def _read(root: Node, path: Path | None, notice: Notice) -> EventSpec:
         "rules": _rules,
         "limits": _limits,
         "bots": _bots,
-        "server": read_server,
+        "server": _server,
     }
-    given: dict[str, Any] = {"name": path.stem if path else EventSpec.name} | {
-        key: read(nodes[key]) for key, read in readers.items() if key in nodes
-    }
+    given: dict[str, Any] = {"name": path.stem if path else EventSpec.name}
+    for key, read in readers.items():
+        if key in nodes:
+            given[key] = read(nodes[key])
+    given |= _stages(nodes, notice) if "stages" in nodes else _format(nodes, "event")
     return EventSpec(
         **given,
-        **(_stages(nodes, notice) if "stages" in nodes else _format(nodes, "event")),
         environment=_environment(nodes),
         file=path,
         lines={key: node.line for key, node in nodes.items()},
@@ -98,9 +117,8 @@ def _read(root: Node, path: Path | None, notice: Notice) -> EventSpec:
 
 
 def _format(nodes: dict[str, Node], what: str) -> dict[str, Any]:
-    form = FORMATS[
-        nodes["format"].choice("format", FORMATS) if "format" in nodes else EventSpec.format
-    ]
+    name = nodes["format"].choice("format", FORMATS) if "format" in nodes else EventSpec.format
+    form = FORMATS[name]
     for key in _FORMAT_KEYS:
         if key in nodes and key not in form.file_keys():
             instead = f"Use {form.length_key()}" if key in _LENGTH_KEYS else "Delete it"
@@ -114,10 +132,11 @@ def _format(nodes: dict[str, Node], what: str) -> dict[str, Any]:
 
 
 def _seating(nodes: dict[str, Node]) -> dict[str, Any]:
-    size, challenger = nodes.get("table_size"), nodes.get("challenger")
+    size = nodes.get("table_size")
+    challenger = nodes.get("challenger")
     return {
-        "table_size": size and size.whole("table_size", MIN_PLAYERS, MAX_PLAYERS),
-        "challenger": challenger and challenger.text("challenger"),
+        "table_size": size.whole("table_size", MIN_PLAYERS, MAX_PLAYERS) if size else None,
+        "challenger": challenger.text("challenger") if challenger else None,
     }
 
 
@@ -146,12 +165,6 @@ def _stage(node: Node, notice: Notice) -> StageSpec:
         message = f"carry has no effect: in a {stage.format}, only a table's own results count."
         notice(str(nodes["carry"].error(message)))
     return stage
-
-
-def read_conditions(preset: str | None, event_file: Path | None, notice: Notice) -> Conditions:
-    """Those of an event file, or the defaults; with a preset's rules, if one is named."""
-    conditions = read_event_file(event_file, notice).conditions() if event_file else Conditions()
-    return replace(conditions, rules=Rules.preset(preset)) if preset else conditions
 
 
 def _name(node: Node) -> str:
@@ -187,18 +200,22 @@ def _bot(node: Node) -> BotSpec | TopSpec:
 
 
 def _environment(nodes: dict[str, Node]) -> Environment:
-    packages, node = [], nodes.get("packages")
-    for item in (
-        () if not node else [node] if isinstance(node.value, str) else node.items("packages")
-    ):
+    packages = _packages(nodes["packages"]) if "packages" in nodes else ()
+    if "transport" not in nodes:
+        return Environment(packages)
+    return Environment(packages, nodes["transport"].choice("transport", TRANSPORTS))
+
+
+def _packages(node: Node) -> tuple[str, ...]:
+    items = [node] if isinstance(node.value, str) else node.items("packages")
+    packages = []
+    for item in items:
         text = item.text("a package")
         try:
             packages.append(str(requirement(text)))
         except BadInput as error:
             raise item.error(f"{error} Put one with a comma or brackets in quotes.") from None
-    if "transport" not in nodes:
-        return Environment(tuple(packages))
-    return Environment(tuple(packages), nodes["transport"].choice("transport", TRANSPORTS))
+    return tuple(packages)
 
 
 def _limits(node: Node) -> Limits:
@@ -230,3 +247,61 @@ def _rank(node: Node) -> Rank:
     if text.strip().lower() not in _RANKS:
         raise node.error(f'"{text}" is not a rank. Use 1 to 14, ace, jack, queen, king or joker.')
     return _RANKS[text.strip().lower()]
+
+
+def _server(node: Node) -> ServerSpec:
+    given = dict[str, Any]()
+    for key, value in node.fields("server", ServerSpec.__dataclass_fields__).items():
+        if key in _SERVER_NUMBERS:
+            given[key] = value.whole(key, *_SERVER_NUMBERS[key])
+        elif key == "signup":
+            given[key] = value.choice(key, ("invite", "open"))
+        elif key == "url":
+            given[key] = _url(value)
+        else:
+            given[key] = _moment(value, key)
+    return ServerSpec(**given)
+
+
+def _moment(node: Node, key: str) -> datetime:
+    text = " ".join(node.text(key).split())
+    parts = _MOMENT.fullmatch(text)
+    if not parts or not parts[4]:
+        raise node.error(
+            f"{key} needs a date, a time and a zone, such as 2027-03-01 18:00 "
+            f'Europe/Berlin; not "{text}".'
+        )
+    date, hour, minutes, zone = parts.groups()
+    clock = f"{date} {hour:0>2}:{minutes}"
+    is_offset = zone == "Z" or zone[0] in "+-"
+    try:
+        moment = datetime.fromisoformat(clock + zone if is_offset else clock)
+    except ValueError as error:
+        raise node.error(f'{key} "{text}" is no real time: {error}.') from None
+    if is_offset:
+        return moment
+    if zone.lower() not in _zones():
+        raise node.error(f'unknown zone "{zone}". {suggest(zone, sorted(_zones().values()))}')
+    moment = moment.replace(tzinfo=ZoneInfo(_zones()[zone.lower()]))
+    if moment.astimezone(UTC) != moment.replace(fold=1).astimezone(UTC):
+        raise node.error(f"the clocks change at {text}. Give an offset, such as +01:00.")
+    return moment
+
+
+@cache
+def _zones() -> dict[str, str]:
+    """Only places, and UTC: a name such as EST takes no account of summer time."""
+    names = available_timezones()
+    return {
+        name.lower(): name for name in names if name == "UTC" or ("/" in name and "GMT" not in name)
+    }
+
+
+def _url(node: Node) -> str:
+    text = node.text("url").strip().rstrip("/")
+    if not re.fullmatch(r"(?i)https?://[\w.\-:\[\]]+", text):
+        raise node.error(
+            f"url must be like https://swoop.example.edu, with nothing after the host; not "
+            f'"{text}".'
+        )
+    return urlsplit(text).geturl()

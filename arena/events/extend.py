@@ -19,7 +19,8 @@ def extend_event(event: StoredEvent, rounds: int, top: int | None) -> None:
     if event.played() < event.planned:
         raise Conflict(f"{event.name} is not finished, so it has no top yet.", Remedy.RESUME_IT)
     stages = event.settings.all_stages[: len(event.cuts())]
-    groups = [g for g in official_order(event, event.disqualified()) if g.stage == len(stages)]
+    order = official_order(event, event.disqualified())
+    groups = [group for group in order if group.stage == len(stages)]
     left = in_order(groups)
     if len(left) < MIN_PLAYERS:
         raise Invalid(f"{event.name} has {plural(len(left), 'bot')} left, too few for a table.")
@@ -53,4 +54,5 @@ def extend_event(event: StoredEvent, rounds: int, top: int | None) -> None:
     except ValueError as error:
         raise Invalid(f"{error}, for the largest table. Keep another number of bots.") from None
     event.settings = settings
-    event.add_tables(*Scheduler(event).next_stage(), settings)
+    tables, planned, cut = Scheduler(event).next_stage()
+    event.add_tables(tables, planned, cut, settings)

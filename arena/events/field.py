@@ -1,7 +1,7 @@
 """Turn an event's list of bots into its field: each frozen, and under a name of its own."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterator
 from typing import NamedTuple
 
 from arena.bots.resolve import ResolvedBot, Resolver
@@ -29,42 +29,45 @@ def resolve_field(
     spec: EventSpec, resolver: Resolver, registry: Registry, notice: Notice
 ) -> list[Listed]:
     """A bot that is among an earlier event's top, and is also listed, plays once."""
-    submitted, owned = resolver.everyone(), Authors(registry.database).owners()
-    entries = (
-        spec.bots if spec.bots is not None else [BotSpec("submitted", None, spec.lines.get("bots"))]
-    )
+    submitted = resolver.everyone()
+    owned = Authors(registry.database).owners()
+    wanted_bots = spec.bots
+    if wanted_bots is None:
+        wanted_bots = (BotSpec("submitted", line=spec.lines.get("bots")),)
 
     def is_everyone(wanted: BotSpec) -> bool:
-        """Unless a bot goes by that very word."""
-        is_taken = (spec.folder / wanted.word).exists() or any(
-            one.name == wanted.word for one in submitted
-        )
-        return spec.bots is None or (
-            wanted.word.lower() == "submitted" and not (wanted.name or is_taken)
-        )
+        """The word "submitted" stands for every submitted bot, unless one bot goes by it."""
+        if spec.bots is None:
+            return True
+        is_a_file = (spec.folder / wanted.word).exists()
+        is_a_name = any(version.name == wanted.word for version in submitted)
+        return wanted.word.lower() == "submitted" and not (wanted.name or is_a_file or is_a_name)
 
-    def listed(wanted: BotSpec | TopSpec) -> Iterable[Listed]:
+    def size(wanted: BotSpec | TopSpec) -> int:
         if isinstance(wanted, TopSpec):
-            return (Listed(bot, wanted, None) for bot in _top(wanted, resolver, registry, notice))
-        if wanted.entrant:
-            return [Listed(resolver.resolve_entrant(wanted.entrant), wanted, wanted.word)]
-        if is_everyone(wanted):
-            return (Listed(resolver.resolve_submitted(one), wanted, None) for one in submitted)
-        return [
-            Listed(resolver.resolve(wanted.word, spec.folder, wanted.name), wanted, wanted.word)
-        ]
+            return wanted.top
+        return len(submitted) if is_everyone(wanted) else 1
+
+    def listed(wanted: BotSpec | TopSpec) -> Iterator[Listed]:
+        if isinstance(wanted, TopSpec):
+            for bot in _top(wanted, resolver, registry, notice):
+                yield Listed(bot, wanted, None)
+        elif wanted.entrant:
+            yield Listed(resolver.resolve_entrant(wanted.entrant), wanted, wanted.word)
+        elif is_everyone(wanted):
+            for version in submitted:
+                yield Listed(resolver.resolve_submitted(version), wanted, None)
+        else:
+            bot = resolver.resolve(wanted.word, spec.folder, wanted.name)
+            yield Listed(bot, wanted, wanted.word)
 
     first = format_named(spec.all_stages[0].format)
-    sizes = (
-        one.top if isinstance(one, TopSpec) else len(submitted) if is_everyone(one) else 1
-        for one in entries
-    )
-    if sum(sizes) > first.max_bots:
+    if sum(map(size, wanted_bots)) > first.max_bots:
         raise spec.error(
             "bots", f"a {first.name} event takes {first.max_bots} bots at most. Split the field."
         )
     field = dict[str, Listed]()
-    for wanted in entries:
+    for wanted in wanted_bots:
         try:
             for new in listed(wanted):
                 name = name_key(new.bot.entrant.name)
@@ -79,14 +82,14 @@ def resolve_field(
 def _refuse_namesake(old: Listed, new: Listed) -> None:
     qualified = isinstance(old.wanted, TopSpec) or isinstance(new.wanted, TopSpec)
     is_same = old.bot.entrant.program.hash == new.bot.entrant.program.hash
-    if old is not new and not (qualified and is_same):
-        other = (
-            f"the bot on line {old.wanted.line}"
-            if old.wanted.line and old.wanted.line != new.wanted.line
-            else old.word or "another"
-        )
-        code = ", and its code differs" * qualified
-        raise Invalid(f'{other} is called "{new.bot.entrant.name}" too{code}. {_advice(new)}')
+    if old is new or (qualified and is_same):
+        return
+    if old.wanted.line and old.wanted.line != new.wanted.line:
+        other = f"the bot on line {old.wanted.line}"
+    else:
+        other = old.word or "another"
+    code = ", and its code differs" if qualified else ""
+    raise Invalid(f'{other} is called "{new.bot.entrant.name}" too{code}. {_advice(new)}')
 
 
 def _advice(new: Listed) -> str:
@@ -107,11 +110,13 @@ def _top(
         order = in_order(official_order(event, event.disqualified()))
     if len(order) < wanted.top:
         raise Invalid(f"{event.name} ranks only {plural(len(order), 'bot')}. Lower `top`.")
-    again = re.compile(re.escape(event.name) + r"-\d+")
-    if later := [one.name for one in list_events(event.database) if again.fullmatch(one.name)]:
+    numbered = re.compile(re.escape(event.name) + r"-\d+")
+    later = [other.name for other in list_events(event.database) if numbered.fullmatch(other.name)]
+    if later:
         notice(f"Taking the top of {event.name} itself, and not of {some(later)}.")
-    entrants, latest = {one.name: one for one in with_versions(event)}, registry.latest()
+    entrants = {entrant.name: entrant for entrant in with_versions(event)}
     top = [entrants[name] for name in order[: wanted.top]]
-    if gone := [e.name for e in top if e.version and e.name in latest and latest[e.name].withdrawn]:
+    withdrawn = {name for name, version in registry.latest().items() if version.withdrawn}
+    if gone := [entrant.name for entrant in top if entrant.version and entrant.name in withdrawn]:
         notice(f"Withdrawn since {event.name}, but among its top, and so playing: {some(gone)}.")
     return [resolver.resolve_entrant(entrant) for entrant in top]

@@ -10,17 +10,26 @@ from swoop.dealer import derive, table_secret
 
 
 def matches_up_to(last: Table | None, settings: Settings) -> int:
-    return last.first_match - 1 + settings.matches_at(len(last.seating)) if last else 0
+    """How many matches there are up to the end of that table."""
+    if last is None:
+        return 0
+    return last.first_match - 1 + settings.matches_at(len(last.seating))
 
 
 def number_tables(
     rounds: Iterable[Round], settings: Settings, last: Table | None, stage: int = 1
 ) -> Iterator[Table]:
     """The tables of these rounds, numbered on from `last`."""
-    for round_number, seatings in enumerate(rounds, last.round + 1 if last else 1):
+    first_round = last.round + 1 if last else 1
+    for round_number, seatings in enumerate(rounds, first_round):
         for seating in seatings:
-            number = last.number + 1 if last else 1
-            last = Table(number, round_number, matches_up_to(last, settings) + 1, seating, stage)
+            last = Table(
+                number=last.number + 1 if last else 1,
+                round=round_number,
+                first_match=matches_up_to(last, settings) + 1,
+                seating=seating,
+                stage=stage,
+            )
             yield last
 
 
@@ -28,11 +37,12 @@ def stored_plans(event: StoredEvent, after_table: int = 0) -> Iterator[Plan]:
     """Of the tables that have been scheduled, in match order."""
     entrants = {entrant.name: entrant for entrant in event.entrants()}
     versions = Registry(event.database).versions() if event.settings.kind.is_endless else ()
-    programs = {(one.name, one.version): one.program for one in versions}
+    programs = {(version.name, version.version): version.program for version in versions}
     for table in event.tables(after_table):
         seated = {name: entrants[name] for name in table.seating}
-        for name, version in zip(seated, table.drawn.versions if table.drawn else (), strict=False):
-            seated[name] = Entrant(name, programs.get((name, version), seated[name].program))
+        if table.drawn:
+            for name, number in zip(seated, table.drawn.versions, strict=False):
+                seated[name] = Entrant(name, programs.get((name, number), seated[name].program))
         yield from plans_for(table, event.seed, event.settings, seated)
 
 
@@ -40,10 +50,12 @@ def plans_for(
     table: Table, seed: str, settings: Settings, entrants: Mapping[str, Entrant]
 ) -> Iterator[Plan]:
     """With `duplicate`, the seating turns a step each match, and the cards stay with the seats."""
-    secret, limits = table_secret(seed, table.number), settings.limits
     if table.drawn:
         secret = derive(table_secret(seed, 0), f"table/{table.drawn.nonce}")
         limits = table.drawn.limits
+    else:
+        secret = table_secret(seed, table.number)
+        limits = settings.limits
     for turn in range(settings.matches_at(len(table.seating))):
         yield Plan(
             match=table.first_match + turn,

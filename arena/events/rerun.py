@@ -5,7 +5,7 @@ from msgspec.structs import replace
 from arena.events.plans import stored_plans
 from arena.pools.runner import Runner
 from arena.records import Record
-from arena.results.replay.playback import play_back
+from arena.results.replay.playback import Moment, play_back
 from arena.store.events import StoredEvent
 from arena.wording import place_in_match
 
@@ -14,7 +14,8 @@ def rerun_match(event: StoredEvent, number: int, runner: Runner) -> list[str]:
     stored = event.record(number)
     plan = next(plan for plan in stored_plans(event) if plan.match == number)
     runner.require_intact(plan.seats)
-    seats = tuple(replace(entrant, broken=None) for entrant in plan.seats)  # that may be the appeal
+    # A bot that failed its start check is started all the same, as that may be what is disputed.
+    seats = tuple(replace(entrant, broken=None) for entrant in plan.seats)
     return _first_difference(stored, runner.play_one(replace(plan, seats=seats)).record)
 
 
@@ -23,14 +24,11 @@ def _first_difference(stored: Record, again: Record) -> list[str]:
     for old, new in zip(play_back(stored), play_back(again), strict=False):
         if old.move != new.move:
             name = stored.seats[old.game.to_move].name
-            notes = [
-                f" (for it, after a {m.faults[0].kind})" if m.faults else "" for m in (old, new)
-            ]
             return [
                 f"The first difference is at {place_in_match(old.deal, old.number)}, by {name}.",
                 f"  position: {old.game.view()}",
-                f"  stored:   {old.move}{notes[0]}",
-                f"  rerun:    {new.move}{notes[1]}",
+                f"  stored:   {_move_made(old)}",
+                f"  rerun:    {_move_made(new)}",
             ]
     if _fault_marks(stored) != _fault_marks(again):
         return [
@@ -39,6 +37,12 @@ def _first_difference(stored: Record, again: Record) -> list[str]:
             f"  rerun:  {_fault_marks(again) or 'none'}",
         ]
     return []
+
+
+def _move_made(moment: Moment) -> str:
+    if moment.faults:
+        return f"{moment.move} (for it, after a {moment.faults[0].kind})"
+    return str(moment.move)
 
 
 def _fault_marks(record: Record) -> str:

@@ -16,12 +16,12 @@ _STOPPED = "the organiser disqualified it, and stopped it from running"
 
 def play_event(event: StoredEvent, runner: Runner) -> Generator[Record, None, None]:
     """Yields each record once it is stored. The caller holds the event's lock."""
-    scheduler, after = Scheduler(event), 0
+    scheduler = Scheduler(event)
+    after = 0
     while True:
         unplayed = (plan for plan in stored_plans(event, after) if not event.has(plan.match))
-        with closing(
-            runner.play(unplayed, lambda plan: _without(plan, event.stopped()))
-        ) as outcomes:
+        outcomes = runner.play(unplayed, lambda plan: _without(plan, event.stopped()))
+        with closing(outcomes):
             for outcome in outcomes:
                 event.add_match(outcome)
                 yield outcome.record
@@ -36,5 +36,7 @@ def _without(plan: Plan, stopped: Collection[str]) -> Plan:
     """A stopped bot's seat is a forfeit from the start."""
     if not stopped:
         return plan
-    seats = (replace(e, broken=_STOPPED) if e.name in stopped else e for e in plan.seats)
+    seats = (
+        replace(seat, broken=_STOPPED) if seat.name in stopped else seat for seat in plan.seats
+    )
     return replace(plan, seats=tuple(seats))

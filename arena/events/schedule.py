@@ -1,6 +1,6 @@
 """What an event plays next: its stage's next tables, or else a cut and the next stage's."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
 from functools import cache, partial
 from itertools import takewhile
 from typing import NamedTuple
@@ -10,7 +10,7 @@ from msgspec.structs import replace
 from arena.events.formats import format_named
 from arena.events.formats.format import Format, Next, SoFar
 from arena.events.plans import matches_up_to, number_tables
-from arena.records import Cut, Settings, Table
+from arena.records import Cut, Settings, Summary, Table
 from arena.results.outline import StageOutline
 from arena.results.standings.ranking import Played, in_order, official_order
 from swoop.rules import MIN_PLAYERS
@@ -28,17 +28,27 @@ def stage_format(settings: Settings, seed: str, number: int) -> Format:
 
 
 def outline(settings: Settings, entrants: int) -> list[StageOutline]:
-    lines = []
+    outlines = []
     for number, stage in enumerate(settings.all_stages, 1):
-        form, bots = stage_format(settings, "", number), stage.keep or entrants
-        length = form.rounds(bots), form.tables(bots).total(), form.matches(bots)
-        lines.append(StageOutline(stage, bots, form.round_word, *length))
-    return lines
+        form = stage_format(settings, "", number)
+        bots = stage.keep or entrants
+        outlines.append(
+            StageOutline(
+                stage=stage,
+                bots=bots,
+                round_word=form.round_word,
+                rounds=form.rounds(bots),
+                tables=form.tables(bots).total(),
+                matches=form.matches(bots),
+            )
+        )
+    return outlines
 
 
 def field_of(event: Played, number: int, disqualified: Collection[str]) -> tuple[str, ...]:
     """Who plays in a stage after the first. Nobody who went out earlier comes back."""
-    before, keep = event.cuts()[number - 2].field, event.settings.all_stages[number - 1].keep
+    before = event.cuts()[number - 2].field
+    keep = event.settings.all_stages[number - 1].keep
     order = in_order(official_order(event, disqualified, number - 1))
     eligible = set(before).difference(disqualified)
     best = [bot for bot in dict.fromkeys([*order, *before]) if bot in eligible][:keep]
@@ -47,18 +57,28 @@ def field_of(event: Played, number: int, disqualified: Collection[str]) -> tuple
     return tuple(form.field([*best, *out], disqualified))
 
 
-def stage_so_far(event: Played, cut: Cut, last: Table | None, out: Collection[str]) -> SoFar:
+def stage_so_far(
+    event: Played, cut: Cut, last: Table | None, disqualified: Collection[str]
+) -> SoFar:
     """A stage up to the table `last`, with these bots disqualified."""
-    tables, matches = last.number if last else 0, matches_up_to(last, event.settings)
+    last_table = last.number if last else 0
+    last_match = matches_up_to(last, event.settings)
+
+    def tables(after: int) -> Iterable[Table]:
+        later = event.tables(max(after, cut.tables))
+        return takewhile(lambda table: table.number <= last_table, later)
+
+    def summaries(after: int) -> Iterable[Summary]:
+        later = event.summaries(max(after, cut.matches))
+        return takewhile(lambda summary: summary.match <= last_match, later)
+
     return SoFar(
-        cut.field,
-        last.round - cut.rounds if last else 0,
-        lambda after: takewhile(lambda t: t.number <= tables, event.tables(max(after, cut.tables))),
-        lambda after: takewhile(
-            lambda summary: summary.match <= matches, event.summaries(max(after, cut.matches))
-        ),
-        frozenset(out),
-        frozenset(event.stopped()),
+        names=cut.field,
+        rounds=last.round - cut.rounds if last else 0,
+        tables=tables,
+        summaries=summaries,
+        disqualified=frozenset(disqualified),
+        stopped=frozenset(event.stopped()),
     )
 
 
@@ -71,32 +91,48 @@ class Scheduler:
         self._outline = outline(event.settings, len(event.cuts()[0].field))
 
     def next(self) -> Scheduled:
-        cut, last = self._event.cuts()[-1], self._event.last_table()
-        out = tuple(sorted(self._event.disqualified()))
-        coming = self._ask(cut, last, out)
+        cut = self._event.cuts()[-1]
+        last = self._event.last_table()
+        disqualified = tuple(sorted(self._event.disqualified()))
+        coming = self._ask(cut, last, disqualified)
         if not coming.rounds and cut.stage < len(self._outline):
             return self.next_stage()
-        return self._numbered(coming, cut.stage, last, None, out)
+        return self._numbered(coming, cut.stage, last, None, disqualified)
 
     def next_stage(self) -> Scheduled:
-        event, last = self._event, self._event.last_table()
-        assert last
-        number, out = len(event.cuts()) + 1, tuple(sorted(event.disqualified()))
-        played = last.round, last.number, matches_up_to(last, event.settings)
-        cut = Cut(number, field_of(event, number, out), out, *played)
-        coming = self._ask(cut, last, out) if len(cut.field) >= MIN_PLAYERS else Next()
-        return self._numbered(coming, number, last, cut, out)
+        event = self._event
+        last = event.last_table()
+        if last is None:
+            raise ValueError("a stage cannot follow one that has no tables")
+        number = len(event.cuts()) + 1
+        disqualified = tuple(sorted(event.disqualified()))
+        cut = Cut(
+            stage=number,
+            field=field_of(event, number, disqualified),
+            disqualified=disqualified,
+            rounds=last.round,
+            tables=last.number,
+            matches=matches_up_to(last, event.settings),
+        )
+        coming = self._ask(cut, last, disqualified) if len(cut.field) >= MIN_PLAYERS else Next()
+        return self._numbered(coming, number, last, cut, disqualified)
 
-    def _ask(self, cut: Cut, last: Table | None, out: tuple[str, ...]) -> Next:
-        return self._format(cut.stage).next(stage_so_far(self._event, cut, last, out))
+    def _ask(self, cut: Cut, last: Table | None, disqualified: tuple[str, ...]) -> Next:
+        return self._format(cut.stage).next(stage_so_far(self._event, cut, last, disqualified))
 
     def _numbered(
-        self, coming: Next, stage: int, last: Table | None, cut: Cut | None, out: tuple[str, ...]
+        self,
+        coming: Next,
+        stage: int,
+        last: Table | None,
+        cut: Cut | None,
+        disqualified: tuple[str, ...],
     ) -> Scheduled:
         settings = self._event.settings
-        if not (tables := list(number_tables(coming.rounds, settings, last, stage))):
+        tables = list(number_tables(coming.rounds, settings, last, stage))
+        if not tables:
             return Scheduled([], matches_up_to(last, settings), None)
         if self._format(stage).by_tables:
-            tables = [replace(table, disqualified=out) for table in tables]
+            tables = [replace(table, disqualified=disqualified) for table in tables]
         later = coming.later + sum(line.matches for line in self._outline[stage:])
         return Scheduled(tables, matches_up_to(tables[-1], settings) + later, cut)

@@ -14,13 +14,12 @@ _LOG_SIZE = 4 << 20
 
 
 def play_match(lineup: Lineup, seed: str, table: int) -> Outcome:
-    return lineup.runner.play_one(
-        replace(lineup.plan(seed, lineup.entrants, table), log_size=_LOG_SIZE)
-    )
+    plan = replace(lineup.plan(seed, lineup.entrants, table), log_size=_LOG_SIZE)
+    return lineup.runner.play_one(plan)
 
 
 def debug_match(lineup: Lineup, seed: str, table: int, anyone: bool, notice: Notice) -> Outcome:
-    """Python bots run in this process: the user's own, or `anyone`'s."""
+    """Python bots run in this process: the user's own, or all of them if `anyone` is set."""
     here: dict[str, SeatedBot] = {}
     for bot in lineup.bots:
         if (anyone or bot.is_own) and not bot.entrant.program.command:

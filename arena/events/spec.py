@@ -91,7 +91,13 @@ class EventSpec:
         return (self.file,) if self.file and self.folder != bundled("tournaments") else ()
 
     def conditions(self) -> Conditions:
-        return Conditions(self.rules, self.limits, self.table_size, self.private, self.environment)
+        return Conditions(
+            rules=self.rules,
+            limits=self.limits,
+            table_size=self.table_size,
+            private=self.private,
+            environment=self.environment,
+        )
 
     def error(self, key: str, message: str) -> ArenaError:
         return self.located(Invalid(message), self.lines.get(key))

@@ -14,45 +14,54 @@ from arena.store.removal import delete_rows
 
 
 class Trial:
-    """The command goes on if they cannot be kept, as in a read-only folder."""
+    """Where a command's matches are kept. If they cannot be, the command still goes on."""
 
     def __init__(self, event: StoredEvent | None, notice: Notice) -> None:
-        self._event, self._notice = event, notice
+        self._event = event
+        self._notice = notice
 
     @property
     def name(self) -> str | None:
         return self._event.name if self._event else None
 
     def keep(self, *outcomes: Outcome) -> None:
-        if not (event := self._event):
+        event = self._event
+        if not event:
             return
         try:
             with event.database.transaction():
                 for outcome in outcomes:
-                    record, last = outcome.record, event.last_table()
-                    table = Table(
-                        record.table, 1, record.match, tuple(s.name for s in record.seats)
-                    )
-                    is_new = not last or last.number != table.number
-                    event.add_tables([table] * is_new, event.planned + 1)
-                    event.add_match(outcome)
+                    _store(event, outcome)
         except ArenaError as error:
             self._notice(f"The matches are not kept: {error}")
             self._event = None
+
+
+def _store(event: StoredEvent, outcome: Outcome) -> None:
+    record = outcome.record
+    last = event.last_table()
+    new_tables = []
+    if last is None or last.number != record.table:
+        seating = tuple(seat.name for seat in record.seats)
+        new_tables.append(Table(record.table, round=1, first_match=record.match, seating=seating))
+    event.add_tables(new_tables, event.planned + 1)
+    event.add_match(outcome)
 
 
 @contextmanager
 def kept_trial(
     command: str, lineup: Lineup, database: Callable[[], Database], notice: Notice
 ) -> Iterator[Trial]:
-    """It takes the place of that command's last, unless another process is still playing that."""
+    """A trial that replaces the command's last one, unless that is still being played."""
     event = None
     with ExitStack() as locks:
         try:
-            with (store := database()).transaction():
-                for old in (one for one in list_events(store) if one.settings.trial == command):
-                    with suppress(Conflict), old.locked():
-                        delete_rows(old)
+            store = database()
+            with store.transaction():
+                for old in list_events(store):
+                    if old.settings.trial == command:
+                        with suppress(Conflict), old.locked():
+                            delete_rows(old)
                 settings = replace(lineup.settings(len(lineup.bots)), trial=command)
                 new = add_event(store, command, "", settings, dict.fromkeys(lineup.entrants, ()), 0)
                 locks.enter_context(new.locked())

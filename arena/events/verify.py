@@ -14,6 +14,7 @@ from arena.referee.faults import is_forfeit, plain_move
 from arena.results.exports import digest_line
 from arena.results.standings.ranking import Played
 from arena.store.events import StoredEvent
+from arena.wording import place_in_match
 from swoop import IllegalMove
 from swoop.dealer import deal_cards
 from swoop.game import game_with, places
@@ -24,16 +25,18 @@ class Verification(NamedTuple):
     problems: dict[int, str]  # by match
     unplayed: int
     digest: str  # of the matches that agree
-    earlier: dict[
-        str, tuple[int, str]
-    ]  # by each stage but the last: the matches and the digest so far
+    earlier: dict[str, tuple[int, str]]  # matches and digest, at the end of each stage but the last
     wrong_cuts: list[str]  # the stages and rounds whose field is not the one that the results give
 
 
 def verify_event(event: StoredEvent) -> Verification:
-    digest, agreeing, problems, earlier = hashlib.sha256(), 0, {}, {}
-    cuts, stages = event.cuts()[1:], event.settings.all_stages
-    ends = {cut.matches: stages[cut.stage - 2].name for cut in cuts}
+    digest = hashlib.sha256()
+    agreeing = 0
+    problems = {}
+    earlier = {}
+    stages = event.settings.all_stages
+    # Each stage but the last, by the number of its last match.
+    ends = {cut.matches: stages[cut.stage - 2].name for cut in event.cuts()[1:]}
     for number, verdict in _verdicts(event):
         if isinstance(verdict, str):
             problems[number] = verdict
@@ -42,16 +45,20 @@ def verify_event(event: StoredEvent) -> Verification:
             digest.update(digest_line(verdict))
         if number in ends:
             earlier[ends[number]] = number, f"sha256:{digest.hexdigest()}"
-    wrong = [] if problems else list(wrong_fields(event))
-    unplayed = max(0, event.planned - agreeing - len(problems))
     return Verification(
-        agreeing, problems, unplayed, f"sha256:{digest.hexdigest()}", earlier, wrong
+        agreeing=agreeing,
+        problems=problems,
+        unplayed=max(0, event.planned - agreeing - len(problems)),
+        digest=f"sha256:{digest.hexdigest()}",
+        earlier=earlier,
+        wrong_cuts=[] if problems else list(wrong_fields(event)),
     )
 
 
 def wrong_fields(event: Played) -> Iterator[str]:
     """The cuts, and the rounds of a knockout, that do not follow from the results before them."""
-    cuts, stages = event.cuts(), event.settings.all_stages
+    cuts = event.cuts()
+    stages = event.settings.all_stages
     for cut in cuts[1:]:
         if cut.field != field_of(event, cut.stage, cut.disqualified):
             yield stages[cut.stage - 1].name
@@ -59,27 +66,27 @@ def wrong_fields(event: Played) -> Iterator[str]:
         return
     last = None
     for (stage, number), in_round in groupby(event.tables(), lambda t: (t.stage, t.round)):
-        tables, cut = list(in_round), cuts[stage - 1]
+        tables = list(in_round)
+        cut = cuts[stage - 1]
         if stages[stage - 1].by_tables:
             so_far = stage_so_far(event, cut, last, tables[0].disqualified)
             due = stage_format(event.settings, event.seed, stage).next(so_far).rounds
             if list(map(list, due)) != [[table.seating for table in tables]]:
-                yield f"round {number - cut.rounds}" + f" of {stages[stage - 1].name}" * (
-                    len(stages) > 1
-                )
+                of_stage = f" of {stages[stage - 1].name}" if len(stages) > 1 else ""
+                yield f"round {number - cut.rounds}{of_stage}"
         last = tables[-1]
 
 
 def _verdicts(event: StoredEvent) -> Iterator[tuple[int, Record | str]]:
     """Each match played, in order: its number, with its record or else what is wrong with it."""
     plans = stored_plans(event)
-    last = (
-        event.planned if event.settings.kind.is_endless else math.inf
-    )  # a server may be adding more
+    # A server may be adding matches to an endless event meanwhile.
+    last = event.planned if event.settings.kind.is_endless else math.inf
     for number in takewhile(lambda number: number <= last, event.numbers()):
         plan = next((plan for plan in plans if plan.match == number), None)
         try:
-            record, summary = event.record(number), event.summary(number)
+            record = event.record(number)
+            summary = event.summary(number)
         except BadInput:
             yield number, "its record is missing or damaged"
         else:
@@ -89,7 +96,8 @@ def _verdicts(event: StoredEvent) -> Iterator[tuple[int, Record | str]]:
 
 def disagreement(plan: Plan, record: Record, summary: Summary) -> str | None:
     """The first way in which a record is not a true match of its plan."""
-    if any(getattr(record, n) != getattr(plan, n) for n in ("match", "table", "round", "stage")):
+    scheduled = (plan.match, plan.table, plan.round, plan.stage)
+    if (record.match, record.table, record.round, record.stage) != scheduled:
         return "its numbers are not those of the schedule"
     if record.rules != plan.rules:
         return "its rules are not the event's"
@@ -104,9 +112,11 @@ def disagreement(plan: Plan, record: Record, summary: Summary) -> str | None:
 
 
 def _replay(plan: Plan, record: Record) -> str | None:
-    players, rules = len(plan.seats), plan.rules
+    players = len(plan.seats)
+    rules = plan.rules
     game = game_with(lambda deal: deal_cards(plan.secret, deal, players, rules), players, rules)
-    forfeited, strikes = dict[int, tuple[int, int]](), [0] * players
+    forfeited: dict[int, tuple[int, int]] = {}  # by seat: the deal and the move
+    strikes = [0] * players
     for fault in record.faults:
         if fault.seat not in range(players):
             return "a fault names no seat"
@@ -116,19 +126,21 @@ def _replay(plan: Plan, record: Record) -> str | None:
     at_fault = {(fault.seat, fault.deal, fault.move) for fault in record.faults}
 
     for index, stored in enumerate(record.deals):
-        deal, where = game.deal, f"deal {index + 1}"
+        deal = game.deal
+        where = f"deal {index + 1}"
         if game.over:
             return f"{where} comes after the match had ended"
-        if (stored.first, stored.cards) != (deal.to_move, tuple(map(deal.cards, range(players)))):
+        dealt = tuple(map(deal.cards, range(players)))
+        if stored.first != deal.to_move or stored.cards != dealt:
             return f"the cards of {where} are not those that the secret gives"
         try:
             for number, (seat, move) in enumerate(stored.steps()):
-                where = f"deal {index + 1}, move {number + 1}"
+                where = place_in_match(index, number)
                 if deal.over or seat != deal.to_move:
                     return f"{where} is out of turn"
-                out = seat in forfeited and forfeited[seat] <= (index, number)
-                made_for_it = out or (seat, index, number) in at_fault
-                if made_for_it and move != plain_move(deal.legal, rules):
+                has_forfeited = seat in forfeited and forfeited[seat] <= (index, number)
+                by_referee = has_forfeited or (seat, index, number) in at_fault
+                if by_referee and move != plain_move(deal.legal, rules):
                     return f"{where} should be the plain move"
                 game.step(move)
         except IllegalMove as error:
@@ -139,6 +151,6 @@ def _replay(plan: Plan, record: Record) -> str | None:
             return f"the score of deal {index + 1} is not what its moves give"
     if not game.over or record.totals != game.totals:
         return "its totals are not what its deals give"
-    if (record.places, set(record.forfeits)) != (places(game.totals, forfeited), set(forfeited)):
+    if record.places != places(game.totals, forfeited) or set(record.forfeits) != set(forfeited):
         return "its places are not what its totals and faults give"
     return None

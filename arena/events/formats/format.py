@@ -3,7 +3,6 @@
 from abc import ABC, abstractmethod
 from collections import Counter
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
-from contextlib import suppress
 from itertools import islice
 from typing import ClassVar, NamedTuple
 
@@ -45,7 +44,9 @@ class Format(ABC):
     by_tables: ClassVar[bool] = False  # whether its order is by its tables' own results, not by Elo
 
     def __init__(self, settings: Settings, seed: str, stage: int = 1) -> None:
-        self.settings, self._seed, self._stage = settings, seed, stage
+        self.settings = settings
+        self._seed = seed
+        self._stage = stage
 
     @classmethod
     def length_key(cls) -> str:
@@ -85,19 +86,25 @@ class Format(ABC):
         """An unwanted bot keeps a seat only if the rest would need more decks without it."""
         field = [name for name in names if name not in unwanted]
         spare = [name for name in names if name in unwanted]
-        while spare and len(field) >= MIN_PLAYERS:
-            with suppress(ValueError):
-                self.settings.rules.pack(max(self.tables(len(field))))
-                break
+        while spare and len(field) >= MIN_PLAYERS and not self._has_enough_cards(len(field)):
             field.append(spare.pop())
         return field
+
+    def _has_enough_cards(self, bots: int) -> bool:
+        try:
+            self.settings.rules.pack(max(self.tables(bots)))
+        except ValueError:
+            return False
+        return True
 
     def matches_a_round(self, bots: int) -> int:
         return sum(map(self.settings.matches_at, self.table_sizes(bots)))
 
     def rng(self, round_number: int) -> StableRandom:
         """The schedule is public, so its random numbers must say nothing of the seed."""
-        label = f"schedule/{round_number}" + f"/{self._stage}" * (self._stage > 1)
+        label = f"schedule/{round_number}"
+        if self._stage > 1:
+            label += f"/{self._stage}"
         secret = derive(table_secret(self._seed, 0), label)  # no table is 0
         return StableRandom(int.from_bytes(secret, "big"))
 
@@ -110,11 +117,13 @@ class FixedFormat(Format):
 
     @abstractmethod
     def cycles(self, names: Sequence[str]) -> Iterator[list[Group]]:
-        """Without end. A bot is its place in `names`."""
+        """Each cycle's tables, without end. A bot is given by its index in `names`."""
 
     def default_rounds(self, names: Sequence[str]) -> int:
         """An even number, since every second cycle mirrors the one before."""
-        cycles, played, number = self.cycles(names), Counter[int](), 0
+        cycles = self.cycles(names)
+        played = Counter[int]()
+        number = 0
         while number % 2 or min(played.values(), default=0) < _TABLES_EACH:
             played.update(bot for group in next(cycles) for bot in group)
             number += 1

@@ -54,19 +54,24 @@ class Knockout(Format):
         """Those who came through the last round, as they were seeded. None do from the final."""
         tables = list(so_far.tables(0))
         last = [table for table in tables if table.round == tables[-1].round]
-        groups, results = {frozenset(table.seating) for table in last}, TableResults()
+        groups = {frozenset(table.seating) for table in last}
+        if len(groups) == 1:
+            return []
+        results = TableResults()
         for summary in rated(so_far.summaries(last[0].first_match - 1), so_far.disqualified):
             results.add(summary)
         through = set[str]()
-        for group in groups if len(groups) > 1 else ():
+        for group in groups:
             order = results.order(last[0].round, [name for name in so_far.names if name in group])
-            order.sort(key=so_far.disqualified.__contains__)
+            order.sort(key=lambda name: name in so_far.disqualified)  # they come last
             through.update(order[: going_through(len(group))])
         return [name for name in so_far.names if name in through]
 
     def _round(self, names: Sequence[str], number: int) -> Round:
-        groups, rng = seed_tables(self.table_sizes(len(names))), self.rng(number)
-        history, seated = History(), list[Group]()
+        groups = seed_tables(self.table_sizes(len(names)))
+        rng = self.rng(number)
+        history = History()
+        seated: list[Group] = []
         for cycle in range(self.settings.rounds):
             if cycle % 2:
                 tables = mirror(seated[-len(groups) :])

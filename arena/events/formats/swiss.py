@@ -23,13 +23,15 @@ class Swiss(Format):
         return swiss.default_rounds(len(names))
 
     def next(self, so_far: SoFar) -> Next:
-        names, number = self.field(so_far.names, so_far.stopped), so_far.rounds + 1
+        names = self.field(so_far.names, so_far.stopped)
+        number = so_far.rounds + 1
         if number > self.settings.rounds or len(names) < MIN_PLAYERS:
             return Next()
         if self._past is None or self._past.key != (names, so_far.disqualified):
             self._past = _Past(names, so_far.disqualified)
         self._past.catch_up(so_far)
-        known, size = self._past.board.points(), self.settings.table_size
+        known = self._past.swiss_points.points()
+        size = self.settings.table_size
         points = [known.get(name, 0.0) for name in names]
         groups = swiss.pair_round(points, size, self._past.history, self.rng(number))
         later = (self.settings.rounds - number) * self.matches_a_round(len(names))
@@ -41,7 +43,8 @@ class _Past:
 
     def __init__(self, names: list[str], disqualified: frozenset[str]) -> None:
         self.key = names, disqualified
-        self.history, self.board = History(), SwissPoints()
+        self.history = History()
+        self.swiss_points = SwissPoints()
         self._places = {name: place for place, name in enumerate(names)}
         self._last_table = self._last_match = 0
 
@@ -50,5 +53,5 @@ class _Past:
             self.history.add(tuple(self._places[n] for n in table.seating if n in self._places))
             self._last_table = table.number
         for summary in rated(so_far.summaries(self._last_match), so_far.disqualified):
-            self.board.add(summary.finish())
+            self.swiss_points.add(summary.finish())
             self._last_match = summary.match
