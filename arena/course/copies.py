@@ -33,29 +33,28 @@ def is_code(name: str) -> bool:
 def find_copies(bots: Mapping[str, str], copies: FrozenCopies) -> dict[str, list[str]]:
     """For each bot, given with its hash: the others, samples and templates that are like it."""
     alike = defaultdict[bytes, list[str]](list)
-    for label, known in _ours().items():
+    for label, known in _bundled_fingerprints().items():
         alike[known].append(label)
-    prints = {bot: fingerprint(copies.read(content, _counts)) for bot, content in bots.items()}
-    for bot, mark in prints.items():
+    marks = {bot: fingerprint(copies.read(content, _is_compared)) for bot, content in bots.items()}
+    for bot, mark in marks.items():
         alike[mark].append(bot)
-    return {
-        bot: [one for one in alike[mark] if one != bot and mark] for bot, mark in prints.items()
-    }
+    alike.pop(b"", None)  # bots that have no source are not alike
+    return {bot: [other for other in alike[mark] if other != bot] for bot, mark in marks.items()}
 
 
 def fingerprint(files: Files) -> bytes:
     """Empty if there is no source to compare."""
     modules = {part.removesuffix(".py") for name in files for part in name.split("/")}
-    shapes = (_shape(name, data, modules) for name, data in files.items() if _counts(name))
+    shapes = (_shape(name, data, modules) for name, data in files.items() if _is_compared(name))
     return b"".join(sorted(hashlib.sha256(shape).digest() for shape in shapes if shape))
 
 
-def _counts(name: str) -> bool:
+def _is_compared(name: str) -> bool:
     return is_code(name) and not _NOT_ITS_OWN.fullmatch(name)
 
 
 @cache
-def _ours() -> dict[str, bytes]:
+def _bundled_fingerprints() -> dict[str, bytes]:
     ours = {
         SAMPLE + name: {"bot.py": sample(SAMPLE + name).read_bytes()} for name in sample_names()
     }
@@ -70,20 +69,21 @@ def _shape(name: str, data: bytes, modules: set[str]) -> bytes:
     if name.endswith(".py"):
         unreadable = (SyntaxError, ValueError, RecursionError, MemoryError)
         with warnings.catch_warnings(action="ignore"), suppress(*unreadable):
-            return "".join(_python(ast.parse(data), modules)).encode()
+            return "".join(_python_words(ast.parse(data), modules)).encode()
     return " ".join(_tokens(data.decode(errors="replace").removeprefix("\ufeff"))).encode()
 
 
-def _python(tree: ast.Module, modules: set[str]) -> Iterator[str]:
+def _python_words(tree: ast.Module, modules: set[str]) -> Iterator[str]:
     """Only the names that the bot itself gives are numbered, so `min` stays unlike `max`."""
-    own, numbers = set(modules), dict[str, str]()
+    own_names = set(modules)
+    numbers: dict[str, str] = {}
     for node in ast.walk(tree):
         if isinstance(getattr(node, "ctx", None), ast.Store):
-            own.add(getattr(node, "id", "") or getattr(node, "attr", ""))
+            own_names.add(getattr(node, "id", "") or getattr(node, "attr", ""))
         elif isinstance(node, ast.FunctionDef | ast.ClassDef | ast.arg):
-            own.add(node.arg if isinstance(node, ast.arg) else node.name)
+            own_names.add(node.arg if isinstance(node, ast.arg) else node.name)
         elif isinstance(node, ast.ImportFrom) and node.module in modules:
-            own.update(alias.asname or alias.name for alias in node.names)
+            own_names.update(alias.asname or alias.name for alias in node.names)
 
     def words(value: object) -> Iterator[str]:
         if isinstance(value, ast.Constant):
@@ -91,16 +91,17 @@ def _python(tree: ast.Module, modules: set[str]) -> Iterator[str]:
         elif isinstance(value, ast.AST):
             yield f"{type(value).__name__}("
             for field, inner in ast.iter_fields(value):
-                yield from () if field in ("annotation", "returns") else words(inner)
+                if field not in ("annotation", "returns"):
+                    yield from words(inner)
             yield ")"
         elif isinstance(value, list):
-            yield from (word for one in value if not _says_nothing(one) for word in words(one))
+            for item in value:
+                if not _says_nothing(item):
+                    yield from words(item)
+        elif value in own_names:
+            yield numbers.setdefault(str(value), f"#{len(numbers)},")
         else:
-            yield (
-                numbers.setdefault(str(value), f"#{len(numbers)},")
-                if value in own
-                else f"{value!a},"
-            )
+            yield f"{value!a},"
 
     return words(tree.body)
 
@@ -113,8 +114,10 @@ def _says_nothing(node: object) -> bool:
 
 def _tokens(text: str) -> Iterator[str]:
     """Of a language like C. A word that is first met after a dot is taken for a library's."""
-    names, last = dict[str, str](), ""
+    names: dict[str, str] = {}
+    last = ""
     for token in filter(None, _TOKEN.findall(text)):
         if token.isidentifier() and not _KEYWORDS.fullmatch(token):
             token = names.setdefault(token, token if last in (".", "::") else f"#{len(names)}")
-        yield (last := token)
+        last = token
+        yield token

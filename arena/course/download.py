@@ -6,6 +6,7 @@ from contextlib import contextmanager
 from functools import partial
 from itertools import islice
 from pathlib import Path
+from typing import BinaryIO
 
 from arena.bots.archive_members import Member, zip_members
 from arena.bots.archives import readable_as
@@ -36,14 +37,17 @@ def open_download(path: Path) -> Iterator[list[Member]]:
     with path.open("rb") as file:
         with readable_as("zip"):
             try:
-                members = [
-                    one._replace(name=name)
-                    for one in zip_members(file, _SCALE)
-                    if not one.is_folder and (name := _tidy(one.name))
-                ]
+                members = list(_zipped_files(file))
             except Invalid:
                 raise Invalid(_TOO_MANY) from None
         yield members
+
+
+def _zipped_files(file: BinaryIO) -> Iterator[Member]:
+    for member in zip_members(file, _SCALE):
+        name = _tidy(member.name)
+        if name and not member.is_folder:
+            yield member._replace(name=name)
 
 
 def _tidy(name: str) -> str:
@@ -57,7 +61,8 @@ def _walk(top: Path) -> Iterator[Member]:
     waiting = [top]
     while waiting:
         for path in sorted(waiting.pop().iterdir()):
-            if not (name := _tidy(path.relative_to(top).as_posix())):
+            name = _tidy(path.relative_to(top).as_posix())
+            if not name:
                 continue
             if path.is_symlink():
                 yield Member(name, 0, 0, bytes, link=partial(os.readlink, path))

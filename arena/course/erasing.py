@@ -41,40 +41,51 @@ class Erased(NamedTuple):
 
 def find_author(word: str, database: Database) -> Author:
     """By id, name or bot. A bot with no owner stands for its author."""
-    authors, key = Authors(database).all(), person_key(word)
+    authors = Authors(database).all()
     owned = {bot for author in authors for bot in author.bots}
     authors += [
         Author(number=0, id=name, name=name, bot=name)
         for name in Registry(database).latest()
         if name not in owned
     ]
-    named = [one for one in authors if key == person_key(one.name)]
-    found = [one for one in authors if key == person_key(one.id) and one not in named] or named
-    found = found or [
-        one for one in authors if key in map(person_key, (*one.bots, one.email or one.id))
-    ]
-    if len(found) > 1:
-        first = [one for one in found if one.id == word]
-        if len(first) != 1 or word in [one.name for one in found if one is not first[0]]:
-            raise Invalid(
-                f'"{word}" could be any of these ids: {some([one.id for one in found])}. Give one.'
-            )
-        found = first
-    if not found:
-        advice = suggest(word, [one.name for one in authors]) if authors else "Nobody is known."
+    candidates = _candidates(person_key(word), authors)
+    if not candidates:
+        names = [author.name for author in authors]
+        advice = suggest(word, names) if names else "Nobody is known."
         raise NotFound(f'There is no author "{word}". {advice}')
-    return found[0]
+    if len(candidates) == 1:
+        return candidates[0]
+    # Of several, an exact id settles it, unless that is exactly another's name too.
+    exact = [author for author in candidates if author.id == word]
+    is_anothers_name = any(author.name == word and author.id != word for author in candidates)
+    if len(exact) == 1 and not is_anothers_name:
+        return exact[0]
+    ids = some([author.id for author in candidates])
+    raise Invalid(f'"{word}" could be any of these ids: {ids}. Give one.')
+
+
+def _candidates(key: str, authors: Sequence[Author]) -> list[Author]:
+    """Those with that id; or else with that name; or else with that bot or address."""
+    by_name = [author for author in authors if key == person_key(author.name)]
+    by_id = [author for author in authors if key == person_key(author.id) and author not in by_name]
+    by_bot_or_address = [
+        author
+        for author in authors
+        if key in map(person_key, (*author.bots, author.email or author.id))
+    ]
+    return by_id or by_name or by_bot_or_address
 
 
 def erase_author(word: str, database: Database) -> Erased:
-    registry, authors = Registry(database), Authors(database)
+    registry = Registry(database)
+    authors = Authors(database)
     with ExitStack() as locks, changing(database) as members:
         person = find_author(word, database)
         teams = [team.number for team in members if person.number in team.members]
         gone, renamed = _leave(person, members, authors, registry)
-        left = [n for n in (person.number, *teams) if n not in members.by_number]
+        left = [number for number in (person.number, *teams) if number not in members.by_number]
         forget_on_server(database, left, teams, [person.name, *gone, *renamed])
-        programs = [one.program for one in registry.versions() if one.name in gone]
+        programs = [version.program for version in registry.versions() if version.name in gone]
         digests = {}
         for event, new in _replacements(database, gone, renamed).items():
             if event.settings.kind.is_endless:  # its server plays on, and it has no digest to keep
@@ -93,7 +104,7 @@ def erase_author(word: str, database: Database) -> Erased:
         for draft in registry.copies.drafts():
             registry.copies.discard(draft)
     database.compact()
-    kept = needed_copies(database).intersection(one.hash for one in programs)
+    kept = needed_copies(database).intersection(program.hash for program in programs)
     house = {
         entrant.name
         for event in list_events(database)
@@ -101,15 +112,23 @@ def erase_author(word: str, database: Database) -> Erased:
         if entrant.name in event.settings.house and entrant.program.hash in kept
     }
     traces = [person.name, person.email, *(sender.name for sender in person.senders)]
-    mentions = _mentions(database.home, traces)
-    return Erased(gone if programs else [], renamed, digests, bool(kept), sorted(house), mentions)
+    return Erased(
+        bots=gone if programs else [],
+        renamed=renamed,
+        digests=digests,
+        shared=bool(kept),
+        house=sorted(house),
+        mentions=_mentions(database.home, traces),
+    )
 
 
 def _leave(
     person: Author, members: Members, authors: Authors, registry: Registry
 ) -> tuple[list[str], dict[str, str]]:
     """Gives the bots that go, and new names for the bots of teams that were named after them."""
-    going, renamed, hand_ins = [person], dict[str, str](), authors.hand_ins()
+    going = [person]
+    renamed: dict[str, str] = {}
+    hand_ins = authors.hand_ins()
     for team in members:
         if person.number not in team.members:
             continue
@@ -121,9 +140,9 @@ def _leave(
         # Its files were named after whoever sent them.
         authors.remove_hand_ins(team.number)
         for hand_in in hand_ins[team.number]:
-            reason = (
-                "The reason was erased." if _is_named(person, hand_in.reason) else hand_in.reason
-            )
+            reason = hand_in.reason
+            if _is_named(person, reason):
+                reason = "The reason was erased."
             authors.add_hand_in(team.number, replace(hand_in, prefix="", reason=reason))
         if not team.listed:
             id, name = members.team_words(left)
@@ -132,8 +151,8 @@ def _leave(
     for author in going:
         members.by_number.pop(author.number, None)
         authors.remove_hand_ins(author.number)
-        for member in author.members if author is person else ():
-            members.change(member, team="")
+    for member in person.members:  # if it is a team that is erased
+        members.change(member, team="")
     for hand_in in hand_ins[None]:
         if same_name(hand_in.name, person.name) or _is_named(person, hand_in.reason):
             authors.remove_hand_ins(None, hand_in)
@@ -142,7 +161,9 @@ def _leave(
 
 def _is_named(person: Author, text: str | None) -> bool:
     words = [person.name, person.id, person.email, person.username, *person.other_ids]
-    words += [*person.aliases, *(word for one in person.senders for word in (one.name, *one.keys))]
+    words += person.aliases
+    for sender in person.senders:
+        words += [sender.name, *sender.keys]
     either = "|".join(map(re.escape, filter(None, words)))
     return bool(re.search(rf"(?i)(?<![^\W_])({either})(?![^\W_])", text or ""))
 
@@ -152,37 +173,42 @@ def _replacements(
 ) -> dict[StoredEvent, dict[str, Entrant]]:
     """Each version gets one made-up hash, so that ratings across events stay as they were."""
     entered = {event: with_versions(event) for event in list_events(database)}
-    taken = {one.name.partition("@")[0] for entrants in entered.values() for one in entrants}
-    taken |= {*Registry(database).latest(), *Authors(database).owners()}
-    free = (name for number in count(1) if (name := f"erased {number}") not in taken)
-    names = renamed | dict(zip(gone, free, strict=False))
-    versions = Registry(database).versions()
+    registry = Registry(database)
+    taken = {*registry.latest(), *Authors(database).owners()}
+    for entrants in entered.values():
+        taken.update(entrant.name.partition("@")[0] for entrant in entrants)
+    numbered = (f"erased {number}" for number in count(1))
+    free = (name for name in numbered if name not in taken)
+    new_names = renamed | dict(zip(gone, free, strict=False))
+    versions = registry.versions()
     hashes = defaultdict[str, str](lambda: ERASED + secrets.token_hex(16))
-    found = defaultdict[StoredEvent, dict[str, Entrant]](dict)
+    replacements = defaultdict[StoredEvent, dict[str, Entrant]](dict)
     for event, entrants in entered.items():
         for entrant in entrants:
-            if (submission := submitted_as(entrant, versions)) and submission.name in names:
-                base, used = names[submission.name], {one.name for one in found[event].values()}
-                choices = (f"{base}@{n}" if n else base for n in count())
-                program = (
-                    entrant.program
-                    if submission.name in renamed
-                    else Program(hashes[entrant.program.hash])
-                )
-                found[event][entrant.name] = Entrant(
-                    next(one for one in choices if one not in used), program
-                )
-    return found
+            version = submitted_as(entrant, versions)
+            if not version or version.name not in new_names:
+                continue
+            # Several versions of a bot may have played in one event.
+            used = {other.name for other in replacements[event].values()}
+            base = new_names[version.name]
+            choices = (f"{base}@{number}" if number else base for number in count())
+            name = next(choice for choice in choices if choice not in used)
+            if version.name in renamed:
+                program = entrant.program
+            else:
+                program = Program(hashes[entrant.program.hash])
+            replacements[event][entrant.name] = Entrant(name, program)
+    return replacements
 
 
 def _mentions(home: Path, traces: Iterable[str]) -> list[Path]:
-    wanted = [one.encode() for one in traces if len(one) >= _SHORTEST_TRACE]
+    wanted = [trace.encode() for trace in traces if len(trace) >= _SHORTEST_TRACE]
 
     def holds(path: Path) -> bool:
         with path.open("rb") as file:
             tail = b""
             while chunk := file.read(1 << 20):
-                if any(one in tail + chunk for one in wanted):
+                if any(trace in tail + chunk for trace in wanted):
                     return True
                 tail = chunk[-2000:]
         return False

@@ -49,45 +49,50 @@ def feedback(event: StoredEvent, anonymous: bool) -> Iterator[Feedback]:
     for baseline in baselines:
         if not baseline.version:  # a submitted one may be a classmate's
             aliases.pop(baseline.name, None)
-    seats, order = _seats_to_show(event), [row.bot for row in standings.rows]
+    seats = _seats_to_show(event)
+    order = [row.bot for row in standings.rows]
     in_teams = {
         number
-        for one in results.values()
-        if one.hand_ins or one.author.listed
-        for number in one.author.members
+        for result in results.values()
+        if result.hand_ins or result.author.listed
+        for number in result.author.members
     }
     for result in results.values():
-        author, entrant = result.author, result.entrant
-        if not result.hand_ins and (
-            author.number in in_teams or (author.is_team and not author.members)
-        ):
+        author = result.author
+        has_team_page = author.number in in_teams
+        is_empty_team = author.is_team and not author.members
+        if not result.hand_ins and (has_team_page or is_empty_team):
             continue
-        name = entrant.name if entrant else ""
-        profile = profiles.of(name) if name in profiles else None
+        entrant = result.entrant
+        start_output = ""
+        matches = []
+        if entrant and entrant.broken is not None:
+            start_output = _text(event.start_log(entrant.name))
+        elif entrant:
+            matches = [_shown_match(event, match, seat) for match, seat in seats[entrant.name]]
+        profile = profiles.of(entrant.name) if entrant and entrant.name in profiles else None
         met = profile.opponents if profile else {}
         yield Feedback(
-            event.name,
-            bool(standings.finished),
-            len(order),
-            result,
-            profile,
-            {aliases.get(other, other): verdict for other, verdict in result.baselines.items()},
-            [(aliases.get(other, other), met[other]) for other in order if other in met],
-            _text(event.start_log(name)) if entrant and entrant.broken is not None else "",
-            [
-                ShownMatch(match, _faults(event.record(match), seat), _text(event.log(match, seat)))
-                for match, seat in (seats[name] if entrant and entrant.broken is None else ())
-            ],
+            event=event.name,
+            is_finished=bool(standings.finished),
+            field=len(order),
+            result=result,
+            profile=profile,
+            baselines={aliases.get(bot, bot): verdict for bot, verdict in result.baselines.items()},
+            opponents=[(aliases.get(bot, bot), met[bot]) for bot in order if bot in met],
+            start_output=start_output,
+            matches=matches,
         )
 
 
 def _seats_to_show(event: StoredEvent) -> defaultdict[str, list[tuple[int, int]]]:
     """For each bot, in one pass: its first matches with a fault, and then its first with output."""
-    faulty, printed = (defaultdict[str, list[tuple[int, int]]](list) for _ in range(2))
+    faulty = defaultdict[str, list[tuple[int, int]]](list)
+    printed = defaultdict[str, list[tuple[int, int]]](list)
     for summary in event.summaries():
         logged = event.printed_in(summary.match)
         for number, seat in enumerate(summary.seats):
-            kept = (faulty if seat.faults else printed)[seat.name]
+            kept = faulty[seat.name] if seat.faults else printed[seat.name]
             if (seat.faults or number in logged) and len(kept) < _MOST_MATCHES:
                 kept.append((summary.match, number))
     for name, more in printed.items():
@@ -95,22 +100,23 @@ def _seats_to_show(event: StoredEvent) -> defaultdict[str, list[tuple[int, int]]
     return faulty
 
 
-def _faults(record: Record, seat: int) -> list[ShownFault]:
+def _shown_match(event: StoredEvent, number: int, seat: int) -> ShownMatch:
+    faults = list(_faults(event.record(number), seat))
+    return ShownMatch(number, faults, output=_text(event.log(number, seat)))
+
+
+def _faults(record: Record, seat: int) -> Iterator[ShownFault]:
     if all(fault.seat != seat for fault in record.faults):
-        return []
-    return [
-        ShownFault(fault.kind, "start-up", "", fault.detail)
-        if fault.kind == "startup"
-        else ShownFault(
-            fault.kind,
-            place_in_match(fault.deal, fault.move),
-            str(moment.game.view(seat)),
-            fault.detail,
-        )
-        for moment in play_back(record)
-        for fault in moment.faults
-        if fault.seat == seat
-    ]
+        return
+    for moment in play_back(record):
+        for fault in moment.faults:
+            if fault.seat != seat:
+                continue
+            if fault.kind == "startup":
+                yield ShownFault(fault.kind, "start-up", "", fault.detail)
+            else:
+                where = place_in_match(fault.deal, fault.move)
+                yield ShownFault(fault.kind, where, str(moment.game.view(seat)), fault.detail)
 
 
 def _text(log: Log) -> str:

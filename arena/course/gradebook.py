@@ -27,12 +27,12 @@ _MOST_BASELINES = 12
 
 @dataclass(frozen=True)
 class AuthorResult:
-    """One author's."""
+    """What an author handed in, and how it did in an event."""
 
     author: Author
     status: str
     entrant: Entrant | None  # if it was in the event
-    submission: BotVersion | None  # the version that played; or else the latest
+    version: BotVersion | None  # the one that played; or else the latest
     row: Row | None
     baselines: dict[str, str]  # "better", "worse" or "too close"
     hand_ins: list[HandIn]
@@ -76,13 +76,11 @@ class Gradebook(NamedTuple):
 
     def as_csv(self) -> CsvTable:
         plain = [field for field in Grade.__struct_fields__ if field != "baselines"]
-        rows = [
-            [
-                *(_cell(getattr(one, field)) for field in plain),
-                *map(one.baselines.get, self.baselines),
-            ]
-            for one in self.students
-        ]
+        rows = []
+        for grade in self.students:
+            cells = [_cell(getattr(grade, field)) for field in plain]
+            verdicts = [grade.baselines.get(name) for name in self.baselines]
+            rows.append([*cells, *verdicts])
         headings = [*plain, *(f"vs {name}" for name in self.baselines)]
         return CsvTable(headings, rows, [*headings, *(str(cell) for row in rows for cell in row)])
 
@@ -96,73 +94,92 @@ def _cell(value: object) -> object:
 
 
 def submitted_as(entrant: Entrant, versions: Sequence[BotVersion]) -> BotVersion | None:
-    """Which submission an entrant is, even under another name, if that can be told."""
+    """Which submitted version an entrant is, even under another name, if that can be told."""
     same = [
-        one
-        for one in versions
-        if (one.version, one.program.hash) == (entrant.version, entrant.program.hash)
+        version
+        for version in versions
+        if version.version == entrant.version and version.program.hash == entrant.program.hash
     ]
-    named = [one for one in same if one.name == split_version(name_key(entrant.name))[0]]
-    return next(iter(named or same * (len(same) == 1)), None)
+    name, _ = split_version(name_key(entrant.name))
+    for version in same:
+        if version.name == name:
+            return version
+    return same[0] if len(same) == 1 else None
 
 
 def class_results(
     event: StoredEvent, also: Callable[[Summary], None] | None = None
 ) -> ClassResults:
-    authors, registry = Authors(event.database), Registry(event.database)
-    if not (owners := authors.owners()):
+    authors = Authors(event.database)
+    registry = Registry(event.database)
+    owners = authors.owners()
+    if not owners:
         raise NotFound("The arena knows no authors. Load a roster, or import a class.")
-    by_hash, latest, hand_ins = (
-        defaultdict[str, list[BotVersion]](list),
-        registry.latest(),
-        authors.hand_ins(),
-    )
+    latest = registry.latest()
+    hand_ins = authors.hand_ins()
+    by_hash = defaultdict[str, list[BotVersion]](list)
     for version in registry.versions():
         by_hash[version.program.hash].append(version)
-    standings, out = event_standings(event, also=also), event.disqualified()
+    standings = event_standings(event, also=also)
+    disqualified = event.disqualified()
+    is_endless = event.settings.kind.is_endless
     rows = {row.bot: row for row in standings.rows}
-    played, baselines = dict[int, tuple[Entrant, BotVersion]](), list[Entrant]()
-    for entrant in sorted(with_versions(event), key=lambda one: one.version or 0):
-        if (
-            submission := submitted_as(entrant, by_hash[entrant.program.hash])
-        ) and submission.name in owners:
-            played[owners[submission.name].number] = entrant, submission  # its latest, of several
+
+    played: dict[int, tuple[Entrant, BotVersion]] = {}  # by author: the latest, of several
+    baselines = []
+    for entrant in sorted(with_versions(event), key=lambda entrant: entrant.version or 0):
+        submitted = submitted_as(entrant, by_hash[entrant.program.hash])
+        if submitted and submitted.name in owners:
+            played[owners[submitted.name].number] = entrant, submitted
         elif entrant.name in rows and not entrant.program.is_erased:
             baselines.append(entrant)
     baselines = baselines[:_MOST_BASELINES]
-    against = {one.name: _verdicts(event, one.name) for one in baselines}
+    against = {baseline.name: _verdicts(event, baseline.name) for baseline in baselines}
+
+    def status(author: Author, entrant: Entrant | None, version: BotVersion | None) -> str:
+        if entrant:
+            return "disqualified" if entrant.name in disqualified else "accepted"
+        if version:
+            return "withdrawn" if version.withdrawn else "not in event"
+        if hand_ins[author.number]:
+            return "refused"
+        if any(same_name(unclaimed.name, author.name) for unclaimed in hand_ins[None]):
+            return "unclear"
+        return "no entry"
 
     def result(author: Author) -> AuthorResult:
-        entrant, submission = played.get(author.number, (None, latest.get(author.bot)))
-        own = hand_ins[author.number]
-        earlier = [one for one in own if one.at <= event.created or event.settings.kind.is_endless]
-        last = next(reversed(earlier or own), None)
-        if event.settings.kind.is_endless and submission and submission.withdrawn:
+        entrant, version = played.get(author.number, (None, latest.get(author.bot)))
+        if is_endless and version and version.withdrawn:
             entrant = None
-        if entrant:
-            status = "disqualified" if entrant.name in out else "accepted"
-        elif submission:
-            status = "withdrawn" if submission.withdrawn else "not in event"
-        elif own or not any(same_name(one.name, author.name) for one in hand_ins[None]):
-            status = "refused" if own else "no entry"
-        else:
-            status = "unclear"
+        handed_in = hand_ins[author.number]
+        in_time = [hand_in for hand_in in handed_in if is_endless or hand_in.at <= event.created]
+        counted = in_time or handed_in
         row = rows.get(entrant.name) if entrant else None
-        verdicts = {name: found[row.bot] for name, found in against.items() if row}
-        return AuthorResult(author, status, entrant, submission, row, verdicts, own, last)
+        verdicts = {name: by_bot[row.bot] for name, by_bot in against.items()} if row else {}
+        return AuthorResult(
+            author=author,
+            status=status(author, entrant, version),
+            entrant=entrant,
+            version=version,
+            row=row,
+            baselines=verdicts,
+            hand_ins=handed_in,
+            last=counted[-1] if counted else None,
+        )
 
-    return ClassResults(standings, baselines, {one.number: result(one) for one in authors.all()})
+    results = {author.number: result(author) for author in authors.all()}
+    return ClassResults(standings, baselines, results)
 
 
 def _verdicts(event: StoredEvent, baseline: str) -> defaultdict[str, str]:
     """By the 95% interval of each bot's difference from the baseline."""
-    found = defaultdict[str, str](lambda: "too close")
+    verdicts = defaultdict[str, str](lambda: "too close")
     for row in event_standings(event, anchor=baseline).rows:
         if row.elo_low is not None and row.elo_low > MEAN:
-            found[row.bot] = "better"
+            verdicts[row.bot] = "better"
         elif row.elo_high is not None and row.elo_high < MEAN:
-            found[row.bot] = "worse"
-    return found
+            verdicts[row.bot] = "worse"
+    return verdicts
 
 
 def gradebook(event: StoredEvent) -> Gradebook:
@@ -171,17 +188,20 @@ def gradebook(event: StoredEvent) -> Gradebook:
     for result in results.values():
         for member in result.author.members:
             teams[member].append(result)
-    has_roster = any(one.author.listed for one in results.values())
-    people = [one for one in results.values() if not one.author.is_team]
-    hashes = {one.name: one.program.hash for one in event.entrants() if one.version}
+    has_roster = any(result.author.listed for result in results.values())
+    people = [result.author for result in results.values() if not result.author.is_team]
+    hashes = {entrant.name: entrant.program.hash for entrant in event.entrants() if entrant.version}
     copies = find_copies(hashes, Registry(event.database).copies)
-    grades = [
-        _grade(own.author, max([*teams[own.author.number], own], key=_relevance), copies)
-        for own in people
-        if own.author.listed or not has_roster
-    ]
+    grades = []
+    strangers = []
+    for person in people:
+        if has_roster and not person.listed:
+            strangers.append(person.name)
+        else:
+            candidates = [*teams[person.number], results[person.number]]
+            grades.append(_grade(person, max(candidates, key=_relevance), copies))
     notes = standings.qualifications()
-    if strangers := [one.author.name for one in people if has_roster and not one.author.listed]:
+    if strangers:
         notes.append(f"Handed in, but not on the roster, and so left out: {some(strangers)}.")
     if unclear := [grade.name for grade in grades if grade.status == "unclear"]:
         notes.append(
@@ -190,24 +210,27 @@ def gradebook(event: StoredEvent) -> Gradebook:
         )
     if len(baselines) == _MOST_BASELINES:
         notes.append(f"No more than {_MOST_BASELINES} baselines are compared.")
-    return Gradebook(grades, [one.name for one in baselines], notes)
+    return Gradebook(grades, [baseline.name for baseline in baselines], notes)
 
 
 def _relevance(result: AuthorResult) -> tuple[bool, str]:
+    """Of a person's own result and their teams', one that played counts; and then the latest."""
     return bool(result.entrant), result.last.at if result.last else ""
 
 
 def _grade(person: Author, result: AuthorResult, copies: dict[str, list[str]]) -> Grade:
-    row, submission, last = result.row, result.submission, result.last
+    row = result.row
+    version = result.version
+    last = result.last
     figures = ("rank", "stage", "elo", "elo_low", "elo_high", "matches", "faults")
     return Grade(
         id=person.id,
         name=person.name,
         email=person.email or None,
         team=result.author.name if result.author.is_team else None,
-        bot=submission.name if submission else None,
-        version=submission.version if submission else None,
-        hash=submission.program.hash if submission else None,
+        bot=version.name if version else None,
+        version=version.version if version else None,
+        hash=version.program.hash if version else None,
         status=result.status,
         late=bool(last and last.late),
         baselines=result.baselines,

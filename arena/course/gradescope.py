@@ -21,22 +21,18 @@ def submitters(file: Member) -> dict[str, tuple[Sender, ...]]:
     try:
         for path, value in _values(read_members([file], "zip")[METADATA]):
             if len(path) == 4 and path[1] == "submitters" and value not in ("", "~", "null"):
-                facts[path[0]][path[2]][path[3]] = name_key(printable(value)).strip()[:300]
+                folder, _, person, key = path
+                facts[folder][person][key] = name_key(printable(value)).strip()[:300]
     except yaml.YAMLError as error:
         raise Invalid(
             f"its {METADATA} cannot be read: {error!s:.200}. Download it again."
         ) from None
-    return {
-        folder: tuple(
-            Sender(
-                "gradescope",
-                one.get("name", ""),
-                tuple(one[k] for k in ("sid", "email") if k in one),
-            )
-            for one in people.values()
-        )
-        for folder, people in facts.items()
-    }
+    return {folder: tuple(map(_sender, people.values())) for folder, people in facts.items()}
+
+
+def _sender(facts: dict[str, str]) -> Sender:
+    keys = tuple(facts[key] for key in ("sid", "email") if key in facts)
+    return Sender("gradescope", facts.get("name", ""), keys)
 
 
 def _values(data: bytes) -> Iterator[tuple[list[str], str]]:
@@ -59,7 +55,12 @@ def _values(data: bytes) -> Iterator[tuple[list[str], str]]:
             continue
         elif isinstance(event, yaml.ScalarEvent):
             yield list(map(str, path)), event.value
-        if path and (done := counts[-1]) is not None:
-            counts[-1], path[-1] = done + 1, str(done + 1)
-        elif path:
+        # A value has ended, so move on to the next item of its list, or key of its mapping.
+        if not path:
+            continue
+        items = counts[-1]
+        if items is None:
             path[-1] = None
+        else:
+            counts[-1] = items + 1
+            path[-1] = str(items + 1)

@@ -20,9 +20,10 @@ class Unclear:
 def identify(parties: Sequence[Party], authors: Iterable[Author]) -> list[Author | Unclear | None]:
     """For each party, who it is; or None if it is nobody who is known."""
     index = _Index(authors)
-    found = [index.by_key(party) for party in parties]
-    claimed = {one.number for one in found if isinstance(one, Author)}
-    named = {at: index.by_name(party) for at, party in enumerate(parties) if found[at] is None}
+    identities = [index.by_key(party) for party in parties]
+    claimed = {identity.number for identity in identities if isinstance(identity, Author)}
+    # Those whom no key settles are looked for by name.
+    named = {at: index.by_name(party) for at, party in enumerate(parties) if identities[at] is None}
     claims = Counter(author.number for candidates in named.values() for author in candidates)
     for at, candidates in named.items():
         free = [
@@ -30,15 +31,17 @@ def identify(parties: Sequence[Party], authors: Iterable[Author]) -> list[Author
             for author in candidates
             if author.is_team or not (author.number in claimed or _is_another(author, parties[at]))
         ]
-        if free and len(candidates) == 1 and (free[0].is_team or claims[free[0].number] == 1):
-            found[at] = free[0]
-        elif free:
-            found[at] = _unclear(parties[at], "more than one student has that name")
-    return found
+        if not free:
+            continue
+        if len(candidates) == 1 and (free[0].is_team or claims[free[0].number] == 1):
+            identities[at] = free[0]
+        else:
+            identities[at] = _unclear(parties[at], "more than one student has that name")
+    return identities
 
 
 def how_to_settle(sender: Sender) -> str:
-    mark = next(iter(sender.keys), sender.ticket or sender.name)
+    mark = sender.keys[0] if sender.keys else (sender.ticket or sender.name)
     return f'add "{mark}" to the right student\'s `alias` in the roster, and load that'
 
 
@@ -70,55 +73,69 @@ def _rotations(name: str) -> set[str]:
 
 
 def _marks(sender: Sender) -> list[str]:
-    return [*sender.keys, *([f"{sender.name}_{sender.ticket}"] if sender.ticket else [])]
+    """What tells a sender from all others on their site."""
+    marks = list(sender.keys)
+    if sender.ticket:
+        marks.append(f"{sender.name}_{sender.ticket}")
+    return marks
 
 
 class _Index:
     def __init__(self, authors: Iterable[Author]) -> None:
-        self._found = defaultdict[tuple[str, str], dict[int, Author]](dict)
+        self._authors = defaultdict[tuple[str, str], dict[int, Author]](dict)
         for author in authors:
             if author.is_team and not author.listed:
                 continue  # it is found through its members
             names = [author.name, *author.aliases, *(sender.name for sender in author.senders)]
+            site_keys = [key for sender in author.senders for key in sender.keys]
             # An id that the arena made from a name says no more than that name.
-            ids = [author.id] if author.listed else [k for s in author.senders for k in s.keys]
+            ids = [author.id] if author.listed else site_keys
             self._add(author, "alias", author.aliases)
             for sender in author.senders:
                 self._add(author, sender.site, _marks(sender))
             self._add(author, "key", [*ids, *author.other_ids, author.username, author.email])
-            self._add(
-                author,
-                "mailbox",
-                [one.partition("@")[0] for one in (author.email, *ids) if "@" in one],
-            )
+            addresses = [key for key in (author.email, *ids) if "@" in key]
+            self._add(author, "mailbox", [address.partition("@")[0] for address in addresses])
             self._add(author, "name", names)
             self._add(author, "loose", [form for name in names for form in _rotations(name)])
 
     def by_key(self, party: Party) -> Author | Unclear | None:
         keys = [key for sender in party for key in sender.keys]
-        settled = self._get(
-            "alias", [m for one in party for m in (*_marks(one), one.ticket)]
-        ) or list({a.number: a for one in party for a in self._get(one.site, _marks(one))}.values())
-        found = settled or self._get("key", keys) or self._get("mailbox", keys)
-        if len(found) > 1:
+        settled = self._by_alias(party) or self._seen_before(party)
+        candidates = settled or self._get("key", keys) or self._get("mailbox", keys)
+        if not candidates:
+            return None
+        if len(candidates) > 1:
             return _unclear(party, "that fits more than one student")
-        namesakes = self.by_name([one for one in party if one.name and one.name not in one.keys])
-        if found and not settled and namesakes and found[0] not in namesakes:
+        with_names = [sender for sender in party if sender.name and sender.name not in sender.keys]
+        namesakes = self.by_name(with_names)
+        if not settled and namesakes and candidates[0] not in namesakes:
             return _unclear(party, "the id is one student's, and the name another's")
-        return found[0] if found else None
+        return candidates[0]
 
     def by_name(self, party: Party) -> list[Author]:
         names = [sender.name or next(iter(sender.keys), "") for sender in party]
-        return self._get("name", names) or self._get(
-            "loose", ["".join(_words(one)) for one in names]
-        )
+        loose_names = ["".join(_words(name)) for name in names]
+        return self._get("name", names) or self._get("loose", loose_names)
+
+    def _by_alias(self, party: Party) -> list[Author]:
+        marks = [mark for sender in party for mark in (*_marks(sender), sender.ticket)]
+        return self._get("alias", marks)
+
+    def _seen_before(self, party: Party) -> list[Author]:
+        """Those whom the same site has named in the same way."""
+        authors = {}
+        for sender in party:
+            for author in self._get(sender.site, _marks(sender)):
+                authors[author.number] = author
+        return list(authors.values())
 
     def _add(self, author: Author, kind: str, texts: Iterable[str]) -> None:
         for text in filter(None, texts):
-            self._found[kind, person_key(text)][author.number] = author
+            self._authors[kind, person_key(text)][author.number] = author
 
     def _get(self, kind: str, texts: Iterable[str]) -> list[Author]:
-        found = dict[int, Author]()
+        authors = dict[int, Author]()
         for text in texts:
-            found |= self._found.get((kind, person_key(text)), {})
-        return list(found.values())
+            authors |= self._authors.get((kind, person_key(text)), {})
+        return list(authors.values())

@@ -41,7 +41,8 @@ class Members:
     def new_name(self, wanted: str) -> str:
         """For a bot. A namesake's gets a number, since an id is not for publishing."""
         plain = as_name(wanted.replace(SAMPLE, "sample ")) or "student"
-        plain = plain.replace("@", " ").strip() if split_version(plain)[1] else plain
+        if split_version(plain)[1]:  # it would pass for a version, such as ada@2
+            plain = plain.replace("@", " ").strip()
         shortened = f"{{name:.{MAX_NAME - 8}}} ({{number}})"  # to leave room for the number
         name = first_free_name(plain, lambda name: person_key(name) in self._taken, shortened)
         self._taken.add(person_key(name))
@@ -53,11 +54,14 @@ class Members:
             seen = self.by_number[known.number].senders
             return self.change(known.number, senders=tuple(dict.fromkeys([*seen, sender])))
         name = sender.name or next(iter(sender.keys), f"anon {sender.ticket}")
-        id = next(iter(sender.keys), name)
-        for other in [one for one in self.by_number.values() if id in (one.id, one.name)]:
+        id = sender.keys[0] if sender.keys else name
+        namesakes = [author for author in self if id in (author.id, author.name)]
+        for other in namesakes:
+            # An id that is only a name no longer tells them apart, so it gets their ticket.
             if other.id == other.name and other.senders and other.senders[0].ticket:
                 self.change(other.number, id=f"{other.id}_{other.senders[0].ticket}")
-            id = f"{next(iter(sender.keys), name)}_{sender.ticket or sender.site}"
+        if namesakes:
+            id = f"{id}_{sender.ticket or sender.site}"
         return self.add(id, name, senders=(sender,))
 
     def author_for(self, people: Sequence[Author]) -> Author:
@@ -65,16 +69,21 @@ class Members:
         numbers = tuple(sorted({person.number for person in people}))
         teams = (author for author in self.by_number.values() if author.is_team)
         for team in sorted(teams, key=lambda team: not team.listed):
-            if set(numbers) <= set(team.members) if team.listed else numbers == team.members:
+            # Any of a roster's team may hand in for it. Another team is exactly who sent it.
+            fits = set(numbers) <= set(team.members) if team.listed else numbers == team.members
+            if fits:
                 return team
         if len(numbers) == 1:
             return people[0]
-        return self.add(*self.team_words(numbers), is_team=True, members=numbers)
+        id, name = self.team_words(numbers)
+        return self.add(id, name, is_team=True, members=numbers)
 
     def team_words(self, numbers: Sequence[int]) -> tuple[str, str]:
         """The id and the name of a team that the roster does not name."""
         people = [self.by_number[number] for number in numbers]
-        return "+".join(one.id for one in people), " & ".join(one.name for one in people)
+        id = "+".join(person.id for person in people)
+        name = " & ".join(person.name for person in people)
+        return id, name
 
 
 @contextmanager
@@ -82,10 +91,10 @@ def changing(database: Database) -> Iterator[Members]:
     """All of the changes are stored, or none."""
     with database.transaction():
         entrants = [
-            one.name
+            entrant.name
             for event in list_events(database)
-            for one in event.entrants()
-            if one.version or event.settings.kind.is_endless
+            for entrant in event.entrants()
+            if entrant.version or event.settings.kind.is_endless
         ]
         members = Members(Authors(database).all(), [*Registry(database).latest(), *entrants])
         yield members

@@ -18,14 +18,17 @@ _SENT_AGAIN = re.compile(r"-\d{1,2}(?=(\.[A-Za-z]\w*){1,2}$|$)")
 
 def read_upload(upload: SiteUpload, site: str) -> Entry:
     """An archive's own files are all kept, so that it keeps the hash that its author saw."""
-    files = read_members([one for one in upload.files if not _REPORT.fullmatch(one.name)], "zip")
+    members = [member for member in upload.files if not _REPORT.fullmatch(member.name)]
+    files = read_members(members, "zip")
     if not files:
         raise Invalid("it holds no code. Hand in bot.py, or the zip that `arena pack` makes.")
-    return as_entry(find_bot(_own_names(files) if site == "canvas" else files), "", True)
+    if site == "canvas":
+        files = _original_names(files)
+    return as_entry(find_bot(files), "", True)
 
 
 def without_prose(files: Files) -> Files:
-    """What must differ for a new version."""
+    """The files but for unread reports and notes. These must differ to make a new version."""
     prose = (name for name in files if _REPORT.fullmatch(name) or _PROSE.fullmatch(name))
     unread = {name for name in prose if not _is_mentioned(name.rpartition("/")[2], files)}
     return {name: data for name, data in files.items() if name not in unread}
@@ -36,14 +39,14 @@ def _is_mentioned(name: str, files: Files) -> bool:
     return any(wanted in data for path, data in files.items() if is_code(path))
 
 
-def _own_names(files: Files) -> Files:
+def _original_names(files: Files) -> Files:
     """Canvas adds `-1` to a name that it has seen. A name that the code uses is the author's."""
     plain = {name: _SENT_AGAIN.sub("", name, 1) for name in files}
     times = Counter(plain.values())
 
-    def own(name: str) -> str:
+    def original(name: str) -> str:
         is_a_series = times[plain[name]] > 1 and not is_code(plain[name])  # as part-1, part-2
         return name if is_a_series or _is_mentioned(name, files) else plain[name]
 
     by_age = sorted(files, key=lambda name: (len(name), name))
-    return {own(name): files[name] for name in by_age}
+    return {original(name): files[name] for name in by_age}

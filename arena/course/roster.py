@@ -33,8 +33,9 @@ def load_roster(students: Sequence[Student], database: Database) -> Loaded:
         _update_people(members, students, loaded)
         _update_teams(members, loaded)
         strangers = [author for author in members if not author.listed and author.senders]
-        found = identify([one.senders for one in strangers], (one for one in members if one.listed))
-        for stranger, who in zip(strangers, found, strict=True):
+        on_roster = [author for author in members if author.listed]
+        identities = identify([stranger.senders for stranger in strangers], on_roster)
+        for stranger, who in zip(strangers, identities, strict=True):
             if isinstance(who, Author):
                 _join(members, stranger, members.by_number[who.number], database, loaded)
             elif isinstance(who, Unclear):
@@ -49,45 +50,61 @@ def load_roster(students: Sequence[Student], database: Database) -> Loaded:
 
 
 def _update_people(members: Members, students: Sequence[Student], loaded: Loaded) -> None:
-    left = {one.number: one for one in members if one.listed and not one.is_team}
+    # Those on the roster so far whom no row of this one has matched yet.
+    unmatched = {
+        author.number: author for author in members if author.listed and not author.is_team
+    }
     ids = {person_key(student.id) for student in students}
-    known = {person_key(one.id): one for one in left.values()}
-    for one in left.values():  # another site's list may have other ids for the same students
-        if person_key(one.id) not in ids:
-            known |= {f" {person_key(key)}": one for key in (one.email, one.username) if key}
-    for one in members:
-        key = person_key(one.id)
-        if key in ids and key not in known and not (one.senders or one.is_team):
-            if one.signed_up:
-                loaded.warnings.append(
-                    f'{one.name} signed up as "{one.id}", which is a student\'s id. Anyone '
-                    "could have, so they were not joined. Invite the student, and withdraw the "
-                    "other bot."
-                )
-            else:  # the organiser made them, with a token or an invitation
-                known[key] = left[one.number] = members.change(one.number, listed=True)
+    by_id = {person_key(author.id): author for author in unmatched.values()}
+    by_contact = {  # another site's list may have other ids for the same students
+        key: author
+        for author in unmatched.values()
+        if person_key(author.id) not in ids
+        for key in _contact_keys(author)
+    }
+    for author in members:
+        key = person_key(author.id)
+        if key not in ids or key in by_id or author.senders or author.is_team:
+            continue
+        if author.signed_up:
+            loaded.warnings.append(
+                f'{author.name} signed up as "{author.id}", which is a student\'s id. Anyone '
+                "could have, so they were not joined. Invite the student, and withdraw the "
+                "other bot."
+            )
+        else:  # the organiser made them, with a token or an invitation
+            by_id[key] = unmatched[author.number] = members.change(author.number, listed=True)
+
     for student in students:
-        keys = [
-            person_key(student.id),
-            *(f" {person_key(k)}" for k in (student.email, student.username) if k),
+        candidates = [
+            by_id.get(person_key(student.id)),
+            *map(by_contact.get, _contact_keys(student)),
         ]
-        old = next((known[key] for key in keys if key in known and known[key].number in left), None)
-        loaded.new += old is None
-        author = (
-            left.pop(old.number)
-            if old
-            else members.add(student.id, student.name or student.id, listed=True)
-        )
-        facts = {key: value for key, value in student._asdict().items() if value is not None}
-        own = facts.pop("ids") or (author.id,)
-        others = tuple(one for one in dict.fromkeys([*own, *author.other_ids]) if one != own[0])
-        members.change(
-            author.number,
-            **facts | {"id": own[0], "other_ids": others, "name": student.name or author.name},
-        )
-    if left:
-        names = some([one.name for one in left.values()])
+        known = [author for author in candidates if author and author.number in unmatched]
+        if known:
+            author = unmatched.pop(known[0].number)
+        else:
+            author = members.add(student.id, student.name or student.id, listed=True)
+            loaded.new += 1
+        _update_person(members, author, student)
+    if unmatched:
+        names = some([author.name for author in unmatched.values()])
         loaded.warnings.append(f"Kept from before, though this file does not list them: {names}.")
+
+
+def _contact_keys(person: Author | Student) -> list[str]:
+    return [person_key(text) for text in (person.email, person.username) if text]
+
+
+def _update_person(members: Members, author: Author, student: Student) -> None:
+    """What the file has no column for stays as it was."""
+    facts = {key: value for key, value in student._asdict().items() if value is not None}
+    ids = facts.pop("ids") or (author.id,)
+    all_ids = dict.fromkeys([*ids, *author.other_ids])
+    facts["id"] = ids[0]
+    facts["other_ids"] = tuple(other for other in all_ids if other != ids[0])
+    facts["name"] = student.name or author.name
+    members.change(author.number, **facts)
 
 
 def _update_teams(members: Members, loaded: Loaded) -> None:
@@ -99,9 +116,10 @@ def _update_teams(members: Members, loaded: Loaded) -> None:
     for team in members:
         if team.is_team and team.listed:
             people = wanted.pop(person_key(team.id), [])
-            members.change(team.number, members=tuple(one.number for one in people))
+            members.change(team.number, members=tuple(person.number for person in people))
     for people in wanted.values():
-        numbers, name = tuple(one.number for one in people), people[0].team
+        numbers = tuple(person.number for person in people)
+        name = people[0].team
         members.add(name, name, listed=True, is_team=True, members=numbers)
 
 
@@ -129,7 +147,7 @@ def _join(
     del members.by_number[stranger.number]
     for team in members:
         if stranger.number in team.members:
-            numbers = {listed.number if one == stranger.number else one for one in team.members}
+            numbers = (set(team.members) - {stranger.number}) | {listed.number}
             members.change(team.number, members=tuple(sorted(numbers)))
     Authors(database).merge(stranger.number, listed.number)
     loaded.joined += 1

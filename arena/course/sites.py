@@ -30,7 +30,9 @@ class Download(NamedTuple):
     strays: list[str]  # names at its top that belong to nobody
 
 
-class _Found(NamedTuple):
+class _SiteFile(NamedTuple):
+    """A file of the download, and the upload that it belongs to."""
+
     member: Member
     upload: SiteUpload
     name: str  # the file's own; empty for a receipt
@@ -40,38 +42,44 @@ _MOODLE = re.compile(
     r"([^/]+)_(\d+)_assignsubmission_(file|onlinetext|comments)(?:_?/|_)(.+)", re.DOTALL
 )
 _BLACKBOARD = re.compile(r"([^/]+?)_attempt_(\d[^_/]*?)(?:\.txt|_(.+))", re.DOTALL)
-_CANVAS = re.compile(r"(?=_(\d{1,19})_(\d{1,19})_([^/]+)$)")
+_BLACKBOARD_STUDENT = re.compile(
+    r"(?m)^\W?[^:\n]{1,20}: *(?P<name>.{0,300}?) *\((?P<username>[^()\n]+)\)\s*$"
+)
+_CANVAS = re.compile(r"(?=_(?P<user>\d{1,19})_(?P<file>\d{1,19})_(?P<name>[^/]+)$)")
 _CANVAS_ANONYMOUS = re.compile(r"((LATE_)?anon_([A-Za-z0-9]+)(_LATE)?_(\d{1,19}))_([^/]+)")
 _CANVAS_TEXT = re.compile(r"(([^/]*?)(_LATE)?_(\d+))_(?:text|link)\.html")
+_GRADESCOPE = re.compile(r"(submission_(\d{1,19}))(?:/(.+)|\.\w+)", re.DOTALL)
 
 
-def _moodle(members: Sequence[Member], folder: str) -> Iterator[_Found]:
+def _moodle(members: Sequence[Member], folder: str) -> Iterator[_SiteFile]:
     for member in members:
-        if found := _MOODLE.fullmatch(member.name):
-            name, ticket, kind, own = found.groups()
-            upload = SiteUpload(
-                (Sender("moodle", name, (), ticket),), f"{name}_{ticket}_assignsubmission_file"
-            )
-            yield _Found(member, upload, own * (kind == "file"))
+        if parts := _MOODLE.fullmatch(member.name):
+            name, ticket, kind, file_name = parts.groups()
+            sender = Sender("moodle", name, ticket=ticket)
+            upload = SiteUpload((sender,), prefix=f"{name}_{ticket}_assignsubmission_file")
+            yield _SiteFile(member, upload, file_name if kind == "file" else "")
 
 
-def _blackboard(members: Sequence[Member], folder: str) -> Iterator[_Found]:
-    matches = [(one, found) for one in members if (found := _BLACKBOARD.fullmatch(one.name))]
-    # Both the assignment's name and a username may hold underscores, so the receipts come first.
-    title = _shared_start([found[1] for _, found in matches], "_")
-    senders = {
-        found[1]: Sender("blackboard", "", (found[1][len(title) :].lstrip("_"),))
-        for _, found in matches
-    }
-    for member, found in matches:
-        receipt = _text(member) if not found[3] else ""
-        who = re.search(r"(?m)^\W?[^:\n]{1,20}: *(.{0,300}?) *\(([^()\n]+)\)\s*$", receipt)
-        if who and found[1].endswith(f"_{who[2]}"):
-            senders[found[1]] = Sender("blackboard", who[1], (who[2],))
-    for member, found in matches:
-        order = tuple(int(number) for number in re.findall(r"\d{1,19}", found[2]))
-        upload = SiteUpload((senders[found[1]],), f"{found[1]}_attempt_{found[2]}", order=order)
-        yield _Found(member, upload, found[3] or "")
+def _blackboard(members: Sequence[Member], folder: str) -> Iterator[_SiteFile]:
+    """A file is ASSIGNMENT_USERNAME_attempt_TIME_FILE. A receipt has .txt in place of _FILE."""
+    parsed = []
+    for member in members:
+        if parts := _BLACKBOARD.fullmatch(member.name):
+            parsed.append((member, parts))
+    # Both the assignment's name and a username may hold underscores, so receipts settle it.
+    heads = [parts[1] for _, parts in parsed]
+    title = _shared_start(heads, "_")
+    senders = {head: Sender("blackboard", keys=(head[len(title) :].lstrip("_"),)) for head in heads}
+    for member, parts in parsed:
+        head, _, file_name = parts.groups()
+        who = None if file_name else _BLACKBOARD_STUDENT.search(_text(member))
+        if who and head.endswith(f"_{who['username']}"):
+            senders[head] = Sender("blackboard", who["name"], (who["username"],))
+    for member, parts in parsed:
+        head, time, file_name = parts.groups()
+        order = tuple(int(number) for number in re.findall(r"\d{1,19}", time))
+        upload = SiteUpload((senders[head],), f"{head}_attempt_{time}", order=order)
+        yield _SiteFile(member, upload, file_name or "")
 
 
 def _shared_start(names: list[str], mark: str) -> str:
@@ -80,78 +88,103 @@ def _shared_start(names: list[str], mark: str) -> str:
 
 
 def _text(member: Member) -> str:
+    """The start of a small file; or nothing, if it is large or cannot be read."""
+    if member.size >= 1 << 20:
+        return ""
     try:
-        small = read_members([member._replace(name="text")], "zip") if member.size < 1 << 20 else {}
+        files = read_members([member._replace(name="text")], "zip")
     except BadInput:
         return ""
-    return small.get("text", b"")[:2000].decode(errors="replace")
+    return files.get("text", b"")[:2000].decode(errors="replace")
 
 
-def _canvas(members: Sequence[Member], folder: str) -> Iterator[_Found]:
-    """A name or a file may itself hold `_12_`. Then the ids are those of the usual lengths."""
-    splits = {one: list(_CANVAS.finditer(one.name)) for one in members if "/" not in one.name}
-    plain = Counter(
-        (len(ways[0][1]), len(ways[0][2])) for ways in splits.values() if len(ways) == 1
-    )
-    user, file = max(plain, key=plain.__getitem__, default=(19, 19))
-    found = defaultdict[tuple[Sender, bool], list[tuple[int, str, Member, str]]](list)
+class _CanvasFile(NamedTuple):
+    member: Member
+    sender: Sender
+    is_late: bool
+    id: int  # a later file's is greater
+    prefix: str
+    name: str
+
+
+def _canvas(members: Sequence[Member], folder: str) -> Iterator[_SiteFile]:
+    by_upload = defaultdict[tuple[Sender, bool], list[_CanvasFile]](list)
+    for file in _canvas_files(members):
+        by_upload[file.sender, file.is_late].append(file)
+    for files in by_upload.values():
+        files.sort(key=lambda file: file.id)
+        last = files[-1]
+        upload = SiteUpload((last.sender,), last.prefix, last.is_late, order=(last.id,))
+        latest = {file.name: file for file in files}
+        for file in files:
+            yield _SiteFile(file.member, upload, file.name if latest[file.name] is file else "")
+
+
+def _canvas_files(members: Sequence[Member]) -> Iterator[_CanvasFile]:
+    """A file is STUDENT_USERID_FILEID_NAME.
+
+    The first and the last may themselves hold `_12_`. Then the ids are those of the usual lengths.
+    """
+    splits = {
+        member: list(_CANVAS.finditer(member.name)) for member in members if "/" not in member.name
+    }
+    certain = [ways[0] for ways in splits.values() if len(ways) == 1]
+    lengths = Counter((len(split["user"]), len(split["file"])) for split in certain)
+    user_digits, file_digits = max(lengths, key=lambda pair: lengths[pair], default=(19, 19))
+
+    def oddness(split: re.Match[str]) -> int:
+        return abs(len(split["user"]) - user_digits) + abs(len(split["file"]) - file_digits)
+
     for member, ways in splits.items():
-        if hidden := _CANVAS_ANONYMOUS.fullmatch(member.name):
-            key = Sender("canvas", "", (), hidden[3]), bool(hidden[2] or hidden[4])
-            found[key].append((int(hidden[5]), hidden[1], member, hidden[6]))
+        if anonymous := _CANVAS_ANONYMOUS.fullmatch(member.name):
+            prefix, late_before, ticket, late_after, file_id, name = anonymous.groups()
+            sender = Sender("canvas", ticket=ticket)
+            is_late = bool(late_before or late_after)
+            yield _CanvasFile(member, sender, is_late, int(file_id), prefix, name)
         elif ways:
-            best = min(ways, key=lambda way: abs(len(way[1]) - user) + abs(len(way[2]) - file))
-            name, late = re.subn("(?i)_late$", "", member.name[: best.start()])
-            prefix = member.name[: best.end(2)]
-            found[Sender("canvas", name, (best[1],)), bool(late)].append(
-                (int(best[2]), prefix, member, best[3])
-            )
+            split = min(ways, key=oddness)
+            student, late = re.subn("(?i)_late$", "", member.name[: split.start()])
+            sender = Sender("canvas", student, (split["user"],))
+            prefix = member.name[: split.end("file")]
+            yield _CanvasFile(member, sender, bool(late), int(split["file"]), prefix, split["name"])
         elif text := _CANVAS_TEXT.fullmatch(member.name):
-            found[Sender("canvas", text[2], (text[4],)), bool(text[3])].append(
-                (0, text[1], member, "")
-            )
-    for (sender, is_late), files in found.items():
-        files.sort(key=lambda one: one[0])
-        upload = SiteUpload((sender,), files[-1][1], is_late, (files[-1][0],))
-        latest = {own: member for _, _, member, own in files}
-        yield from (
-            _Found(member, upload, own * (latest[own] is member)) for _, _, member, own in files
-        )
+            prefix, student, late_mark, user_id = text.groups()
+            sender = Sender("canvas", student, (user_id,))
+            yield _CanvasFile(member, sender, bool(late_mark), id=0, prefix=prefix, name="")
 
 
-def _gradescope(members: Sequence[Member], folder: str) -> Iterator[_Found]:
+def _gradescope(members: Sequence[Member], folder: str) -> Iterator[_SiteFile]:
     metadata = [member for member in members if member.name == METADATA]
     people = submitters(metadata[0]) if metadata else {}
     for member in members:
-        if found := re.fullmatch(
-            r"(submission_(\d{1,19}))(?:/(.+)|(\.\w+))", member.name, re.DOTALL
-        ):
-            upload = SiteUpload(people.get(found[1], ()), found[1], order=(int(found[2]),))
-            yield _Found(member, upload, found[3] or member.name)
+        if parts := _GRADESCOPE.fullmatch(member.name):
+            prefix, number, file_name = parts.groups()
+            upload = SiteUpload(people.get(prefix, ()), prefix, order=(int(number),))
+            yield _SiteFile(member, upload, file_name or member.name)
 
 
-def _github(members: Sequence[Member], folder: str) -> Iterator[_Found]:
+def _github(members: Sequence[Member], folder: str) -> Iterator[_SiteFile]:
     tops = {member.name.partition("/")[0] for member in members if "/" in member.name}
     slug = folder.removesuffix("-submissions")
     if not any(top.startswith(f"{slug}-") for top in tops):
         slug = _shared_start(list(tops), "-")
     for member in members:
-        top, _, own = member.name.partition("/")
-        if own and top.startswith(f"{slug}-"):
-            yield _Found(
-                member, SiteUpload((Sender("github", "", (top[len(slug) + 1 :],)),), top), own
-            )
+        top, _, inner_path = member.name.partition("/")
+        if inner_path and top.startswith(f"{slug}-"):
+            sender = Sender("github", keys=(top.removeprefix(f"{slug}-"),))
+            yield _SiteFile(member, SiteUpload((sender,), top), inner_path)
 
 
-def _plain(members: Sequence[Member], folder: str) -> Iterator[_Found]:
+def _plain(members: Sequence[Member], folder: str) -> Iterator[_SiteFile]:
     for member in members:
-        top, _, own = member.name.partition("/")
-        name = top if own else re.sub(r"(?i)\.(py|ipynb)$", "", SUFFIX.sub("", top))
-        if name not in ("", "..") and (own or name != top):
-            yield _Found(member, SiteUpload((Sender("plain", name, (name,)),), name), own or top)
+        top, _, inner_path = member.name.partition("/")
+        name = top if inner_path else re.sub(r"(?i)\.(py|ipynb)$", "", SUFFIX.sub("", top))
+        if name not in ("", "..") and (inner_path or name != top):
+            sender = Sender("plain", name, (name,))
+            yield _SiteFile(member, SiteUpload((sender,), name), inner_path or top)
 
 
-SITES: dict[str, Callable[[Sequence[Member], str], Iterator[_Found]]] = {
+SITES: dict[str, Callable[[Sequence[Member], str], Iterator[_SiteFile]]] = {
     "moodle": _moodle,
     "canvas": _canvas,
     "blackboard": _blackboard,
@@ -163,23 +196,27 @@ SITES: dict[str, Callable[[Sequence[Member], str], Iterator[_Found]]] = {
 
 def recognise(members: Sequence[Member], name: str, site: str | None) -> Download:
     """`name` is the download's own, which GitHub Classroom's layout needs."""
-    while not (seen := _site_of(members, name)) and (inner := _enclosed(members)):
-        name, members = members[0].name.partition("/")[0], inner
+    seen = _site_of(members, name)
+    while not seen and (inner := _enclosed(members)):
+        name = members[0].name.partition("/")[0]
+        members = inner
+        seen = _site_of(members, name)
     site = site or seen or "plain"
     if site == "plain" and any(member.name in ("bot.py", *MANIFESTS) for member in members):
         raise Invalid("it is one bot, and not a class. Submit it instead.")
-    uploads, used = dict[SiteUpload, SiteUpload](), {METADATA}
-    for member, upload, own in SITES[site](members, name):
+    uploads: dict[SiteUpload, SiteUpload] = {}  # of equal ones, the first gathers the files
+    used = {METADATA}
+    for member, upload, file_name in SITES[site](members, name):
         used.add(member.name)
-        files = uploads.setdefault(upload, upload).files
-        files += [member._replace(name=own)] * bool(own)
+        upload = uploads.setdefault(upload, upload)
+        if file_name:
+            upload.files.append(member._replace(name=file_name))
     if not uploads:
-        whose = (
-            "a folder, an archive or a script for each author"
-            if site == "plain"
-            else f"named as {site} names it"
-        )
-        raise Invalid(f"nothing in it is {whose}. Is it the right download?")
+        if site == "plain":
+            expected = "a folder, an archive or a script for each author"
+        else:
+            expected = f"named as {site} names it"
+        raise Invalid(f"nothing in it is {expected}. Is it the right download?")
     strays = {member.name.partition("/")[0] for member in members if member.name not in used}
     return Download(site, list(uploads), sorted(strays))
 
@@ -195,12 +232,13 @@ def _site_of(members: Sequence[Member], folder: str) -> str | None:
     slug = folder.removesuffix("-submissions")
     if slug != folder and any(top.startswith(f"{slug}-") for top in tops - {folder}):
         return "github"
-    return "canvas" if 2 * sum(1 for _ in _canvas(members, folder)) > len(tops) else None
+    canvas_files = sum(1 for _ in _canvas_files(members))
+    return "canvas" if 2 * canvas_files > len(tops) else None
 
 
 def _enclosed(members: Sequence[Member]) -> list[Member]:
     """What lies in the one folder that holds all else, unless that is an author's."""
-    inner = [one._replace(name=one.name.partition("/")[2]) for one in members]
+    inner = [member._replace(name=member.name.partition("/")[2]) for member in members]
     is_lone = len({member.name.partition("/")[0] for member in members}) == 1
-    is_bot = any(one.name in ("", "bot.py", *MANIFESTS) for one in inner)
+    is_bot = any(member.name in ("", "bot.py", *MANIFESTS) for member in inner)
     return inner if is_lone and not is_bot else []
