@@ -5,16 +5,18 @@ from tabulate import tabulate
 from worlds import DESIGNS
 
 
-def main():
-    def show(headings, rows):
-        print(tabulate(rows, headings, "github"), end="\n\n", flush=True)
+def show(headings, rows):
+    print(tabulate(rows, headings, "github"), end="\n\n", flush=True)
 
-    show(["Event", "Coverage"], [(n, f"{coverage(d, 4000):.1%}") for n, d in DESIGNS.items()])
-    means = (0, TOLERANCE / 2, TOLERANCE)
-    show(
-        ["Margins", "No difference", "Half the tolerance", "The tolerance"],
-        [(n, *(f"{false_verdicts(f, m, 2000):.1%}" for m in means)) for n, f in NOISES.items()],
-    )
+
+def main():
+    rows = [(name, f"{coverage(design, 4000):.1%}") for name, design in DESIGNS.items()]
+    show(["Event", "Coverage"], rows)
+    rows = []
+    for name, noise in NOISES.items():
+        rates = [false_verdicts(noise, mean, 2000) for mean in (0, TOLERANCE / 2, TOLERANCE)]
+        rows.append([name] + [f"{rate:.1%}" for rate in rates])
+    show(["Margins", "No difference", "Half the tolerance", "The tolerance"], rows)
 
 
 if __name__ == "__main__":

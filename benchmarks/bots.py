@@ -9,7 +9,7 @@ from functools import partial
 from pathlib import Path
 from statistics import median
 
-from runs import ARENA, INSTANT, event
+from runs import ARENA, INSTANT, event, ratio_cells
 from tabulate import tabulate
 from wheels import FETCHED, offline
 
@@ -48,7 +48,8 @@ def seconds(bot, matches, arena=ARENA, **keys):
         if "packages" in keys:
             run("check", "sample:greedy", "--event", "event.yaml")
         taken = run.seconds()
-        assert run.decisions()
+        if not run.decisions():
+            raise RuntimeError("No move was made.")
         return taken
 
 
@@ -62,7 +63,7 @@ def cpu_and_thinking(**keys):
                 pass
         cpu = sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2]) - before
         records = map(json.loads, run("export").splitlines())
-        return cpu, sum(seat["turns"] for one in records for seat in one["thinking"]) / 1000
+        return cpu, sum(seat["turns"] for record in records for seat in record["thinking"]) / 1000
 
 
 def pair(one, other):
@@ -90,9 +91,6 @@ if __name__ == "__main__":
         if name.partition(":")[0] in sys.argv[1:] or not sys.argv[1:]:
             print(f"Timing {name}", file=sys.stderr)
             figures = [measure() for _ in range(int(os.environ.get("ROUNDS", rounds)))]
-            ratios = [one / other for one, other in figures]
-            medians = (f"{median(column):.1f} s" for column in zip(*figures, strict=True))
-            rows.append(
-                (name, *medians, f"{median(ratios):.2f}×", f"{min(ratios):.2f}–{max(ratios):.2f}")
-            )
+            medians = [f"{median(column):.1f} s" for column in zip(*figures, strict=True)]
+            rows.append((name, *medians, *ratio_cells(figures)))
     print(tabulate(rows, ["Measure", "First", "Second", "Ratio", "Range"], "github"))

@@ -7,11 +7,11 @@ import tempfile
 import time
 from contextlib import closing, suppress
 from pathlib import Path
-from statistics import median
+from typing import NamedTuple
 
 from clusters import Cluster
 from processes import peak_mb
-from runs import INSTANT, decisions_a_second, event
+from runs import INSTANT, decisions_a_second, event, ratio_cells, require_success
 from tabulate import tabulate
 
 ROUNDS = 3
@@ -37,13 +37,19 @@ arena.cli.main()
 """
 
 
+class Costs(NamedTuple):
+    submitter: float  # seconds of its CPU
+    disk: float  # seconds that the submitter waited for it
+    scheduler: float  # seconds of its CPU
+    peak_mb: float  # the submitter's
+
+
 def cpu_seconds(pid):
     fields = Path(f"/proc/{pid}/stat").read_text().rpartition(")")[2].split()
     return (int(fields[11]) + int(fields[12])) / os.sysconf("SC_CLK_TCK")
 
 
 def costs(cluster, matches):
-    """Seconds of the submitter's CPU, of its wait and of the scheduler's CPU; and its peak MB."""
     with event([INSTANT] * 4, cycles=matches // 4) as run:
         run.command = [sys.executable, "-c", UNBATCHED]
         before = cpu_seconds(cluster.scheduler.pid)
@@ -52,10 +58,13 @@ def costs(cluster, matches):
             with suppress(TypeError):  # it is ending
                 mb = peak_mb(process.pid)
             time.sleep(0.05)
-        own = cpu_seconds(process.pid)
+        submitter = cpu_seconds(process.pid)
         output, errors = process.communicate()
-        assert process.returncode == 0, errors
-        return own, float(output.split()[-1]), cpu_seconds(cluster.scheduler.pid) - before, mb
+        require_success(process, errors)
+        scheduler = cpu_seconds(cluster.scheduler.pid) - before
+        return Costs(
+            submitter=submitter, disk=float(output.split()[-1]), scheduler=scheduler, peak_mb=mb
+        )
 
 
 def pair(folder, bot, matches):
@@ -63,24 +72,33 @@ def pair(folder, bot, matches):
     with closing(Cluster(folder)) as cluster:
         cluster.worker("worker", threads=len(os.sched_getaffinity(0)))
         remote = decisions_a_second(bot, matches, "--cluster", cluster.address)
-    return remote / decisions_a_second(bot, matches)
+    return remote, decisions_a_second(bot, matches)
 
 
 def ratios(folder):
     rows = []
     for name, bot, matches in ("instant", INSTANT, 600), ("5 ms", THINKER, 32):
-        found = [pair(Path(folder, f"{name} {n}"), bot, matches) for n in range(ROUNDS)]
-        rows.append((name, matches, f"{median(found):.2f}×", f"{min(found):.2f}–{max(found):.2f}"))
+        figures = [pair(Path(folder, f"{name} {n}"), bot, matches) for n in range(ROUNDS)]
+        rows.append((name, matches, *ratio_cells(figures)))
     print(tabulate(rows, ["Bots", "Matches", "Cluster ÷ local", "Range"], "github"), flush=True)
 
 
 def cost_of_a_match(folder):
     with closing(Cluster(Path(folder, "costs"))) as cluster:
         cluster.worker("worker", threads=len(os.sched_getaffinity(0)))
-        short, long = costs(cluster, 200), costs(cluster, 2200)
-    own, disk, scheduler = ((long[i] - short[i]) / 2 for i in range(3))  # ms, over 2,000 matches
-    print(f"\nms a match: submitter {own:.1f}, its disk {disk:.1f}, scheduler {scheduler:.1f}.")
-    print(f"The submitter's peak: {short[3]:.0f} MB at 200 matches, {long[3]:.0f} MB at 2,200.")
+        short = costs(cluster, 200)
+        long = costs(cluster, 2200)
+    # Half of the seconds that 2,000 matches added is the milliseconds of one.
+    submitter = (long.submitter - short.submitter) / 2
+    disk = (long.disk - short.disk) / 2
+    scheduler = (long.scheduler - short.scheduler) / 2
+    print(
+        f"\nms a match: submitter {submitter:.1f}, its disk {disk:.1f}, scheduler {scheduler:.1f}."
+    )
+    print(
+        f"The submitter's peak: {short.peak_mb:.0f} MB at 200 matches, "
+        f"{long.peak_mb:.0f} MB at 2,200."
+    )
 
 
 if __name__ == "__main__":

@@ -6,6 +6,7 @@ on draws from them. An observation is eight matches in both designs.
 
 import random
 import runpy
+from functools import partial
 from multiprocessing import Pool
 from pathlib import Path
 from statistics import fmean
@@ -35,7 +36,7 @@ class Spender(Greedy):
     def choose(self, view):
         move = super().choose(view)
         swoops = [play for play in view.plays if play.rank in view.rules.swoop_ranks]
-        return swoops[0] if swoops[1:] and move.kind == "play" and move.rank == 1 else move
+        return swoops[0] if len(swoops) > 1 and move.kind == "play" and move.rank == 1 else move
 
 
 class Dreamer(Greedy):
@@ -48,7 +49,9 @@ class Dreamer(Greedy):
 def observe(new, table, duplicate):
     leads = []
     for number in range(8):
-        ours, theirs = (number % 4, (number + 1) % 4)[:: 1 if number < 4 else -1]
+        ours, theirs = number % 4, (number + 1) % 4
+        if number >= 4:
+            ours, theirs = theirs, ours
         seed = table if duplicate else f"{table}/{number}"
         game = play_match([new if seat == ours else Greedy for seat in range(4)], seed=seed)
         margin = (game.totals[theirs] - game.totals[ours]) / (game.deal_number + 1)
@@ -57,7 +60,8 @@ def observe(new, table, duplicate):
 
 
 def matches_needed(observations):
-    rng, lengths = random.Random(1), []
+    rng = random.Random(1)
+    lengths = []
     for _ in range(RUNS):
         drawn = []
         while judge(drawn, 0).verdict == "undecided" and len(drawn) < CAP:
@@ -70,7 +74,8 @@ if __name__ == "__main__":
     rows = []
     with Pool() as pool:
         for bot in (Digger, Spender, Dreamer):
-            seen = [pool.starmap(observe, [(bot, t, d) for t in range(TABLES)]) for d in (1, 0)]
-            ours, plain = pool.map(matches_needed, seen)
-            rows.append((bot.__name__, fmean(seen[0]), round(ours), round(plain), ours / plain))
+            margins = pool.map(partial(observe, bot, duplicate=True), range(TABLES))
+            places = pool.map(partial(observe, bot, duplicate=False), range(TABLES))
+            ours, plain = pool.map(matches_needed, [margins, places])
+            rows.append((bot.__name__, fmean(margins), round(ours), round(plain), ours / plain))
     print(tabulate(rows, ["Bot", "Margin", "Compare", "Places", "Ratio"], "github", floatfmt=".2f"))

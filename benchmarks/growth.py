@@ -4,17 +4,18 @@ import time
 from statistics import fmean
 
 from processes import Watch
-from runs import event
+from runs import event, require_success
 from tabulate import tabulate
 
 GREEDY = "sample:greedy"
 
 
 def watched(run, every):
-    began, process = time.perf_counter(), run.start("run", "event.yaml")
+    began = time.perf_counter()
+    process = run.start("run", "event.yaml")
     watch = Watch(process, every)
     errors = process.communicate()[1]
-    assert process.returncode == 0, errors
+    require_success(process, errors)
     return time.perf_counter() - began, watch
 
 
@@ -42,7 +43,9 @@ def site_mb():
 
 if __name__ == "__main__":
     # The short event is played before the long one and after it, as a machine's speed drifts.
-    before, long, after = length(1000), length(10_000), length(1000)
+    before = length(1000)
+    long = length(10_000)
+    after = length(1000)
     short = {key: fmean([before[key], after[key]]) for key in long}
     rows = [(key, short[key], long[key], long[key] / short[key]) for key in long]
     print(tabulate(rows, ["Matches", "1,000", "10,000", "Ratio"], "github", floatfmt=".2f"))

@@ -8,7 +8,7 @@ from pathlib import Path
 from subprocess import DEVNULL, Popen
 
 from processes import Watch
-from runs import ARENA, INSTANT
+from runs import ARENA, INSTANT, require_success
 
 for students in (60, 600):
     with tempfile.TemporaryDirectory() as folder:
@@ -16,8 +16,9 @@ for students in (60, 600):
             for n in range(students):
                 download.writestr(f"student{n}_{n}_{n}0_bot.py", f"{INSTANT}MARK = {n}")
                 download.writestr(f"student{n}_{n}_{n}1_weights.npy", os.urandom(1 << 20))
-        began, words = time.perf_counter(), [ARENA, "--home", "home", "import", "class.zip"]
+        words = [ARENA, "--home", "home", "import", "class.zip"]
+        began = time.perf_counter()
         run = Popen(words, cwd=folder, stdout=DEVNULL, stderr=DEVNULL)
         peak = Watch(run, 0.2).mb["scheduler"]
-        assert run.returncode == 0
+        require_success(run)
         print(f"{students} students: {time.perf_counter() - began:.0f} s, {peak:.0f} MB")

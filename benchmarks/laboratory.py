@@ -7,19 +7,22 @@ from statistics import median
 
 import numpy as np
 from peers import repeat
-from runs import event
+from runs import event, ratio_cells
 from speed import peer
 from tabulate import tabulate
 
 from swoop import evaluate, fast, rl
 
-GAMES, ROUNDS = 1024, 5
-STATE, RNG = fast.new_state(4), fast.make_rng(1)
+GAMES = 1024
+ROUNDS = 5
+STATE = fast.new_state(4)
+RNG = fast.make_rng(1)
 
 
 @fast.njit
 def playouts(state, rng):
-    moves, decisions = np.empty(fast.MOST_MOVES, np.int64), 0
+    moves = np.empty(fast.MOST_MOVES, np.int64)
+    decisions = 0
     for _ in range(1000):
         fast.deal(state, rng)
         while not fast.is_over(state):
@@ -30,7 +33,8 @@ def playouts(state, rng):
 
 @fast.njit
 def random_actions(states, rng):
-    moves, actions = np.empty(fast.MOST_MOVES, np.int64), np.empty(len(states), np.int64)
+    moves = np.empty(fast.MOST_MOVES, np.int64)
+    actions = np.empty(len(states), np.int64)
     for game in range(len(states)):
         actions[game] = moves[fast.below(rng, fast.legal(states[game], moves))]
     return actions
@@ -39,19 +43,25 @@ def random_actions(states, rng):
 def batch_steps():
     batch = rl.Batch(GAMES, seed=1)
     random_actions(batch.states, RNG)
-    return repeat(lambda: batch.step(random_actions(batch.states, RNG)) or GAMES)
+
+    def step():
+        batch.step(random_actions(batch.states, RNG))
+        return GAMES
+
+    return repeat(step)
 
 
 def evaluated():
     began = time.perf_counter()
-    found = evaluate("sample:greedy", ["sample:greedy"] * 3, tables=1000, progress=False)
-    return found.deals / (time.perf_counter() - began)
+    evaluation = evaluate("sample:greedy", ["sample:greedy"] * 3, tables=1000, progress=False)
+    return evaluation.deals / (time.perf_counter() - began)
 
 
 def compared():
     """Two equal bots, with no tolerance, so that it plays to its cap."""
     with event([]) as run:
-        began, flags = time.perf_counter(), ("--tolerance", "0", "--max-matches", "200")
+        flags = ("--tolerance", "0", "--max-matches", "200")
+        began = time.perf_counter()
         run("compare", "sample:greedy", "sample:greedy", *flags)
         seconds = time.perf_counter() - began
         return run("export", "compare").count('"first"') / seconds
@@ -59,9 +69,8 @@ def compared():
 
 def row(names, ours, theirs):
     figures = [(ours(), theirs()) for _ in range(ROUNDS)]
-    ratios = [one / other for one, other in figures]
     medians = [f"{median(column):,.0f}" for column in zip(*figures, strict=True)]
-    return *names, *medians, f"{median(ratios):.1f}×", f"{min(ratios):.1f}–{max(ratios):.1f}"
+    return *names, *medians, *ratio_cells(figures, digits=1)
 
 
 def main():

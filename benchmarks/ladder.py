@@ -14,6 +14,10 @@ TABLES = {  # each one's bots, its cycles, and the leads to show
 }
 
 
+def lead(elo):
+    return "" if elo is None else f"{elo - 1500:+.0f}"
+
+
 def leads(preset, names, cycles, steps):
     bots = [f"sample:{name}" for name in names]
     with tempfile.TemporaryDirectory() as folder:
@@ -26,22 +30,19 @@ def leads(preset, names, cycles, steps):
             return subprocess.run(command, cwd=folder, check=True, stdout=subprocess.PIPE).stdout
 
         arena("run", "e.yaml")
-        print(
-            names[-1],
-            json.loads(arena("results", "--bot", names[-1], "--format", "json"))["mean_ms"],
-            "ms a move",
-        )
+        profile = json.loads(arena("results", "--bot", names[-1], "--format", "json"))
+        print(names[-1], profile["mean_ms"], "ms a move")
         for new, old in steps:
             rows = json.loads(arena("results", "--anchor", old, "--format", "json"))["standings"]
             row = next(row for row in rows if row["bot"] == new)
-            ends = (row["elo"], row["elo_low"], row["elo_high"])
-            yield "{} ({}..{})".format(*("" if e is None else f"{e - 1500:+.0f}" for e in ends))
+            yield f"{lead(row['elo'])} ({lead(row['elo_low'])}..{lead(row['elo_high'])})"
 
 
 if __name__ == "__main__":
     for words, cycles, pairs in map(TABLES.get, sys.argv[1:] or TABLES):
-        steps = [(words.split()[new], words.split()[old]) for new, old in pairs]
+        names = words.split()
+        steps = [(names[new], names[old]) for new, old in pairs]
         columns = {
-            one: list(leads(one, words.split(), cycles, steps)) for one in ("classic", "open")
+            preset: list(leads(preset, names, cycles, steps)) for preset in ("classic", "open")
         }
         print(tabulate({"Elo": map(" over ".join, steps)} | columns, "keys", "github"))

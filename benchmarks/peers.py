@@ -14,7 +14,8 @@ SECONDS = 3
 
 def repeat(play):
     """`play` gives the number of its decisions."""
-    began, decisions = time.perf_counter(), 0
+    began = time.perf_counter()
+    decisions = 0
     while (elapsed := time.perf_counter() - began) < SECONDS:
         decisions += play()
     return decisions / elapsed
@@ -64,7 +65,8 @@ def echo_child(reply_size, address):
     import zmq
     from msgspec.json import decode, encode
 
-    socket, reply = zmq.Context().socket(zmq.REP), _message(int(reply_size))
+    socket = zmq.Context().socket(zmq.REP)
+    reply = _message(int(reply_size))
     socket.rcvtimeo = 60_000
     socket.bind(address)
     while True:
@@ -94,7 +96,8 @@ def _pelita_games(core, team):
 
     def play():
         state = run_game([team, team], layout_dict=maze, rng=core, print_result=False)
-        assert not any(state["fatal_errors"])
+        if any(state["fatal_errors"]):
+            raise RuntimeError(state["fatal_errors"])
         return 4 * (state["round"] - 1) + state["turn"] + 1
 
     return repeat(play)
@@ -105,11 +108,13 @@ def open_spiel(dealing):
     so dealing by `legal_actions` is right too, and quicker."""
     import pyspiel
 
-    game, choice = pyspiel.load_game("crazy_eights", {"players": 4}), random.Random(1).choice
+    game = pyspiel.load_game("crazy_eights", {"players": 4})
+    choice = random.Random(1).choice
     by_outcomes = dealing == "chance_outcomes"
 
     def play():
-        state, decisions = game.new_initial_state(), 0
+        state = game.new_initial_state()
+        decisions = 0
         while not state.is_terminal():
             chance = state.is_chance_node()
             if chance and by_outcomes:
@@ -126,10 +131,12 @@ def open_spiel(dealing):
 def open_spiel_observed():
     import pyspiel
 
-    game, choice = pyspiel.load_game("crazy_eights", {"players": 4}), random.Random(1).choice
+    game = pyspiel.load_game("crazy_eights", {"players": 4})
+    choice = random.Random(1).choice
 
     def play():
-        state, decisions = game.new_initial_state(), 0
+        state = game.new_initial_state()
+        decisions = 0
         while not state.is_terminal():
             if not state.is_chance_node():
                 state.observation_tensor()
@@ -145,21 +152,22 @@ def pgx(games):
     import pgx
     from pgx.experimental import act_randomly, auto_reset
 
-    env, games = pgx.make("leduc_holdem"), int(games)
+    env = pgx.make("leduc_holdem")
+    games = int(games)
 
     @jax.jit
     def step(state, key):
         key, one, other = jax.random.split(key, 3)
         actions = act_randomly(one, state.legal_action_mask)
-        return jax.vmap(auto_reset(env.step, env.init))(
-            state, actions, jax.random.split(other, games)
-        ), key
+        step_all = jax.vmap(auto_reset(env.step, env.init))
+        return step_all(state, actions, jax.random.split(other, games)), key
 
     key = jax.random.PRNGKey(1)
-    now = [step(jax.vmap(env.init)(jax.random.split(key, games)), key)]
+    state, key = step(jax.vmap(env.init)(jax.random.split(key, games)), key)
 
     def play():
-        now[0] = jax.block_until_ready(step(*now[0]))
+        nonlocal state, key
+        state, key = jax.block_until_ready(step(state, key))
         return games
 
     play()

@@ -27,7 +27,8 @@ MEASURE = """
 import os, subprocess, sys
 child = subprocess.Popen(sys.argv[1:], stdout=subprocess.DEVNULL)
 _, status, usage = os.wait4(child.pid, 0)
-assert status == 0
+if status:
+    sys.exit(f"{sys.argv[1:]} failed")
 print(usage.ru_maxrss / 1024)
 """
 
@@ -61,13 +62,15 @@ def made_up_event(home, bots, rounds):
         event.add_tables(number_tables(seatings, settings, None), bots * rounds)
         with database.transaction():
             database.insert("protections", event=1, protection=to_json(Protection("made up")))
-            for one in (summary for table in event.tables() for summary in summaries_of(table)):
-                row = {"number": one.match, "table_number": one.table, "summary": to_json(one)}
-                database.insert("matches", event=1, **row)
+            for table in event.tables():
+                for summary in summaries_of(table):
+                    row = {"number": summary.match, "table_number": summary.table}
+                    database.insert("matches", event=1, summary=to_json(summary), **row)
 
 
 def views(folder, rounds):
-    made_up_event(home := folder / f"home-{rounds}", 1000, rounds)
+    home = folder / f"home-{rounds}"
+    made_up_event(home, 1000, rounds)
     yield command("--home", home, "results")
     yield command("--home", home, "results", "--head-to-head")
     yield command("--home", home, "site", "--replays", "none", "--out", folder / f"site-{rounds}")
@@ -75,7 +78,8 @@ def views(folder, rounds):
 
 def rating(folder, megabytes, seats):
     """The shortest rows that 2,000 bots can have."""
-    with (path := folder / "results.csv").open("w") as file:
+    path = folder / "results.csv"
+    with path.open("w") as file:
         file.write("match,bot,place\n")
         for match in range(10**7):
             if file.tell() > (megabytes * (1 << 20)) - 20_000:
@@ -87,7 +91,9 @@ def rating(folder, megabytes, seats):
 
 def pairing(bots, rounds):
     """The seconds of each round."""
-    names, tables, played = [str(number) for number in range(bots)], [], []
+    names = [str(number) for number in range(bots)]
+    tables = []
+    played = []
     form = Swiss(Settings(table_size=4, rounds=rounds), "seed")
     for number in range(rounds):
         began = time.perf_counter()
@@ -101,11 +107,13 @@ def pairing(bots, rounds):
 def copy_check(folder, megabytes, count):
     """The milliseconds of the first check of a frozen copy, and of the one after each match."""
     files = {f"{n // 100}/{n}": os.urandom((megabytes << 20) // count) for n in range(count)}
-    FrozenCopies(folder).add(content := content_hash(files), files)
+    content = content_hash(files)
+    FrozenCopies(folder).add(content, files)
     copies = FrozenCopies(folder)
     for _ in range(2):
         began = time.perf_counter()
-        assert copies.holds(content)
+        if not copies.holds(content):
+            raise RuntimeError("The frozen copy has changed.")
         yield 1000 * (time.perf_counter() - began)
 
 
@@ -118,9 +126,11 @@ def main(folder):
     sizes = [list(views(folder, rounds)) for rounds in (67, 670)]
     for seats in (2, 64):
         names.append(f"rate, {seats} at a table")
-        for found, megabytes in zip(sizes, (6.4, 64), strict=True):
-            found.append(rating(folder, megabytes, seats))
-    rows = [(n, *a, *b, b[0] / a[0], b[1] / a[1]) for n, a, b in zip(names, *sizes, strict=True)]
+        for figures, megabytes in zip(sizes, (6.4, 64), strict=True):
+            figures.append(rating(folder, megabytes, seats))
+    rows = []
+    for name, (seconds, mb), (seconds_10, mb_10) in zip(names, *sizes, strict=True):
+        rows.append((name, seconds, mb, seconds_10, mb_10, seconds_10 / seconds, mb_10 / mb))
     show(["", "s", "MB", "s at 10×", "MB at 10×", "Time ratio", "Memory ratio"], rows)
     rows = []
     for bots, rounds in (60, 300), (1000, 300):

@@ -7,6 +7,7 @@ import tempfile
 import time
 from contextlib import contextmanager
 from pathlib import Path
+from statistics import median
 
 ARENA = str(Path(sys.executable).with_name("arena"))
 INSTANT = """
@@ -21,11 +22,24 @@ class Instant(Bot):
 """
 
 
+def require_success(process, errors=""):
+    if process.returncode != 0:
+        raise RuntimeError(f"{process.args} ended with status {process.returncode}.\n{errors}")
+
+
+def ratio_cells(figures, digits=2):
+    """The median and the range of the ratios, from pairs of figures."""
+    ratios = [one / other for one, other in figures]
+    return f"{median(ratios):.{digits}f}×", f"{min(ratios):.{digits}f}–{max(ratios):.{digits}f}"
+
+
 class Run:
     """An event in a folder of its own. `bots` holds each one's source, or a `sample:` name."""
 
     def __init__(self, folder, bots, **keys):
-        self.command, self.folder, entries = [ARENA], Path(folder), []
+        self.command = [ARENA]
+        self.folder = Path(folder)
+        entries = []
         for number, bot in enumerate(bots):
             if not bot.startswith("sample:"):
                 (self.folder / f"{number}.py").write_text(f"{bot}# {number}\n")
@@ -41,7 +55,7 @@ class Run:
     def __call__(self, *words):
         process = self.start(*words)
         output, errors = process.communicate()
-        assert process.returncode == 0, errors
+        require_success(process, errors)
         return output
 
     def seconds(self, *flags):
@@ -51,7 +65,8 @@ class Run:
 
     def decisions(self):
         records = [json.loads(line) for line in self("export").splitlines()]
-        assert not any(record["faults"] for record in records)
+        if any(record["faults"] for record in records):
+            raise RuntimeError("A bot had a fault, so the timing means nothing.")
         return sum(seat["turns"] for record in records for seat in record["thinking"])
 
 

@@ -11,7 +11,7 @@ from statistics import fmean, median
 import msgspec
 import trio
 from peers import repeat
-from runs import ARENA, INSTANT, decisions_a_second
+from runs import ARENA, INSTANT, decisions_a_second, ratio_cells
 from tabulate import tabulate
 
 from arena.records import Entrant, Plan, Program, Usage
@@ -21,8 +21,10 @@ from swoop.dealer import deal_cards
 from swoop.messages import Limits
 from swoop.player import Player
 
-ROUNDS, MATCHES = 5, 200
-RNG, RULES = random.Random(1), Rules()
+ROUNDS = 5
+MATCHES = 200
+RNG = random.Random(1)
+RULES = Rules()
 
 
 def peer(*words):
@@ -32,11 +34,14 @@ def peer(*words):
 
 def message_sizes():
     """The mean request and reply, in bytes, of a match between the instant bots."""
-    sizes, scope = [], {}
+    sizes = []
+    scope = {}
     exec(INSTANT, scope)
 
     class Weighed(Player):
-        bank_ms, log, usage = 10_000, tuple, Usage
+        bank_ms = 10_000
+        log = tuple
+        usage = Usage
 
         async def ask(self, request):
             reply = self.answer(request)
@@ -54,7 +59,8 @@ def message_sizes():
 
 def playout():
     deal = Deal(RULES, deal_cards(RNG.randbytes(16), 0, 4, RULES))
-    choice, decisions = RNG.choice, 0
+    choice = RNG.choice
+    decisions = 0
     while not deal.over:
         decisions += 1
         deal.step(choice(deal.legal))
@@ -107,10 +113,8 @@ def main():
     for names, (ours, theirs) in pairs.items():
         print("Timing {} beside {}".format(*names), file=sys.stderr)
         figures = [(ours(), theirs()) for _ in range(ROUNDS)]
-        ratios = [one / other for one, other in figures]
         medians = [f"{median(column):,.0f}" for column in zip(*figures, strict=True)]
-        spread = f"{min(ratios):.2f}–{max(ratios):.2f}"
-        rows.append((*names, *medians, f"{median(ratios):.2f}×", spread))
+        rows.append((*names, *medians, *ratio_cells(figures)))
     print(tabulate(rows, ["Measure", "Beside", "Ours", "Theirs", "Ratio", "Range"], "github"))
     print("\nA request has {} bytes, and a reply {}.".format(*sizes))
 

@@ -35,19 +35,20 @@ PLANS = {
 def judge(spec, spread, seed):
     """The matches, and the columns that docs/events.md explains."""
     event = Simulated(spec, 60, seed, spread=spread).play()
-    truth, order = event.world.elo, event.order()
+    truth = event.world.elo
+    order = event.order()
     top = order[:4]
     fit = partial(fit_elo, event.world.finishes, selected=Ranking(event).is_narrowed())
-    ratings = [one for one in fit().ratings if one.bot in top]
-    gaps = [one for one in fit(anchor=top[0]).ratings if one.bot in top[1:]]
+    ratings = [rating for rating in fit().ratings if rating.bot in top]
+    gaps = [rating for rating in fit(anchor=top[0]).ratings if rating.bot in top[1:]]
     shift = MEAN - truth[int(top[0])]
     return (
         len(event.world.finishes),
         truth[int(top[0])] == max(truth),
         fmean(truth[int(one)] > truth[int(other)] for one, other in combinations(order, 2)),
-        fmean(holds(one, truth[int(one.bot)]) for one in ratings),
-        fmean(one.elo - truth[int(one.bot)] for one in ratings),
-        fmean(holds(one, truth[int(one.bot)] + shift) for one in gaps),
+        fmean(holds(rating, truth[int(rating.bot)]) for rating in ratings),
+        fmean(rating.elo - truth[int(rating.bot)] for rating in ratings),
+        fmean(holds(rating, truth[int(rating.bot)] + shift) for rating in gaps),
     )
 
 
@@ -56,14 +57,16 @@ def holds(rating, truth):
 
 
 def main(events=500, only=""):
-    rows, forms = [], (",.0f", ".1%", ".0%", ".0%", "+.0f", ".0%")
+    rows = []
+    forms = (",.0f", ".1%", ".0%", ".0%", "+.0f", ".0%")
     cases = [(name, spec, 120) for name, spec in PLANS.items()]
     cases += [(f"`championship.yaml`, deviation {n}", CHAMPIONSHIP, n) for n in (250, 50, 10)]
     with Pool() as pool:
         for name, spec, spread in cases:
             if only in name:
                 results = pool.map(partial(judge, spec, spread), range(int(events)))
-                rows.append((name, *map(format, map(fmean, zip(*results, strict=True)), forms)))
+                means = [fmean(column) for column in zip(*results, strict=True)]
+                rows.append((name, *map(format, means, forms)))
     headings = ("60 bots at tables of 4", "Matches", "Winner", "Pairs", "Ranges", "Bias", "Gaps")
     print(tabulate(rows, headings, "github", disable_numparse=True))
 

@@ -15,7 +15,8 @@ for rival, tables in (("counter", 600), ("search", 100)):
 """
 
 with tempfile.TemporaryDirectory() as folder:
-    arena, began = Shell(Path(folder)), time.monotonic()
+    arena = Shell(Path(folder))
+    began = time.monotonic()
     arena.write("measure.py", MEASURE)
     more = {"python playouts.py": "python measure.py"}
     for code, printed in follow("docs/training-a-bot.md", arena, more):

@@ -22,17 +22,20 @@ from swoop import Rules
 from swoop.messages import Limits
 
 MATCHES = 100
-wall, own = Counter(), Counter()
+wall = Counter()  # seconds, by a method's name and whether the match was confined
+referee_cpu = Counter()
 
 
 def timed(name):
     method = getattr(Match, name)
 
     async def wrapper(match, *arguments):
-        key, began, cpu = (name, match._plan.sandbox), time.perf_counter(), time.process_time()
+        key = (name, match._plan.sandbox)
+        began = time.perf_counter()
+        cpu = time.process_time()
         result = await method(match, *arguments)
         wall[key] += time.perf_counter() - began
-        own[key] += time.process_time() - cpu
+        referee_cpu[key] += time.process_time() - cpu
         return result
 
     setattr(Match, name, wrapper)
@@ -66,11 +69,14 @@ if __name__ == "__main__":
     whole, starting, playing = (wall[name, True] for name in ("play", "_seat", "_play_deal"))
     parts = {
         "starting four bots": starting,
-        "turns: the referee": own["_play_deal", True],
-        "turns: the bot": playing - own["_play_deal", True],
+        "turns: the referee": referee_cpu["_play_deal", True],
+        "turns: the bot": playing - referee_cpu["_play_deal", True],
         "ending them": whole - starting - playing,
         "all": whole,
         "all, with no sandbox or pausing": wall["play", False],
     }
-    rows = [(k, 1e3 * v / MATCHES, 1e6 * v / turns, f"{v / whole:.0%}") for k, v in parts.items()]
+    rows = [
+        (part, 1e3 * seconds / MATCHES, 1e6 * seconds / turns, f"{seconds / whole:.0%}")
+        for part, seconds in parts.items()
+    ]
     print(tabulate(rows, ["Part", "ms a match", "µs a turn", "Share"], "github", floatfmt=".0f"))
