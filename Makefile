@@ -3,6 +3,9 @@ BIN := .venv/bin
 INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check -c constraints.txt
 # These load the machine, or count its cores and processes.
 ALONE := tests/referee/test_clock.py tests/referee/test_cores.py tests/test_soak.py
+# These start first, so that no core is left idle at the end while another plays one out.
+LONGEST := tests/test_cluster.py tests/libraries/test_real_libraries.py \
+  tests/cli/test_interruption.py tests/libraries/test_languages.py tests/test_docs.py
 # Some files that hold only slow tests take seconds to import.
 ALL_SLOW = $(shell grep -rlx --include='test_*.py' 'pytestmark = pytest.mark.slow' tests)
 # pytest would import every installed plugin, and compile all of its package again.
@@ -19,7 +22,8 @@ test: .venv/.dev
 	$(PYTEST) -n auto --dist worksteal -m "not slow" $(addprefix --ignore=,$(ALL_SLOW))
 
 test-slow: .venv/.dev downloads
-	$(PYTEST) -m slow --durations=30 -n auto --dist loadfile $(addprefix --ignore=,$(ALONE))
+	$(PYTEST) -m slow --durations=30 -n auto --dist loadfile --no-loadscope-reorder \
+	  $(addprefix --first=,$(LONGEST)) $(addprefix --ignore=,$(ALONE))
 	$(PYTEST) -m slow --durations=5 $(ALONE)
 
 test-installed: .venv/.dev

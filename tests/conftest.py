@@ -21,18 +21,27 @@ signal.signal(signal.SIGINT, signal.default_int_handler)
 
 def pytest_addoption(parser):
     parser.addoption("--shuffle", metavar="SEED", help="shuffle the modules, and the tests of each")
+    parser.addoption(
+        "--first", metavar="FILE", action="append", default=[], help="start with this file's tests"
+    )
 
 
 @pytest.hookimpl(trylast=True)
 def pytest_collection_modifyitems(config, items):
     seed = config.getoption("shuffle")
-    if seed is None:
-        return
+    if seed is not None:
+        items.sort(key=lambda item: (_lot(seed, _file_of(item)), _lot(seed, item.nodeid)))
+    for file in reversed(config.getoption("first")):
+        items.sort(key=lambda item: _file_of(item) != file)
 
-    def place(name):
-        return random.Random(f"{seed} {name}").random()
 
-    items.sort(key=lambda item: (place(item.nodeid.partition("::")[0]), place(item.nodeid)))
+def _lot(seed, name):
+    """The same in each of xdist's workers, which must agree on the order."""
+    return random.Random(f"{seed} {name}").random()
+
+
+def _file_of(item):
+    return item.nodeid.partition("::")[0]
 
 
 @pytest.fixture(scope="session", autouse=True)
