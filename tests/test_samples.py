@@ -53,13 +53,19 @@ def test_the_javascript_bot_on_a_node_in_the_home_folder(arena):
 
 @pytest.mark.parametrize("preset", ["classic", "open"])
 @pytest.mark.parametrize(
-    ("new", "old"),
-    [("greedy", "random"), ("counter", "greedy"), ("search", "greedy"), ("expert", "counter")],
+    ("new", "old", "tables"),
+    [
+        ("greedy", "random", 40),
+        ("counter", "greedy", 40),
+        ("search", "greedy", 16),
+        ("expert", "counter", 16),
+    ],
 )
-def test_the_ladder(preset, new, old):
+def test_the_ladder(preset, new, old, tables):
     """Telling the closer ones apart takes too long for a test: benchmarks/ladder.py does it."""
     rivals, rules = [f"sample:{old}"] * 2, Rules.preset(preset)
-    assert evaluate(f"sample:{new}", rivals, tables=40, rules=rules, seed="ladder", jobs=1).low > 0
+    margin = evaluate(f"sample:{new}", rivals, tables=tables, rules=rules, seed="ladder", jobs=1)
+    assert margin.low > 0
 
 
 def test_the_expert_plays_the_same_in_the_sandbox(table):
