@@ -2,7 +2,7 @@
 
 import math
 import os
-from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 from contextlib import AbstractContextManager, contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING, Self
@@ -35,7 +35,6 @@ from arena.results.aliases import term_aliases
 from arena.results.comparison import Evidence
 from arena.results.csv_output import CsvTable
 from arena.results.event_list import EventLine, event_lines
-from arena.results.publication import Publication
 from arena.results.standings.pooled import chosen_standings
 from arena.results.standings.rows import Standings
 from arena.results.versions import ListedVersion, list_versions
@@ -44,8 +43,9 @@ from arena.store.backup import write_backup
 from arena.store.events import find_event, find_events
 from arena.store.registry import Registry
 
-if TYPE_CHECKING:
+if TYPE_CHECKING:  # these are slow to import, and few commands need them
     from arena.api.serving import Competition, LocalTable
+    from arena.site.publish import Published
 
 
 class Application:
@@ -104,16 +104,26 @@ class Application:
         """`names` has commas between the events."""
         return chosen_standings(find_events(self._resources.reader, names), anchor)
 
-    def term(
-        self, names: str | None, earlier: Mapping[str, str] | None, replays: Sequence[range] | None
-    ) -> tuple[dict[str, str], Iterator[Publication]]:
-        """Those events, or else all, oldest first. `earlier` aliases make them anonymous."""
+    def write_term_site(
+        self,
+        names: str | None,
+        out: Path,
+        replays: Sequence[range] | None,
+        anonymous: bool,
+        key: Path | None,
+    ) -> "Published":
+        """Of those events, or else of all. An anonymous one keeps the aliases in its `key`."""
+        from arena.site.publish import key_path, publish_term, read_term_key
+
         events = sorted(find_events(self._resources.reader, names), key=lambda event: event.id)
-        samples = {read_entry(sample(SAMPLE + name)).program.hash for name in sample_names()}
-        aliases = {} if earlier is None else term_aliases(events, earlier, samples)
-        return aliases, (
-            EventHandle(self._resources, one).publication_as(aliases, replays) for one in events
-        )
+        aliases = {}
+        if anonymous:
+            key = key_path(out, key)
+            samples = {read_entry(sample(SAMPLE + name)).program.hash for name in sample_names()}
+            aliases = term_aliases(events, read_term_key(key), samples)
+        handles = (EventHandle(self._resources, event) for event in events)
+        publications = (handle.publication(aliases, replays) for handle in handles)
+        return publish_term(publications, aliases, out, key, self.home)
 
     # Submitted bots
 
@@ -166,7 +176,7 @@ class Application:
     # A server
 
     def serve(self, spec: EventSpec, url: str) -> "AbstractContextManager[Competition]":
-        from arena.api.serving import open_competition  # which no other command needs
+        from arena.api.serving import open_competition
 
         return open_competition(self._resources, spec, url)
 
@@ -230,7 +240,7 @@ class Application:
     def play_on_web(
         self, words: Sequence[str], conditions: Conditions, seed: str | None
     ) -> "LocalTable":
-        from arena.api.serving import LocalTable  # which no other command needs
+        from arena.api.serving import LocalTable
         from arena.human_play.lobby import Lobby
 
         lineup = self._lineup(words, conditions, people=["You"])

@@ -2,9 +2,11 @@
 
 from collections.abc import Generator, Iterator, Mapping, Sequence
 from contextlib import closing
+from pathlib import Path
+from typing import TYPE_CHECKING
 
 from arena.api.resources import Resources
-from arena.course.feedback import Feedback, feedback
+from arena.course.feedback import feedback
 from arena.course.gradebook import Gradebook, gradebook
 from arena.errors import Invalid, Remedy, printable
 from arena.events.extend import extend_event
@@ -29,6 +31,10 @@ from arena.results.standings.pooled import overall_standings
 from arena.results.standings.rows import Standings
 from arena.store.events import StoredEvent, find_event, list_events
 from arena.store.removal import delete_event
+
+if TYPE_CHECKING:  # the pages need jinja2, which is slow to import
+    from arena.site.feedback_pages import Written
+    from arena.site.publish import Published
 
 
 class EventHandle:
@@ -131,10 +137,19 @@ class EventHandle:
         """A row for each seat of each match; and the disqualified, who are left out."""
         return exports.export_seats(self._stored), sorted(self._stored.disqualified())
 
-    def publication(self, anonymous: bool, replays: Sequence[range] | None) -> Publication:
-        return self.publication_as(make_aliases(self._stored) if anonymous else {}, replays)
+    def write_site(
+        self,
+        out: Path,
+        replays: Sequence[range] | None = None,
+        anonymous: bool = False,
+        key: Path | None = None,
+    ) -> "Published":
+        from arena.site.publish import publish
 
-    def publication_as(
+        aliases = make_aliases(self._stored) if anonymous else {}
+        return publish(self.publication(aliases, replays), out, key, self._resources.home)
+
+    def publication(
         self, aliases: Mapping[str, str], replays: Sequence[range] | None
     ) -> Publication:
         return publication(self._stored, self._outline(), self._has_points, aliases, replays)
@@ -142,8 +157,10 @@ class EventHandle:
     def gradebook(self) -> Gradebook:
         return gradebook(self._stored)
 
-    def feedback(self, anonymous: bool) -> Iterator[Feedback]:
-        return feedback(self._stored, anonymous)
+    def write_feedback(self, out: Path, anonymous: bool) -> "Written":
+        from arena.site.feedback_pages import write_feedback
+
+        return write_feedback(feedback(self._stored, anonymous), out)
 
     def delete(self) -> int:
         """Gives the number of frozen copies that nothing else needed."""

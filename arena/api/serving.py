@@ -23,7 +23,6 @@ from arena.events.spec import EventSpec
 from arena.human_play.lobby import SAMPLES, Lobby, Offer
 from arena.human_play.table import PersonsTable
 from arena.pools.runner import Runner
-from arena.site.publish import publish
 from arena.store.accounts import Accounts, CredentialKind
 from arena.store.database import Database
 from arena.store.events import StoredEvent
@@ -138,8 +137,7 @@ def main() -> None:
 
 def worker_tools(resources: Resources, spec: EventSpec, reporter: Reporter) -> Tools:
     def write_site(event: StoredEvent, folder: Path) -> None:
-        publication = EventHandle(resources, event).publication(anonymous=False, replays=None)
-        publish(publication, folder, None, resources.home)
+        EventHandle(resources, event).write_site(folder)
 
     private = [resources.home, *spec.private]
     runner = Runner(resources.pool, resources.copies, sandbox=True, private=private)

@@ -130,3 +130,9 @@ def _author(node: Node) -> str:
         return ", ".join([check_name(person.text("author")) for person in people[:8]])
     except BadInput as error:
         raise node.error(str(error)) from None
+
+
+def path_of(word: str, base: Path) -> Path:
+    path = base / os.path.expanduser(word)
+    as_on_windows = base / word.replace("\\", "/")
+    return as_on_windows if os.path.exists(as_on_windows) and not os.path.exists(path) else path

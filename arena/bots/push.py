@@ -9,8 +9,7 @@ import httpx
 import msgspec
 
 from arena.bots.archives import write_zip
-from arena.bots.entry import default_name, read_entry
-from arena.bots.resolve import path_of
+from arena.bots.entry import default_name, path_of, read_entry
 from arena.bots.samples import SAMPLE, sample
 from arena.errors import CheckFailed, Invalid, MachineTrouble, NotSignedIn
 from arena.records import Notice

@@ -9,7 +9,7 @@ from typing import Literal
 from msgspec import structs
 
 from arena.bots.build import built
-from arena.bots.entry import read_entry
+from arena.bots.entry import path_of, read_entry
 from arena.bots.requirements import is_about_requirements, unmet_requirements
 from arena.bots.samples import SAMPLE, sample
 from arena.errors import ArenaError, Invalid, NotFound, Remedy, suggest
@@ -128,9 +128,3 @@ def make_ready(
     sources = [bot.path for bot in bots if bot.origin != "sample"]
     runner.require_runnable([bot.entrant for bot in ready], sources)
     return ready
-
-
-def path_of(word: str, base: Path) -> Path:
-    path = base / os.path.expanduser(word)
-    as_on_windows = base / word.replace("\\", "/")
-    return as_on_windows if os.path.exists(as_on_windows) and not os.path.exists(path) else path

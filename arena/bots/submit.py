@@ -5,10 +5,9 @@ from collections.abc import Iterable, Iterator, Sequence
 from functools import partial
 from pathlib import Path
 
-from arena.bots.entry import Entry, default_name, read_entry
+from arena.bots.entry import Entry, default_name, path_of, read_entry
 from arena.bots.intake import Receipt, refusing, take_in
 from arena.bots.layout import refuse_several_archives
-from arena.bots.resolve import path_of
 from arena.bots.samples import SAMPLE, sample
 from arena.errors import Invalid, NotFound, Remedy, suggest
 from arena.parsing.names import check_name, name_key, split_version

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import click
 
-from arena.bots.intake import Receipt
+from arena.api.data import Receipt
 from arena.cli.application import open_arena
 from arena.cli.errors import explained
 from arena.cli.options import (

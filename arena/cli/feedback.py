@@ -7,7 +7,6 @@ import click
 from arena.cli.application import open_arena
 from arena.cli.options import FILE, event_argument, notice
 from arena.errors import printable
-from arena.site.feedback_pages import write_feedback
 from arena.wording import plural
 
 
@@ -24,7 +23,7 @@ def feedback(event_name: str | None, out: Path, anonymise: bool) -> None:
       arena feedback week-1 --out pages --anonymise
     """
     with open_arena() as arena:
-        written = write_feedback(arena.event(event_name).feedback(anonymise), out)
+        written = arena.event(event_name).write_feedback(out, anonymise)
     click.echo(
         printable(f"Wrote {plural(written.pages, 'page')} in {out}. Each is for its author alone.")
     )

@@ -2,9 +2,9 @@
 
 import click
 
+from arena.api.data import MatchFilter
 from arena.cli.application import open_arena
 from arena.cli.options import event_option, format_option, match_argument, notice
-from arena.results.matches import MatchFilter
 from arena.terminal.console import console
 from arena.terminal.matches import print_matches
 from arena.terminal.replay import show_replay

@@ -7,7 +7,7 @@ import click
 from arena.cli.errors import explained
 from arena.cli.options import FILE, anchor_option, encoding_option, standings_format_option
 from arena.parsing.results_csv import read_results
-from arena.results.standings.pooled import file_standings
+from arena.results.standings.of_file import file_standings
 from arena.terminal.standings import print_standings
 
 

@@ -6,6 +6,7 @@ from pathlib import Path
 
 import click
 
+from arena.api.data import DryRun
 from arena.api.event_handle import EventHandle
 from arena.bots.samples import bundled
 from arena.cli.application import open_arena
@@ -23,7 +24,6 @@ from arena.cli.options import (
 )
 from arena.cli.results import show_standings
 from arena.errors import CheckFailed, Conflict, MachineTrouble
-from arena.events.dry_run import DryRun
 from arena.events.event_file import read_event_file
 from arena.terminal.console import console
 from arena.terminal.dry_run import print_dry_run

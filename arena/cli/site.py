@@ -5,11 +5,10 @@ from pathlib import Path
 
 import click
 
+from arena.api.data import EVERY_MATCH
 from arena.cli.application import open_arena
 from arena.cli.options import FILE, event_argument
 from arena.errors import Invalid, printable
-from arena.results.publication import EVERY_MATCH
-from arena.site.publish import key_path, publish, publish_term, read_term_key
 from arena.wording import plural
 
 
@@ -51,12 +50,9 @@ def site(
     spans = None if replays is None else _spans(replays)
     with open_arena() as arena:
         if everything or chosen is not None:
-            key = key_path(out, key) if anonymise else None
-            aliases, events = arena.term(chosen, read_term_key(key) if key else None, spans)
-            published = publish_term(events, aliases, out, key, arena.home)
+            published = arena.write_term_site(chosen, out, spans, anonymise, key)
         else:
-            publication = arena.event(event_name).publication(anonymise, spans)
-            published = publish(publication, out, key, arena.home)
+            published = arena.event(event_name).write_site(out, spans, anonymise, key)
     included = f"{plural(published.replays, 'replay')} of {published.matches:,}"
     click.echo(
         printable(f"Wrote {out / 'index.html'}, with {included}: {published.size / 1e6:.1f} MB.")

@@ -5,10 +5,9 @@ from typing import Any, Literal
 import msgspec
 from msgspec import Struct
 
+from arena.api.data import ExportedRecord, MatchRow, export_record, match_row
 from arena.api.visit import NO_LIMIT
 from arena.records import Transport
-from arena.results.exports import ExportedRecord, export_record
-from arena.results.matches import MatchRow, match_row
 from arena.results.replay.seat_log import SeatLog
 from arena.results.standings.rows import Row
 from arena.server.openapi import document

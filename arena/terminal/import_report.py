@@ -6,8 +6,7 @@ from collections.abc import Callable, Sequence
 from rich.console import Console
 from rich.text import Text
 
-from arena.bots.intake import Receipt
-from arena.course.importing import Imported
+from arena.api.data import Imported, Receipt
 from arena.errors import printable
 from arena.terminal.console import grid, wrapped
 from arena.wording import some

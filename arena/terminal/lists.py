@@ -4,8 +4,7 @@ from collections.abc import Iterable
 
 from rich.console import Console
 
-from arena.results.event_list import EventLine
-from arena.results.versions import ListedVersion
+from arena.api.data import EventLine, ListedVersion
 from arena.terminal.console import grid
 
 

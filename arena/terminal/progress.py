@@ -12,8 +12,8 @@ from rich.progress_bar import ProgressBar
 from rich.spinner import Spinner
 from rich.text import Text
 
+from arena.api.data import Progress
 from arena.results.comparison import Evidence
-from arena.results.progress import Progress
 from arena.terminal.comparison import figures
 from arena.terminal.console import grid
 from arena.wording import duration, plural

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from rich.console import Console
 from rich.progress import track
 
-from arena.bots.intake import Receipt
+from arena.api.data import Receipt
 from arena.errors import printable
 from arena.records import Fault
 from arena.terminal.console import console, indented, wrapped

@@ -1,11 +1,10 @@
-"""Standings by Elo alone: across several events, or of a file of results."""
+"""Standings across several events, by Elo alone."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from itertools import permutations
 
 from arena.errors import Invalid
-from arena.parsing.names import look_alikes
-from arena.records import Entrant, Finish
+from arena.records import Entrant
 from arena.results.entrant_versions import version_labels, with_versions
 from arena.results.standings.ranking import Ranking
 from arena.results.standings.rows import Standings, rated_rows
@@ -68,18 +67,3 @@ def _across(
     if out:
         notes.append(f"Disqualified, and left out of that event's results: {some(out)}.")
     return Standings(f"{what}: {plural(tally.matches, 'match')}", rows, notes)
-
-
-def file_standings(
-    name: str, finishes: Iterable[Finish], remarks: Sequence[str], anchor: str | None, prior: bool
-) -> Standings:
-    """`remarks` say how the file was read."""
-    tally = Tally()
-    for finish in finishes:
-        tally.add_finish(finish)
-    _, rows, notes = rated_rows(tally, {}, anchor, prior)
-    notes += remarks
-    if alike := look_alikes(row.bot for row in rows):
-        notes.append(f"Rated as different bots, though their names look alike: {some(alike)}.")
-    title = f"{name}: {plural(len(rows), 'bot')}, {plural(tally.matches, 'match')}"
-    return Standings(title, rows, notes)

@@ -1,0 +1,33 @@
+"""The data that the use cases take and give, where that is defined beside code that uses the store.
+
+A door imports it from here, so that import-linter can refuse every other path to the database.
+"""
+
+from arena.bots.check import Checked
+from arena.bots.intake import Receipt
+from arena.course.importing import Imported
+from arena.events.dry_run import DryRun
+from arena.results.bot_results import BotLogs
+from arena.results.event_list import EventLine
+from arena.results.exports import ExportedRecord, export_record
+from arena.results.matches import MatchFilter, MatchRow, match_row
+from arena.results.progress import Progress
+from arena.results.publication import EVERY_MATCH
+from arena.results.versions import ListedVersion
+
+__all__ = [
+    "EVERY_MATCH",
+    "BotLogs",
+    "Checked",
+    "DryRun",
+    "EventLine",
+    "ExportedRecord",
+    "Imported",
+    "ListedVersion",
+    "MatchFilter",
+    "MatchRow",
+    "Progress",
+    "Receipt",
+    "export_record",
+    "match_row",
+]
