@@ -1,6 +1,6 @@
 """What to tell the author of a `command` bot that could not start, or that ended.
 
-A Python bot's exception gets its hint in the bot's own process, from `swoop.hints`.
+A Python bot's exception gets its hint in the bot's own process, from `swoop.tracebacks`.
 """
 
 import re

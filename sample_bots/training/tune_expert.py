@@ -12,7 +12,8 @@ GENERATIONS, TRIES, KEPT, DEALS = 50, 48, 10, 3000
 @fast.njit
 def lead(state: NDArray[np.int16], ours: Floats, theirs: Floats, seed: int) -> float:
     """The mean margin of seat 0."""
-    rng, total = fast.make_rng(seed), 0.0
+    rng = fast.make_rng(seed)
+    total = 0.0
     for _ in range(DEALS):
         fast.deal(state, rng)
         while not fast.is_over(state):
@@ -22,7 +23,8 @@ def lead(state: NDArray[np.int16], ours: Floats, theirs: Floats, seed: int) -> f
 
 
 def tune(rules: Rules) -> Floats:
-    state, rng = fast.new_state(4, rules), np.random.default_rng(1)
+    state = fast.new_state(4, rules)
+    rng = np.random.default_rng(1)
     best = fast.WEIGHTS.copy()
     spread = np.array([5.0] * 14 + [15] * 14 + [3, 3, 8, 1, 5, 10, 0.5, 5, 2, 8])
     for generation in range(GENERATIONS):

@@ -7,7 +7,8 @@ from swoop.moves import DONE, FLIP, PICKUP, Move
 from swoop.rules import Rules
 
 OTHERS = (FLIP, PICKUP, DONE)  # 0, 1 and 2
-FIRST_PLAY, PER_RANK = len(OTHERS), SLOTS + 1
+FIRST_PLAY = len(OTHERS)
+PER_RANK = SLOTS + 1  # a play has from 0 to 4 face-up cards
 PER_HAND_CARD = PER_RANK * len(Rank)
 
 
@@ -23,9 +24,11 @@ def to_action(move: Move) -> int:
 
 
 def to_move(action: int) -> Move:
-    if (action := index(action)) < 0:
+    action = index(action)
+    if action < 0:
         raise ValueError(f"an action counts from 0, so {action} is none")
     if action < FIRST_PLAY:
         return OTHERS[action]
     hand, rest = divmod(action - FIRST_PLAY, PER_HAND_CARD)
-    return Move.play(rest // PER_RANK + 1, hand, rest % PER_RANK)
+    rank_index, face_up = divmod(rest, PER_RANK)
+    return Move.play(rank_index + 1, hand, face_up)

@@ -29,7 +29,7 @@ class Bot:
         bot = super().__new__(cls)
         bot.rng = random.Random(0)  # so that a bot made by hand, in a test, has one too
         if seating := _being_seated.get():
-            _being_seated.set(None)  # any bots that this one makes are its own affair
+            _being_seated.set(None)  # so that any bot which this one makes is not given its seat
             bot.rng, bot.seat, bot.players, bot.rules = seating
         return bot
 
@@ -76,6 +76,6 @@ def ask(bot: Bot, view: View) -> Move:
         else:
             hint = "Return one of view.legal."
         raise TypeError(f"choose() returned {move!r:.80}, which is not a Move. {hint}")
-    if move.kind == "play" and not type(move.hand) is type(move.face_up) is int:
+    if move.kind == "play" and (type(move.hand) is not int or type(move.face_up) is not int):
         return Move.play(move.rank, move.hand, move.face_up)
     return move

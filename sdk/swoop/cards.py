@@ -33,7 +33,8 @@ class Rank(IntEnum):
         return f"Rank.{self.name}"
 
 
-DECK = (*[rank for rank in Rank if rank != Rank.JOKER] * 4, Rank.JOKER, Rank.JOKER)
+_SUIT = tuple(rank for rank in Rank if rank != Rank.JOKER)
+DECK = _SUIT * 4 + (Rank.JOKER,) * 2
 
 
 class Cards(Struct, frozen=True):

@@ -56,25 +56,36 @@ class Deal:
         self.must_beat = must_beat
         self.may_join = may_join
         self.quiet = quiet
-        self.over = self.stalled = False
+        self.over = False
+        self.stalled = False
         self._tables = tables_for(rules)
-        self._hands = [sorted(own.hand) for own in cards]
-        self._face_up = [list(own.face_up) for own in cards]
-        self._mystery = [list(own.mystery) for own in cards]
-        self._holdings = [_count_holdings(own) for own in cards]
-        self._uncovered = [own.face_up.count(None) - own.mystery.count(None) for own in cards]
-        self._left = [len(own.hand) + sum(map(bool, own.face_up + own.mystery)) for own in cards]
+        self._hands = [sorted(held.hand) for held in cards]
+        self._face_up = [list(held.face_up) for held in cards]
+        self._mystery = [list(held.mystery) for held in cards]
+        self._holdings = [_count_holdings(held) for held in cards]
+        self._uncovered = [held.face_up.count(None) - held.mystery.count(None) for held in cards]
+        self._left = [_count_cards(held) for held in cards]
         self.legal: tuple[Move, ...] = self._list_legal()
 
     def copy(self) -> "Deal":
         """An independent copy."""
         twin = object.__new__(Deal)
-        for name in ("_face_up", "_hands", "_holdings", "_mystery"):
-            setattr(twin, name, [own[:] for own in getattr(self, name)])
-        twin._left, twin._uncovered, twin.pile = self._left[:], self._uncovered[:], self.pile[:]
-        twin._tables, twin.rules, twin.legal = self._tables, self.rules, self.legal
-        twin.to_move, twin.must_beat, twin.may_join = self.to_move, self.must_beat, self.may_join
-        twin.quiet, twin.over, twin.stalled = self.quiet, self.over, self.stalled
+        twin._hands = [hand[:] for hand in self._hands]
+        twin._face_up = [slots[:] for slots in self._face_up]
+        twin._mystery = [slots[:] for slots in self._mystery]
+        twin._holdings = [holdings[:] for holdings in self._holdings]
+        twin._left = self._left[:]
+        twin._uncovered = self._uncovered[:]
+        twin._tables = self._tables
+        twin.pile = self.pile[:]
+        twin.rules = self.rules
+        twin.legal = self.legal
+        twin.to_move = self.to_move
+        twin.must_beat = self.must_beat
+        twin.may_join = self.may_join
+        twin.quiet = self.quiet
+        twin.over = self.over
+        twin.stalled = self.stalled
         return twin
 
     def __getstate__(self) -> dict[str, object]:
@@ -91,11 +102,21 @@ class Deal:
 
     def view(self, seat: int | None = None) -> View:
         """What a seat can see; by default, the seat to move. It has no history and no totals."""
-        seat = self.to_move if seat is None else range(self.players)[seat]
-        table = tuple(self.pile), self.must_beat, self.may_join, self.quiet
-        seats = tuple(map(self.seat, range(self.players)))
-        legal = self.legal if seat == self.to_move else ()
-        return View(self.rules, seat, 0, self.hand(seat), *table, seats, legal, ())
+        seats = range(self.players)
+        seat = self.to_move if seat is None else seats[seat]  # a negative one counts from the end
+        return View(
+            rules=self.rules,
+            seat=seat,
+            deal=0,
+            hand=self.hand(seat),
+            pile=tuple(self.pile),
+            must_beat=self.must_beat,
+            may_join=self.may_join,
+            quiet=self.quiet,
+            seats=tuple(map(self.seat, seats)),
+            legal=self.legal if seat == self.to_move else (),
+            history=(),
+        )
 
     def cards(self, seat: int) -> Cards:
         """All that a seat has now."""
@@ -127,25 +148,30 @@ class Deal:
         if move not in self.legal:
             if self.over:
                 raise IllegalMove("the deal is over")
-            own = self.cards(self.to_move)
+            held = self.cards(self.to_move)
             raise IllegalMove(
-                why_illegal(move, self.rules, own, self.pile, self.must_beat, self.may_join)
+                why_illegal(move, self.rules, held, self.pile, self.must_beat, self.may_join)
             )
-        seat, pile, kind = self.to_move, self.pile, move.kind
+        seat = self.to_move
+        pile = self.pile
+        kind = move.kind
         self.must_beat = self.may_join = None
         self.quiet += 1
 
         if kind == "play":
             self._lay(seat, move)
-            event = Moved(seat, move, None, (), self._swoop_or_pass(move.rank))
+            cleared = self._swoop_or_pass(move.rank)
+            event = Moved(seat, move, None, (), cleared)
         elif kind == "flip":
             card = self._turn_over(seat)
             too_high = pile and card > pile[-1] and card not in self.rules.swoop_ranks
             taken = self._take_pile(seat) if too_high else ()
             pile.append(card)
-            event = Moved(seat, move, card, taken, self._swoop_or_pass(card))
-            if self.rules.join_flip and not event.cleared and self._holdings[seat][card]:
-                self.to_move, self.may_join = seat, card
+            cleared = self._swoop_or_pass(card)
+            event = Moved(seat, move, card, taken, cleared)
+            if self.rules.join_flip and not cleared and self._holdings[seat][card]:
+                self.to_move = seat
+                self.may_join = card
         elif kind == "pickup":
             if self.rules.free_pickup:
                 self.must_beat = pile[-1]
@@ -157,17 +183,22 @@ class Deal:
         if self._left[seat] and self.quiet < self.rules.stall_moves:
             self.legal = self._list_legal()
         else:
-            self.over, self.stalled = True, self._left[seat] > 0
-            self.legal, self.must_beat, self.may_join = (), None, None
+            self.over = True
+            self.stalled = self._left[seat] > 0
+            self.legal = ()
+            self.must_beat = self.may_join = None
         return event
 
     def _list_legal(self) -> tuple[Move, ...]:
-        pile, tables, holdings = self.pile, self._tables, self._holdings[self.to_move]
+        pile = self.pile
+        tables = self._tables
+        holdings = self._holdings[self.to_move]
         if not pile:
             table = tables.above[self.must_beat] if self.must_beat else tables.empty
         else:
             top = pile[-1]
-            table = (tables.joining if self.may_join else tables.on)[top, pile.count(top)]
+            by_top = tables.joining if self.may_join else tables.on
+            table = by_top[top, pile.count(top)]
         legal: tuple[Move, ...] = ()
         for rank, plays in table:
             if holdings[rank]:
@@ -186,7 +217,9 @@ class Deal:
         return legal
 
     def _lay(self, seat: int, play: Move) -> None:
-        rank, from_hand, from_table = play.rank, play.hand, play.face_up
+        rank = play.rank
+        from_hand = play.hand
+        from_table = play.face_up
         if from_hand:
             hand = self._hands[seat]
             first = hand.index(rank)
@@ -202,7 +235,8 @@ class Deal:
         self.pile += [rank] * (from_hand + from_table)
 
     def _turn_over(self, seat: int) -> Rank:
-        mystery, face_up = self._mystery[seat], self._face_up[seat]
+        mystery = self._mystery[seat]
+        face_up = self._face_up[seat]
         for slot, card in enumerate(mystery):
             if card and not face_up[slot]:
                 mystery[slot] = None
@@ -215,7 +249,8 @@ class Deal:
     def _take_pile(self, seat: int) -> tuple[Rank, ...]:
         taken = tuple(self.pile)
         self.pile.clear()
-        hand, holdings = self._hands[seat], self._holdings[seat]
+        hand = self._hands[seat]
+        holdings = self._holdings[seat]
         hand += taken
         hand.sort()
         for card in taken:
@@ -225,7 +260,8 @@ class Deal:
 
     def _swoop_or_pass(self, rank: Rank) -> tuple[Rank, ...]:
         """After `rank` lands on the pile: the cards that it clears, if any."""
-        pile, rules = self.pile, self.rules
+        pile = self.pile
+        rules = self.rules
         if rank in rules.swoop_ranks or pile.count(rank) >= rules.swoop_set:
             cleared = tuple(pile)
             pile.clear()
@@ -235,10 +271,15 @@ class Deal:
         return ()
 
 
-def _count_holdings(own: Cards) -> list[int]:
+def _count_cards(held: Cards) -> int:
+    slots = held.face_up + held.mystery
+    return len(held.hand) + sum(map(bool, slots))
+
+
+def _count_holdings(held: Cards) -> list[int]:
     holdings = [0] * (Rank.JOKER + 1)
-    for card in own.hand:
+    for card in held.hand:
         holdings[card] += IN_HAND
-    for card in filter(None, own.face_up):
+    for card in filter(None, held.face_up):
         holdings[card] += 1
     return holdings

@@ -30,13 +30,18 @@ def deal_cards(secret: bytes, deal: int, players: int, rules: Rules) -> tuple[Ca
     of Python and its generator can be predicted. Draws have 64 bits, so `%` has no usable bias.
     """
     pack = list(rules.pack(players))
-    needed, size = players * CARDS_EACH, len(pack)
+    size = len(pack)
+    needed = players * CARDS_EACH
     stream = hashlib.shake_256(derive(secret, f"deal/{deal}")).digest(8 * needed)
     for i, draw in enumerate(struct.unpack(f">{needed}Q", stream)):
         j = i + draw % (size - i)
         pack[i], pack[j] = pack[j], pack[i]
     shares = (pack[start : start + CARDS_EACH] for start in range(0, needed, CARDS_EACH))
     return tuple(
-        Cards(tuple(sorted(own[:HAND_SIZE])), tuple(own[HAND_SIZE:-SLOTS]), tuple(own[-SLOTS:]))
-        for own in shares
+        Cards(
+            hand=tuple(sorted(share[:HAND_SIZE])),
+            face_up=tuple(share[HAND_SIZE:-SLOTS]),
+            mystery=tuple(share[-SLOTS:]),
+        )
+        for share in shares
     )

@@ -41,13 +41,17 @@ def read_decisions(
     It takes an export's path, or the records themselves. The moves that the referee made for a
     bot, after a fault or a forfeit, are left out.
     """
-    names, is_file = set[str](), isinstance(path, str | os.PathLike)
+    names: set[str] = set()
+    is_file = isinstance(path, str | os.PathLike)
     lines = _lines(path) if isinstance(path, str | os.PathLike) else map(json.dumps, path)
     for number, line in enumerate(lines, 1):
+        if not line.strip():
+            continue
         try:
-            if line.strip():
-                names.update((match := msgspec.json.decode(line, type=_Match)).seats)
-                yield from _decisions(match, bot) if bot in (None, *match.seats) else ()
+            match = msgspec.json.decode(line, type=_Match)
+            names.update(match.seats)
+            if bot is None or bot in match.seats:
+                yield from _decisions(match, bot)
         except (ValueError, IndexError) as error:
             place = f"{path}, line {number}" if is_file else f"record {number}"
             raise ValueError(
@@ -69,14 +73,17 @@ def _lines(path: str | os.PathLike[str]) -> Iterator[str]:
 
 def _decisions(match: _Match, bot: str | None) -> Iterator[tuple[View, Move]]:
     game = game_with(lambda deal: match.deals[deal].cards, len(match.seats), match.rules)
-    slips = {(fault.seat, fault.deal, fault.move) for fault in match.faults}
-    gone = {one.seat: (one.deal, one.move) for one in match.faults if one.seat in match.forfeits}
+    faults = {(fault.seat, fault.deal, fault.move) for fault in match.faults}
+    forfeited_at = {  # its last fault
+        fault.seat: (fault.deal, fault.move)
+        for fault in match.faults
+        if fault.seat in match.forfeits
+    }
     for deal, played in enumerate(match.deals):
         for number, move in enumerate(played.moves):
             seat = game.to_move
-            is_own = (seat, deal, number) not in slips and not (
-                seat in gone and gone[seat] <= (deal, number)
-            )
-            if is_own and bot in (None, match.seats[seat]):
+            has_forfeited = seat in forfeited_at and forfeited_at[seat] <= (deal, number)
+            by_referee = has_forfeited or (seat, deal, number) in faults
+            if not by_referee and bot in (None, match.seats[seat]):
                 yield game.view(), move
             game.step(move)

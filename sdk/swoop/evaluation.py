@@ -4,7 +4,6 @@ import importlib
 import random
 import secrets
 import sys
-from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import closing, contextmanager
 from functools import partial
@@ -16,10 +15,17 @@ from swoop.cards import CARDS_EACH
 from swoop.deal import Deal
 from swoop.game import single_deal
 from swoop.loading import seed_imported
+from swoop.parallel import on_all_cores
 from swoop.rules import MAX_PLAYERS, MIN_PLAYERS, Rules, or_classic
 from swoop.samples import BotLike, maker, makers
 from swoop.simulation import play_on, seat_bots
-from swoop.workers import on_all_cores
+
+# For each library that has a global generator: the functions that get and set its state.
+_GENERATORS = {
+    "random": ("getstate", "setstate"),
+    "numpy.random": ("get_state", "set_state"),
+    "torch": ("get_rng_state", "set_rng_state"),
+}
 
 
 class Evaluation(Struct, frozen=True):
@@ -53,7 +59,8 @@ def evaluate(
     from scipy.special import stdtrit  # these two are slow to import, and no bot needs them
     from tqdm import tqdm
 
-    bots, rules = [maker(bot), *makers(opponents)], or_classic(rules)
+    bots = [maker(bot), *makers(opponents)]
+    rules = or_classic(rules)
     if not MIN_PLAYERS <= len(bots) <= MAX_PLAYERS:
         raise ValueError(
             f"Swoop is for {MIN_PLAYERS} to {MAX_PLAYERS} players, not {len(bots)}. Give an "
@@ -62,17 +69,28 @@ def evaluate(
     rules.pack(len(bots))  # which refuses too few decks
     if tables < 2 or (jobs is not None and jobs < 1):
         raise ValueError("evaluate needs 2 tables or more, and 1 job or more")
-    # An order that only swaps a bot with its like would be the same deal over again.
-    firsts = [0, *(1 + bots[1:].index(one) for one in bots[1:])]
-    orders = (firsts, [0, *firsts[:0:-1]])
-    seatings = sorted({(*one[n:], *one[:n]) for one in orders for n in range(len(bots))})
+    seatings = _seatings(bots)
     seed = secrets.token_hex(16) if seed is None else seed
     play = partial(_table, [bot, *opponents], seatings, rules, str(seed))
     is_watched = progress and (sys.stderr.isatty() or "ipykernel" in sys.modules)
     with _generators_kept(), closing(on_all_cores(play, tables, jobs, bots)) as results:
-        margins = [*tqdm(results, total=tables, unit="table", leave=False, disable=not is_watched)]
-    mean, half = fmean(margins), float(stdtrit(tables - 1, 0.975)) * stdev(margins) / tables**0.5
-    return Evaluation(mean, mean - half, mean + half, tables, tables * len(seatings))
+        bar = tqdm(results, total=tables, unit="table", leave=False, disable=not is_watched)
+        margins = list(bar)
+    mean = fmean(margins)
+    half = float(stdtrit(tables - 1, 0.975)) * stdev(margins) / tables**0.5
+    return Evaluation(
+        margin=mean, low=mean - half, high=mean + half, tables=tables, deals=tables * len(seatings)
+    )
+
+
+def _seatings(bots: Sequence[object]) -> list[tuple[int, ...]]:
+    """Every rotation of both orders of neighbours, as indexes into `bots`.
+
+    Opponents that are alike share an index, since swapping them would be the same deal again.
+    """
+    opponents = [1 + bots[1:].index(opponent) for opponent in bots[1:]]
+    orders = ([0, *opponents], [0, *reversed(opponents)])
+    return sorted({(*order[n:], *order[:n]) for order in orders for n in range(len(bots))})
 
 
 def expected_points(deal: Deal, spare: int) -> list[float]:
@@ -82,11 +100,15 @@ def expected_points(deal: Deal, spare: int) -> list[float]:
     `spare` is the points of the cards that were not dealt.
     """
     rules = deal.rules
-    hidden = [[rules.points(c) for c in deal.cards(s).mystery if c] for s in range(deal.players)]
+    hidden = [
+        [rules.points(card) for card in deal.cards(seat).mystery if card]
+        for seat in range(deal.players)
+    ]
     undealt = len(rules.pack(deal.players)) - CARDS_EACH * deal.players
     mean = (spare + sum(map(sum, hidden))) / max(1, undealt + sum(map(len, hidden)))
     return [
-        own - sum(cards) + mean * len(cards) for own, cards in zip(deal.points, hidden, strict=True)
+        points - sum(cards) + mean * len(cards)
+        for points, cards in zip(deal.points, hidden, strict=True)
     ]
 
 
@@ -95,36 +117,37 @@ def _table(
 ) -> float:
     if "numpy" in sys.modules:  # which loads its generator only when a bot first draws from it
         importlib.import_module("numpy.random")
-    kinds, margins, own_seed = makers(bots), [], f"{seed}/{number}"
-    dealt, pack = single_deal(len(bots), rules, own_seed), Counter(rules.pack(len(bots)))
-    spare = sum(rules.points(rank) * count for rank, count in pack.items()) - sum(dealt.deal.points)
+    kinds = makers(bots)
+    table_seed = f"{seed}/{number}"
+    dealt = single_deal(len(bots), rules, table_seed)
+    spare = sum(map(rules.points, rules.pack(len(bots)))) - sum(dealt.deal.points)
+    margins = []
     for seating in seatings:
-        seed_imported(random.Random(own_seed).getrandbits(53))
+        seed_imported(random.Random(table_seed).getrandbits(53))
         game = dealt.copy()
         try:
-            seats = {seat: kinds[n] for seat, n in enumerate(seating)}
-            play_on(game, seat_bots(game, seats, own_seed))
+            seats = {seat: kinds[index] for seat, index in enumerate(seating)}
+            play_on(game, seat_bots(game, seats, table_seed))
         except Exception as error:
             error.add_note(f"At table {number + 1} of evaluate(..., seed={seed!r}).")
             error.add_note(f"The position: {game.view()}")
             raise
         points = expected_points(game.deal, spare)
-        own = points.pop(seating.index(0))
-        margins.append(fmean(points) - own)
+        bots_points = points.pop(seating.index(0))
+        margins.append(fmean(points) - bots_points)
     return fmean(margins)
 
 
 @contextmanager
 def _generators_kept() -> Iterator[None]:
     """The caller's own random numbers go on as if no bot had played."""
-    names = {"random": ("getstate", "setstate"), "numpy.random": ("get_state", "set_state")}
-    names["torch"] = ("get_rng_state", "set_rng_state")
-    loaded = {sys.modules[name]: pair for name, pair in names.items() if name in sys.modules}
-    states = [
-        (getattr(module, put), getattr(module, get)()) for module, (get, put) in loaded.items()
-    ]
+    saved = []
+    for name, (getter, setter) in _GENERATORS.items():
+        if name in sys.modules:
+            module = sys.modules[name]
+            saved.append((getattr(module, setter), getattr(module, getter)()))
     try:
         yield
     finally:
-        for put, state in states:
-            put(state)
+        for set_state, state in saved:
+            set_state(state)

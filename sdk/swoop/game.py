@@ -73,7 +73,7 @@ class Game:
         deal = self.deal
         if seat is None:
             seat = deal.to_move
-        return View(
+        return View(  # by position, which is quicker
             self.rules,
             seat,
             self.deal_number,
@@ -97,8 +97,10 @@ class Game:
         """An independent copy, with the same deals to come."""
         twin = copy.copy(self)
         twin.deal = self.deal.copy()
-        twin._seats, twin._history = self._seats[:], self._history[:]
-        twin._untold, twin._told = [news[:] for news in self._untold], self._told[:]
+        twin._seats = self._seats[:]
+        twin._history = self._history[:]
+        twin._untold = [news[:] for news in self._untold]
+        twin._told = self._told[:]
         return twin
 
     def _history_of(self, seat: int) -> list[Event]:
@@ -114,7 +116,8 @@ class Game:
 
     def _start_deal(self, number: int) -> None:
         self.deal_number = number
-        self.deal = deal = Deal(self.rules, self._card_source(number), number % self.players)
+        deal = Deal(self.rules, self._card_source(number), to_move=number % self.players)
+        self.deal = deal
         self._look_at_seats()
         face_up = tuple(seat.face_up for seat in self._seats)
         self._openings = [
@@ -127,7 +130,8 @@ class Game:
         scored = Scored(self.deal.points, self.deal.stalled)
         self.totals = tuple(map(sum, zip(self.totals, scored.points, strict=True)))
         self._history.append(scored)
-        if max(self.totals) < (self.rules.target if self._target is None else self._target):
+        target = self.rules.target if self._target is None else self._target
+        if max(self.totals) < target:
             for seat in range(self.players):
                 self._gather_news(seat)
             self._start_deal(self.deal_number + 1)
@@ -148,11 +152,17 @@ def game_with(card_source: CardSource, players: int, rules: Rules) -> Game:
 def game_at(view: View, deal: Deal, openings: list[Dealt], card_source: CardSource) -> Game:
     """A game in mid-deal, as `view` sees it. `openings` is by seat, or empty if none is known."""
     game = object.__new__(Game)
-    game.rules, game.players, game.deal_number = view.rules, len(view.seats), view.deal
-    game.deal, game.totals = deal, tuple([seat.total for seat in view.seats])
-    game._card_source, game._seats = card_source, list(view.seats)
-    game._openings, game._history = openings, list(view.history)
-    game._untold, game._told = [[] for _ in view.seats], [len(view.history)] * game.players
+    game.rules = view.rules
+    game.players = len(view.seats)
+    game.deal_number = view.deal
+    game.deal = deal
+    game.totals = tuple([seat.total for seat in view.seats])
+    game._card_source = card_source
+    game._seats = list(view.seats)
+    game._openings = openings
+    game._history = list(view.history)
+    game._untold = [[] for _ in view.seats]
+    game._told = [len(view.history)] * game.players
     return game
 
 

@@ -41,20 +41,22 @@ def read_clues(view: View) -> list[Clues]:
     clues = [Clues(list(cards)) for cards in opening.face_up]
     moves = [event for event in view.history if isinstance(event, Moved)]
     for number, event in enumerate(moves):
-        own, move = clues[event.seat], event.move
+        mover = clues[event.seat]
+        move = event.move
         if move.kind == "play":
-            own.played(move.rank, move.hand, move.face_up)
+            mover.played(move.rank, move.hand, move.face_up)
         elif move.kind == "pickup":
-            too_high = {r for r in Rank if r > event.taken[-1] and r not in view.rules.swoop_ranks}
-            own.had_one_of(too_high)
+            top = event.taken[-1]
+            too_high = {rank for rank in Rank if rank > top and rank not in view.rules.swoop_ranks}
+            mover.had_one_of(too_high)
             if not view.rules.free_pickup:
-                own.possible &= too_high
-        own.known += event.taken
+                mover.possible &= too_high
+        mover.known += event.taken
         if event.flipped and view.rules.join_flip and not event.cleared:
             if _could_join(moves, number, view):
-                own.had_one_of({event.flipped})
+                mover.had_one_of({event.flipped})
             else:
-                own.possible.discard(event.flipped)
+                mover.possible.discard(event.flipped)
     return clues
 
 

@@ -30,15 +30,20 @@ def before_installed() -> int:
 
 def load_bot(folder: str, file: str = "bot.py", code: CodeType | None = None) -> type[Bot]:
     """Import `bot.py`, or its compiled `code`. It may import its folder's other modules in turn."""
-    # Just there, an author's `random.py` breaks nothing, and their `utils.py` is their own.
-    at, bundled = before_installed(), os.path.join(folder, BUNDLED)
+    # After the standard library, an author's `random.py` breaks nothing. Before the installed
+    # packages, their `utils.py` is their own.
+    at = before_installed()
+    bundled = os.path.join(folder, BUNDLED)
     sys.path[at:at] = [folder, bundled] if os.path.isdir(bundled) else [folder]
     # It is a package, for `from .tactics import x`; and it is `__main__`, for the classes in a
     # pickle that `python bot.py` wrote.
     path = os.path.join(folder, file)
     spec = importlib.util.spec_from_file_location("bot", path, submodule_search_locations=[folder])
-    assert spec and spec.loader
-    module = sys.modules["bot"] = sys.modules["__main__"] = importlib.util.module_from_spec(spec)
+    if spec is None or spec.loader is None:
+        raise ImportError(f"{path} cannot be imported")
+    module = importlib.util.module_from_spec(spec)
+    sys.modules["bot"] = module
+    sys.modules["__main__"] = module
     if code:
         exec(code, vars(module))
     else:
@@ -47,14 +52,16 @@ def load_bot(folder: str, file: str = "bot.py", code: CodeType | None = None) ->
 
 
 def only_bot(module: ModuleType) -> type[Bot]:
-    found = {
+    kinds = {  # a dict, as a set that keeps its order
         value: None
         for value in vars(module).values()
         if isinstance(value, type) and issubclass(value, Bot) and value is not Bot
     }
     # A bot may import others to learn from, and may be built on a base class of its own.
-    own = [kind for kind in found if kind.__module__ == module.__name__] or list(found)
-    leaves = [kind for kind in own if not any(kind in other.__mro__[1:] for other in own)]
+    defined_here = [kind for kind in kinds if kind.__module__ == module.__name__]
+    candidates = defined_here or list(kinds)
+    bases = {base for kind in candidates for base in kind.__mro__[1:]}
+    leaves = [kind for kind in candidates if kind not in bases]
     if not leaves:
         raise NotABot(
             "the file defines no subclass of Bot. It needs `from swoop import Bot`, "
@@ -101,12 +108,16 @@ def spare_random() -> None:
 
 
 class _ImportHook:
-    """Importing a library at once, for a bot that has no use for it, would be slow."""
+    """Runs `around` in place of these modules' code, if they are ever imported.
+
+    Importing a library at once, for a bot that has no use for it, would be slow.
+    """
 
     def __init__(
         self, names: Collection[str], around: Callable[[ModuleType, _Execute], None]
     ) -> None:
-        self._names, self._around = names, around
+        self._names = names
+        self._around = around
 
     def find_spec(
         self, name: str, path: Sequence[str] | None, target: ModuleType | None = None

@@ -68,7 +68,9 @@ class Play(Move, frozen=True, tag="play"):
         if not (sane and Rank.ACE <= self.rank <= Rank.JOKER):
             return f"play({self.rank}, hand={self.hand}, face_up={self.face_up})"
         card = write_cards([self.rank])
-        return card * self.hand + ("+" + card * self.face_up if self.face_up else "")
+        if self.face_up:
+            return f"{card * self.hand}+{card * self.face_up}"
+        return card * self.hand
 
 
 class Flip(Move, frozen=True, tag="flip"):
@@ -83,7 +85,9 @@ class Done(Move, frozen=True, tag="done"):
     kind = "done"
 
 
-FLIP, PICKUP, DONE = Flip(), Pickup(), Done()
+FLIP = Flip()
+PICKUP = Pickup()
+DONE = Done()
 
 if TYPE_CHECKING:
     AnyMove = Move
@@ -99,8 +103,9 @@ def _parse(text: str) -> Move:
             return move
     hand, _, face_up = word.partition("+")
     try:
-        from_hand, from_table = read_cards(hand), read_cards(face_up)
-        (rank,) = {*from_hand, *from_table}
+        from_hand = read_cards(hand)
+        from_table = read_cards(face_up)
+        (rank,) = set(from_hand + from_table)  # a ValueError too, unless there is just one rank
     except ValueError:
         raise ValueError(
             f"{text!r} is not a move. Write flip, pickup, done, or cards of one rank: "

@@ -17,9 +17,8 @@ _ANY_NUMBER = 1 << 16
 
 K = TypeVar("K")
 V = TypeVar("V")
-PlayTable = tuple[
-    tuple[int, dict[int, tuple[Move, ...]]], ...
-]  # (rank, its plays by holding), rising
+# Each rank that may be played, from the lowest, with its plays by holding.
+PlayTable = tuple[tuple[int, dict[int, tuple[Move, ...]]], ...]
 
 
 class _Memo(dict[K, V]):
@@ -43,14 +42,19 @@ class PlayTables:
         self.empty = self._table(list(Rank))
         # These two are keyed by the top card and the number of its rank in the pile.
         self.on: dict[tuple[Rank, int], PlayTable] = _Memo(self._on)
-        self.joining: dict[tuple[Rank, int], PlayTable] = _Memo(
-            lambda key: self._table([key[0]], *key)
-        )
-        self.above = {top: self._table([r for r in self._ordinary if r > top]) for top in Rank}
+        self.joining: dict[tuple[Rank, int], PlayTable] = _Memo(self._joining)
+        self.above = {
+            top: self._table([rank for rank in self._ordinary if rank > top]) for top in Rank
+        }
 
     def _on(self, key: tuple[Rank, int]) -> PlayTable:
-        ranks = [rank for rank in Rank if rank <= key[0] or rank not in self._ordinary]
-        return self._table(ranks, *key)
+        top, run = key
+        ranks = [rank for rank in Rank if rank <= top or rank not in self._ordinary]
+        return self._table(ranks, top, run)
+
+    def _joining(self, key: tuple[Rank, int]) -> PlayTable:
+        top, run = key
+        return self._table([top], top, run)
 
     def _table(self, ranks: list[Rank], top: Rank | None = None, run: int = 0) -> PlayTable:
         return tuple(

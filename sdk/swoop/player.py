@@ -20,7 +20,8 @@ class Player:
         load: Callable[[Hello], type[Bot]],
         on_error: Callable[[Exception], None] = lambda error: None,
     ) -> None:
-        self._load, self._on_error = load, on_error
+        self._load = load
+        self._on_error = on_error
         self._history: tuple[Event, ...] = ()
 
     def answer(self, request: Request) -> Reply:
@@ -30,9 +31,11 @@ class Player:
                 self._tell(request.events)
                 return Choice(request.id, ask(self._bot, self._view(request)))
             if isinstance(request, Hello):
-                self._hello = hello = request
-                kind = self._load(hello)
-                self._bot = seat_bot(kind, hello.seat, hello.players, hello.rules, hello.seed)
+                self._hello = request
+                kind = self._load(request)
+                self._bot = seat_bot(
+                    kind, request.seat, request.players, request.rules, request.seed
+                )
                 self._observes = observes(self._bot)
                 return Ready(request.id)
             self._tell(request.events)
@@ -51,7 +54,7 @@ class Player:
                 self._bot.observe(event)
 
     def _view(self, turn: Turn) -> View:
-        return View(
+        return View(  # by position, which is quicker
             self._hello.rules,
             self._hello.seat,
             turn.deal,

@@ -30,17 +30,30 @@ def read_position(text: str, rules: Rules) -> View:
             "pile Q99 | A477K+39/3 | #5+2Q/4 | #11/2"
         )
     pile = read_cards(table.get("pile", "").strip("-"))
-    must_beat, may_join = (_rank(table.get(word)) for word in ("beat", "join"))
+    must_beat = _rank(table.get("beat"))
+    may_join = _rank(table.get("join"))
     _check_pile(pile, rules, must_beat, may_join)
-    me, quiet = viewers[0], int(table.get("quiet", 0))
-    hand = tuple(sorted(hands[me]))
+    viewer = viewers[0]
+    quiet = int(table.get("quiet", 0))
+    hand = tuple(sorted(hands[viewer]))
     # The cards that the viewer cannot see have no bearing on its legal moves.
-    own = lay_out(hand, seats[me].face_up, (Rank.ACE,) * seats[me].mystery)
-    legal = Deal(rules, [own], pile=pile, must_beat=must_beat, may_join=may_join).legal
+    cards = lay_out(hand, seats[viewer].face_up, (Rank.ACE,) * seats[viewer].mystery)
+    legal = Deal(rules, [cards], pile=pile, must_beat=must_beat, may_join=may_join).legal
     if not legal:
         raise ValueError("the viewer has no legal move in this position, so it cannot arise")
-    deal = int(table.get("deal", 0))
-    return View(rules, me, deal, hand, pile, must_beat, may_join, quiet, seats, legal, ())
+    return View(
+        rules=rules,
+        seat=viewer,
+        deal=int(table.get("deal", 0)),
+        hand=hand,
+        pile=pile,
+        must_beat=must_beat,
+        may_join=may_join,
+        quiet=quiet,
+        seats=seats,
+        legal=legal,
+        history=(),
+    )
 
 
 def lay_out(hand: tuple[Rank, ...], face_up: tuple[Rank, ...], mystery: tuple[Rank, ...]) -> Cards:
@@ -66,17 +79,20 @@ def _rank(text: str | None) -> Rank | None:
 
 
 def _seat(text: str) -> tuple[Seat, tuple[Rank, ...] | None]:
-    found = _SEAT.fullmatch("".join(text.split()))
-    if not found:
+    """The seat, and its hand if that is spelt out."""
+    match = _SEAT.fullmatch("".join(text.split()))
+    if not match:
         raise ValueError(f"cannot read the seat {text!r}. Write it like A477K+39/3, or #5+2Q/4")
-    size, cards, table, covered, total = found.groups()
-    hand, face_up = read_cards(cards or ""), read_cards(table or "")
+    size, cards, table, covered, total = match.groups()
+    hand = read_cards(cards or "")
+    face_up = read_cards(table or "")
     mystery = int(covered or len(face_up))
     if not len(face_up) <= mystery <= SLOTS:
         raise ValueError(
             f"in {text!r}, each face-up card must lie on one of at most {SLOTS} mystery cards"
         )
-    return Seat(int(size or len(hand)), face_up, mystery, int(total or 0)), None if size else hand
+    seat = Seat(int(size or len(hand)), face_up, mystery, int(total or 0))
+    return seat, (None if size else hand)
 
 
 def _check_pile(

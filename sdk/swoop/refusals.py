@@ -10,12 +10,12 @@ from swoop.rules import Rules
 def why_illegal(
     move: object,
     rules: Rules,
-    own: Cards,
+    cards: Cards,
     pile: Sequence[Rank],
     must_beat: Rank | None,
     may_join: Rank | None,
 ) -> str:
-    """The reason that the seat holding `own` may not make this move."""
+    """The reason that the seat with these cards may not make this move."""
     if not isinstance(move, Move):
         return f"{move!r} is not a Move"
     rank = move.rank if move.kind == "play" else None
@@ -26,29 +26,29 @@ def why_illegal(
     elif must_beat and (not rank or rank <= must_beat or rank in rules.swoop_ranks):
         reason = f"you took the pile, so you must lead an ordinary rank above {spoken(must_beat)}"
     elif rank:
-        reason = _play(move, rules, own, pile)
+        reason = _why_no_play(move, rules, cards, pile)
     elif move.kind == "pickup":
-        reason = _pickup(rules, own, pile)
+        reason = _why_no_pickup(rules, cards, pile)
     elif move.kind == "done":
         reason = "done only ends a turn in which you may add to a flipped card"
-    elif any(own.mystery):
+    elif any(cards.mystery):
         reason = "your mystery cards are all covered; play a face-up card first"
     else:
         reason = "you have no mystery card left"
     return f"{move} is illegal: {reason}"
 
 
-def _play(move: Move, rules: Rules, own: Cards, pile: Sequence[Rank]) -> str:
+def _why_no_play(move: Move, rules: Rules, cards: Cards, pile: Sequence[Rank]) -> str:
     rank = move.rank
     if move.hand < 0 or move.face_up < 0 or not move.count:
         return "a play needs at least one card, and no negative count"
-    for wanted, cards, where in (
-        (move.hand, own.hand, "in your hand"),
-        (move.face_up, own.face_up, "face up"),
+    for wanted, held, where in (
+        (move.hand, cards.hand.count(rank), "in your hand"),
+        (move.face_up, cards.face_up.count(rank), "face up"),
     ):
-        held = cards.count(rank)
         if wanted > held:
-            return f"you have {f'only {held}' if held else 'no'} {spoken(rank, held)} {where}"
+            how_many = f"only {held}" if held else "no"
+            return f"you have {how_many} {spoken(rank, held)} {where}"
     if rank in rules.swoop_ranks:
         return "swoop cards are played one at a time"
     if pile and rank > pile[-1]:
@@ -59,11 +59,10 @@ def _play(move: Move, rules: Rules, own: Cards, pile: Sequence[Rank]) -> str:
     )
 
 
-def _pickup(rules: Rules, own: Cards, pile: Sequence[Rank]) -> str:
+def _why_no_pickup(rules: Rules, cards: Cards, pile: Sequence[Rank]) -> str:
     if not pile:
         return "the pile is empty"
-    visible = [*own.hand, *filter(None, own.face_up)]
-    if not visible:
+    if not cards.hand and not any(cards.face_up):
         return "with only mystery cards left, you must flip"
     if not rules.free_pickup:
         return "you may take the pile only when you have nothing to play"

@@ -1,5 +1,6 @@
 """The options of the game, and its two presets."""
 
+import math
 from typing import Any
 
 from msgspec import Struct, structs
@@ -60,7 +61,7 @@ class Rules(Struct, frozen=True, kw_only=True):
             raise ValueError(f"Swoop is for {MIN_PLAYERS} to {MAX_PLAYERS} players, not {players}")
         pack = DECK * (self.decks or (players + 1) // 2)
         if len(pack) < players * CARDS_EACH:
-            needed = -(-players * CARDS_EACH // len(DECK))
+            needed = math.ceil(players * CARDS_EACH / len(DECK))
             raise ValueError(
                 f"{self.decks} decks cannot give {players} players {CARDS_EACH} cards each. "
                 f"Use {needed} or more"

@@ -25,7 +25,8 @@ class Sampler:
     def __init__(self, view: View) -> None:
         if not view.legal:
             raise ValueError("a Sampler needs the view of the seat that is to move")
-        self._view, self._clues = view, read_clues(view)
+        self._view = view
+        self._clues = read_clues(view)
         others = [seat for seat in range(len(view.seats)) if seat != view.seat]
         self._others = sorted(others, key=lambda seat: len(self._clues[seat].possible))
 
@@ -33,26 +34,32 @@ class Sampler:
         unseen.subtract(view.hand + view.pile)
         unseen.subtract(card for seat in view.seats for card in seat.face_up)
         unseen.subtract(card for seat in others for card in self._clues[seat].known)
-        unseen.subtract(card for e in view.history if isinstance(e, Moved) for card in e.cleared)
+        for event in view.history:
+            if isinstance(event, Moved) and event.cleared:
+                unseen.subtract(event.cleared)
         self._unseen = list(unseen.elements())
         wanted = sum(map(self._hidden, others)) + sum(seat.mystery for seat in view.seats)
-        if -unseen or len(self._unseen) < wanted:
+        if min(unseen.values()) < 0 or len(self._unseen) < wanted:
             raise ValueError("this position has more cards than the pack")
 
     def deal(self, rng: random.Random) -> Deal:
         """The rest of this deal alone, which is the quickest to play out."""
-        return self._lay(*self._draw(rng))
+        hidden, rest = self._draw(rng)
+        return self._lay(hidden, rest)
 
     def game(self, rng: random.Random) -> Game:
         """The whole match: the totals, a view for every seat, and fresh deals to come."""
-        view, (hidden, rest) = self._view, self._draw(rng)
-        deal, players = self._lay(hidden, rest), len(view.seats)
+        view = self._view
+        players = len(view.seats)
+        hidden, rest = self._draw(rng)
+        deal = self._lay(hidden, rest)
         openings: list[Dealt] = []
-        if view.history and isinstance(own := view.history[0], Dealt):
-            openings = [own] * players
+        opening = view.history[0] if view.history else None
+        if isinstance(opening, Dealt):
+            openings = [opening] * players
             for seat, cards in hidden.items():
                 hand = tuple(sorted(cards + self._clues[seat].shown))
-                openings[seat] = Dealt(own.deal, own.first, hand, own.face_up)
+                openings[seat] = Dealt(opening.deal, opening.first, hand, opening.face_up)
         card_source = partial(deal_cards, rng.randbytes(16), players=players, rules=view.rules)
         return game_at(view, deal, openings, card_source)
 
@@ -72,24 +79,27 @@ class Sampler:
 
     def _take(self, pool: list[Rank], seat: int) -> list[Rank] | None:
         """Remove from the pool the first cards that suit this seat."""
-        clues, count = self._clues[seat], self._hidden(seat)
+        clues = self._clues[seat]
         suitable = [card for card in pool if card in clues.possible]
         cards: list[Rank] = []
         for ranks in sorted(clues.needed, key=len):
             if ranks.isdisjoint(cards):
-                if not (card := next((card for card in suitable if card in ranks), None)):
+                card = next((card for card in suitable if card in ranks), None)
+                if card is None:
                     return None
                 suitable.remove(card)
                 cards.append(card)
-        if not 0 <= count - len(cards) <= len(suitable):
+        missing = self._hidden(seat) - len(cards)
+        if not 0 <= missing <= len(suitable):
             return None
-        cards += suitable[: count - len(cards)]
+        cards += suitable[:missing]
         for card in cards:
             pool.remove(card)
         return cards
 
     def _lay(self, hidden: dict[int, list[Rank]], rest: list[Rank]) -> Deal:
-        view, at = self._view, 0
+        view = self._view
+        at = 0
         cards: list[Cards] = []
         for number, seat in enumerate(view.seats):
             hand = (*self._clues[number].known, *hidden[number]) if number in hidden else view.hand

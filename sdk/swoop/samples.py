@@ -43,7 +43,9 @@ def load_sample(word: str) -> type[Bot]:
             "file, import its class and give that"
         )
     spec = importlib.util.spec_from_file_location(f"swoop_sample_{files[word].stem}", files[word])
-    assert spec and spec.loader
-    module = sys.modules[spec.name] = importlib.util.module_from_spec(spec)
+    if spec is None or spec.loader is None:
+        raise ImportError(f"{files[word]} cannot be imported")
+    module = importlib.util.module_from_spec(spec)
+    sys.modules[spec.name] = module
     spec.loader.exec_module(module)
     return only_bot(module)

@@ -28,15 +28,20 @@ class Pipes:
     """The stdio transport, on descriptors of its own."""
 
     def __init__(self, requests: int, replies: int) -> None:
-        self._requests, self._replies = open(requests, "rb"), replies  # noqa: SIM115
+        self._requests = open(requests, "rb")  # noqa: SIM115
+        self._replies = replies
 
     def recv(self) -> bytes:
-        return self._requests.readline() or sys.exit()
+        line = self._requests.readline()
+        if not line:  # the referee has gone
+            sys.exit()
+        return line
 
     def send(self, message: bytes, /) -> None:
         data = message + b"\n"
         while data:
-            data = data[os.write(self._replies, data) :]
+            written = os.write(self._replies, data)
+            data = data[written:]
 
 
 def bind(endpoint: str) -> "zmq.Socket[bytes]":

@@ -40,9 +40,14 @@ def play_on(game: Game, seated: Mapping[int, Bot]) -> None:
         for event in game.news(seat):
             seated[seat].observe(event)
 
-    while not (deal := game.deal).over and (seat := deal.to_move) in seated:
+    while True:
+        deal = game.deal
+        seat = deal.to_move
+        if deal.over or seat not in seated:
+            break
         if seat in observers:
             tell(seat)
         game.step(ask(seated[seat], game.view(seat)))
-    for seat in sorted(observers) if game.over else ():
-        tell(seat)
+    if game.over:
+        for seat in sorted(observers):
+            tell(seat)

@@ -50,20 +50,23 @@ class View(Struct, frozen=True):
 
     def __str__(self) -> str:
         """All but the rules and the history, in the notation that `positions.py` reads."""
-        table = {
-            "pile": write_cards(self.pile) or "-",
-            "beat": self.must_beat and write_cards([self.must_beat]),
-            "join": self.may_join and write_cards([self.may_join]),
-            "quiet": self.quiet,
-            "deal": self.deal,
-        }
-        parts = [" ".join(f"{word} {value}" for word, value in table.items() if value)]
+        table = f"pile {write_cards(self.pile) or '-'}"
+        if self.must_beat:
+            table += f" beat {write_cards([self.must_beat])}"
+        if self.may_join:
+            table += f" join {write_cards([self.may_join])}"
+        if self.quiet:
+            table += f" quiet {self.quiet}"
+        if self.deal:
+            table += f" deal {self.deal}"
+        parts = [table]
         for number, seat in enumerate(self.seats):
-            hand = (write_cards(self.hand) or "-") if number == self.seat else f"#{seat.hand_size}"
-            parts.append(
-                hand
-                + (f"+{write_cards(seat.face_up)}" if seat.face_up else "")
-                + (f"/{seat.mystery}" if seat.mystery else "")
-                + (f" ={seat.total}" if seat.total else "")
-            )
+            part = (write_cards(self.hand) or "-") if number == self.seat else f"#{seat.hand_size}"
+            if seat.face_up:
+                part += f"+{write_cards(seat.face_up)}"
+            if seat.mystery:
+                part += f"/{seat.mystery}"
+            if seat.total:
+                part += f" ={seat.total}"
+            parts.append(part)
         return " | ".join(parts)

@@ -21,16 +21,17 @@ def make_rng(seed: int) -> Rng:
 def below(rng: Rng, limit: int) -> int:
     """A number from 0 to one less than `limit`, by SplitMix64."""
     rng[0] += np.uint64(0x9E3779B97F4A7C15)
-    mixed = (rng[0] ^ rng[0] >> np.uint64(30)) * np.uint64(0xBF58476D1CE4E5B9)
-    mixed = (mixed ^ mixed >> np.uint64(27)) * np.uint64(0x94D049BB133111EB)
-    return int((mixed >> np.uint64(32)) * np.uint64(limit) >> np.uint64(32))
+    mixed = (rng[0] ^ (rng[0] >> np.uint64(30))) * np.uint64(0xBF58476D1CE4E5B9)
+    mixed = (mixed ^ (mixed >> np.uint64(27))) * np.uint64(0x94D049BB133111EB)
+    return int(((mixed >> np.uint64(32)) * np.uint64(limit)) >> np.uint64(32))
 
 
 @compiled("int64(state, int64, int64)")
 def unseen(state: State, seat: int, rank: int) -> int:
     """How many of a rank are in places that this seat cannot see."""
-    own, in_pack = find_seat(state, seat), state[at.DECKS] * (2 if rank == 14 else 4)
-    private = state[own + at.HAND + rank] - state[own + at.KNOWN + rank]
+    base = find_seat(state, seat)
+    in_pack = state[at.DECKS] * (2 if rank == 14 else 4)
+    private = state[base + at.HAND + rank] - state[base + at.KNOWN + rank]
     return int(in_pack - state[at.SHOWN + rank] - private)
 
 
@@ -38,53 +39,60 @@ def unseen(state: State, seat: int, rank: int) -> int:
 def _draw(pool: State, size: int, ranks: int, rng: Rng) -> int:
     """Take a card from the first `size`: one of these ranks, if there is any."""
     place = below(rng, size)
-    if not ranks >> pool[place] & 1:
-        found = 0
+    if not (ranks >> pool[place]) & 1:
+        suitable = 0
         for other in range(size):
-            if ranks >> pool[other] & 1:
-                found += 1
-                place = other if below(rng, found) == 0 else place
+            if (ranks >> pool[other]) & 1:
+                suitable += 1
+                if below(rng, suitable) == 0:  # which makes each of them equally likely
+                    place = other
     card = int(pool[place])
     pool[place] = pool[size - 1]
     return card
 
 
 @compiled("void(state, int64)")
-def recount(state: State, own: int) -> None:
+def recount(state: State, base: int) -> None:
     """Work out what follows from a seat's cards."""
-    state[own + at.LEFT : own + at.POSSIBLE] = 0
+    state[base + at.LEFT : base + at.POSSIBLE] = 0
     for rank in range(1, at.RANKS):
-        visible = state[own + at.HAND + rank] + state[own + at.FACE_UP + rank]
-        state[own + at.IN_HAND] += state[own + at.HAND + rank]
-        state[own + at.LEFT] += visible
-        state[own + at.VISIBLE] |= (visible > 0) << rank
+        visible = state[base + at.HAND + rank] + state[base + at.FACE_UP + rank]
+        state[base + at.IN_HAND] += state[base + at.HAND + rank]
+        state[base + at.LEFT] += visible
+        if visible > 0:
+            state[base + at.VISIBLE] |= 1 << rank
     for slot in range(4):
-        if state[own + at.UNDER + slot]:
-            state[own + at.LEFT] += 1
-            state[own + at.UNCOVERED] += not state[own + at.ON_TOP + slot]
+        if state[base + at.UNDER + slot]:
+            state[base + at.LEFT] += 1
+            if not state[base + at.ON_TOP + slot]:
+                state[base + at.UNCOVERED] += 1
 
 
 @compiled("void(state, rng)", allocates=True)
 def deal(state: State, rng: Rng) -> None:
     """Begin a new deal, in which a random seat leads."""
     state[at.TO_MOVE :] = 0
-    pool, size = np.empty(_MOST_CARDS, np.int16), 0
+    pool = np.empty(_MOST_CARDS, np.int16)
+    size = 0
     for rank in range(1, at.RANKS):
         count = state[at.DECKS] * (2 if rank == 14 else 4)
         pool[size : size + count] = rank
         size += count
     for seat in range(state[at.PLAYERS]):
-        own = seat_at(seat)
+        base = seat_at(seat)
         for number in range(HAND_SIZE + 8):
             card = _draw(pool, size, at.ANY_RANK, rng)
             size -= 1
-            if number < 8:
-                state[own + at.ON_TOP + number] = card  # the mystery cards' slots come next
-            if not 4 <= number < 8:
-                state[own + (at.FACE_UP if number < 4 else at.HAND) + card] += 1
-            state[at.SHOWN + card] += number < 4
-        state[own + at.POSSIBLE] = at.ANY_RANK
-        recount(state, own)
+            if number < 4:
+                state[base + at.ON_TOP + number] = card
+                state[base + at.FACE_UP + card] += 1
+                state[at.SHOWN + card] += 1
+            elif number < 8:
+                state[base + at.UNDER + number - 4] = card
+            else:
+                state[base + at.HAND + card] += 1
+        state[base + at.POSSIBLE] = at.ANY_RANK
+        recount(state, base)
     state[at.TO_MOVE] = below(rng, state[at.PLAYERS])
 
 
@@ -94,23 +102,26 @@ def resample(state: State, seat: int, rng: Rng) -> None:
 
     Cards that were seen to be picked up stay. So does what a hand was shown to lack, where it can.
     """
-    pool, size = np.empty(_MOST_CARDS, np.int16), 0
+    pool = np.empty(_MOST_CARDS, np.int16)
+    size = 0
     for rank in range(1, at.RANKS):
         count = max(0, unseen(state, seat, rank))
         pool[size : size + count] = rank
         size += count
-    for is_limited in (True, False):  # the hands that only some cards suit come first
+    for limited_now in (True, False):  # the hands that only some cards suit come first
         for other in range(state[at.PLAYERS]):
-            own = seat_at(other)
-            if other != seat and (state[own + at.POSSIBLE] != at.ANY_RANK) == is_limited:
-                hidden = state[own + at.IN_HAND]
+            base = seat_at(other)
+            is_limited = state[base + at.POSSIBLE] != at.ANY_RANK
+            if other != seat and is_limited == limited_now:
+                hidden = state[base + at.IN_HAND]
                 for rank in range(1, at.RANKS):
-                    state[own + at.HAND + rank] = state[own + at.KNOWN + rank]
-                    hidden -= state[own + at.KNOWN + rank]
+                    state[base + at.HAND + rank] = state[base + at.KNOWN + rank]
+                    hidden -= state[base + at.KNOWN + rank]
                 for _ in range(hidden):
-                    state[own + at.HAND + _draw(pool, size, state[own + at.POSSIBLE], rng)] += 1
+                    card = _draw(pool, size, state[base + at.POSSIBLE], rng)
+                    state[base + at.HAND + card] += 1
                     size -= 1
-                recount(state, own)
+                recount(state, base)
     for other in range(state[at.PLAYERS]):
         for place in range(seat_at(other) + at.UNDER, seat_at(other) + at.UNDER + 4):
             if state[place]:

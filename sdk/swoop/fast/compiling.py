@@ -24,7 +24,7 @@ def njit(function: Function) -> Function:
 
 
 def compiled(signature: str, allocates: bool = False) -> Callable[[Function], Function]:
-    """For our own: at import, so that a bot which starts warm has it all.
+    """Compiles the SDK's own functions at import, so that a bot which starts warm has them all.
 
     One that makes no array need not count references to those that it is given, which is quicker.
     """
@@ -53,7 +53,8 @@ def _stamp(folder: Path) -> str:
 
 class _Locator(caching._CacheLocator):  # type: ignore[misc]
     def __init__(self, function: Callable[..., Any], file: str) -> None:
-        self._folder, self._line = Path(file).resolve().parent, function.__code__.co_firstlineno
+        self._folder = Path(file).resolve().parent
+        self._line = function.__code__.co_firstlineno
 
     @classmethod
     def from_function(cls, function: Callable[..., Any], file: str) -> "_Locator":

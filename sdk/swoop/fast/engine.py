@@ -23,7 +23,7 @@ def play(rank: int, hand: int, face_up: int) -> int:
 
 @compiled("int64(int64)")
 def rank_of(move: int) -> int:
-    """Like the next two, it is 0 unless the move is a play."""
+    """0 unless the move is a play. The same goes for `from_hand` and `from_face_up`."""
     return (move - FIRST_PLAY) % PER_HAND_CARD // PER_RANK + 1 if move >= FIRST_PLAY else 0
 
 
@@ -45,6 +45,7 @@ def lowest(ranks: int) -> int:
 
 @compiled("int64(int64)")
 def seat_at(seat: int) -> int:
+    """A seat's *base*: where its part of a state begins."""
     return at.SEATS + at.SEAT_SIZE * seat
 
 
@@ -56,7 +57,7 @@ def seat_after(state: State) -> int:
 
 @compiled("boolean(state, int64)")
 def is_swoop_card(state: State, rank: int) -> bool:
-    return bool(state[at.SWOOP_RANKS] >> rank & 1)
+    return bool((state[at.SWOOP_RANKS] >> rank) & 1)
 
 
 @compiled("int64(state, int64)")
@@ -70,7 +71,7 @@ def playable(state: State) -> int:
     """The set of ranks that the seat to move can play."""
     visible = int(state[seat_at(state[at.TO_MOVE]) + at.VISIBLE])
     if state[at.MAY_JOIN]:
-        return visible & 1 << int(state[at.MAY_JOIN])
+        return visible & (1 << int(state[at.MAY_JOIN]))
     if state[at.MUST_BEAT]:
         return visible & above(state, state[at.MUST_BEAT])
     return visible & ~above(state, state[at.TOP]) if state[at.TOP] else visible
@@ -87,20 +88,23 @@ def room(state: State, rank: int) -> int:
 @compiled("boolean(state, int64)")
 def allows(state: State, move: int) -> bool:
     """Whether a move is legal."""
-    own, is_free = seat_at(state[at.TO_MOVE]), not (state[at.MAY_JOIN] or state[at.MUST_BEAT])
+    base = seat_at(state[at.TO_MOVE])
+    is_free = not (state[at.MAY_JOIN] or state[at.MUST_BEAT])
     if state[at.OVER] or move < 0:
         return False
     if move == DONE:
         return bool(state[at.MAY_JOIN])
     if move == FLIP:
-        return is_free and bool(state[own + at.UNCOVERED])
+        return is_free and bool(state[base + at.UNCOVERED])
     if move == PICKUP:
-        is_stuck = state[at.TOP] and state[own + at.VISIBLE] & above(state, state[at.TOP])
-        return is_free and bool(is_stuck) and (bool(state[at.FREE_PICKUP]) or not playable(state))
-    rank, held, shown = rank_of(move), from_hand(move), from_face_up(move)
-    has_them = held <= state[own + at.HAND + rank] and shown <= state[own + at.FACE_UP + rank]
+        too_high = state[at.TOP] and state[base + at.VISIBLE] & above(state, state[at.TOP])
+        return is_free and bool(too_high) and (bool(state[at.FREE_PICKUP]) or not playable(state))
+    rank = rank_of(move)
+    held = from_hand(move)
+    shown = from_face_up(move)
+    has_them = held <= state[base + at.HAND + rank] and shown <= state[base + at.FACE_UP + rank]
     return (
-        bool(playable(state) >> rank & 1)
+        bool((playable(state) >> rank) & 1)
         and bool(has_them)
         and 0 < held + shown <= room(state, rank)
     )
@@ -111,13 +115,16 @@ def legal(state: State, moves: NDArray[np.int64]) -> int:
     """Write the legal moves into `moves`, in the rules' order, and give their number."""
     if len(moves) < MOST_MOVES:
         raise ValueError("legal needs room for MOST_MOVES moves")
-    own, count, ranks = seat_at(state[at.TO_MOVE]), 0, 0 if state[at.OVER] else playable(state)
+    base = seat_at(state[at.TO_MOVE])
+    ranks = 0 if state[at.OVER] else playable(state)
+    count = 0
     while ranks:
         rank = lowest(ranks)
         ranks &= ranks - 1
         most = room(state, rank)
-        for held in range(min(state[own + at.HAND + rank], most) + 1):
-            for shown in range(held == 0, min(state[own + at.FACE_UP + rank], most - held) + 1):
+        for held in range(min(state[base + at.HAND + rank], most) + 1):
+            least_shown = 1 if held == 0 else 0
+            for shown in range(least_shown, min(state[base + at.FACE_UP + rank], most - held) + 1):
                 moves[count] = play(rank, held, shown)
                 count += 1
     for move in range(FIRST_PLAY):
@@ -128,16 +135,16 @@ def legal(state: State, moves: NDArray[np.int64]) -> int:
 
 
 @compiled("void(state, int64)")
-def _take_pile(state: State, own: int) -> None:
+def _take_pile(state: State, base: int) -> None:
     for rank in range(state[at.TOP], at.RANKS):
         count = state[at.PILE + rank]
         if count:
-            state[own + at.HAND + rank] += count
-            state[own + at.KNOWN + rank] += count
-            state[own + at.VISIBLE] |= 1 << rank
+            state[base + at.HAND + rank] += count
+            state[base + at.KNOWN + rank] += count
+            state[base + at.VISIBLE] |= 1 << rank
             state[at.PILE + rank] = 0
-    state[own + at.LEFT] += state[at.PILE_SIZE]
-    state[own + at.IN_HAND] += state[at.PILE_SIZE]
+    state[base + at.LEFT] += state[at.PILE_SIZE]
+    state[base + at.IN_HAND] += state[at.PILE_SIZE]
     state[at.TOP] = state[at.PILE_SIZE] = 0
 
 
@@ -156,66 +163,73 @@ def _put_on_pile(state: State, rank: int, count: int) -> bool:
 
 
 @compiled("void(state, int64, int64, int64, int64)")
-def _lay(state: State, own: int, rank: int, held: int, shown: int) -> None:
-    state[own + at.HAND + rank] -= held
-    known = min(state[own + at.KNOWN + rank], held)
-    state[own + at.KNOWN + rank] -= known
+def _lay(state: State, base: int, rank: int, held: int, shown: int) -> None:
+    state[base + at.HAND + rank] -= held
+    known = min(state[base + at.KNOWN + rank], held)
+    state[base + at.KNOWN + rank] -= known
     state[at.SHOWN + rank] += held - known
-    state[own + at.IN_HAND] -= held
-    state[own + at.LEFT] -= held + shown
+    state[base + at.IN_HAND] -= held
+    state[base + at.LEFT] -= held + shown
     if shown:
-        state[own + at.FACE_UP + rank] -= shown
-        state[own + at.UNCOVERED] += shown
+        state[base + at.FACE_UP + rank] -= shown
+        state[base + at.UNCOVERED] += shown
         state[at.QUIET] = 0
         for slot in range(4):
-            if shown and state[own + at.ON_TOP + slot] == rank:
-                state[own + at.ON_TOP + slot] = 0
+            if shown and state[base + at.ON_TOP + slot] == rank:
+                state[base + at.ON_TOP + slot] = 0
                 shown -= 1
-    if not state[own + at.HAND + rank] + state[own + at.FACE_UP + rank]:
-        state[own + at.VISIBLE] &= ~(1 << rank)
+    if state[base + at.HAND + rank] + state[base + at.FACE_UP + rank] == 0:
+        state[base + at.VISIBLE] &= ~(1 << rank)
 
 
 @compiled("int64(state, int64)")
-def _turn_over(state: State, own: int) -> int:
+def _turn_over(state: State, base: int) -> int:
     slot = 0
-    while slot < 3 and (state[own + at.ON_TOP + slot] or not state[own + at.UNDER + slot]):
+    while slot < 3 and (state[base + at.ON_TOP + slot] or not state[base + at.UNDER + slot]):
         slot += 1
-    card = int(state[own + at.UNDER + slot])
-    state[own + at.UNDER + slot] = state[at.QUIET] = 0
+    card = int(state[base + at.UNDER + slot])
+    state[base + at.UNDER + slot] = 0
+    state[at.QUIET] = 0
     state[at.SHOWN + card] += 1
-    state[own + at.UNCOVERED] -= 1
-    state[own + at.LEFT] -= 1
+    state[base + at.UNCOVERED] -= 1
+    state[base + at.LEFT] -= 1
     return card
 
 
 @compiled("void(state, int64)")
 def advance(state: State, move: int) -> None:
     """Make a move that is known to be legal."""
-    own, again = seat_at(state[at.TO_MOVE]), False
+    base = seat_at(state[at.TO_MOVE])
+    again = False
     state[at.MUST_BEAT] = state[at.MAY_JOIN] = 0
     state[at.QUIET] += 1
     if move >= FIRST_PLAY:
-        rank, held, shown = rank_of(move), from_hand(move), from_face_up(move)
-        _lay(state, own, rank, held, shown)
+        rank = rank_of(move)
+        held = from_hand(move)
+        shown = from_face_up(move)
+        _lay(state, base, rank, held, shown)
         again = _put_on_pile(state, rank, held + shown)
     elif move == FLIP:
-        card = _turn_over(state, own)
-        if state[at.TOP] and above(state, state[at.TOP]) >> card & 1:
-            _take_pile(state, own)
+        card = _turn_over(state, base)
+        if state[at.TOP] and (above(state, state[at.TOP]) >> card) & 1:
+            _take_pile(state, base)
         again = _put_on_pile(state, card, 1)
         if state[at.JOIN_FLIP] and not again:
-            again = bool(state[own + at.VISIBLE] >> card & 1)
-            state[at.MAY_JOIN] = card * again
-            state[own + at.POSSIBLE] &= ~((not again) << card)
+            if (state[base + at.VISIBLE] >> card) & 1:
+                state[at.MAY_JOIN] = card
+                again = True
+            else:
+                state[base + at.POSSIBLE] &= ~(1 << card)
     elif move == PICKUP:
         if state[at.FREE_PICKUP]:
             state[at.MUST_BEAT] = state[at.TOP]
         else:
-            state[own + at.POSSIBLE] &= above(state, state[at.TOP])
-        _take_pile(state, own)
+            state[base + at.POSSIBLE] &= above(state, state[at.TOP])
+        _take_pile(state, base)
         again = True
-    if not state[own + at.LEFT] or state[at.QUIET] >= state[at.STALL_MOVES]:
-        state[at.OVER], state[at.MUST_BEAT], state[at.MAY_JOIN] = 1, 0, 0
+    if not state[base + at.LEFT] or state[at.QUIET] >= state[at.STALL_MOVES]:
+        state[at.OVER] = 1
+        state[at.MUST_BEAT] = state[at.MAY_JOIN] = 0
     elif not again:
         state[at.TO_MOVE] = seat_after(state)
 

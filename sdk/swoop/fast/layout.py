@@ -17,8 +17,9 @@ PILE = OVER + 1
 SHOWN = PILE + RANKS  # the cards that everyone has seen in this deal, wherever they are now
 SEATS = SHOWN + RANKS
 
-# Within a seat
-HAND, FACE_UP = 0, RANKS
+# Within a seat, counted from its base
+HAND = 0
+FACE_UP = HAND + RANKS
 KNOWN = FACE_UP + RANKS  # of its hand, the cards that everyone saw it pick up
 ON_TOP = KNOWN + RANKS  # the four slots' face-up cards; 0 for none
 UNDER = ON_TOP + 4  # their mystery cards

@@ -60,11 +60,13 @@ def left(state: State, seat: int) -> int:
 @compiled("int64(state, int64)")
 def points(state: State, seat: int) -> int:
     """The penalty for the cards that it still has."""
-    own, total = find_seat(state, seat), 0
+    base = find_seat(state, seat)
+    total = 0
     for rank in range(1, at.RANKS):
-        held = state[own + at.HAND + rank] + state[own + at.FACE_UP + rank]
+        held = state[base + at.HAND + rank] + state[base + at.FACE_UP + rank]
         for slot in range(4):
-            held += state[own + at.UNDER + slot] == rank
+            if state[base + at.UNDER + slot] == rank:
+                held += 1
         total += held * (50 if is_swoop_card(state, rank) else min(rank, 10))
     return total
 

@@ -25,7 +25,8 @@ from swoop.fast.reading import margin
 
 Floats = NDArray[np.float64]
 # A play scores its rank's weight, or the swoop cards', and these. A flip scores by the top card.
-_RANK, _FLIP_ON = 0, 14
+_RANK = 0
+_FLIP_ON = 14
 (
     _CARD,  # for each card
     _SHOWN,  # for each face-up card
@@ -39,8 +40,15 @@ _RANK, _FLIP_ON = 0, 14
     _PICKUP,
 ) = range(28, 38)
 WEIGHTS = np.zeros(38)  # a start: the rule of thumb of sample:search
-WEIGHTS[_RANK:_FLIP_ON], WEIGHTS[_FLIP_ON:_CARD] = [24, *range(3, 40, 3)], [60, *[-2] * 12, 60]
-WEIGHTS[[_CARD, _SHOWN, _SWOOP, _PICKUP]] = 1, 4, 20, -3
+WEIGHTS[_RANK] = 24  # for the swoop cards
+WEIGHTS[_RANK + 1 : _FLIP_ON] = range(3, 40, 3)
+WEIGHTS[_FLIP_ON:_CARD] = -2
+WEIGHTS[_FLIP_ON] = 60  # on an empty pile
+WEIGHTS[_FLIP_ON + 13] = 60  # on a king
+WEIGHTS[_CARD] = 1
+WEIGHTS[_SHOWN] = 4
+WEIGHTS[_SWOOP] = 20
+WEIGHTS[_PICKUP] = -3
 
 
 @compiled("int64(state, float64[::1])")
@@ -48,37 +56,47 @@ def choose(state: State, weights: Floats) -> int:
     """The legal move that scores best. It plays as many of a rank as will go, and does not peek."""
     if len(weights) != len(WEIGHTS):
         raise ValueError("the rule of thumb has 38 weights")
-    own, fewest = seat_at(state[at.TO_MOVE]), 1000
+    base = seat_at(state[at.TO_MOVE])
+    fewest = 1000
     for seat in range(state[at.PLAYERS]):
         fewest = min(fewest, state[seat_at(seat) + at.LEFT])
+    is_late = fewest <= 5
     after = seat_at(seat_after(state))
     floor = 1  # the next seat's lowest known card
-    while floor < 14 and not state[after + at.FACE_UP + floor] + state[after + at.KNOWN + floor]:
+    while floor < 14 and state[after + at.FACE_UP + floor] + state[after + at.KNOWN + floor] == 0:
         floor += 1
-    best, highest, ranks = DONE, -np.inf, playable(state)
+
+    best = DONE
+    highest = -np.inf
+    ranks = playable(state)
     while ranks:
         rank = lowest(ranks)
         ranks &= ranks - 1
-        shown = min(state[own + at.FACE_UP + rank], room(state, rank))
-        held = min(state[own + at.HAND + rank], room(state, rank) - shown)
-        count, short = held + shown, state[at.SWOOP_SET] - state[at.PILE + rank] - held - shown
+        shown = min(state[base + at.FACE_UP + rank], room(state, rank))
+        held = min(state[base + at.HAND + rank], room(state, rank) - shown)
+        count = held + shown
+        short = state[at.SWOOP_SET] - state[at.PILE + rank] - count  # of a set
+        # The score is a sum of weights times features, some of which are true or false.
         score = weights[_SHOWN] * shown
         if is_swoop_card(state, rank):
-            score += weights[_RANK] + weights[_LATE_SWOOP_CARD] * (fewest <= 5)
+            score += weights[_RANK] + weights[_LATE_SWOOP_CARD] * is_late
             score += weights[_SWOOPED] * state[at.PILE_SIZE]
         else:
             score += weights[_RANK + rank] + weights[_CARD] * count
-            score += weights[_LATE_POINTS] * (fewest <= 5) * count * min(rank, 10)
+            score += weights[_LATE_POINTS] * is_late * count * min(rank, 10)
             if short <= 0:
                 score += weights[_SWOOP] + weights[_SWOOPED] * state[at.PILE_SIZE]
             else:
                 score += weights[_LEAVES_THREE] * (short == 1) + weights[_BLOCKS] * (rank < floor)
         if score > highest:
-            best, highest = play(rank, held, shown), score
-    risked = state[at.PILE_SIZE] * (state[at.TOP] < 13)
+            best = play(rank, held, shown)
+            highest = score
+
+    risked = state[at.PILE_SIZE] if state[at.TOP] < 13 else 0
     flip = weights[_FLIP_ON + state[at.TOP]] + weights[_RISKED] * risked
     if flip > highest and allows(state, FLIP):
-        best, highest = FLIP, flip
+        best = FLIP
+        highest = flip
     return PICKUP if weights[_PICKUP] > highest and allows(state, PICKUP) else best
 
 
@@ -94,7 +112,10 @@ def try_moves(
     state: State, moves: NDArray[np.int64], guesses: int, weights: Floats, rng: Rng
 ) -> Floats:
     """Each move's mean margin. All meet the same guesses, so luck cancels out between them."""
-    seat, guess, trial, sums = state[at.TO_MOVE], state.copy(), state.copy(), np.zeros(len(moves))
+    seat = state[at.TO_MOVE]
+    guess = state.copy()
+    trial = state.copy()
+    sums = np.zeros(len(moves))
     for move in moves:
         if not allows(state, move):
             raise ValueError("try_moves was given a move that is not legal")

@@ -19,11 +19,17 @@ from swoop.view import View
 
 def new_state(players: int, rules: Rules | None = None) -> State:
     """With no cards yet: `deal` gives it those."""
-    rules, state = or_classic(rules), np.zeros(seat_at(max(0, players)), np.int16)
+    rules = or_classic(rules)
     decks = len(rules.pack(players)) // len(DECK)
-    switches = rules.free_pickup, rules.overfill, rules.join_flip
-    swoops = sum(1 << rank for rank in rules.swoop_ranks), rules.swoop_set
-    state[: at.TO_MOVE] = players, decks, *switches, *swoops, rules.stall_moves
+    state = np.zeros(seat_at(players), np.int16)
+    state[at.PLAYERS] = players
+    state[at.DECKS] = decks
+    state[at.FREE_PICKUP] = rules.free_pickup
+    state[at.OVERFILL] = rules.overfill
+    state[at.JOIN_FLIP] = rules.join_flip
+    state[at.SWOOP_RANKS] = sum(1 << rank for rank in rules.swoop_ranks)
+    state[at.SWOOP_SET] = rules.swoop_set
+    state[at.STALL_MOVES] = rules.stall_moves
     state[at.OVER] = 1
     return state
 
@@ -31,7 +37,8 @@ def new_state(players: int, rules: Rules | None = None) -> State:
 def from_deal(deal: Deal) -> State:
     """With every card. A Deal has no history, so nothing counts as seen but what shows now."""
     state = _table(deal.players, deal.rules, deal)
-    state[at.TO_MOVE], state[at.OVER] = deal.to_move, deal.over
+    state[at.TO_MOVE] = deal.to_move
+    state[at.OVER] = deal.over
     for seat in range(deal.players):
         _seat(state, seat, deal.cards(seat))
     return state
@@ -41,16 +48,21 @@ def from_view(view: View) -> State:
     """Of the seat to move. The hidden cards are one guess: `resample` makes others."""
     if not view.legal:
         raise ValueError("from_view needs the view of the seat that is to move")
-    state, hidden = _table(len(view.seats), view.rules, view), 0
-    state[at.TO_MOVE], state[at.OVER] = view.seat, 0
+    state = _table(len(view.seats), view.rules, view)
+    state[at.TO_MOVE] = view.seat
+    state[at.OVER] = 0
     for event in view.history:
-        _add(state, event.cleared if isinstance(event, Moved) else (), at.SHOWN)
+        if isinstance(event, Moved):
+            _add(state, event.cleared, at.SHOWN)
+    hidden = 0
     for number, (seat, clues) in enumerate(zip(view.seats, read_clues(view), strict=True)):
         hand = view.hand if number == view.seat else (Rank.ACE,) * seat.hand_size
-        own = _seat(state, number, lay_out(hand, seat.face_up, (Rank.ACE,) * seat.mystery))
-        state[own + at.POSSIBLE] = sum(1 << rank for rank in clues.possible)
-        _add(state, clues.known, own + at.KNOWN, at.SHOWN)
-        hidden += seat.mystery + (number != view.seat) * (seat.hand_size - len(clues.known))
+        base = _seat(state, number, lay_out(hand, seat.face_up, (Rank.ACE,) * seat.mystery))
+        state[base + at.POSSIBLE] = sum(1 << rank for rank in clues.possible)
+        _add(state, clues.known, base + at.KNOWN, at.SHOWN)
+        hidden += seat.mystery
+        if number != view.seat:
+            hidden += seat.hand_size - len(clues.known)
     counts = [unseen(state, view.seat, rank) for rank in Rank]
     if min(counts) < 0 or sum(counts) < hidden:
         raise ValueError("this position has more cards than the pack")
@@ -60,21 +72,23 @@ def from_view(view: View) -> State:
 
 def _table(players: int, rules: Rules, now: Deal | View) -> State:
     state = new_state(players, rules)
-    state[at.TOP], state[at.PILE_SIZE] = now.pile[-1] if now.pile else 0, len(now.pile)
-    state[at.MUST_BEAT], state[at.MAY_JOIN] = now.must_beat or 0, now.may_join or 0
+    state[at.TOP] = now.pile[-1] if now.pile else 0
+    state[at.PILE_SIZE] = len(now.pile)
+    state[at.MUST_BEAT] = now.must_beat or 0
+    state[at.MAY_JOIN] = now.may_join or 0
     state[at.QUIET] = now.quiet
     _add(state, now.pile, at.PILE, at.SHOWN)
     return state
 
 
 def _seat(state: State, seat: int, cards: Cards) -> int:
-    own = seat_at(seat)
-    _add(state, cards.hand, own + at.HAND)
-    _add(state, cards.face_up, own + at.FACE_UP, at.SHOWN)
-    state[own + at.ON_TOP : own + at.LEFT] = [card or 0 for card in cards.face_up + cards.mystery]
-    state[own + at.POSSIBLE] = at.ANY_RANK
-    recount(state, own)
-    return own
+    base = seat_at(seat)
+    _add(state, cards.hand, base + at.HAND)
+    _add(state, cards.face_up, base + at.FACE_UP, at.SHOWN)
+    state[base + at.ON_TOP : base + at.LEFT] = [card or 0 for card in cards.face_up + cards.mystery]
+    state[base + at.POSSIBLE] = at.ANY_RANK
+    recount(state, base)
+    return base
 
 
 def _add(state: State, cards: Iterable[Rank | None], *runs: int) -> None:

@@ -15,7 +15,8 @@ from swoop.rl.codec import CARD, CARDS, REWARD, SEAT_SIZE, TABLE_SIZE, Codec
 from swoop.rules import Rules
 
 Floats = NDArray[np.float32]
-_CARD, _HALF_CARD = np.float32(CARD), np.float32(CARD / 2)
+_CARD = np.float32(CARD)
+_HALF_CARD = np.float32(CARD / 2)
 
 
 class Batch:
@@ -36,18 +37,22 @@ class Batch:
         self.states = np.tile(new_state(players, rules), (games, 1))  # as `swoop.fast` takes them
         for state, rng in zip(self.states, self._rngs, strict=True):
             deal(state, rng)
-        self.rewards, self.done = np.zeros((games, players), np.float32), np.zeros(games, bool)
+        self.rewards = np.zeros((games, players), np.float32)
+        self.done = np.zeros(games, bool)
         self._look()
 
     def step(self, actions: ArrayLike) -> None:
-        """Where a game ends, `done` and `rewards` are of that one, and the rest of the next."""
+        """Where a game ends, `done` and `rewards` tell of it; the other arrays show the next."""
         chosen = np.asarray(actions)
         if chosen.shape != self.done.shape or chosen.dtype.kind not in "iu":
             raise ValueError(f"step takes {len(self.done)} whole numbers, one for each game")
-        rewards, done = np.zeros_like(self.rewards), np.zeros_like(self.done)
-        if (game := _step(self.states, self._rngs, chosen.astype(np.int64), rewards, done)) >= 0:
+        rewards = np.zeros_like(self.rewards)
+        done = np.zeros_like(self.done)
+        game = _step(self.states, self._rngs, chosen.astype(np.int64), rewards, done)
+        if game >= 0:
             raise ValueError(f"action {chosen[game]} is not legal in game {game}. Choose by `mask`")
-        self.rewards, self.done = rewards, done
+        self.rewards = rewards
+        self.done = done
         self._look()
 
     def _look(self) -> None:
@@ -80,27 +85,41 @@ def _step(
 @compiled("void(state, float32[::1])")
 def _observe(state: State, row: Floats) -> None:
     """Indexes into slices are constants, which spares numba's test for a negative one."""
-    me, players, top = state[at.TO_MOVE], state[at.PLAYERS], state[at.TOP]
-    mine, decks = state[seat_at(me) :], state[at.DECKS]
+    me = state[at.TO_MOVE]
+    players = state[at.PLAYERS]
+    top = state[at.TOP]
+    decks = state[at.DECKS]
+    mine = state[seat_at(me) :]
     for n in range(14):
-        hand, pile = mine[at.HAND + n + 1], state[at.PILE + n + 1]
+        hand = mine[at.HAND + n + 1]
         seen = state[at.SHOWN + n + 1] + hand - mine[at.KNOWN + n + 1]
-        row[n], row[14 + n], row[28 + n] = np.float32(hand) * _CARD, np.float32(pile) * _CARD, 0
+        row[n] = np.float32(hand) * _CARD
+        row[14 + n] = np.float32(state[at.PILE + n + 1]) * _CARD
+        row[28 + n] = 0
         row[42 + n] = np.float32(decks * (2 if n == 13 else 4) - seen) * _HALF_CARD
     if top:
         row[27 + top] = 1
-    row[56], row[57] = state[at.PILE_SIZE] * CARDS, state[at.PILE + top] * CARD
-    row[58], row[59] = state[at.MUST_BEAT] * CARDS, state[at.MAY_JOIN] > 0
+    row[56] = state[at.PILE_SIZE] * CARDS
+    row[57] = state[at.PILE + top] * CARD
+    row[58] = state[at.MUST_BEAT] * CARDS
+    row[59] = state[at.MAY_JOIN] > 0
     row[60] = state[at.QUIET] / state[at.STALL_MOVES]
     for turn in range(players):
-        own = state[seat_at(me + turn - players * (me + turn >= players)) :]
-        part, covered = row[TABLE_SIZE + SEAT_SIZE * turn :], 0
+        seat = me + turn
+        if seat >= players:
+            seat -= players
+        theirs = state[seat_at(seat) :]
+        part = row[TABLE_SIZE + SEAT_SIZE * turn :]
+        covered = 0
         for n in range(14):
-            shown, known = own[at.FACE_UP + n + 1], own[at.KNOWN + n + 1]
-            part[n], part[14 + n] = np.float32(shown) * _CARD, np.float32(known) * _CARD
+            shown = theirs[at.FACE_UP + n + 1]
+            known = theirs[at.KNOWN + n + 1]
+            part[n] = np.float32(shown) * _CARD
+            part[14 + n] = np.float32(known) * _CARD
             covered += shown
-        part[28] = own[at.IN_HAND] * CARDS
-        part[29], part[30] = (covered + own[at.UNCOVERED]) * CARD, own[at.UNCOVERED] * CARD
+        part[28] = theirs[at.IN_HAND] * CARDS
+        part[29] = (covered + theirs[at.UNCOVERED]) * CARD
+        part[30] = theirs[at.UNCOVERED] * CARD
 
 
 @compiled("void(int16[:, ::1], float32[:, ::1], int8[:, ::1], int64[::1])")

@@ -14,15 +14,19 @@ from swoop.rules import Rules, or_classic
 from swoop.view import View
 
 # Counts are scaled to lie near 1, by powers of two, which round nothing.
-CARD, CARDS, REWARD = 1 / 4, 1 / 16, 1 / 64
-TABLE_SIZE, SEAT_SIZE = 4 * len(Rank) + 5, 2 * len(Rank) + 3
+CARD = 1 / 4
+CARDS = 1 / 16
+REWARD = 1 / 64
+TABLE_SIZE = 4 * len(Rank) + 5
+SEAT_SIZE = 2 * len(Rank) + 3
 
 
 class Codec:
     """docs/training-a-bot.md gives the layout of an observation."""
 
     def __init__(self, players: int = 4, rules: Rules | None = None) -> None:
-        self.players, self.rules = players, or_classic(rules)
+        self.players = players
+        self.rules = or_classic(rules)
         self.actions = action_count(players, self.rules)
         self.size = TABLE_SIZE + SEAT_SIZE * players
         self._pack = _counts(self.rules.pack(players))
@@ -31,9 +35,10 @@ class Codec:
         self._check(view)
         known = [_counts(clues.known) for clues in read_clues(view)]
         face_up = [_counts(seat.face_up) for seat in view.seats]
-        hand, pile = _counts(view.hand), _counts(view.pile)
+        hand = _counts(view.hand)
+        pile = _counts(view.pile)
         cleared = _counts(
-            c for event in view.history if isinstance(event, Moved) for c in event.cleared
+            card for event in view.history if isinstance(event, Moved) for card in event.cleared
         )
         unseen = self._pack - hand - pile - cleared - sum(face_up) - sum(known) + known[view.seat]
         facts = [
@@ -85,7 +90,8 @@ class Codec:
 
 def rewards(points: Sequence[int]) -> list[float]:
     """By seat: its lead over the others' mean. They add up to 0."""
-    return [(sum(points) - len(points) * own) / (len(points) - 1) * REWARD for own in points]
+    seats = len(points)
+    return [(sum(points) - seats * penalty) / (seats - 1) * REWARD for penalty in points]
 
 
 def _counts(cards: Iterable[Rank]) -> NDArray[np.float64]:

@@ -34,7 +34,8 @@ class SwoopEnv(gymnasium.Env[Observation, np.int64]):
         rules: Rules | None = None,
         render_mode: str | None = None,
     ) -> None:
-        self._opponents, self.render_mode = makers(opponents), render_mode
+        self._opponents = makers(opponents)
+        self.render_mode = render_mode
         self.codec = Codec(len(opponents) + 1, rules)
         self.observation_space = observation_space(self.codec)
         self.action_space = gymnasium.spaces.Discrete(self.codec.actions)
@@ -48,7 +49,7 @@ class SwoopEnv(gymnasium.Env[Observation, np.int64]):
             secret = self.np_random.bytes(16).hex()
             self._seat = int(self.np_random.integers(players))
             self._game = single_deal(players, self.codec.rules, secret)
-            seats = {(self._seat + n) % players: one for n, one in enumerate(self._opponents, 1)}
+            seats = {(self._seat + n) % players: bot for n, bot in enumerate(self._opponents, 1)}
             self._bots = seat_bots(self._game, seats, secret)
             play_on(self._game, self._bots)
             if not self._game.over:
@@ -56,12 +57,15 @@ class SwoopEnv(gymnasium.Env[Observation, np.int64]):
 
     def step(self, action: np.int64) -> tuple[Observation, float, bool, bool, dict[str, Any]]:
         """Gymnasium's own checks ignore masks, so an illegal action costs a little and goes on."""
-        game, move, reward = self._begun(), self.codec.move(index(action)), 0.0
+        game = self._begun()
+        move = self.codec.move(index(action))
+        reward = 0.0
         if game.over:
             raise gymnasium.error.ResetNeeded("the deal is over. Call reset()")
         if move not in game.legal:
             warnings.warn("An illegal action was replaced. Choose by action_masks().", stacklevel=2)
-            move, reward = game.legal[0], _ILLEGAL
+            move = game.legal[0]
+            reward = _ILLEGAL
         game.step(move)
         play_on(game, self._bots)
         if game.over:

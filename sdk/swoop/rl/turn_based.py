@@ -29,7 +29,8 @@ class SwoopAEC(AECEnv):  # type: ignore[misc]
 
     def __init__(self, players: int, rules: Rules | None, render_mode: str | None) -> None:
         super().__init__()
-        self.codec, self.render_mode = Codec(players, rules), render_mode
+        self.codec = Codec(players, rules)
+        self.render_mode = render_mode
         self._rng = random.Random()
         self.possible_agents = [f"player_{seat}" for seat in range(players)]
         self._observations = {
@@ -52,13 +53,16 @@ class SwoopAEC(AECEnv):  # type: ignore[misc]
     def reset(self, seed: int | None = None, options: dict[str, Any] | None = None) -> None:
         if seed is not None:
             self._rng.seed(int(seed))
-        self.agents, first = self.possible_agents[:], self._rng.randrange(self.codec.players)
+        self.agents = self.possible_agents[:]
+        first = self._rng.randrange(self.codec.players)
         self._seated = self.agents[first:] + self.agents[:first]
         self._game = single_deal(
             self.codec.players, self.codec.rules, self._rng.randbytes(16).hex()
         )
-        self.rewards, self._cumulative_rewards = (dict.fromkeys(self.agents, 0.0) for _ in range(2))
-        self.terminations, self.truncations = (dict.fromkeys(self.agents, False) for _ in range(2))
+        self.rewards = dict.fromkeys(self.agents, 0.0)
+        self._cumulative_rewards = dict.fromkeys(self.agents, 0.0)
+        self.terminations = dict.fromkeys(self.agents, False)
+        self.truncations = dict.fromkeys(self.agents, False)
         self.infos: dict[str, dict[str, Any]] = {agent: {} for agent in self.agents}
         self.agent_selection = self._seated[0]
 

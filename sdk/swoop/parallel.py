@@ -23,7 +23,8 @@ def on_all_cores(
     import loky
 
     done = 0
-    if (jobs := min(tables, jobs or loky.cpu_count())) > 1:
+    jobs = min(tables, jobs or loky.cpu_count())
+    if jobs > 1:
         try:
             for margin in _in_workers(_by_value(play, bots), tables, jobs):
                 yield margin
@@ -61,26 +62,36 @@ def _by_value(play: Play, bots: Iterable[object]) -> bytes:
     """A worker that imported the author's modules would miss what was set in them since."""
     import cloudpickle
 
-    homes = (getattr(getattr(bot, "func", bot), "__module__", "") for bot in bots)
-    folders = {Path.cwd(), *(_folder(sys.modules.get(name)) for name in ("__main__", *homes))}
-    own = [
-        module
-        for name, module in list(sys.modules.items())
-        if "." not in name and name not in ("swoop", "arena", *sys.stdlib_module_names)
-        if (folder := _folder(module)) and folder in folders
-        if folder.name not in ("site-packages", "dist-packages") and module.__name__ == name
-    ]
-    for module in own:
+    modules = _authors_modules(bots)
+    for module in modules:
         cloudpickle.register_pickle_by_value(module)
     try:
         return bytes(cloudpickle.dumps(play))
     finally:
-        for module in own:
+        for module in modules:
             cloudpickle.unregister_pickle_by_value(module)
 
 
+def _authors_modules(bots: Iterable[object]) -> list[ModuleType]:
+    """Those that were imported from the working folder, the script's, or a bot's."""
+    folders = {Path.cwd(), _folder(sys.modules.get("__main__"))}
+    for bot in bots:
+        maker = getattr(bot, "func", bot)  # inside a functools.partial
+        folders.add(_folder(sys.modules.get(getattr(maker, "__module__", ""))))
+    modules = []
+    for name, module in list(sys.modules.items()):
+        if "." in name or name in ("swoop", "arena") or name in sys.stdlib_module_names:
+            continue
+        folder = _folder(module)
+        if folder is None or folder not in folders:
+            continue
+        if folder.name not in ("site-packages", "dist-packages") and module.__name__ == name:
+            modules.append(module)
+    return modules
+
+
 def _folder(module: ModuleType | None) -> Path | None:
-    """The one from which it was imported."""
+    """The folder from which it was imported."""
     facts = vars(module) if isinstance(module, ModuleType) else {}
     if top := facts.get("__name__", "").rpartition(".")[0]:
         return _folder(sys.modules.get(top))
