@@ -22,7 +22,8 @@ SEEDS = {
 
 
 def _fed(pieces):
-    connection, messages = ZmtpConnection(), []
+    connection = ZmtpConnection()
+    messages = []
     try:
         for piece in pieces:
             messages += connection.feed(piece)
@@ -32,19 +33,28 @@ def _fed(pieces):
     return messages, connection.outgoing
 
 
+def _pieces(stream, choice):
+    """The stream, cut up at a length that the byte `choice` picks."""
+    step = choice % 64 + 1
+    return [stream[at : at + step] for at in range(0, len(stream), step)]
+
+
 def zmtp(data):
     """Only a BotFault is raised, and how the bytes are cut up makes no difference."""
     if data:
-        step, stream = data[0] % 64 + 1, (HANDSHAKE if data[0] > 127 else b"") + data[1:]
-        assert _fed([stream]) == _fed(stream[at : at + step] for at in range(0, len(stream), step))
+        stream = HANDSHAKE + data[1:] if data[0] > 127 else data[1:]
+        assert _fed([stream]) == _fed(_pieces(stream, data[0]))
 
 
 def _split(pieces):
-    splitter, replies, log = LineSplitter(), [], b""
+    splitter = LineSplitter()
+    replies = []
+    log = b""
     try:
         for piece in pieces:
             more, text = splitter.feed(piece)
-            replies, log = replies + more, log + text
+            replies += more
+            log += text
     except BotFault:
         return "fault"
     assert all(len(line) <= MAX_REPLY for line in (*replies, splitter.unfinished))
@@ -54,13 +64,13 @@ def _split(pieces):
 def lines(data):
     """No byte is lost, and how the bytes are cut up makes no difference."""
     if data:
-        step, stream = data[0] % 64 + 1, data[1:]
+        stream = data[1:]
         whole = _split([stream])
-        assert whole == _split(stream[at : at + step] for at in range(0, len(stream), step))
+        assert whole == _split(_pieces(stream, data[0]))
         if whole != "fault":
             replies, log, rest = whole
-            assert replies == [one for one in stream.split(b"\n")[:-1] if one.startswith(b"{")]
-            assert sum(len(one) + 1 for one in replies) + len(log + rest) == len(stream)
+            assert replies == [line for line in stream.split(b"\n")[:-1] if line.startswith(b"{")]
+            assert sum(len(line) + 1 for line in replies) + len(log + rest) == len(stream)
 
 
 def reply(data):

@@ -31,13 +31,19 @@ def duels(*results):
     return [Finish(number, tuple(pair), (1, 2)) for number, pair in enumerate(results)]
 
 
+def share_of_win(place, rivals_place):
+    if place == rivals_place:
+        return 0.5
+    return 1 if place < rivals_place else 0
+
+
 def test_it_agrees_with_choix_on_multi_player_results_with_ties():
     finishes = field(1)
     weighted = np.zeros((7, 7))
     for _, bots, places in finishes:
         for one, mine in zip(bots, places, strict=True):
             for other, theirs in zip(bots, places, strict=True):
-                score = 0 if one == other else 1 if mine < theirs else (mine == theirs) / 2
+                score = 0 if one == other else share_of_win(mine, theirs)
                 weighted[int(one[1]), int(other[1])] += score / (len(bots) - 1)
     expected = choix.ilsr_pairwise_dense(weighted, tol=1e-12, max_iter=1000)
     ours = sorted(rate(finishes, prior=False))
@@ -53,9 +59,12 @@ def test_the_order_of_the_matches_does_not_matter():
 
 
 def test_the_fast_jackknife_equals_the_formula():
-    [pairs], (wins, _) = batches_of_pairs(Finishes(field(3))), wins_and_tables(Finishes(field(3)))
+    finishes = Finishes(field(3))
+    [pairs] = batches_of_pairs(finishes)
+    wins, _ = wins_and_tables(finishes)
     strength = strengths(wins, 1)
-    information, scores = np.zeros((40, 7, 7)), np.zeros((40, 7))
+    information = np.zeros((40, 7, 7))
+    scores = np.zeros((40, 7))
     for table, i, j, games, won in zip(*pairs, strict=True):
         chance = 1 / (1 + math.exp(strength[j] - strength[i]))
         direction = np.eye(7)[i] - np.eye(7)[j]
@@ -88,7 +97,8 @@ def test_under_three_tables_there_is_no_interval():
 
 
 def test_an_anchor_is_1500_and_differences_stay():
-    free, anchored = rate(field(4)), rate(field(4), anchor="b3")
+    free = rate(field(4))
+    anchored = rate(field(4), anchor="b3")
     shift = 1500 - next(rating.elo for rating in free if rating.bot == "b3")
     assert [r.elo for r in anchored] == pytest.approx([r.elo + shift for r in free])
     with pytest.raises(BadInput, match='Did you mean "b3"'):

@@ -36,8 +36,8 @@ def test_baseball_in_1987(arena):
 @published
 def test_a_player_that_always_loses(arena):
     expected = {"A": 0, "B": 0.5184185, "C": 0.1354707, "D": -1.1537565}
-    found = strengths(rated(arena, "always_loses.csv", "--anchor", "A"))
-    assert found == pytest.approx(expected, abs=1e-5)
+    fitted = strengths(rated(arena, "always_loses.csv", "--anchor", "A"))
+    assert fitted == pytest.approx(expected, abs=1e-5)
 
 
 @published
@@ -48,7 +48,8 @@ def test_paired_games_have_the_wider_interval(arena):
 
 
 @pytest.mark.parametrize(
-    "name", [pytest.param(n, marks=[pytest.mark.slow] * ("Swiss" in n)) for n in DESIGNS]
+    "name",
+    [pytest.param(name, marks=pytest.mark.slow) if "Swiss" in name else name for name in DESIGNS],
 )
 def test_the_intervals_cover_the_truth(name):
     assert 0.93 <= coverage(DESIGNS[name], 1500) <= 0.98

@@ -55,7 +55,7 @@ def timed(choose):
 
 
 def test_the_bank_absorbs_one_long_turn(table, bot):
-    source = timed("sleep(0.3 * (self.turn == 1)); print(view.bank_ms)")
+    source = timed("if self.turn == 1: sleep(0.3)\nprint(view.bank_ms)")
     outcome = table.play(bot(source), turn_ms=100, bank_ms=1000)
     assert kinds(outcome) == []
     first, second, *_, last = map(int, printed(outcome).split())
@@ -83,7 +83,8 @@ def test_threads_do_not_hide_a_bots_sleep(table, bot, way):
 @pytest.mark.slow
 def test_time_spent_waiting_for_us_is_never_the_bots(tmp_path, bot, who, needing_them):
     """Each is stopped for longer than the turn's hard limit; the referee, many times over."""
-    before, stops = set(children()), [3.0] if who == "keeper" else [0.06] * 20
+    before = set(children())
+    stops = [3.0] if who == "keeper" else [0.06] * 20
     with table_in(tmp_path) as table:
         table.play()
         [referee] = set(children()) - before
@@ -190,10 +191,14 @@ def test_a_hard_limit_ends_a_turn_that_is_never_charged():
 
 
 def test_the_banks_share_of_a_hard_limit_is_given_once_a_match():
-    watch, now, lengths = Stopwatch(bank=1.0), 0.0, []
+    watch = Stopwatch(bank=1.0)
+    now = 0.0
+    lengths = []
     for _ in range(2):
-        watch.start(began := now, 0, 0.1)
+        began = now
+        watch.start(began, 0, 0.1)
         while not watch.overdue(1.1, 0) and now < 100:
-            watch.look(now := now + 0.01, 0, {1: Thread(True, 0, 0)})
+            now += 0.01
+            watch.look(now, 0, {1: Thread(True, 0, 0)})
         lengths.append(round(now - began))
     assert lengths == [13, 3]

@@ -20,8 +20,12 @@ with claimed_core():
 
 def test_the_default_follows_the_affinity(arena):
     arena.write("e.yaml", "bots: [sample:greedy, sample:random, sample:lowest]")
-    one = {min(os.sched_getaffinity(0))}
-    pinned = arena("run", "e.yaml", "--dry-run", preexec_fn=lambda: os.sched_setaffinity(0, one))
+    cores = os.sched_getaffinity(0)
+    os.sched_setaffinity(0, {min(cores)})
+    try:
+        pinned = arena("run", "e.yaml", "--dry-run")
+    finally:
+        os.sched_setaffinity(0, cores)
     assert "with 1 match at once" in pinned.stdout
 
 
@@ -47,7 +51,7 @@ def test_referees_of_unrelated_runs_spread_over_the_cores():
     cores = sorted(os.sched_getaffinity(0))
     pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "text": True}
     claimants = [subprocess.Popen([sys.executable, "-c", CLAIM], **pipes) for _ in 2 * cores]
-    taken = sorted(int(one.stdout.readline()) for one in claimants)
-    for one in claimants:
-        one.communicate("\n")
+    taken = sorted(int(claimant.stdout.readline()) for claimant in claimants)
+    for claimant in claimants:
+        claimant.communicate("\n")
     assert taken == sorted(2 * cores)

@@ -11,16 +11,17 @@ from swoop import Deal, Move, Rules
 
 @pytest.mark.parametrize("path", sorted((BOTS / "faulty").glob("*.py")), ids=lambda path: path.stem)
 def test_a_faulty_bot_gets_its_fault_and_the_others_finish(table, path):
-    kind, times, fate, words = re.match(
-        r'"""(\w+) x(\d) ([\w ]+): (.*)"""', path.read_text()
-    ).groups()
+    expected = re.match(r'"""(\w+) x(\d) ([\w ]+): (.*)"""', path.read_text())
+    kind, times, fate, words = expected.groups()
     outcome = table.play(path, turn_ms=60, bank_ms=40, start_ms=500)
     record = outcome.record
     assert kinds(outcome) == [kind] * int(times)
     assert {fault.seat for fault in record.faults} == {0}
     assert words in record.faults[0].detail
-    assert record.forfeits == ((0,) if fate == "forfeit" else ())
-    assert fate != "forfeit" or record.places[0] == 3
+    if fate == "forfeit":
+        assert record.forfeits == (0,) and record.places[0] == 3
+    else:
+        assert record.forfeits == ()
     assert max(record.totals) >= record.rules.target
 
 

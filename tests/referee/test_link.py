@@ -59,7 +59,8 @@ def test_libzmqs_heartbeats_are_answered(watched, tmp_path):
         socket.bind(os.environ["ARENA_ENDPOINT"])
         for _ in range(1000):
             request = socket.recv_json()
-            time.sleep(1.0 * (request["id"] == 1))
+            if request["id"] == 1:
+                time.sleep(1.0)
             reply = {"type": "move" if request["id"] else "ready", "id": request["id"]}
             socket.send_json(reply | {"move": request.get("legal", [0])[-1]})
     """

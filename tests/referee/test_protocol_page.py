@@ -7,6 +7,7 @@ from harness import ROOT, kinds, printed, write
 
 from swoop import Rules
 
+RULES = Rules(target=1, stall_moves=2)
 ECHO = """
     import json, os, zmq
     socket = zmq.Context().socket(zmq.REP)
@@ -24,8 +25,8 @@ ECHO = """
 
 
 def messages(text):
-    found = re.findall(r"^([<>]) (.*(?:\n  .*)*)", text, re.MULTILINE)
-    return [(way, json.loads(body)) for way, body in found]
+    printed_lines = re.findall(r"^([<>]) (.*(?:\n  .*)*)", text, re.MULTILINE)
+    return [(way, json.loads(body)) for way, body in printed_lines]
 
 
 def converse(table, folder):
@@ -34,9 +35,6 @@ def converse(table, folder):
     outcome = table.play("sample:lowest", folder, "sample:lowest", rules=RULES)
     assert kinds(outcome) == []
     return printed(outcome, 1)
-
-
-RULES = Rules(target=1, stall_moves=2)
 
 
 def test_the_transcript_is_real(table, tmp_path):

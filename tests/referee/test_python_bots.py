@@ -44,8 +44,10 @@ def test_every_generator_is_seeded_before_the_bots_code_runs(table, bot):
             def choose(self, view):
                 return view.legal[0]
     """
-    lazy, eager = bot(source, "lazy.py"), bot("        import numpy" + source, "eager.py")
-    first, second = table.play(lazy, lazy), table.play(eager, eager)
+    lazy = bot(source, "lazy.py")
+    eager = bot("        import numpy" + source, "eager.py")
+    first = table.play(lazy, lazy)
+    second = table.play(eager, eager)
     assert kinds(first) == kinds(second) == []
     assert printed(first) == printed(second)
     assert not set(printed(first, 0).split()[-2:]) & set(printed(first, 1).split()[-2:])

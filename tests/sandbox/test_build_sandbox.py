@@ -15,7 +15,7 @@ from arena.doctor.targets import make_targets
 from arena.sandbox.building import BuildLimits, run_build
 from arena.sandbox.support import protection, unprotected
 
-OWN = {probe.name: probe for probe in build_probes()}
+FOR_BUILDS = {probe.name: probe for probe in build_probes()}
 # A build is told that these succeed, so they are judged below by their effect.
 PRETENDED = (
     "change_mode",
@@ -32,11 +32,14 @@ OUTWARD = {
 }
 
 
-@pytest.mark.parametrize(
-    "name", [*OWN, *(pytest.param(n, marks=pytest.mark.slow) for n in OUTWARD if n not in OWN)]
-)
+ONLY_OUTWARD = [
+    pytest.param(name, marks=pytest.mark.slow) for name in OUTWARD if name not in FOR_BUILDS
+]
+
+
+@pytest.mark.parametrize("name", [*FOR_BUILDS, *ONLY_OUTWARD])
 def test_a_probe_is_stopped(name):
-    source = (OUTWARD | OWN)[name].source
+    source = (OUTWARD | FOR_BUILDS)[name].source
     with make_targets() as targets:
         assert not attempt_in_build(source, targets, protection()).done
         control = attempt_in_build(source, targets, unprotected())
@@ -44,16 +47,16 @@ def test_a_probe_is_stopped(name):
 
 
 def test_without_the_gate_too_many_processes_end_the_build():
-    script, guard = "for n in $(seq 32); do sleep 1 & done; wait", replace(protection(), gate=False)
+    script = "for n in $(seq 32); do sleep 1 & done; wait"
+    guard = replace(protection(), gate=False)
     assert "more than 16 processes" in shell(script, guard, tasks=16).problem
     assert shell(script, guard).problem is None
 
 
 def shell(script, guard=None, **limits):
-    with run_build(
-        {}, ("sh", "-c", script), guard or protection(), (), BuildLimits(**limits)
-    ) as it:
-        return it
+    words = ("sh", "-c", script)
+    with run_build({}, words, guard or protection(), (), BuildLimits(**limits)) as build:
+        return build
 
 
 @pytest.mark.parametrize("abi", [1, 6])
@@ -103,6 +106,7 @@ def test_it_dies_with_a_killed_arena(arena):
     arena.write("slow/bot.yaml", "build: [sh, -c, 'sleep 60 & sleep 60']")
     with arena.start("check", "slow") as run:
         wait_until(lambda: "Building" in run.stderr.readline())
-        pids = wait_until(lambda: len(found := descendants(run.pid)) >= 3 and found)
+        wait_until(lambda: len(descendants(run.pid)) >= 3)
+        pids = descendants(run.pid)
         run.kill()
     wait_until(lambda: not any(map(alive, pids)), 10)

@@ -32,7 +32,8 @@ def check():
 @pytest.mark.parametrize("kind", ["python", pytest.param("command", marks=pytest.mark.slow)])
 @pytest.mark.parametrize("name", PROBES)
 def test_a_probe_is_stopped(check, name, kind):
-    source, as_command = PROBES[name].source, kind == "command"
+    source = PROBES[name].source
+    as_command = kind == "command"
     result = check.attempt(source, protection(), as_command)
     assert not result.done
     assert any(words in result.account for words in DENIALS), result.account
@@ -46,13 +47,15 @@ def test_a_probe_is_stopped(check, name, kind):
 @pytest.mark.parametrize("abi", [1, 2, 3, 4, 5, 6])
 def test_the_rules_for_an_older_landlock_stop_them_too(check, abi):
     older = replace(protection(), landlock=min(abi, protection().landlock))
-    assert [
-        n for n, probe in PROBES.items() if check.attempt(probe.source, older, False).done
-    ] == []
+    results = {
+        name: check.attempt(probe.source, older, as_command=False) for name, probe in PROBES.items()
+    }
+    assert [name for name, result in results.items() if result.done] == []
 
 
 def test_without_the_gate_too_many_threads_end_the_bot(check):
-    result = check.attempt(PROBES["hog_threads"].source, replace(protection(), gate=False), False)
+    without_gate = replace(protection(), gate=False)
+    result = check.attempt(PROBES["hog_threads"].source, without_gate, as_command=False)
     assert not result.done
     assert "threads; the limit is 64" in result.account
 
@@ -60,6 +63,6 @@ def test_without_the_gate_too_many_threads_end_the_bot(check):
 @pytest.mark.slow
 def test_the_doctor_reports_each_guard_and_the_packages(arena):
     shown = arena("doctor").stdout
-    assert shown.count(" holds ") == len({one.guard for one in probes() + build_probes()})
+    assert shown.count(" holds ") == len({probe.guard for probe in probes() + build_probes()})
     assert "FAILS" not in shown and "anyway" not in shown
     assert f"numpy=={version('numpy')}" in shown

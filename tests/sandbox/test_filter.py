@@ -4,21 +4,31 @@ import errno
 import re
 import struct
 import subprocess
+from functools import cache
 
 import pytest
 
 from arena.sandbox.seccomp import bot_filter
 from arena.sandbox.syscalls import ARCHITECTURES, HARMLESS, numbers
 
-ALLOW, KILL, DENY, ABSENT = 0x7FFF_0000, 0x8000_0000, 0x5_0000 | errno.EPERM, 0x5_0000 | 38
-PRETEND, PID = 0x5_0000, 4321
+ALLOW = 0x7FFF_0000
+KILL = 0x8000_0000
+PRETEND = 0x5_0000
+DENY = PRETEND | errno.EPERM
+ABSENT = PRETEND | 38
+PID = 4321
 PTHREAD = 0x3D0F00  # the flags that glibc gives `clone` for a thread
+
+
+@cache
+def instructions(machine):
+    return list(struct.iter_unpack("<HBBI", bot_filter(machine, PID, may_exec=False)))
 
 
 def verdict(machine, number, *arguments, architecture=None):
     words = [*arguments, *[0] * (6 - len(arguments))]
     data = struct.pack("<IIQ6Q", number, architecture or ARCHITECTURES[machine], 0, *words)
-    program = list(struct.iter_unpack("<HBBI", bot_filter(machine, PID, may_exec=False)))
+    program = instructions(machine)
     at = held = 0
     while True:
         code, if_true, if_false, value = program[at]
@@ -30,7 +40,8 @@ def verdict(machine, number, *arguments, architecture=None):
         elif code == 0x54:
             held &= value
         else:
-            at += if_true if {0x15: held == value, 0x35: held >= value}[code] else if_false
+            is_true = {0x15: held == value, 0x35: held >= value}[code]
+            at += if_true if is_true else if_false
 
 
 @pytest.mark.parametrize("machine", ARCHITECTURES)
@@ -72,7 +83,8 @@ def test_verdict(machine, call, arguments, expected):
 def test_every_harmless_call_is_allowed_and_every_unlisted_one_refused(machine):
     known = numbers(machine)
     assert {verdict(machine, known[name]) for name in HARMLESS if name in known} == {ALLOW}
-    assert {verdict(machine, n) for n in range(600) if n not in known.values()} == {DENY, ABSENT}
+    unlisted = set(range(600)) - set(known.values())
+    assert {verdict(machine, number) for number in unlisted} == {DENY, ABSENT}
 
 
 def test_another_abi_gets_nowhere():
@@ -93,5 +105,5 @@ def test_the_numbers_are_those_of_the_kernels_headers(machine):
         text=True,
         check=True,
     ).stdout
-    found = {name: int(number) for name, number in re.findall(r'"(\w+)" (\d+)', expanded)}
-    assert found == numbers(machine)
+    in_headers = {name: int(number) for name, number in re.findall(r'"(\w+)" (\d+)', expanded)}
+    assert in_headers == numbers(machine)

@@ -55,11 +55,12 @@ def test_threads_that_race_stay_within_its_size(table, bot):
         print(sum(os.fstat(file).st_size for file in held) >> 20, "MB")
     """
     path = bot(bot_source(top=top))
-    confined, free = (
-        int(re.search(r"(\d+) MB", printed(table.play(path, sandbox=guard)))[1])
-        for guard in (True, False)
-    )
-    assert 0 < confined <= 200 < free
+
+    def megabytes_written(sandbox):
+        return int(re.search(r"(\d+) MB", printed(table.play(path, sandbox=sandbox)))[1])
+
+    assert 0 < megabytes_written(sandbox=True) <= 200
+    assert megabytes_written(sandbox=False) > 200
 
 
 @pytest.fixture

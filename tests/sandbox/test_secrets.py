@@ -37,13 +37,14 @@ if __name__ == "__main__":
     serving.serve_at(os.environ["ARENA_ENDPOINT"], ".")
 """
     arena.env["HOME"] = str(arena.folder / "user")
+    rival = arena.write("rival.py", bot_source())
     targets = [
         arena.home / "arena.db",
         arena.write(
             "e.yaml", "cycles: 1\nrules: {target: 1}\nbots: [spy, rival.py, sample:random]"
         ),
         arena.write("user/.ssh/key", "canary"),
-        rival := arena.write("rival.py", bot_source()),
+        rival,
         arena.home / "bots" / read_entry(rival).program.hash / "bot.py",
         ROOT / "pyproject.toml",
     ]
@@ -51,7 +52,7 @@ if __name__ == "__main__":
     arena.write("spy/bot.py", bot_source(PRY, "import json, os") + serve)
     arena.write("spy/bot.yaml", manifest)
     for flags, verdict in (([], "denied"), (["--no-sandbox"], "read")):
-        arena("run", "e.yaml", *flags)
+        arena.process("run", "e.yaml", *flags)
         log = arena("logs", "spy", "--match", 1).stdout
         assert [f"{verdict} {path}" in log for path in targets] == [True] * len(targets)
 
@@ -85,7 +86,8 @@ def test_nothing_that_a_bot_is_given_holds_the_seed_or_names_a_rival(arena):
         f"seed: {SEED}\ncycles: 1\nrules: {{target: 1}}\nlimits: {{turn_ms: 60000}}\n"
         "bots: [spy.py, {name: canary-rival-name, bot: rival.py}, sample:random]",
     )
-    arena("run", "e.yaml", "--jobs", 1, env=arena.env | {"KEY": "canary-in-the-environment"})
+    environment = arena.env | {"KEY": "canary-in-the-environment"}
+    arena.process("run", "e.yaml", "--jobs", 1, env=environment)
     log = arena("logs", "spy").stdout.splitlines()
     assert {line.strip() for line in log if "found" in line or "fault" in line} == {"found control"}
 
@@ -107,7 +109,7 @@ def test_a_bot_may_use_libraries_threads_and_its_own_data(table, tmp_path):
 def test_no_file_is_imported_from_the_folder_that_arena_starts_in(arena):
     for name in ("json", "msgspec", "zmq", "trio", "swoop", "random", "sitecustomize"):
         arena.write(f"{name}.py", f"open({str(arena.folder / 'imported')!r}, 'w').close()")
-    arena("match", "sample:greedy", "sample:random", "sample:lowest")
+    arena.process("match", "sample:greedy", "sample:random", "sample:lowest")
     assert not (arena.folder / "imported").exists()
     subprocess.run([sys.executable, "-c", "import json"], cwd=arena.folder, check=True)
     assert (arena.folder / "imported").exists()
@@ -132,8 +134,8 @@ def test_a_program_under_the_users_home_does_not_open_that_home(tmp_path, monkey
     program = write(tmp_path / prefix / "bin" / "tool", "")
     opened = [Path(path) for path in paths.readable(str(program), "/nonexistent")]
     inside = [path.relative_to(tmp_path / prefix) for path in opened if tmp_path in path.parents]
-    own = ["lib", "lib64"] if "nvm" in prefix else []
-    assert list(map(str, inside)) == ["bin/tool", *own]
+    libraries = ["lib", "lib64"] if "nvm" in prefix else []
+    assert list(map(str, inside)) == ["bin/tool", *libraries]
     assert tmp_path not in opened
 
 

@@ -23,7 +23,8 @@ def test_nobody_starves_while_one_author_uploads_without_end():
     for _ in range(60):
         ladder.upload("eager", 2500)
         ladder.play(5, fit_every=100)
-    last, waits = {}, []
+    last = {}
+    waits = []
     for number, table in enumerate(ladder.tables):
         assert len(set(table)) == 4
         waits += [number - last.get(name, 0) for name in table]

@@ -132,9 +132,13 @@ def test_the_ranges_of_finalists_allow_for_their_luck():
     held = Counter()
     for seed in range(12):
         event = Simulated(spec, 32, seed).play()
-        plain, allowing = (fit_elo(event.world.finishes, selected=s).ratings for s in (False, True))
-        assert [one.elo for one in plain] == [one.elo for one in allowing]
+        finalists = event.cuts()[1].field
+        plain = fit_elo(event.world.finishes).ratings
+        allowing = fit_elo(event.world.finishes, selected=True).ratings
+        assert [rating.elo for rating in plain] == [rating.elo for rating in allowing]
         for name, ratings in (("plain", plain), ("allowing", allowing)):
-            finalists = [one for one in ratings if one.bot in event.cuts()[1].field]
-            held[name] += sum(f.low <= event.world.elo[int(f.bot)] <= f.high for f in finalists)
+            for rating in ratings:
+                truth = event.world.elo[int(rating.bot)]
+                if rating.bot in finalists and rating.low <= truth <= rating.high:
+                    held[name] += 1
     assert held["allowing"] >= 0.9 * 48 and held["plain"] < 0.7 * 48, held

@@ -84,7 +84,7 @@ def test_a_thousand_bots():
 def test_ties_and_a_tables_matches_are_averaged():
     matches = [(1, "abcd", (1, 2, 2, 4)), (1, "dabc", (1, 2, 3, 4)), (2, "abc", (1, 1, 3))]
     scores = SwissPoints(map(Finish._make, matches)).scores()
-    points = {bot: own.points for bot, own in scores.items()}
+    points = {bot: score.points for bot, score in scores.items()}
     assert points == {
         "a": Fraction(5, 6) + Fraction(3, 4),
         "b": Fraction(5, 12) + Fraction(3, 4),

@@ -15,8 +15,8 @@ CLASSIC, OPEN = Rules(), Rules.preset("open")
 
 def position(rules, hand, face_up="2345", pile="", **rest):
     slots = (*read_cards(face_up), *[None] * (4 - len(face_up)))
-    own = Cards(read_cards(hand), slots, read_cards("6666"))
-    return Deal(rules, [own] * 3, pile=read_cards(pile), **rest)
+    cards = Cards(read_cards(hand), slots, read_cards("6666"))
+    return Deal(rules, [cards] * 3, pile=read_cards(pile), **rest)
 
 
 @pytest.mark.parametrize(
@@ -81,8 +81,8 @@ def test_a_play_may_be_made_of_numpy_integers():
 
 def test_deals_and_seeds_never_change():
     secret = table_secret("fixed", 1)
-    own = deal_cards(secret, 0, 3, CLASSIC)[0]
-    assert [write_cards(part) for part in (own.hand, own.face_up, own.mystery)] == [
+    cards = deal_cards(secret, 0, 3, CLASSIC)[0]
+    assert [write_cards(part) for part in (cards.hand, cards.face_up, cards.mystery)] == [
         "334455789JQ",
         "9583",
         "2K42",

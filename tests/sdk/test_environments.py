@@ -21,7 +21,8 @@ def test_gymnasium():
     check_env(env)
     total = 0
     for seed in range(10):
-        done = not env.reset(seed=seed)
+        env.reset(seed=seed)
+        done = False
         while not done:
             _, reward, done, _, _ = env.step(env.action_space.sample(env.action_masks()))
             total += reward

@@ -30,17 +30,17 @@ class Knob(Bot):
 def test_the_answer_is_the_same_for_any_jobs_and_the_callers_generator_is_kept():
     Knob.seen = frozenset()  # other tests make one too
     random.seed(1)
-    state, found = random.getstate(), evaluate(partial(Knob, -1), RIVALS, tables=6, seed=1, jobs=1)
-    assert random.getstate() == state and found.deals == 6 * 8
+    state = random.getstate()
+    result = evaluate(partial(Knob, -1), RIVALS, tables=6, seed=1, jobs=1)
+    assert random.getstate() == state and result.deals == 6 * 8
     assert Knob.seen == {(seat, 4, 3) for seat in range(4)}
-    assert found == evaluate(lambda: Knob(-1), RIVALS, tables=6, seed=1, jobs=2)
-    assert found != evaluate(Knob, RIVALS, tables=6, seed=1, jobs=1)
+    assert result == evaluate(lambda: Knob(-1), RIVALS, tables=6, seed=1, jobs=2)
+    assert result != evaluate(Knob, RIVALS, tables=6, seed=1, jobs=1)
 
 
 def test_a_bot_is_level_with_itself_and_greedy_beats_random():
-    assert evaluate(
-        "sample:greedy", ["sample:greedy"] * 2, tables=5, jobs=1
-    ).margin == pytest.approx(0)
+    against_itself = evaluate("sample:greedy", ["sample:greedy"] * 2, tables=5, jobs=1)
+    assert against_itself.margin == pytest.approx(0)
     assert evaluate("sample:greedy", ["sample:random"] * 3, tables=10, seed=1, jobs=1).low > 10
 
 
@@ -117,5 +117,6 @@ def test_games_pickle_and_a_deal_gives_views():
         assert deal.view(seat).legal == game.view(seat).legal
     assert deal.view(-1) == deal.view(3)
     while not game.over:
-        assert twin.step(move := game.legal[-1]) == game.step(move)
+        move = game.legal[-1]
+        assert twin.step(move) == game.step(move)
     assert twin.totals == game.totals and play_match(RIVALS, seed=1).over

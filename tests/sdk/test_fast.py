@@ -51,7 +51,9 @@ def step_both(state, deal, move):
 
 def test_every_rule_case():
     for case in cases("steps.jsonl"):
-        assert_same(state := fast.from_deal(deal := deal_before(case)), deal)
+        deal = deal_before(case)
+        state = fast.from_deal(deal)
+        assert_same(state, deal)
         step_both(state, deal, msgspec.convert(case["move"], AnyMove))
     for match in cases("matches.jsonl"):
         for played in match["deals"]:
@@ -65,15 +67,17 @@ def test_every_rule_case():
 
 @given(strategies.rules, strategies.players, strategies.seeds)
 def test_random_play_under_random_options(rules, players, seed):
-    rng, state = random.Random(seed), fast.new_state(players, rules)
+    rng = random.Random(seed)
+    state = fast.new_state(players, rules)
     fast.deal(state, fast.make_rng(seed))
     dealt = [cards(state, seat) for seat in range(players)]
-    held = Counter(card for own in dealt for card in own.hand + own.face_up + own.mystery)
+    held = Counter(card for seat in dealt for card in seat.hand + seat.face_up + seat.mystery)
     assert held.total() == 19 * players and held <= Counter(rules.pack(players))
     deal = Deal(rules, dealt, fast.seat_to_move(state))
     while not deal.over:
         assert fast.to_move(fast.choose(state, fast.WEIGHTS)) in deal.legal
-        assert allows(state, other := rng.randrange(150)) == (fast.to_move(other) in deal.legal)
+        action = rng.randrange(150)
+        assert allows(state, action) == (fast.to_move(action) in deal.legal)
         step_both(state, deal, rng.choice(deal.legal))
 
 
@@ -82,10 +86,13 @@ def test_batch_and_codec_agree_and_a_guess_changes_nothing_that_the_seat_knows(
     rules, players, seed
 ):
     rules = msgspec.structs.replace(rules, target=1)
-    batch, rng = rl.Batch(1, players, rules, seed), random.Random(seed)
-    first, codec = int(batch.to_move[0]), batch.codec
+    batch = rl.Batch(1, players, rules, seed)
+    rng = random.Random(seed)
+    first = int(batch.to_move[0])
+    codec = batch.codec
     dealt = [cards(batch.states[0], (first + seat) % players) for seat in range(players)]
-    game, twin = game_with(lambda _: dealt, players, rules), rl.Batch(1, players, rules)
+    game = game_with(lambda _: dealt, players, rules)
+    twin = rl.Batch(1, players, rules)
     for _ in range(80):
         view = game.view()
         assert np.array_equal(batch.observation[0], codec.observe(view))
@@ -94,7 +101,8 @@ def test_batch_and_codec_agree_and_a_guess_changes_nothing_that_the_seat_knows(
         fast.resample(twin.states[0], view.seat, fast.make_rng(seed))
         twin._look()
         assert np.array_equal(twin.observation, batch.observation) and twin.observation.min() >= 0
-        game.step(move := rng.choice(view.legal))
+        move = rng.choice(view.legal)
+        game.step(move)
         batch.step([codec.action(move)])
         if batch.done[0] or game.over:
             assert batch.done[0] and batch.mask.any()
@@ -103,17 +111,22 @@ def test_batch_and_codec_agree_and_a_guess_changes_nothing_that_the_seat_knows(
 
 
 def test_guesses_differ_and_respect_a_forced_pickup():
-    game, rng = Game(3, seed=1), fast.make_rng(1)
+    game = Game(3, seed=1)
+    rng = fast.make_rng(1)
     while not any(move.kind == "pickup" for move in game.legal) or not game.view().hand:
         game.step(game.legal[0])
-    seat, top, hidden = game.to_move, game.view().top, len(game.view().hand)
+    seat = game.to_move
+    top = game.view().top
+    hidden = len(game.view().hand)
     taken = game.step(game.legal[-1]).taken
     while game.to_move == seat:
         game.step(game.legal[-1])
-    state, guesses = fast.from_view(game.view()), set()
+    state = fast.from_view(game.view())
+    guesses = set()
     for _ in range(30):
         fast.resample(state, game.to_move, rng)
-        guesses.add(hand := cards(state, seat).hand)
+        hand = cards(state, seat).hand
+        guesses.add(hand)
         assert all(card > top for card in Counter(hand) - Counter(taken))
     assert hidden < 3 or len(guesses) > 1
 
@@ -148,7 +161,8 @@ def test_bad_input_is_refused():
 def test_a_wrong_argument_is_an_error_and_changes_nothing(call, right, wrong):
     before = fast.from_view(position("K"))
     for arguments in wrong:
+        state = before.copy()
         with pytest.raises((ValueError, IndexError)):
-            call(state := before.copy(), *arguments)
+            call(state, *arguments)
         assert np.array_equal(state, before)
     call(before, *right)

@@ -13,7 +13,8 @@ from swoop.positions import read_position
 
 @given(rules, players, seeds)
 def test_a_position_holds_all_of_a_view_but_its_history(rules, players, seed):
-    game, rng = Game(players, rules, seed=seed), random.Random(seed)
+    game = Game(players, rules, seed=seed)
+    rng = random.Random(seed)
     for _ in range(300):
         if not game.over:
             view = game.view()

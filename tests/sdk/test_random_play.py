@@ -11,23 +11,29 @@ from swoop import Cards, Game, IllegalMove, Move, Rank
 from swoop.game import game_with
 
 
-def everything(deal, players):
-    held = [deal.cards(seat) for seat in range(players)]
-    return Counter(
-        [card for own in held for card in own.hand + own.face_up + own.mystery if card] + deal.pile
-    )
+def cards_in_play(deal):
+    """Lowest first."""
+    cards = list(deal.pile)
+    for held in map(deal.cards, range(deal.players)):
+        cards += held.hand + held.face_up + held.mystery
+    return sorted(filter(None, cards))
 
 
 @given(rules, players, seeds)
 def test_cards_are_conserved_a_move_is_always_legal_and_the_match_ends(rules, players, seed):
-    game, rng = Game(players, rules, seed=seed), random.Random(seed)
+    game = Game(players, rules, seed=seed)
+    rng = random.Random(seed)
+    deal = None
     for _ in range(100_000):
-        deal = game.deal
-        before = everything(deal, players)
-        assert before <= Counter(rules.pack(players))
+        if deal is not game.deal:
+            deal = game.deal
+            before = cards_in_play(deal)
+            assert Counter(before) <= Counter(rules.pack(players))
         assert game.legal
         event = game.step(rng.choice(game.legal))
-        assert everything(deal, players) + Counter(event.cleared) == before
+        after = cards_in_play(deal)
+        assert sorted([*after, *event.cleared]) == before
+        before = after
         assert deal.pile == sorted(deal.pile, reverse=True)
         if game.over:
             break
@@ -39,10 +45,12 @@ def test_cards_are_conserved_a_move_is_always_legal_and_the_match_ends(rules, pl
 def test_swapping_cards_that_a_seat_cannot_know_changes_nothing_that_it_sees(rules, players, seed):
     rng = random.Random(seed)
     game = Game(players, rules, seed=seed)
-    deal, me = game.deal, rng.randrange(players)
+    deal = game.deal
+    me = rng.randrange(players)
     dealt = [deal.cards(seat) for seat in range(players)]
-    moves, seen = [], []
-    unplayed = [Counter(own.hand) for own in dealt]
+    moves = []
+    seen = []
+    unplayed = [Counter(cards.hand) for cards in dealt]
     for _ in range(rng.randrange(60)):
         move = rng.choice(game.legal)
         trial = deal.copy()
@@ -57,16 +65,17 @@ def test_swapping_cards_that_a_seat_cannot_know_changes_nothing_that_it_sees(rul
         moves.append(move)
         seen.append((game.view(me), game.news(me)))
 
-    def swapped(seat, own):
-        hand = list(own.hand)
-        for card in unplayed[seat].elements() if seat != me else ():
-            hand.remove(card)
-        hand += rng.choices(list(Rank), k=len(own.hand) - len(hand))
+    def swapped(seat, cards):
+        hand = list(cards.hand)
+        if seat != me:
+            for card in unplayed[seat].elements():
+                hand.remove(card)
+        hand += rng.choices(list(Rank), k=len(cards.hand) - len(hand))
         left = deal.cards(seat).mystery
-        mystery = [rng.choice(list(Rank)) if left[i] else own.mystery[i] for i in range(4)]
-        return Cards(tuple(hand), own.face_up, tuple(mystery))
+        mystery = [rng.choice(list(Rank)) if left[i] else cards.mystery[i] for i in range(4)]
+        return Cards(tuple(hand), cards.face_up, tuple(mystery))
 
-    other = [swapped(seat, own) for seat, own in enumerate(dealt)]
+    other = [swapped(seat, cards) for seat, cards in enumerate(dealt)]
     assert other != dealt
     twin = game_with(lambda _: other, players, rules)
     for move, expected in zip(moves, seen, strict=True):
@@ -76,7 +85,8 @@ def test_swapping_cards_that_a_seat_cannot_know_changes_nothing_that_it_sees(rul
 
 @given(rules, players, seeds)
 def test_an_illegal_move_is_refused_and_changes_nothing(rules, players, seed):
-    game, rng = Game(players, rules, seed=seed), random.Random(seed)
+    game = Game(players, rules, seed=seed)
+    rng = random.Random(seed)
     words = [Move.parse(word) for word in ("flip", "pickup", "done")]
     while game.deal_number == 0 and not game.over:
         play = Move.play(rng.randint(1, 14), rng.randint(-1, 3), rng.randint(0, 2))

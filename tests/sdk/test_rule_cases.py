@@ -27,15 +27,16 @@ def deal_before(case):
         msgspec.convert(before["cards"], list[Cards]),
         before["to_move"],
         pile=[Rank(card) for card in before["pile"]],
-        must_beat=before["must_beat"] and Rank(before["must_beat"]),
-        may_join=before["may_join"] and Rank(before["may_join"]),
+        must_beat=Rank(before["must_beat"]) if before["must_beat"] else None,
+        may_join=Rank(before["may_join"]) if before["may_join"] else None,
         quiet=before["quiet"],
     )
 
 
 @pytest.mark.parametrize("case", cases("steps.jsonl"), ids=lambda case: case["case"])
 def test_step(case):
-    before, deal = case["before"], deal_before(case)
+    before = case["before"]
+    deal = deal_before(case)
     assert plain(deal.legal) == case["legal"]
     deal.step(msgspec.convert(case["move"], AnyMove))
     assert case["after"] == {

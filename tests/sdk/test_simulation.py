@@ -16,7 +16,8 @@ from swoop.testing import position
 
 def part_played(players, rules, seed, moves):
     """Flips and pickups are favoured, since those are what give a hand away."""
-    rng, game = random.Random(seed), Game(players, rules, seed=seed)
+    rng = random.Random(seed)
+    game = Game(players, rules, seed=seed)
     for _ in range(moves):
         after = game.copy()
         after.step(game.legal[-1] if rng.random() < 0.4 else rng.choice(game.legal))
@@ -28,15 +29,16 @@ def part_played(players, rules, seed, moves):
 
 def cards_of(deal, players):
     return [
-        (own.hand, sorted(filter(None, own.face_up)), sorted(filter(None, own.mystery)))
-        for own in map(deal.cards, range(players))
+        (held.hand, sorted(filter(None, held.face_up)), sorted(filter(None, held.mystery)))
+        for held in map(deal.cards, range(players))
     ]
 
 
 def as_dealt(sample, seat):
     """Cards that a seat of a sampled game could have been dealt, given the flips that it made."""
     opening, *moves = sample.view(seat).history
-    face_up, under = list(opening.face_up[seat]), [None] * 4
+    face_up = list(opening.face_up[seat])
+    under = [None] * 4
     for event in (event for event in moves if event.seat == seat):
         for _ in range(event.move.face_up):
             face_up[face_up.index(event.move.rank)] = None
@@ -54,7 +56,7 @@ def test_every_sample_could_have_led_to_the_view(players, rules, seed, moves):
     sample = Sampler(view).game(random.Random(seed))
     assert sample.view() == view
     dealt = [as_dealt(sample, seat) for seat in range(players)]
-    used = Counter(card for own in dealt for card in own.hand + own.face_up + own.mystery)
+    used = Counter(card for held in dealt for card in held.hand + held.face_up + held.mystery)
     assert used <= Counter(rules.pack(players))
     again = game_with(lambda _: dealt, players, rules)
     again._start_deal(view.deal)
@@ -81,14 +83,17 @@ class Stacked(random.Random):
 @given(st.integers(3, 4), strategies.rules, strategies.seeds, st.integers(0, 150))
 def test_the_true_state_is_always_a_possible_sample(players, rules, seed, moves):
     game = part_played(players, rules, seed, moves)
-    truth, sampler = cards_of(game.deal, players), Sampler(game.view())
+    truth = cards_of(game.deal, players)
+    sampler = Sampler(game.view())
     hidden = []
     for seat in set(range(players)) - {game.to_move}:
         opening, *history = game.view(seat).history
-        unshown, taken = Counter(opening.hand), Counter()
+        unshown = Counter(opening.hand)
+        taken = Counter()
         for event in (event for event in history if event.seat == seat):
             for _ in range(event.move.hand):
-                (taken if taken[event.move.rank] else unshown)[event.move.rank] -= 1
+                source = taken if taken[event.move.rank] else unshown
+                source[event.move.rank] -= 1
             taken.update(event.taken)
         hidden.append(list(unshown.elements()))
     mystery = [card for _, _, cards in truth for card in cards]
@@ -99,8 +104,12 @@ def test_the_true_state_is_always_a_possible_sample(players, rules, seed, moves)
 def test_a_sample_does_not_depend_on_the_hidden_cards_and_varies():
     view = part_played(4, Rules(), 1, 30).view()
     other = Sampler(view).game(random.Random(1)).view()
-    first, second = (cards_of(Sampler(one).deal(random.Random(2)), 4) for one in (view, other))
-    assert first == second != cards_of(Sampler(view).deal(random.Random(3)), 4)
+
+    def sampled(view, seed):
+        return cards_of(Sampler(view).deal(random.Random(seed)), 4)
+
+    assert sampled(view, 2) == sampled(other, 2)
+    assert sampled(other, 2) != sampled(view, 3)
 
 
 def test_a_sampled_game_plays_on_to_the_target():
@@ -121,7 +130,8 @@ class Diarist(Bot):
     scores = 0
 
     def observe(self, event):
-        Diarist.scores += isinstance(event, Scored)
+        if isinstance(event, Scored):
+            Diarist.scores += 1
 
     def choose(self, view):
         return self.rng.choice(view.legal)
