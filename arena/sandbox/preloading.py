@@ -36,10 +36,11 @@ def after_fork() -> None:
 
 
 def _imports_cleanly(module: str) -> bool:
-    """Import it, and say whether it left no thread or open file, and drew no random number.
+    """Import it, and say whether it left no thread, open file or shared memory, and drew no
+    random number.
 
-    A thread does not survive a fork, and an open file would be shared. A bot that started cold
-    would have had its global generators seeded before the import could draw from them.
+    A thread does not survive a fork, and through the others one bot could read another. A bot that
+    started cold would have had its global generators seeded before the import could draw from them.
     """
     before = _traces()
     seed = random.Random.seed
@@ -63,7 +64,15 @@ def _imports_cleanly(module: str) -> bool:
 
 def _traces() -> list[object]:
     traces: list[object] = [len(os.listdir(f"/proc/self/{name}")) for name in ("task", "fd")]
+    traces.append(_shared_memory())
     traces.append(random.getstate())
     if numpy := sys.modules.get("numpy.random"):
         traces.append((numpy.get_state()[1].tobytes(), numpy.get_state()[2]))
     return traces
+
+
+def _shared_memory() -> list[bytes]:
+    """Each shared mapping, but for that of an ordinary file which is only read."""
+    with open("/proc/self/maps", "rb") as maps:
+        shared = [line for line in maps if line.split()[1].endswith(b"s")]
+    return [line for line in shared if b"w" in line.split()[1] or line.endswith(b"(deleted)\n")]
