@@ -2,8 +2,8 @@
 
 import io
 import re
-from collections.abc import Iterator
-from contextlib import suppress
+from collections.abc import Callable
+from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
@@ -23,7 +23,8 @@ _SCRIPT = re.compile(r"(?!test_|conftest\.)[^/]+\.py", re.IGNORECASE)
 _DEFINES_BOT = re.compile(rb"^class \w{1,99}\([\w., ]{0,99}\bBot\b", re.MULTILINE)
 _IMPORT_LINE = re.compile(rb"^[ \t]{0,99}(?:import|from) .*", re.MULTILINE)
 _MOST_NESTED = 3  # archives, one inside another
-_MOST_OPENED = 8  # archives side by side, to look for bots
+_MOST_OPENED = 8  # archives in all, to look for bots
+_MOST_READ = 256 << 10  # bytes of a script, to see what it defines and imports
 
 
 class Layout(NamedTuple):
@@ -37,13 +38,14 @@ def find_bot(files: Files) -> Layout:
     """Step into enclosing folders and a lone archive, and call a lone script `bot.py`."""
     prefix = ""
     opened = 0
+    search = _Search()
     while not any(name in files for name in _ENTRY_FILES):
         scripts = [name for name in files if _SCRIPT.fullmatch(name)]
         named = [name for name in scripts if name.lower() == "bot.py"] or scripts
         script = named[0] if len(named) == 1 else None
         folders = {name.partition("/")[0] for name in files if "/" in name}
-        archives = _archived_bots(files, script)
-        others = _other_bots(files, script)
+        archives = search.archived_bots(files, script)
+        others = search.other_bots(files, script)
         bot_folders = {name.partition("/")[0] for name in others if "/" in name}
         if len(archives) + len(bot_folders) > 1 or (archives and scripts):
             raise _several([*scripts, *archives, *sorted(bot_folders)])
@@ -73,13 +75,14 @@ def find_bot(files: Files) -> Layout:
             raise Invalid(NOTEBOOK)
         else:
             raise Invalid("it holds no bot.py and no bot.yaml. Add one of them.")
-    others = _other_bots(files, "bot.py") + _archived_bots(files, None)
+    others = search.other_bots(files, "bot.py") + search.archived_bots(files, None)
     return Layout(files, f"{prefix}bot.py", tuple(prefix + one for one in others), opened > 0)
 
 
 def refuse_several_archives(files: Files) -> None:
     """A bot may hold its own zip. With more, it is a folder of entries in which one is bot.py."""
-    if len(archives := _archived_bots(files, None)) > 1:
+    archives = _Search().archived_bots(files, None)
+    if len(archives) > 1:
         raise _several(["bot.py", *archives])
 
 
@@ -87,43 +90,59 @@ def _several(names: list[str]) -> Invalid:
     return Invalid(f"it holds several bots: {some(names, 4)}.", Remedy.IMPORT_A_CLASS)
 
 
-def _looks_like_bot(name: str, data: bytes) -> bool:
-    last = name.rpartition("/")[2]
-    return last in _ENTRY_FILES or bool(_SCRIPT.fullmatch(last) and _DEFINES_BOT.search(data))
+class _Search:
+    """It looks for bots among an entry's files, with a bound on its work in all."""
+
+    def __init__(self) -> None:
+        self._may_open = _MOST_OPENED
+        self._defines_bot = cache(_defines_bot)  # each step into a folder meets its files again
+
+    def other_bots(self, files: Files, script: str | None) -> list[str]:
+        """Files that look like a bot, but for tests, and modules that `script` imports."""
+        passed_over = {"test", "tests", "node_modules", BUNDLED}
+        if script in files:
+            passed_over |= _imported_words(files[script])
+        return [
+            name
+            for name in sorted(files)
+            if name not in (script, *MANIFESTS)
+            and name.partition("/")[0].removesuffix(".py") not in passed_over
+            and _looks_like_bot(name, files[name], self._defines_bot)
+        ]
+
+    def archived_bots(self, files: Files, script: str | None) -> list[str]:
+        """Archives at the top that hold a bot, but for one named after the script or a folder."""
+        own = {name.partition("/")[0] for name in files if "/" in name}
+        if script:
+            own.add(Path(script).stem)
+        archives = [name for name in sorted(files) if "/" not in name and SUFFIX.search(name)]
+        strangers = [name for name in archives if SUFFIX.sub("", name) not in own]
+        strangers = strangers[: self._may_open]
+        self._may_open -= len(strangers)
+        return [name for name in strangers if _holds_bot(name, files[name])]
 
 
-def _other_bots(files: Files, script: str | None) -> list[str]:
-    """Files that look like a bot, but for tests, and modules that `script` imports."""
-    own = [files[script]] if script in files else []
-    imported = set(_words(own)) | {"test", "tests", "node_modules", BUNDLED}
-    return [
-        name
-        for name in sorted(files)
-        if name not in (script, *MANIFESTS)
-        and name.partition("/")[0].removesuffix(".py") not in imported
-        and _looks_like_bot(name, files[name])
-    ]
+def _holds_bot(name: str, archive: bytes) -> bool:
+    try:
+        code = read_archive(io.BytesIO(archive), name, _is_script_or_manifest)
+    except Invalid:
+        return False
+    return any(_looks_like_bot(path, data, _defines_bot) for path, data in code.items())
 
 
-def _words(sources: list[bytes]) -> Iterator[str]:
-    for source in sources:
-        for line in _IMPORT_LINE.findall(source):
-            yield from re.findall(r"\w+", line.decode(errors="replace"))
+def _looks_like_bot(path: str, data: bytes, defines_bot: Callable[[bytes], bool]) -> bool:
+    name = path.rpartition("/")[2]
+    return name in _ENTRY_FILES or (bool(_SCRIPT.fullmatch(name)) and defines_bot(data))
 
 
-def _archived_bots(files: Files, script: str | None) -> list[str]:
-    """Archives at the top that hold a bot, but for one that is named after a script or a folder."""
-    own = {name.partition("/")[0] for name in files if "/" in name}
-    if script:
-        own.add(Path(script).stem)
-    archives = [name for name in sorted(files) if "/" not in name and SUFFIX.search(name)]
-    strangers = [name for name in archives if SUFFIX.sub("", name) not in own]
-    found = []
-    for name in strangers[:_MOST_OPENED]:
-        with suppress(Invalid):
-            code = read_archive(
-                io.BytesIO(files[name]), name, lambda path: path.endswith((".py", *MANIFESTS))
-            )
-            if any(_looks_like_bot(path, data) for path, data in code.items()):
-                found.append(name)
-    return found
+def _is_script_or_manifest(path: str) -> bool:
+    return path.endswith((".py", *MANIFESTS))
+
+
+def _defines_bot(source: bytes) -> bool:
+    return bool(_DEFINES_BOT.search(source, 0, _MOST_READ))
+
+
+def _imported_words(source: bytes) -> set[str]:
+    lines = b"\n".join(_IMPORT_LINE.findall(source, 0, _MOST_READ))
+    return set(re.findall(r"\w+", lines.decode(errors="replace")))

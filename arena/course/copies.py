@@ -19,7 +19,7 @@ _CODE = re.compile(r"(?s).*\.(py|[cm]?js|ts|java|kt|scala|cs|c|h|cc|cpp|hpp|rs|g
 _NOT_ITS_OWN = re.compile(
     rf"(?s)(.*/)?(({BUNDLED}|node_modules|tests?)/.*|test_[^/]*|[^/]*\.ya?ml)"
 )
-_LARGEST = 1 << 20  # bytes; a larger file is compared as it is
+_LARGEST = 1 << 20  # bytes of a bot's source; its largest files past that are compared as they are
 _TOKEN = re.compile(
     r"""//[^\n]*|/\*.*?(?:\*/|\Z)|("(?:\\.|[^"\\\n])*"?|[A-Za-z_]\w*|\d[\w.]*|::|\S)""", re.DOTALL
 )
@@ -45,7 +45,12 @@ def find_copies(bots: Mapping[str, str], copies: FrozenCopies) -> dict[str, list
 def fingerprint(files: Files) -> bytes:
     """Empty if there is no source to compare."""
     modules = {part.removesuffix(".py") for name in files for part in name.split("/")}
-    shapes = (_shape(name, data, modules) for name, data in files.items() if _is_compared(name))
+    sources = {name: data for name, data in files.items() if _is_compared(name)}
+    bytes_left = _LARGEST
+    shapes = []
+    for name, data in sorted(sources.items(), key=lambda item: len(item[1])):
+        bytes_left -= len(data)
+        shapes.append(_shape(name, data, modules) if bytes_left >= 0 else data)
     return b"".join(sorted(hashlib.sha256(shape).digest() for shape in shapes if shape))
 
 
@@ -64,8 +69,6 @@ def _bundled_fingerprints() -> dict[str, bytes]:
 
 
 def _shape(name: str, data: bytes, modules: set[str]) -> bytes:
-    if len(data) > _LARGEST:
-        return data
     if name.endswith(".py"):
         unreadable = (SyntaxError, ValueError, RecursionError, MemoryError)
         with warnings.catch_warnings(action="ignore"), suppress(*unreadable):

@@ -15,6 +15,7 @@ from arena.sandbox.preloading import DEPTH
 from swoop.loading import BUNDLED
 
 _LARGEST = 128 << 10  # bytes in a file that is read
+_MOST_IN_ALL = 256 << 10  # since this is the referee's time, before any clock
 _MOST_FILES = 50
 # A bot's word must not run anything with a side effect. So only public packages are preloaded:
 # never a plain module, which may be a script, and never a package such as these.
@@ -54,29 +55,49 @@ def _names_to_preload(folder: Path) -> set[str]:
     There are none if the bot may change what an import does.
     """
     waiting = [folder / "bot.py"]
-    read: set[Path] = set()
+    met = set(waiting)
     names: set[str] = set()
-    while waiting and len(read) < _MOST_FILES:
+    bytes_left = _MOST_IN_ALL
+    for _ in range(_MOST_FILES):
+        if not waiting:
+            break
         file = waiting.pop()
-        tree = None if file in read else _parse(file)
+        source = _read(file, min(_LARGEST, bytes_left))
+        bytes_left -= len(source)
+        tree = _parse(source)
         if tree is None:
             continue
-        read.add(file)
         nodes = list(_run_at_start(tree))
         if any(map(_changes_imports, nodes)):
             return set()
-        for name in _dotted_names(nodes):
+        for name in dict.fromkeys(_dotted_names(nodes)):
             names.add(name)
-            for top in (folder, file.parent):
-                stem = top.joinpath(*name.split("."))
-                waiting += filter(os.path.isfile, (stem.with_suffix(".py"), stem / "__init__.py"))
+            for module in _own_modules_named(name, {folder, file.parent}):
+                if module not in met:
+                    met.add(module)
+                    waiting.append(module)
     return names
 
 
-def _parse(file: Path) -> ast.Module | None:
+def _own_modules_named(name: str, folders: set[Path]) -> Iterator[Path]:
+    for folder in sorted(folders):
+        stem = os.path.join(folder, *name.split("."))
+        for path in (f"{stem}.py", f"{stem}/__init__.py"):
+            if os.path.isfile(path):
+                yield Path(path)
+
+
+def _read(file: Path, most: int) -> bytes:
+    """Empty if it is larger than that."""
+    with suppress(OSError):
+        if file.stat().st_size <= most:
+            return file.read_bytes()
+    return b""
+
+
+def _parse(source: bytes) -> ast.Module | None:
     with warnings.catch_warnings(action="ignore"), suppress(*_UNREADABLE):
-        if file.stat().st_size <= _LARGEST:
-            return ast.parse(file.read_bytes())
+        return ast.parse(source)
     return None
 
 
@@ -90,11 +111,11 @@ def _compiled(file: Path) -> bytes:
 
 def _run_at_start(tree: ast.Module) -> Iterator[ast.AST]:
     """Methods count. Plain functions, which may be for training, and conditional code do not."""
-    waiting: list[ast.AST] = [node for node in tree.body if not isinstance(node, ast.FunctionDef)]
+    waiting: list[ast.AST] = [
+        node for node in tree.body if not isinstance(node, ast.FunctionDef | ast.If)
+    ]
     while waiting:
         node = waiting.pop()
-        if isinstance(node, ast.If) and node in tree.body:
-            continue
         yield node
         for child in ast.iter_child_nodes(node):
             is_import = isinstance(child, ast.Import | ast.ImportFrom)
