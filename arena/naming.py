@@ -1,4 +1,4 @@
-"""Names that must differ from those already in use."""
+"""Names: finding one that is free, and telling whether one can be written down."""
 
 from collections.abc import Callable
 from itertools import count
@@ -12,3 +12,8 @@ def first_free_name(
         return wanted
     names = (numbered.format(name=wanted, number=number) for number in count(2))
     return next(name for name in names if not is_taken(name))
+
+
+def is_text(file_name: str) -> bool:
+    """False if its bytes are not UTF-8. Python then holds each of those as a lone surrogate."""
+    return not any("\ud800" <= letter <= "\udfff" for letter in file_name)

@@ -7,30 +7,21 @@ import os
 import posixpath
 import re
 import stat
-import tarfile
 import zipfile
-import zlib
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from functools import cache
 from pathlib import Path
 from typing import BinaryIO
+from urllib.parse import quote
 
 from arena.bots.archive_members import Member, tar_members, zip_members
 from arena.bots.files import MARKERS, MAX_BYTES, check_path, check_size, is_clutter
-from arena.errors import Invalid
+from arena.errors import ArenaError, Invalid
+from arena.naming import first_free_name, is_text
 from arena.records import Files
 
 SUFFIX = re.compile(r"\.(zip|tar|tar\.gz|tgz)$", re.IGNORECASE)
-_BROKEN = (
-    zipfile.BadZipFile,
-    tarfile.TarError,
-    zlib.error,
-    OSError,
-    EOFError,
-    ValueError,
-    RuntimeError,
-)
 
 
 def read_archive(file: BinaryIO, name: str, wanted: Callable[[str], object] = bool) -> Files:
@@ -57,9 +48,12 @@ def read_members(
 
 @contextmanager
 def readable_as(kind: str) -> Iterator[None]:
+    """zipfile and tarfile raise almost anything on damaged input, so no list would be complete."""
     try:
         yield
-    except _BROKEN as error:
+    except (ArenaError, MemoryError):
+        raise
+    except Exception as error:
         raise Invalid(f"it cannot be read as a {kind} ({error!s:.200}). Make it again.") from None
 
 
@@ -116,8 +110,20 @@ def _follow(path: str, members: dict[str, Member]) -> Member:
 
 def write_zip(files: Files, path: Path | BinaryIO) -> None:
     """The same files always give the same zip."""
+    for name in files:
+        if not is_text(name):
+            raise Invalid(f"A zip cannot hold {name}, whose name is not UTF-8. Rename it.")
     with zipfile.ZipFile(path, "w") as archive:
         for name in sorted(files):
             member = zipfile.ZipInfo(name)
             member.external_attr = (stat.S_IFREG | 0o644) << 16
             archive.writestr(member, files[name], zipfile.ZIP_DEFLATED)
+
+
+def with_names_for_a_zip(files: Files) -> Files:
+    """A name that is not UTF-8 gets its bytes spelt out, such as r%E9sum%E9.txt."""
+    renamed = {name: data for name, data in files.items() if is_text(name)}
+    for name in sorted(files.keys() - renamed.keys()):
+        spelt_out = quote(name, errors="surrogateescape")
+        renamed[first_free_name(spelt_out, lambda name: name in renamed)] = files[name]
+    return renamed

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
+from arena.bots.archives import with_names_for_a_zip
 from arena.competition.access import Access, Source
 from arena.competition.ladder_setup import house_bots
 from arena.errors import Forbidden, NotFound
@@ -90,7 +91,7 @@ def code(access: Access, bot: str, number: int) -> Files:
     registry = Registry(access.database)
     for version in registry.versions_of(bot):
         if version.version == number and not version.dropped:
-            return registry.copies.read(version.program.hash)
+            return with_names_for_a_zip(registry.copies.read(version.program.hash))
     raise NotFound(f"There is no code of version {number}. It may have gone to make room.")
 
 

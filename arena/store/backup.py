@@ -7,10 +7,11 @@ from contextlib import closing
 from pathlib import Path
 
 from arena.errors import Invalid, NotFound
+from arena.naming import is_text
 from arena.records import STORE_FILE, Notice
 from arena.store.database import Database
 from arena.store.disk import sync
-from arena.store.frozen import FrozenCopies
+from arena.store.frozen import PACKED, FrozenCopies
 from arena.store.home import BOTS, LOCKS, has_store
 from arena.store.removal import needed_copies
 
@@ -38,8 +39,9 @@ def write_backup(database: Database, path: Path, notice: Notice) -> None:
                 Path(folder, name).chmod(0o600 if name == STORE_FILE else 0o700)
                 archive.write(Path(folder, name), name)
             for content in contents:
+                is_whole = copies.holds(content)
                 _add_copy(archive, copies, content)
-                if not copies.holds(content):
+                if not is_whole:
                     notice(
                         f"{copies.folder / content} is missing or has changed, in the backup too."
                     )
@@ -49,12 +51,15 @@ def write_backup(database: Database, path: Path, notice: Notice) -> None:
 
 
 def _add_copy(archive: zipfile.ZipFile, copies: FrozenCopies, content: str) -> None:
-    for file in (*(copies.folder / content).rglob("*"), copies.folder / f"{content}.built"):
-        if file.is_file() and not file.is_symlink():
-            try:
-                archive.write(file, file.relative_to(copies.folder.parent))
-            except UnicodeEncodeError:
-                raise Invalid(
-                    f"A zip cannot hold the name of {file}, which is not UTF-8. Copy the home "
-                    "folder instead, while nothing is running."
-                ) from None
+    found = (copies.folder / content).rglob("*")
+    files = [file for file in found if file.is_file() and not file.is_symlink()]
+    names = {file: file.relative_to(copies.folder.parent).as_posix() for file in files}
+    if not all(map(is_text, names.values())):
+        with archive.open(f"{BOTS}/{content}{PACKED}", "w", force_zip64=True) as packed:
+            copies.pack(content, packed)
+    else:
+        for file, name in names.items():
+            archive.write(file, name)
+    note = copies.folder / f"{content}.built"
+    if note.is_file():
+        archive.write(note, f"{BOTS}/{note.name}")

@@ -1,20 +1,25 @@
 """Frozen copies of bots, each in a folder that is named by the hash of its content."""
 
 import hashlib
+import io
 import os
 import shutil
 import stat
+import tarfile
 import tempfile
 import unicodedata
 from collections import Counter
 from collections.abc import Callable, Collection, Iterable, Iterator
 from contextlib import suppress
 from pathlib import Path
+from typing import IO
 
 from arena.errors import Damaged, MachineTrouble, NotFound
 from arena.records import Entrant, Files, Program
 from arena.store.disk import sync
 
+# A zip cannot hold a name that is not UTF-8, so a backup holds a copy that has one as a tar.
+PACKED = ".tar"
 _MODE = 0o500  # zips lose the executable bit, so no file depends on having had it
 
 
@@ -28,6 +33,7 @@ class FrozenCopies:
         """A `durable` copy would survive a power cut once `add` returns."""
         self.folder = folder
         self.durable = durable
+        self._unpacked = set[str]()
         self._stamps: dict[str, int] = {}  # of each copy, when its content was last found right
 
     def add(self, content: str, files: Files) -> None:
@@ -55,6 +61,7 @@ class FrozenCopies:
     def discard(self, content: str) -> None:
         """Remove it for certain, with any note of what was built from it."""
         (self.folder / f"{content}.built").unlink(missing_ok=True)
+        (self.folder / f"{content}{PACKED}").unlink(missing_ok=True)
         with suppress(FileNotFoundError):
             shutil.rmtree(self.folder / content)
 
@@ -64,6 +71,7 @@ class FrozenCopies:
 
     def read(self, content: str, wanted: Callable[[str], object] = bool) -> Files:
         """The files of a frozen bot; none if it is missing."""
+        self._unpack_if_restored(content)
         folder = self.folder / content
         files = (name for name, facts in _walk(folder) if stat.S_ISREG(facts.st_mode))
         return {name: (folder / name).read_bytes() for name in files if wanted(name)}
@@ -76,6 +84,7 @@ class FrozenCopies:
         """Whether the copy is right. Its bytes are read only if it has been touched since."""
         if self.is_untouched(content):
             return True
+        self._unpack_if_restored(content)
         folder = self.folder / content
         try:
             for name, facts in _walk(folder):
@@ -132,6 +141,27 @@ class FrozenCopies:
     def copy_build(self, other: "FrozenCopies", program: Program) -> None:
         self._take(other, program.built)
         self.note_build(program)
+
+    def pack(self, content: str, file: IO[bytes]) -> None:
+        """For a backup. Where that is restored, it is unpacked when it is first needed."""
+        with tarfile.open(fileobj=file, mode="w|") as archive:
+            for name, data in self.read(content).items():
+                member = tarfile.TarInfo(name)
+                member.size = len(data)
+                archive.addfile(member, io.BytesIO(data))
+
+    def _unpack_if_restored(self, content: str) -> None:
+        packed = self.folder / f"{content}{PACKED}"
+        if content in self._unpacked:
+            return
+        with suppress(OSError, tarfile.TarError):  # it is then missing, which `holds` tells
+            with tarfile.open(packed) as archive:
+                opened = {member.name: archive.extractfile(member) for member in archive}
+                files = {name: file.read() for name, file in opened.items() if file}
+            self._unpacked.add(content)
+            if content_hash(files) == content:
+                self._write(content, files)
+                packed.unlink()
 
     def _take(self, other: "FrozenCopies", content: str) -> None:
         if other.folder != self.folder:
