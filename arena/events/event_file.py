@@ -4,20 +4,20 @@ import numbers
 import os
 import re
 from collections.abc import Callable, Mapping
-from datetime import UTC, datetime
-from functools import cache
+from datetime import datetime
+from ipaddress import ip_network
 from pathlib import Path
 from typing import Any
 from urllib.parse import urlsplit
-from zoneinfo import ZoneInfo, available_timezones
 
 import msgspec
 from msgspec.structs import replace
 
-from arena.errors import BadInput, Invalid, suggest
+from arena.errors import BadInput, Invalid
 from arena.events.formats import FORMATS
 from arena.events.formats.format import Format
 from arena.events.spec import BotSpec, EventSpec, ServerSpec, StageSpec, TopSpec
+from arena.parsing.moments import read_moment
 from arena.parsing.names import check_name
 from arena.parsing.requirements import requirement
 from arena.parsing.text import read_file
@@ -60,7 +60,6 @@ _SERVER_NUMBERS = {
     "storage_mb": (1, 1 << 20),
     "challenges_per_day": (0, 10_000),
 }
-_MOMENT = re.compile(r"(\d{4}-\d\d-\d\d)[T ]+(\d\d?):(\d\d(?::\d\d(?:\.\d+)?)?) *(\S*)")
 _SWITCHES = ("free_pickup", "overfill", "join_flip")
 _RANKS = {
     word.lower(): rank for rank in Rank for word in (str(rank.value), rank.name, SYMBOLS[rank - 1])
@@ -256,6 +255,8 @@ def _server(node: Node) -> ServerSpec:
             given[key] = value.whole(key, *_SERVER_NUMBERS[key])
         elif key == "signup":
             given[key] = value.choice(key, ("invite", "open"))
+        elif key == "proxy":
+            given[key] = _proxies(value)
         elif key == "url":
             given[key] = _url(value)
         else:
@@ -264,37 +265,22 @@ def _server(node: Node) -> ServerSpec:
 
 
 def _moment(node: Node, key: str) -> datetime:
-    text = " ".join(node.text(key).split())
-    parts = _MOMENT.fullmatch(text)
-    if not parts or not parts[4]:
-        raise node.error(
-            f"{key} needs a date, a time and a zone, such as 2027-03-01 18:00 "
-            f'Europe/Berlin; not "{text}".'
-        )
-    date, hour, minutes, zone = parts.groups()
-    clock = f"{date} {hour:0>2}:{minutes}"
-    is_offset = zone == "Z" or zone[0] in "+-"
+    text = node.text(key)
     try:
-        moment = datetime.fromisoformat(clock + zone if is_offset else clock)
-    except ValueError as error:
-        raise node.error(f'{key} "{text}" is no real time: {error}.') from None
-    if is_offset:
-        return moment
-    if zone.lower() not in _zones():
-        raise node.error(f'unknown zone "{zone}". {suggest(zone, sorted(_zones().values()))}')
-    moment = moment.replace(tzinfo=ZoneInfo(_zones()[zone.lower()]))
-    if moment.astimezone(UTC) != moment.replace(fold=1).astimezone(UTC):
-        raise node.error(f"the clocks change at {text}. Give an offset, such as +01:00.")
-    return moment
+        return read_moment(text, key)
+    except Invalid as error:
+        raise node.error(str(error)) from None
 
 
-@cache
-def _zones() -> dict[str, str]:
-    """Only places, and UTC: a name such as EST takes no account of summer time."""
-    names = available_timezones()
-    return {
-        name.lower(): name for name in names if name == "UTC" or ("/" in name and "GMT" not in name)
-    }
+def _proxies(node: Node) -> tuple[str, ...]:
+    listed = [node] if isinstance(node.value, str) else node.items("proxy")
+    try:
+        return tuple(str(ip_network(one.text("proxy").strip())) for one in listed)
+    except ValueError:
+        raise node.error(
+            "proxy must be an IP address or a network, such as 10.0.0.5 or 172.17.0.0/16, or a "
+            "list of those."
+        ) from None
 
 
 def _url(node: Node) -> str:

@@ -53,6 +53,7 @@ class ServerSpec:
     storage_mb: int = 512
     challenges_per_day: int = 10
     url: str | None = None
+    proxy: tuple[str, ...] = ("127.0.0.1", "::1")
 
 
 @dataclass(frozen=True, kw_only=True)
