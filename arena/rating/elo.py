@@ -1,13 +1,13 @@
 """Ratings on the Elo scale, with 95% intervals and an account of what the data cannot say."""
 
 import math
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable
 
 import numpy as np
 from scipy.special import stdtrit
 
 from arena.errors import Invalid, NotFound, Remedy, suggest
-from arena.rating.fit import covariance, posterior, strengths
+from arena.rating.fit import Solution, covariance, posterior, strengths
 from arena.rating.pairs import Floats, batches_of_pairs, wins_and_tables
 from arena.rating.ratings import LEVEL, MEAN, MIN_TABLES, Finishes, Fit, Rating
 from arena.records import Finish
@@ -26,11 +26,13 @@ def fit_elo(
     anchor: str | None = None,
     prior: float = 1.0,
     selected: bool = False,
+    ranged: Collection[str] | None = None,
 ) -> Fit:
     """The ratings average 1500, unless `anchor` names the bot that is 1500.
 
     `prior` is each bot's drawn games with a ghost of strength 0. `selected` says that some bots
-    went out on their results, and widens the intervals to allow for that.
+    went out on their results, and widens the intervals to allow for that. With `ranged`, only those
+    bots get intervals, and any number can be fitted; that needs a prior.
     """
     if not isinstance(finishes, Finishes):
         finishes = Finishes(finishes)
@@ -40,41 +42,33 @@ def fit_elo(
         return Fit([], lambda one, other: False)
     if anchor is not None and anchor not in bots:
         raise NotFound(f'The anchor "{anchor}" has no results here. {suggest(anchor, bots)}')
-    wins, tables = wins_and_tables(finishes)
-    group = _groups(wins + wins.T)
-    if not prior and not (_reach(wins, 0).all() and _reach(wins.T, 0).all()):
-        raise Invalid(
-            "Some bots never lost to the rest, or never met them, so without the prior their "
-            "ratings are not finite.",
-            Remedy.KEEP_THE_PRIOR,
-        )
-
-    strength = strengths(wins, prior)
-    variance = covariance(batches_of_pairs(finishes), wins, strength, prior)
     if anchor is None:
         centre = np.full(count, 1 / count)
     else:
         centre = np.zeros(count)
         centre[bots.index(anchor)] = 1
-    fitted = _Estimate(strength, variance, centre, tables)
+    if ranged is None:
+        solution, *others = _dense_solutions(finishes, prior, centre, selected)
+    else:
+        from arena.rating.sparse_fit import solve  # scipy.sparse is slow to import
+
+        wanted = [number for number, bot in enumerate(bots) if bot in ranged]
+        solution, others = solve(finishes, prior, centre, wanted), []
+    fitted = _Estimate(solution, centre)
+    estimates = [fitted, *(_Estimate(other, centre) for other in others)]
     elo = fitted.elo
-    estimates = [fitted]
-    if selected and variance is not None:
-        likely_strength, likely_variance = posterior(strength, variance)
-        estimates.append(_Estimate(likely_strength, likely_variance, centre, tables))
+    group = solution.groups
 
     def is_ahead(one: int, other: int) -> bool:
         lead = elo[one] - elo[other]
         return group[one] == group[other] and lead > max(fitted.margin(one, other), LEVEL)
 
-    won = wins.sum(axis=1)
-    lost = wins.sum(axis=0)
     order = sorted(range(count), key=lambda bot: -round(elo[bot], 6))
     ratings = []
     for bot, below in zip(order, [*order[1:], order[-1]], strict=True):
         low = min(estimate.elo[bot] - estimate.margin(bot) for estimate in estimates)
         high = max(estimate.elo[bot] + estimate.margin(bot) for estimate in estimates)
-        extreme = _extreme(won[bot], lost[bot])
+        extreme = _extreme(solution.won[bot], solution.lost[bot])
         is_anchor = bots[bot] == anchor
         ratings.append(
             Rating(
@@ -82,7 +76,7 @@ def fit_elo(
                 elo=elo[bot],
                 low=_finite(low) if extreme >= 0 or is_anchor else None,
                 high=_finite(high) if extreme <= 0 or is_anchor else None,
-                tables=tables[bot],
+                tables=solution.tables[bot],
                 extreme=extreme,
                 group=group[bot],
                 clear_of_next=is_ahead(bot, below),
@@ -92,29 +86,65 @@ def fit_elo(
     return Fit(ratings, lambda one, other: is_ahead(numbers[one], numbers[other]))
 
 
+def _dense_solutions(
+    finishes: Finishes, prior: float, centre: Floats, selected: bool
+) -> list[Solution]:
+    """The fit; and if some were `selected`, another that allows for their luck."""
+    wins, tables = wins_and_tables(finishes)
+    if not prior and not (_reach(wins, 0).all() and _reach(wins.T, 0).all()):
+        raise Invalid(
+            "Some bots never lost to the rest, or never met them, so without the prior their "
+            "ratings are not finite.",
+            Remedy.KEEP_THE_PRIOR,
+        )
+    strength = strengths(wins, prior)
+    variance = covariance(batches_of_pairs(finishes), wins, strength, prior)
+    solution = Solution(
+        strength=strength,
+        variance=None if variance is None else _from_centre(variance, centre),
+        ranged=range(len(wins)),
+        won=wins.sum(axis=1),
+        lost=wins.sum(axis=0),
+        tables=tables,
+        groups=_groups(wins + wins.T),
+    )
+    if not selected or variance is None:
+        return [solution]
+    likely, its_variance = posterior(strength, variance)
+    return [
+        solution,
+        solution._replace(strength=likely, variance=_from_centre(its_variance, centre)),
+    ]
+
+
+def _from_centre(variance: Floats, centre: Floats) -> Floats:
+    """The covariance of the bots' differences from the centre."""
+    variance = variance - (variance @ centre)[:, None]
+    return variance - centre @ variance
+
+
 class _Estimate:
     """Strengths in Elo, as differences from the `centre`, which weighs the bots."""
 
-    def __init__(
-        self, strength: Floats, variance: Floats | None, centre: Floats, tables: Sequence[int]
-    ) -> None:
+    def __init__(self, solution: Solution, centre: Floats) -> None:
+        strength = solution.strength
         self.elo: list[float] = (MEAN + ELO * (strength - centre @ strength)).tolist()
-        if variance is not None:
-            variance = variance - (variance @ centre)[:, None]
-            variance -= centre @ variance
-        self._variance = variance
-        self._tables = tables
+        self._variance = solution.variance
+        self._rows = {bot: row for row, bot in enumerate(solution.ranged)}
+        self._tables = solution.tables
 
     def margin(self, one: int, other: int | None = None) -> float:
         """Half the interval of a rating, or of its lead over another."""
         variance = self._variance
-        tables = self._tables
-        least = tables[one] if other is None else min(tables[one], tables[other])
-        if variance is None or least < MIN_TABLES:
+        bots = [one] if other is None else [one, other]
+        least = min(self._tables[bot] for bot in bots)
+        if variance is None or least < MIN_TABLES or not all(bot in self._rows for bot in bots):
             return math.inf
-        square = variance[one, one]
+        row = self._rows[one]
+        square = variance[row, row]
         if other is not None:
-            square += variance[other, other] - 2 * variance[one, other]
+            other_row = self._rows[other]
+            square += variance[other_row, other_row] - 2 * variance[row, other_row]
         shrink = (least - 1) / least  # the jackknife's usual factor
         return ELO * math.sqrt(max(0.0, shrink * square)) * float(stdtrit(least - 1, 0.975))
 

@@ -3,7 +3,8 @@
 It is ours because choix has neither weights, nor this prior, nor errors that respect tables.
 """
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from typing import NamedTuple
 
 import numpy as np
 from scipy.special import softmax
@@ -14,15 +15,27 @@ _STACK = 250_000  # numbers in one stack of tables' matrices
 _SPREADS = np.linspace(0.01, 2, 200)  # of the prior, beside that of the fit; all equally likely
 
 
-def _chance(lead: Floats) -> Floats:
+class Solution(NamedTuple):
+    """What a fit finds. A bot is its place in the sorted names."""
+
+    strength: Floats
+    variance: Floats | None  # of the `ranged` bots, in that order; None if it has no bound
+    ranged: Sequence[int]
+    won: Floats
+    lost: Floats
+    tables: list[int]
+    groups: list[int]  # from 1; bots of different groups never met, even through others
+
+
+def chance_of(lead: Floats) -> Floats:
     return np.asarray((1 + np.tanh(lead / 2)) / 2)
 
 
 def _information(games: Floats, strength: Floats, prior: float) -> tuple[Floats, Floats]:
     """The information matrix with the prior's part included, and that part's diagonal."""
-    chance = _chance(strength[:, None] - strength[None, :])
+    chance = chance_of(strength[:, None] - strength[None, :])
     weight = games * chance * (1 - chance)
-    of_prior = prior * _chance(strength) * _chance(-strength)
+    of_prior = prior * chance_of(strength) * chance_of(-strength)
     matrix = np.diag(weight.sum(axis=1) + of_prior) - weight
     if not prior:  # only differences are then fixed; adding a constant fixes the mean, and no more
         matrix = matrix + 1 / len(strength)
@@ -38,17 +51,30 @@ def strengths(wins: Floats, prior: float) -> Floats:
         lead = strength[:, None] - strength[None, :]
         return float((wins * np.logaddexp(0, -lead)).sum() + prior * ghost.sum() / 2)
 
-    strength = np.zeros(len(wins))
-    for _ in range(200):  # Newton's method, which takes about ten steps
-        expected = games * _chance(strength[:, None] - strength[None, :])
-        score = (wins - expected).sum(axis=1) + prior * (0.5 - _chance(strength))
+    def step(strength: Floats) -> Floats:
+        expected = games * chance_of(strength[:, None] - strength[None, :])
+        score = (wins - expected).sum(axis=1) + prior * (0.5 - chance_of(strength))
         information, _ = _information(games, strength, prior)
-        step = np.linalg.solve(information, score)
+        return np.asarray(np.linalg.solve(information, score), np.float64)
+
+    return newton(len(wins), step, cost, close_enough=1e-10)
+
+
+def newton(
+    count: int,
+    step_from: Callable[[Floats], Floats],
+    cost: Callable[[Floats], float],
+    close_enough: float,
+) -> Floats:
+    """Newton's method, which takes about ten steps. One that would raise the cost is halved."""
+    strength = np.zeros(count)
+    for _ in range(200):
+        step = step_from(strength)
         cost_before = cost(strength)
         while np.abs(step).max() > 1e-3 and cost(strength + step) > cost_before:
             step /= 2
         strength = strength + step
-        if np.abs(step).max() < 1e-10:
+        if np.abs(step).max() < close_enough:
             break
     return strength
 
@@ -65,7 +91,7 @@ def covariance(
     inverse = np.linalg.inv(matrix)
     middle = np.diag(of_prior)
     for pairs in batches:
-        for bots, score, information in _tables(pairs, strength):
+        for bots, score, information in stacks_of_tables(pairs, strength):
             block = (bots[:, :, None], bots[:, None, :])
             rest = np.eye(bots.shape[1]) - information @ inverse[block]
             if not prior and np.abs(np.linalg.det(rest)).min() < 1e-9:
@@ -75,10 +101,10 @@ def covariance(
     return np.asarray(inverse @ middle @ inverse, dtype=np.float64)
 
 
-def _tables(pairs: Pairs, strength: Floats) -> Iterator[tuple[Ints, Floats, Floats]]:
+def stacks_of_tables(pairs: Pairs, strength: Floats) -> Iterator[tuple[Ints, Floats, Floats]]:
     """Stacks of tables of one size: their bots, and on those bots their s_g and their A_g."""
     count = len(strength)
-    chance = _chance(strength[pairs.first] - strength[pairs.second])
+    chance = chance_of(strength[pairs.first] - strength[pairs.second])
     surprise = pairs.won - pairs.games * chance
     weight = pairs.games * chance * (1 - chance)
     ends = np.stack([pairs.first, pairs.second]) + pairs.table * count

@@ -96,6 +96,11 @@ def wins_and_tables(finishes: Finishes) -> tuple[Floats, list[int]]:
     for pairs in batches_of_pairs(finishes):
         np.add.at(wins, (pairs.first, pairs.second), pairs.won)
         np.add.at(wins, (pairs.second, pairs.first), pairs.games - pairs.won)
-        seats = np.unique(np.stack([pairs.first, pairs.second]) + pairs.table * count)
-        tables += np.bincount(seats % count, minlength=count)
+        tables += tables_of_each(pairs, count)
     return wins.round(12), [int(number) for number in tables]
+
+
+def tables_of_each(pairs: Pairs, count: int) -> Ints:
+    """How many of these tables each of so many bots sat at."""
+    seats = np.unique(np.stack([pairs.first, pairs.second]) + pairs.table * count)
+    return np.bincount(seats % count, minlength=count)

@@ -37,7 +37,7 @@ class Finishes:
         self.tables = array("q")
         self.sizes = array("B")
         # By seat, with the matches end to end:
-        self.bots = array("H")
+        self.bots = array("I")
         self.places = array("B")
         for finish in finishes:
             self.add(finish)

@@ -33,23 +33,30 @@ class Matchmaker:
     def is_resting(self, players: Sequence[str]) -> bool:
         return all(self._tables[player] >= ENOUGH for player in players)
 
-    def draw(self, players: Sequence[str], ratings: Mapping[str, float], size: int) -> list[str]:
-        """A seating, from players of different owners. One with no rating counts as middling."""
+    def next_up(self, players: Sequence[str]) -> str:
+        """The one that the next table is built round."""
         players = self._rng.shuffled(players)
         if self._count % _IDLE_EVERY == _IDLE_EVERY - 1:
-            first = min(players, key=lambda player: self._last[player])
-        else:
-            first = min(players, key=lambda player: (self._tables[player], self._last[player]))
-        middle = median([ratings[player] for player in players if player in ratings] or [0.0])
-        players.remove(first)
+            return min(players, key=lambda player: self._last[player])
+        return min(players, key=lambda player: (self._tables[player], self._last[player]))
+
+    def table_round(
+        self, first: str, others: Sequence[str], ratings: Mapping[str, float], size: int
+    ) -> list[str]:
+        """A seating, from players of different authors. One with no rating counts as middling."""
+        middle = median([ratings[one] for one in {first, *others} if one in ratings] or [0.0])
         first_rating = ratings.get(first, middle)
-        players.sort(key=lambda player: abs(ratings.get(player, middle) - first_rating))
-        nearest = self._rng.shuffled(players[: _NEAR * size])
+        others = self._rng.shuffled([player for player in others if player != first])
+        others.sort(key=lambda player: abs(ratings.get(player, middle) - first_rating))
+        nearest = self._rng.shuffled(others[: _NEAR * size])
         near = {self._number(player): player for player in nearest}
         chosen = {self._number(first): first}
-        met = self._history.meetings(len(self._numbers))
+
+        def times_met(candidate: int) -> int:
+            return sum(self._history.times_met(candidate, other) for other in chosen)
+
         while near and len(chosen) < size:
-            number = min(near, key=lambda candidate: sum(met[candidate][other] for other in chosen))
+            number = min(near, key=times_met)
             chosen[number] = near.pop(number)
         return [chosen[number] for number in self._history.order(list(chosen), self._rng)]
 

@@ -1,6 +1,6 @@
 """Who sits where at a table, so that seats and neighbours even out over an event."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from itertools import permutations
 
@@ -13,7 +13,7 @@ class History:
     """The tables so far."""
 
     def __init__(self, tables: Iterable[Group] = ()) -> None:
-        self._met: list[list[int]] = []
+        self._met = defaultdict[int, Counter[int]](Counter)  # sparse, for a ladder's thousands
         self.sizes = Counter[tuple[int, int]]()  # (bot, size of table)
         self._before = Counter[tuple[int, int]]()  # (bot, the bot that moves next)
         self._seats = Counter[tuple[int, int]]()  # (bot, seat)
@@ -21,21 +21,23 @@ class History:
             self.add(table)
 
     def add(self, table: Group) -> None:
-        met = self.meetings(max(table, default=0) + 1)
         for one, other in permutations(table, 2):
-            met[one][other] += 1
+            self._met[one][other] += 1
         self.sizes.update((bot, len(table)) for bot in table)
         self._before.update(_neighbours(table))
         self._seats.update((bot, seat) for seat, bot in enumerate(table))
 
+    def times_met(self, one: int, other: int) -> int:
+        return self._met[one][other]
+
     def meetings(self, bots: int) -> list[list[int]]:
-        """How often each has met each other, for at least so many bots. It is not a copy."""
-        more = bots - len(self._met)
-        if more > 0:
-            for row in self._met:
-                row += [0] * more
-            self._met += ([0] * bots for _ in range(more))
-        return self._met
+        """How often each of so many bots has met each other."""
+        table = [[0] * bots for _ in range(bots)]
+        for one, row in enumerate(table):
+            for other, times in self._met[one].items():
+                if other < bots:
+                    row[other] = times
+        return table
 
     def order(self, bots: Sequence[int], rng: StableRandom) -> Group:
         """Seat them so that each follows a bot that it has more often led, and in a rare seat."""

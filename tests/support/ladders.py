@@ -40,7 +40,8 @@ class SimulatedLadder:
         for played in range(tables):
             if self.matchmaker.is_resting(list(players)):
                 return played
-            seating = self.matchmaker.draw(list(players), self.ratings, 4)
+            first = self.matchmaker.next_up(list(players))
+            seating = self.matchmaker.table_round(first, list(players), self.ratings, 4)
             self.matchmaker.add(seating)
             self._play([players[one] for one in seating])
             if len(self.tables) % fit_every == 0:

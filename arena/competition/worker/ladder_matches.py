@@ -133,7 +133,9 @@ class LadderMatches:
         if not MIN_PLAYERS <= size <= len(free) or self._matchmaker.is_resting(free):
             return []
         board = self._tools.reporter.report.live
-        seating = self._matchmaker.draw(free, board.elos if board else {}, size)
+        seating = self._matchmaker.table_round(
+            self._matchmaker.next_up(free), free, board.elos if board else {}, size
+        )
         self._matchmaker.add(seating)
         return [self._players[player] for player in seating]
 

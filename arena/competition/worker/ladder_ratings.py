@@ -10,8 +10,7 @@ from msgspec.structs import replace
 from arena.competition.ladder_setup import house_bots
 from arena.competition.worker.duty import LOOK, Tools
 from arena.competition.worker.report import Leaderboard, RatedVersion
-from arena.records import rated
-from arena.results.standings.of_ladder import add_match, label, ladder_ratings
+from arena.results.standings.of_ladder import add_match, label, ladder_ratings, left_out_of_fit
 from arena.results.standings.tally import Tally
 from arena.store.ladder import RatingPoint, ladder_event
 from arena.store.registry import BotVersion, Registry, first_versions
@@ -76,8 +75,9 @@ class LadderRatings:
 
     def _count(self, tally: Tally, after: int, last: int) -> None:
         summaries = takewhile(lambda one: one.match <= last, self._ladder.summaries(after))
-        for summary in rated(summaries, self._disqualified):
-            add_match(tally, summary)
+        left_out = left_out_of_fit(self._disqualified, self._ladder.settings.house)
+        for summary in summaries:
+            add_match(tally, summary, left_out)
 
     def _board_at(self, moment: float, versions: Sequence[BotVersion]) -> Leaderboard:
         def is_before(stored: str | None) -> bool:

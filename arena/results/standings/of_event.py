@@ -8,9 +8,9 @@ from msgspec.structs import replace
 
 from arena.errors import Invalid, Remedy
 from arena.rating.ratings import Fit, ranks_with_ties
-from arena.records import Entrant, Stage, Summary
+from arena.records import Entrant, Stage, Summary, rated
 from arena.results.entrant_versions import with_versions
-from arena.results.standings.of_ladder import add_match, ladder_ratings
+from arena.results.standings.of_ladder import add_match, ladder_ratings, left_out_of_fit
 from arena.results.standings.ranking import Group, Ranking
 from arena.results.standings.rows import Row, Standings, rated_rows
 from arena.results.standings.tally import Tally
@@ -120,7 +120,9 @@ def _of_ladder(
 
     tally = Tally()
     entrants = {entrant.name: entrant for entrant in event.entrants()}
-    for summary in _counted(event, aliases):
+    left_out = left_out_of_fit(event.disqualified(), event.settings.house)
+    for stored in rated(event.summaries(), left_out):
+        summary = stored.renamed(aliases)
         add_match(tally, summary)
         if also:
             also(summary)

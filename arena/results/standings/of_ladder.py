@@ -1,13 +1,14 @@
 """A ladder's standings. Every version that ever played is fitted, and the active ones are shown."""
 
 from collections.abc import Collection, Iterable, Mapping, Sequence
+from itertools import pairwise
 from typing import NamedTuple
 
 from msgspec.structs import replace
 
 from arena.errors import NotFound
 from arena.rating.ratings import is_level, ranks_with_ties
-from arena.records import Entrant, Summary
+from arena.records import Entrant, Summary, rated
 from arena.results.standings.rows import Row, Standings, rated_rows
 from arena.results.standings.tally import Tally
 from arena.store.registry import BotVersion, first_versions
@@ -17,15 +18,23 @@ SETTLED_AFTER = 20  # tables; until then a rating is provisional
 # Weaker than an event's. Bots meet only their neighbours, so a thousand versions' priors would
 # together squeeze the scale.
 _PRIOR = 0.05
+MOST_RANGES = 1000  # versions; past this, only the active ones and the ones before have ranges
 
 
 def label(name: str, version: int | None) -> str:
-    """What one content of one owner is fitted as. No name holds a newline."""
+    """What one version's code is fitted as. No name holds a newline."""
     return f"{name}\n{version or 0}"
 
 
-def add_match(tally: Tally, summary: Summary) -> None:
-    tally.add_summary(summary.renamed({s.name: label(s.name, s.version) for s in summary.seats}))
+def add_match(tally: Tally, summary: Summary, left_out: Collection[str] = ()) -> None:
+    for counted in rated([summary], left_out):
+        labels = {seat.name: label(seat.name, seat.version) for seat in counted.seats}
+        tally.add_summary(counted.renamed(labels))
+
+
+def left_out_of_fit(disqualified: Iterable[str], house: Sequence[str]) -> set[str]:
+    """The first house bot's results count even if it is disqualified. The scale rests on them."""
+    return set(disqualified).difference(house[:1])
 
 
 def as_players(entrants: Iterable[Entrant], versions: Iterable[BotVersion]) -> list[Entrant]:
@@ -57,16 +66,27 @@ def ladder_ratings(
     disqualified: Collection[str],
     anchor: str | None = None,
 ) -> RatedLadder:
+    """`tally` has none of the results of those that are `left_out_of_fit`."""
     active = active_entrants(house, versions)
     labels = {one.name: label(one.name, one.version) for one in as_players(active, versions)}
-    labels = {bot: key for bot, key in labels.items() if key in tally.sums}
+    labels = {bot: player for bot, player in labels.items() if player in tally.sums}
     if anchor is not None and anchor not in labels:
         raise NotFound(f'The anchor "{anchor}" has no results here.')
-    anchor = anchor or next((one.name for one in house if one.name in labels), None)
-    fit, every, _ = rated_rows(tally, {}, anchor and labels[anchor], _PRIOR)
+    if anchor is None:
+        anchor = next((bot.name for bot in house if bot.name in labels), None)
+    ranged = None
+    if len(tally.sums) > MOST_RANGES:
+        ranged = {*labels.values(), *_earlier_players(versions)}
+    fixed = labels[anchor] if anchor else None
+    fit, every, _ = rated_rows(tally, {}, fixed, _PRIOR, ranged=ranged)
     every = [replace(row, provisional=row.tables < SETTLED_AFTER) for row in every]
-    entrants = {labels[one.name]: one for one in active if one.name in labels}
-    shown, rows = [row for row in every if row.bot in entrants], list[Row]()
+    entrants = {
+        labels[bot.name]: bot
+        for bot in active
+        if bot.name in labels and bot.name not in disqualified
+    }
+    shown = [row for row in every if row.bot in entrants]
+    rows = list[Row]()
     ranks = ranks_with_ties([row.elo for row in shown], is_level)
     for rank, row, below in zip(ranks, shown, shown[1:] + shown[-1:], strict=True):
         entrant = entrants[row.bot]
@@ -85,6 +105,17 @@ def ladder_ratings(
     notes = _notes(rows, anchor, {"Yet to play": waiting, "Disqualified": sorted(disqualified)})
     title = f"{name}: {plural(len(rows), 'bot')}, {plural(tally.matches, 'match')}"
     return RatedLadder(Standings(title, rows, notes, finished=False), {r.bot: r for r in every})
+
+
+def _earlier_players(versions: Sequence[BotVersion]) -> set[str]:
+    """Of each bot, the version before the active one, which its author will compare with it."""
+    firsts = first_versions(versions)
+    latest = {version.name: version.version for version in versions}
+    return {
+        label(earlier.name, firsts[earlier.name, earlier.program.hash])
+        for earlier, later in pairwise(versions)
+        if earlier.name == later.name and later.version == latest[later.name]
+    }
 
 
 def _notes(rows: Sequence[Row], anchor: str | None, lists: Mapping[str, list[str]]) -> list[str]:

@@ -1,7 +1,7 @@
 """The standings: each bot's rating beside its counts, and what the reader should know of them."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 
 from msgspec import Struct
 
@@ -104,10 +104,11 @@ def rated_rows(
     anchor: str | None,
     prior: float = 1.0,
     selected: bool = False,
+    ranged: Collection[str] | None = None,
 ) -> tuple[Fit, list[Row], list[str]]:
     from arena.rating.elo import fit_elo  # numpy and scipy are slow to import
 
-    fit = fit_elo(tally.finishes, anchor, prior, selected)
+    fit = fit_elo(tally.finishes, anchor, prior, selected, ranged)
     ratings = fit.ratings
     rows: list[Row] = []
     ranks = ranks_with_ties([rating.elo for rating in ratings], is_level)
