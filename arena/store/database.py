@@ -2,6 +2,10 @@
 
 On a local disk it uses WAL, under which no reader holds up a writer. WAL needs memory that is
 shared between processes, so on a network file system it uses the rollback journal, and waits.
+
+SQLite before 3.51.3 can lose pages if a checkpoint begins just as another connection commits. So
+under WAL our writers take turns by a lock of their own, which lasts through a commit's checkpoint.
+That lock is an empty second database, since SQLite's locks work wherever the store does.
 """
 
 import sqlite3
@@ -20,7 +24,7 @@ import msgspec
 from arena.errors import Damaged, Invalid, MachineTrouble, Remedy
 from arena.records import STORE_FILE, Notice
 from arena.store.disk import is_local
-from arena.store.home import has_store, is_writable, make_home, unusable
+from arena.store.home import LOCKS, has_store, is_writable, make_home, unusable
 from arena.store.migration import migrate, view_as_current
 from arena.store.schema import APPLICATION_ID, MIGRATIONS
 
@@ -63,8 +67,8 @@ class Database:
         self.clock = clock
         self._path = home / STORE_FILE
         self._notice = notice
-        self._writes = False
         self._is_closed = False
+        self._turn: sqlite3.Connection | None = None  # the writers' lock
         self._connection = sqlite3.connect(
             ":memory:", isolation_level=None, check_same_thread=False
         )
@@ -77,13 +81,18 @@ class Database:
                 self._open_to_write()
         except BaseException:
             self._connection.close()
+            if self._turn:
+                self._turn.close()
             raise
 
     def close(self) -> None:
-        if self._writes:
-            with suppress(sqlite3.Error):  # so that at rest, everything is in the one file
+        if self._turn:
+            with closing(self._turn), suppress(sqlite3.Error):
+                self._turn.execute("PRAGMA busy_timeout = 0")
+                self._turn.execute("BEGIN IMMEDIATE")
                 self._connection.execute("PRAGMA busy_timeout = 0")
-                self._connection.execute("PRAGMA wal_checkpoint(TRUNCATE)")
+                self._connection.execute("PRAGMA wal_checkpoint(TRUNCATE)")  # all in the one file
+            self._turn = None
         self._connection.close()
         self._is_closed = True
 
@@ -93,17 +102,10 @@ class Database:
 
     def rows(self, query: str, *values: object) -> list[Any]:
         """Every row at once, so that no lock is held while the caller waits on a slow pipe."""
-        with self._explained():
-            attempts = count(1)
-            while True:
-                try:
-                    return self._connection.execute(query, values).fetchall()
-                except sqlite3.OperationalError as error:
-                    if _code(error) != sqlite3.SQLITE_BUSY:
-                        raise
-                if next(attempts) == _TELL_AFTER:
-                    self._notice(self._why_waiting())
-                time.sleep(0.02)  # a change of journal gives up at once
+        if query.startswith("SELECT"):
+            return self._execute(self._connection, query, *values)
+        with self._turn_to_write():
+            return self._execute(self._connection, query, *values)
 
     def insert(self, table: str, if_new: bool = False, **columns: object) -> None:
         verb = "INSERT OR IGNORE" if if_new else "INSERT"
@@ -116,10 +118,11 @@ class Database:
         if self._connection.in_transaction:
             yield
             return
-        self.rows("BEGIN IMMEDIATE")
-        with self._explained(), self._connection:
-            yield
-            self.rows("COMMIT")
+        with self._turn_to_write():
+            self.rows("BEGIN IMMEDIATE")
+            with self._explained(), self._connection:
+                yield
+                self.rows("COMMIT")
 
     @contextmanager
     def blob(
@@ -146,12 +149,38 @@ class Database:
         with self._explained(), closing(sqlite3.connect(path)) as copy:
             self._connection.backup(copy)
 
-    def decode(self, value: Any, kind: type[T], compressed: bool = False) -> T:
-        """The reverse of `to_json`, or of `compress`."""
+    def decode(self, value: Any, kind: type[T], compressed: bool = False, what: str = "") -> T:
+        """The reverse of `to_json`, or of `compress`. `what` names it, should it be damaged."""
         try:
             return msgspec.json.decode(zlib.decompress(value) if compressed else value, type=kind)
         except (zlib.error, msgspec.DecodeError, UnicodeDecodeError, TypeError) as error:
-            raise self._damaged(error) from None
+            raise self._damaged(f"{what}: {error}" if what else error) from None
+
+    def _execute(self, connection: sqlite3.Connection, query: str, *values: object) -> list[Any]:
+        """It waits for as long as another process has the lock."""
+        with self._explained():
+            attempts = count(1)
+            while True:
+                try:
+                    return connection.execute(query, values).fetchall()
+                except sqlite3.OperationalError as error:
+                    if _code(error) != sqlite3.SQLITE_BUSY:
+                        raise
+                if next(attempts) == _TELL_AFTER:
+                    self._notice(self._why_waiting())
+                time.sleep(0.02)  # a change of journal gives up at once
+
+    @contextmanager
+    def _turn_to_write(self) -> Iterator[None]:
+        turn = self._turn
+        if not turn or turn.in_transaction:
+            yield
+            return
+        try:
+            self._execute(turn, "BEGIN IMMEDIATE")
+            yield
+        finally:
+            turn.rollback()
 
     def _connect(self, options: str) -> None:
         self._connection.close()
@@ -199,11 +228,19 @@ class Database:
         # EXTRA also syncs the removal of a rollback journal, which is what commits it.
         for setting in ("foreign_keys = ON", "synchronous = EXTRA", "fullfsync = ON"):
             self.rows(f"PRAGMA {setting}")
+        if self._journal == "wal":
+            with self._explained():
+                self._turn = sqlite3.connect(
+                    self.home / LOCKS / "writing",
+                    _BUSY,
+                    isolation_level=None,
+                    check_same_thread=False,
+                )
+            self._execute(self._turn, "PRAGMA journal_mode = OFF")
         if version < len(MIGRATIONS):
             with self.transaction():
                 migrate(self._connection)
         self.rows(f"PRAGMA journal_mode = {self._journal}")
-        self._writes = True
 
     def _check_small_tables(self) -> None:
         for table in _SMALL_TABLES:

@@ -94,15 +94,15 @@ class StoredEvent:
 
     def summaries(self, after: int = 0) -> Iterator[Summary]:
         """Every match played, in order, without reading any moves."""
-        for _, summary in self._pages("number, summary FROM matches", after):
-            yield self.database.decode(summary, Summary)
+        for match, summary in self._pages("number, summary FROM matches", after):
+            yield self.database.decode(summary, Summary, what=f"match {match} of {self.name}")
 
     def rated_summaries(self) -> Iterator[Summary]:
         return rated(self.summaries(), self.disqualified())
 
     def summary(self, match: int) -> Summary:
         stored = self._of_match("summary FROM matches", "number", match)
-        return self.database.decode(stored, Summary)
+        return self.database.decode(stored, Summary, what=f"match {match} of {self.name}")
 
     def record(self, match: int) -> Record:
         stored = self._of_match("record FROM records", "match", match)
