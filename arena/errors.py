@@ -35,7 +35,6 @@ class Remedy(Enum):
     OTHER_KEY_FILE = auto()
     RESUME_IT = auto()
     SERVE_IT = auto()
-    NEW_LADDER = auto()
 
 
 class ArenaError(Exception):

@@ -24,8 +24,6 @@ _ADVICE = {
     Remedy.OTHER_KEY_FILE: "Choose another with --key, outside the site.",
     Remedy.RESUME_IT: "`arena resume` finishes it.",
     Remedy.SERVE_IT: "Start that with `arena serve`.",
-    Remedy.NEW_LADDER: "To begin a new ladder, use another --home; or, to keep the authors and "
-    "their bots, run `arena backup FILE.zip` and then `arena delete ladder`.",
 }
 
 

@@ -48,10 +48,11 @@ class Access:
         """Their team on the roster, any groups that they handed in with, and they themselves."""
         if not (self.account and self.account.author):
             return []
-        number = self.account.author
-        newest_first = reversed(Authors(self.database).all())
-        own = [author for author in newest_first if number in (author.number, *author.members)]
-        return sorted(own, key=lambda author: (not author.is_team, not author.listed))
+        authors = Authors(self.database)
+        newest_first = reversed(authors.with_key("member", str(self.account.author)))
+        teams = sorted(newest_first, key=lambda team: not team.listed)
+        person = authors.find(self.account.author)
+        return [*teams, person] if person else teams
 
     @property
     def author(self) -> Author | None:
@@ -149,7 +150,7 @@ class Access:
         return match <= self.last_shown
 
     def _may_watch_challenge(self, match: int) -> bool:
-        challenge = Challenges(self.database).holding(min(match, NO_LIMIT))
+        challenge = Challenges(self.database).holding(min(match, NO_LIMIT), self.ladder.settings)
         if not (challenge and self.author and challenge.author == self.author.number):
             return False
         freeze = self.spec.server.freeze

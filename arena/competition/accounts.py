@@ -10,7 +10,7 @@ from argon2.exceptions import VerificationError
 
 from arena.competition.access import Access
 from arena.competition.invitations import ORGANISER, account_of
-from arena.course.members import changing
+from arena.course.members import add_person
 from arena.errors import Conflict, Forbidden, Invalid, NotFound, NotSignedIn, printable
 from arena.parsing.names import check_name, name_key, person_key
 from arena.store.accounts import Account, Accounts, Credential
@@ -28,12 +28,8 @@ def find_account(access: Access, word: str) -> Account | None:
     key = person_key(word)
     if account := accounts.find("login", key):
         return account
-    known = [
-        author.number
-        for author in Authors(access.database).all()
-        if key and key in (person_key(author.email), person_key(author.username))
-    ]
-    return accounts.find("author", known[0]) if len(known) == 1 else None
+    known = Authors(access.database).with_key("login", word)
+    return accounts.find("author", known[0].number) if len(known) == 1 else None
 
 
 def sign_in(access: Access, account: Account | None, password: str) -> str:
@@ -75,12 +71,13 @@ def sign_up(access: Access, login: str, name: str, password: str) -> str:
         raise Invalid("A username has from 2 to 64 letters and digits, and no spaces.")
     hashed = _hash(password)
     accounts = Accounts(access.database)
-    with changing(access.database) as members:
-        keys = {person_key(key) for one in members for key in (one.id, one.email, one.username)}
-        if login in {*keys, ORGANISER} or accounts.find("login", login):
+    authors = Authors(access.database)
+    with access.database.transaction():
+        is_an_authors = authors.with_key("id", login) or authors.with_key("login", login)
+        if is_an_authors or login == ORGANISER or accounts.find("login", login):
             raise Conflict("That username is taken. Choose another.")
-        author = members.add(login, name, signed_up=True)
-        if author.bot != name:
+        author = add_person(access.database, login, name)
+        if not author:
             raise Conflict(
                 "That name is taken, or is kept for the arena's own use. Choose another."
             )
@@ -88,7 +85,7 @@ def sign_up(access: Access, login: str, name: str, password: str) -> str:
 
 
 def change_password(access: Access, old: str, new: str) -> str:
-    """Every other session ends."""
+    """Every other session ends, and every token."""
     account = access.require_account()
     if not _is_password(account, old):
         raise Forbidden("That is not your present password.")

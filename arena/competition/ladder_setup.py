@@ -8,7 +8,7 @@ from itertools import count, islice
 from msgspec.structs import replace
 
 from arena.bots.resolve import ResolvedBot, Resolver, make_ready
-from arena.errors import BadInput, CheckFailed, Invalid, Remedy
+from arena.errors import BadInput, CheckFailed, Invalid
 from arena.events.defaults import with_defaults
 from arena.events.field import resolve_field
 from arena.events.spec import EventSpec, TopSpec
@@ -58,6 +58,13 @@ def set_up_ladder(spec: EventSpec, runner: Runner, database: Database, notice: N
             event.set_settings(own)
             event.activate(house)
         enter_active_versions(database)
+        Authors(database).reindex()
+    for kind, event in ladder_events(database).items():
+        if event.name != kind.value:
+            notice(
+                f'An older event is called "{kind.value}". In commands, call this server\'s '
+                f'"{event.name}".'
+            )
 
 
 def _require_same_rules(ladder: LadderEvent, spec: EventSpec) -> None:
@@ -65,8 +72,8 @@ def _require_same_rules(ladder: LadderEvent, spec: EventSpec) -> None:
         raise Invalid(
             f"The ladder in {ladder.database.home} was begun under other rules than "
             f"{spec.file or 'the defaults'}, and its ratings hold only for those. Serve the file "
-            "that it began with.",
-            Remedy.NEW_LADDER,
+            "that it began with. To begin a new ladder, use another home; or, to keep the authors "
+            f"and their bots, make a backup and then run `arena delete {ladder.name}`."
         )
 
 
@@ -108,7 +115,7 @@ def enter_active_versions(database: Database) -> None:
     """Follow the registry, which commands may change at any time."""
 
     def changed(event: LadderEvent) -> set[Entrant]:
-        active = active_entrants(house_bots(event), Registry(database).versions())
+        active = active_entrants(house_bots(event), Registry(database).latest().values())
         return set(active).difference(event.entrants())
 
     for event in ladder_events(database).values():

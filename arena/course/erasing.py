@@ -24,7 +24,13 @@ from arena.store.database import Database
 from arena.store.events import StoredEvent, list_events
 from arena.store.home import BOTS
 from arena.store.registry import Registry
-from arena.store.removal import discard_unneeded, forget_on_server, needed_copies, replace_entrants
+from arena.store.removal import (
+    discard_strays,
+    discard_unneeded,
+    forget_on_server,
+    needed_copies,
+    replace_entrants,
+)
 from arena.wording import some
 
 _SHORTEST_TRACE = 6  # characters; shorter words turn up by chance
@@ -101,8 +107,7 @@ def erase_author(word: str, database: Database) -> Erased:
             registry.rename(bot, name, name)
         # The code goes before the commit, so that an erasure that is cut short can be made again.
         discard_unneeded(database, programs)
-        for draft in registry.copies.drafts():
-            registry.copies.discard(draft)
+        discard_strays(database)
     database.compact()
     kept = needed_copies(database).intersection(program.hash for program in programs)
     house = {

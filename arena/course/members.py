@@ -1,6 +1,6 @@
 """Every author of a home, while they are being changed."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from itertools import count
 from typing import Any
@@ -12,15 +12,15 @@ from arena.naming import first_free_name
 from arena.parsing.names import MAX_NAME, as_name, person_key, split_version
 from arena.store.authors import Author, Authors, Sender
 from arena.store.database import Database
-from arena.store.events import list_events
+from arena.store.events import list_events, submitted_entrants
 from arena.store.registry import Registry
 
 
 class Members:
-    def __init__(self, authors: Sequence[Author], taken: Sequence[str]) -> None:
+    def __init__(self, authors: Sequence[Author], taken: Iterable[str], next_number: int) -> None:
         """`taken` holds the names of bots that are already there."""
         self.by_number = {author.number: author for author in authors}
-        self._numbers = count(max(self.by_number, default=0) + 1)
+        self._numbers = count(next_number)
         owned = (bot for author in authors for bot in author.bots)
         self._taken = {person_key(name) for name in (*taken, *owned, *sample_names(), "submitted")}
 
@@ -89,13 +89,33 @@ class Members:
 @contextmanager
 def changing(database: Database) -> Iterator[Members]:
     """All of the changes are stored, or none."""
+    authors = Authors(database)
     with database.transaction():
-        entrants = [
-            entrant.name
-            for event in list_events(database)
-            for entrant in event.entrants()
-            if entrant.version or event.settings.kind.is_endless
-        ]
-        members = Members(Authors(database).all(), [*Registry(database).latest(), *entrants])
+        before = {author.number: author for author in authors.all()}
+        members = Members(list(before.values()), _names_in_use(database), authors.next_number())
         yield members
-        Authors(database).replace_all(members)
+        for number in before.keys() - members.by_number.keys():
+            authors.remove(number)
+        for author in members:
+            if author != before.get(author.number):
+                authors.save(author)
+
+
+def add_person(database: Database, id: str, name: str) -> Author | None:
+    """One who signs up, with no others read. None if their bot could not have that very name."""
+    authors = Authors(database)
+    with database.transaction():
+        members = Members(
+            authors.with_key("bot", name), _names_in_use(database), authors.next_number()
+        )
+        person = members.add(id, name, signed_up=True)
+        if person.bot != name:
+            return None
+        authors.save(person)
+        return person
+
+
+def _names_in_use(database: Database) -> set[str]:
+    """By submitted bots, now or in an event, and by house bots."""
+    house = (name for event in list_events(database) for name in event.settings.house)
+    return {*Registry(database).names(), *submitted_entrants(database), *house}

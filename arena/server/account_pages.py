@@ -75,7 +75,7 @@ def password(request: WebRequest) -> Response:
     request.rates.count(_TRIES, request.visit.require_account().login)
     request.cookie = request.visit.change_password(request.text("old"), request.text("password"))
     return account(
-        request, done="Your password is changed, and you are signed out everywhere else."
+        request, done="Your password is changed. Your other sessions and your tokens have ended."
     )
 
 

@@ -56,11 +56,12 @@ class Accounts:
         self.database.rows("UPDATE accounts SET admin = 1 WHERE id = ?", account.id)
 
     def set_password(self, account: Account, hashed: str) -> None:
-        """Its sessions and invitations end."""
+        """Its sessions and invitations end; and its tokens too, if it had a password before."""
+        spared = "" if account.has_password else "token"
         with self.database.transaction():
             self.database.rows("UPDATE accounts SET password = ? WHERE id = ?", hashed, account.id)
-            ending = "DELETE FROM credentials WHERE account = ? AND kind != 'token'"
-            self.database.rows(ending, account.id)
+            ending = "DELETE FROM credentials WHERE account = ? AND kind != ?"
+            self.database.rows(ending, account.id, spared)
 
     def shut_out(self, account: Account) -> None:
         change = "UPDATE accounts SET password = ?, admin = 0 WHERE id = ?"

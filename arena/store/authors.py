@@ -5,11 +5,16 @@ These structs are stored, so a field may be added, with a default, but never cha
 
 from collections import defaultdict
 from collections.abc import Iterable
+from typing import Literal
 
 from msgspec import Struct
 from msgspec.structs import replace
 
+from arena.parsing.names import person_key
 from arena.store.database import Database, to_json
+
+# What an author can be found by. A login is an address or a username, and a member is a number.
+KeyKind = Literal["id", "login", "bot", "member"]
 
 
 class Sender(Struct, frozen=True):
@@ -76,11 +81,51 @@ class Authors:
         """By a bot's name."""
         return {bot: author for author in self.all() for bot in author.bots}
 
-    def replace_all(self, authors: Iterable[Author]) -> None:
-        """The caller has held a transaction since it read them."""
-        self.database.rows("DELETE FROM authors")
-        for author in authors:
-            self.database.insert("authors", number=author.number, facts=to_json(author))
+    def with_key(self, kind: KeyKind, word: str) -> list[Author]:
+        """Oldest first. It needs the index, which `reindex` makes for a store that has none."""
+        query = (
+            "SELECT facts FROM author_keys JOIN authors ON number = author"
+            " WHERE kind = ? AND key = ? ORDER BY number"
+        )
+        rows = self.database.rows(query, kind, person_key(word))
+        return [self.database.decode(facts, Author) for (facts,) in rows]
+
+    def next_number(self) -> int:
+        """No number is used twice, or a form that names an erased person would reach another."""
+        tables = ("authors", "former_authors")
+        highest = (self.database.rows(f"SELECT max(number) FROM {name}")[0][0] for name in tables)
+        return 1 + max(int(number or 0) for number in highest)
+
+    def save(self, author: Author) -> None:
+        with self.database.transaction():
+            query = "INSERT OR REPLACE INTO authors (number, facts) VALUES (?, ?)"
+            self.database.rows(query, author.number, to_json(author))
+            self._index(author)
+
+    def remove(self, number: int) -> None:
+        with self.database.transaction():
+            self.database.rows("DELETE FROM authors WHERE number = ?", number)
+            self.database.rows("DELETE FROM author_keys WHERE author = ?", number)
+            self.database.insert("former_authors", if_new=True, number=number)
+
+    def reindex(self) -> None:
+        """Add any authors that an older version stored, which kept no index."""
+        query = "SELECT facts FROM authors WHERE number NOT IN (SELECT author FROM author_keys)"
+        with self.database.transaction():
+            for (facts,) in self.database.rows(query):
+                self._index(self.database.decode(facts, Author))
+
+    def _index(self, author: Author) -> None:
+        words: dict[KeyKind, Iterable[str]] = {
+            "id": [author.id],
+            "login": filter(None, [author.email, author.username]),
+            "bot": author.bots,
+            "member": map(str, author.members),
+        }
+        self.database.rows("DELETE FROM author_keys WHERE author = ?", author.number)
+        for kind, of_kind in words.items():
+            for key in set(map(person_key, of_kind)):
+                self.database.insert("author_keys", kind=kind, key=key, author=author.number)
 
     def hand_ins(self) -> defaultdict[int | None, list[HandIn]]:
         """By author, and oldest first."""

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from typing import Literal, NamedTuple
 
+from arena.records import Settings
 from arena.store.database import Database, to_json
 
 
@@ -14,6 +15,7 @@ class Challenge(NamedTuple):
     status: Literal["queued", "played", "failed"]
     attempts: int
     first_match: int | None
+    reason: str | None  # why it failed
 
 
 class Challenges:
@@ -27,10 +29,12 @@ class Challenges:
         """Newest first."""
         return self._select("WHERE author = ? ORDER BY id DESC LIMIT ?", author, most)
 
-    def holding(self, match: int) -> Challenge | None:
+    def holding(self, match: int, settings: Settings) -> Challenge | None:
         """The one that this match is of."""
         found = self._select("WHERE first_match <= ? ORDER BY first_match DESC LIMIT 1", match)
-        if found and match < (found[0].first_match or 0) + len(found[0].seating):
+        if found and match < (found[0].first_match or 0) + settings.matches_at(
+            len(found[0].seating)
+        ):
             return found[0]
         return None
 
@@ -43,7 +47,7 @@ class Challenges:
         )
         return [one.asked for one in found]
 
-    def begin(self, challenge: Challenge) -> None:
+    def count_attempt(self, challenge: Challenge) -> None:
         query = "UPDATE challenges SET attempts = attempts + 1 WHERE id = ?"
         self.database.rows(query, challenge.id)
 
@@ -51,8 +55,9 @@ class Challenges:
         query = "UPDATE challenges SET status = 'played', first_match = ? WHERE id = ?"
         self.database.rows(query, first_match, challenge.id)
 
-    def fail(self, challenge: Challenge) -> None:
-        self.database.rows("UPDATE challenges SET status = 'failed' WHERE id = ?", challenge.id)
+    def fail(self, challenge: Challenge, reason: str) -> None:
+        query = "UPDATE challenges SET status = 'failed', reason = ? WHERE id = ?"
+        self.database.rows(query, reason, challenge.id)
 
     def _select(self, rest: str, *values: object) -> list[Challenge]:
         query = f"SELECT {', '.join(Challenge._fields)} FROM challenges {rest}"

@@ -231,6 +231,11 @@ def list_events(database: Database) -> list[StoredEvent]:
     return [StoredEvent(database, row) for row in database.rows(EVENT_ROWS)]
 
 
+def submitted_entrants(database: Database) -> list[str]:
+    """The names under which submitted bots have been in any event."""
+    return [name for (name,) in database.rows("SELECT DISTINCT name FROM entrants WHERE version")]
+
+
 def find_event(database: Database, name: str | None) -> StoredEvent:
     """The event of that name, or else the latest ordinary one."""
     events = {event.name: event for event in list_events(database)}

@@ -69,6 +69,10 @@ class FrozenCopies:
         """What a process that was killed had begun to freeze."""
         return [path.name for path in self.folder.glob("draft-*")]
 
+    def older_than(self, moment: float) -> list[str]:
+        folders = (path for path in self.folder.iterdir() if path.is_dir())
+        return [folder.name for folder in folders if folder.stat().st_mtime < moment]
+
     def read(self, content: str, wanted: Callable[[str], object] = bool) -> Files:
         """The files of a frozen bot; none if it is missing."""
         self._unpack_if_restored(content)

@@ -20,6 +20,14 @@ class RatingPoint(Struct, frozen=True):
     high: float | None
 
 
+class Freeze(Struct, frozen=True):
+    """What a ladder held when it froze. It names nobody, so an erasure need not change it."""
+
+    last_match: int
+    versions: dict[int, int]  # by the bot's position: its latest version then
+    withdrawn: frozenset[int]  # positions
+
+
 class LadderEvent(StoredEvent):
     def activate(self, entrants: Iterable[Entrant]) -> None:
         """Add those that are new, and give the others these versions."""
@@ -83,6 +91,13 @@ class LadderEvent(StoredEvent):
         later = "AND json_extract(drawn, '$.at') >= ?"
         [(first,)] = self._rows("min(first_match) FROM tables", later, moment)
         return last if first is None else int(first) - 1
+
+    def freeze_at(self, moment: float) -> Freeze | None:
+        rows = self._rows("facts FROM freezes", "AND moment = ?", moment)
+        return self.database.decode(rows[0][0], Freeze) if rows else None
+
+    def add_freeze(self, moment: float, freeze: Freeze) -> None:
+        self._insert("freezes", moment=moment, facts=to_json(freeze))
 
     def latest(self, before: int, most: int, bot: str | None, faults: bool = False) -> list[int]:
         """Match numbers, newest first. `faults` keeps those in which `bot` had one."""

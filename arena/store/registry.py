@@ -9,6 +9,9 @@ from arena.store.database import Database, to_json
 from arena.store.frozen import FrozenCopies
 from arena.store.home import BOTS
 
+_NEWEST = "SELECT name, max(version) FROM submissions GROUP BY name"
+_HASH = "json_extract(program, '$.hash')"
+
 
 class BotVersion(msgspec.Struct, frozen=True):
     name: str
@@ -34,9 +37,18 @@ class Registry:
     def versions_of(self, name: str) -> list[BotVersion]:
         return self._select("WHERE name = ? ORDER BY version", name)
 
+    def names(self) -> list[str]:
+        return [name for (name,) in self.database.rows("SELECT DISTINCT name FROM submissions")]
+
     def latest(self) -> dict[str, BotVersion]:
         """The newest version of each name, withdrawn or not."""
-        return {one.name: one for one in self.versions()}
+        newest = f"WHERE (name, version) IN ({_NEWEST}) ORDER BY name"
+        return {version.name: version for version in self._select(newest)}
+
+    def with_latest_code(self) -> list[BotVersion]:
+        """The newest version of each name, and the earlier ones with its code. Oldest first."""
+        codes = f"SELECT name, {_HASH} FROM submissions WHERE (name, version) IN ({_NEWEST})"
+        return self._select(f"WHERE (name, {_HASH}) IN ({codes}) ORDER BY name, version")
 
     def add(
         self, name: str, program: Program, author: str, source: str, bring_back: bool = True
@@ -64,8 +76,12 @@ class Registry:
             return self._select(newest, name)[0]
 
     def set_withdrawn(self, name: str, out: bool) -> None:
-        change = "UPDATE submissions SET withdrawn = ? WHERE name = ?"
-        self.database.rows(change, self.database.now() if out else None, name)
+        """One that was withdrawn already keeps the time at which it was."""
+        when = None
+        if out:
+            query = "SELECT min(withdrawn) FROM submissions WHERE name = ?"
+            when = self.database.rows(query, name)[0][0] or self.database.now()
+        self.database.rows("UPDATE submissions SET withdrawn = ? WHERE name = ?", when, name)
 
     def drop(self, version: BotVersion) -> None:
         """Note that the code of this version, and of any with its content, is no longer kept."""
@@ -79,10 +95,7 @@ class Registry:
         self.database.rows("DELETE FROM submissions WHERE name = ?", name)
 
     def _set_dropped(self, name: str, program: Program, when: str | None) -> None:
-        change = (
-            "UPDATE submissions SET dropped = ? WHERE name = ? AND json_extract(program, "
-            "'$.hash') = ?"
-        )
+        change = f"UPDATE submissions SET dropped = ? WHERE name = ? AND {_HASH} = ?"
         self.database.rows(change, when, name, program.hash)
 
     def _select(self, rest: str, *values: object) -> list[BotVersion]:

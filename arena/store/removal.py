@@ -1,7 +1,7 @@
 """Take an event, or a bot's traces in one, out of the store. The caller holds the event's lock."""
 
 import shutil
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping
 
 import msgspec
 from msgspec.structs import replace
@@ -9,13 +9,14 @@ from msgspec.structs import replace
 from arena.records import Entrant, EventKind, Program, Record
 from arena.store.database import Database, compress, to_json
 from arena.store.events import StoredEvent, list_events
-from arena.store.home import FINAL_SITE
+from arena.store.home import CHECKING, FINAL_SITE
 from arena.store.registry import Registry
 from arena.store.server_state import change_state, server_state
 
+_LONGEST_COMMAND = 3600  # seconds from freezing a bot to storing its event or its version
 _OF_AN_EVENT = (
     *("logs", "records", "matches", "protections", "tables", "cuts"),
-    *("seats", "rating_history", "entrants"),
+    *("seats", "rating_history", "freezes", "entrants"),
 )
 
 
@@ -32,6 +33,32 @@ def discard_unneeded(database: Database, programs: Iterable[Program]) -> int:
     for content in unneeded:
         Registry(database).copies.discard(content)
     return len(unneeded)
+
+
+def discard_checks(database: Database, authors: Iterable[int] | None = None) -> None:
+    """What checks of these authors' uploads have unpacked, or anyone's, and any copy of it.
+
+    A check that was cut short leaves its folder, whose name starts with its author's number.
+    """
+    patterns = ["*"] if authors is None else [f"{author}-*" for author in authors]
+    for pattern in patterns:
+        for folder in (database.home / CHECKING).glob(pattern):
+            contents = [
+                path.name for path in folder.glob("*") if path.name.isalnum() and path.is_dir()
+            ]
+            discard_unneeded(database, [Program(content) for content in contents])
+            shutil.rmtree(folder, ignore_errors=True)
+
+
+def discard_strays(database: Database) -> None:
+    """Copies that nothing needs. A new one may be a running command's, and is left."""
+    needed = needed_copies(database)
+    copies = Registry(database).copies
+    for content in copies.older_than(database.clock() - _LONGEST_COMMAND):
+        if content not in needed:
+            copies.discard(content)
+    for draft in copies.drafts():
+        copies.discard(draft)
 
 
 def _contents(programs: Iterable[Program]) -> set[str]:
@@ -66,10 +93,11 @@ def remove_final_site(database: Database) -> None:
 
 
 def forget_on_server(
-    database: Database, authors: Iterable[int], teams: Iterable[int], names: Iterable[str]
+    database: Database, authors: Collection[int], teams: Iterable[int], names: Iterable[str]
 ) -> None:
     """All that a server keeps of these authors, and any of these names. Their `teams` stay."""
     words = list(names)
+    discard_checks(database, authors)
     for author in authors:
         logins = database.rows("SELECT login FROM accounts WHERE author = ?", author)
         words += [login for (login,) in logins]

@@ -191,4 +191,32 @@ _VERSION_2 = (
     "CREATE TABLE server (facts TEXT NOT NULL)",
 )
 
-MIGRATIONS = [_VERSION_1, _VERSION_2]
+_VERSION_3 = (
+    """
+    -- An index of `authors`, so that a request reads only the few that it needs.
+    CREATE TABLE author_keys (
+        kind TEXT NOT NULL,
+        key TEXT NOT NULL,
+        author INTEGER NOT NULL,
+        PRIMARY KEY (kind, key, author)
+    ) WITHOUT ROWID
+    """,
+    "CREATE INDEX author_keys_by_author ON author_keys (author)",
+    "CREATE TABLE former_authors (number INTEGER PRIMARY KEY)",  # so that none is used again
+    """
+    CREATE TABLE freezes (
+        event INTEGER NOT NULL REFERENCES events,
+        moment REAL NOT NULL,
+        facts TEXT NOT NULL,
+        PRIMARY KEY (event, moment)
+    )
+    """,
+    "ALTER TABLE challenges ADD COLUMN reason TEXT",  # why it failed
+    "CREATE INDEX challenges_by_author ON challenges (author, id)",
+    "CREATE INDEX challenges_by_status ON challenges (status)",
+    "CREATE INDEX challenges_by_match ON challenges (first_match)",
+    "CREATE INDEX credentials_by_account ON credentials (account)",
+    "CREATE INDEX credentials_by_expiry ON credentials (expires)",
+)
+
+MIGRATIONS = [_VERSION_1, _VERSION_2, _VERSION_3]

@@ -146,10 +146,10 @@ class LadderMatches:
             if challenge.author in busy or len(busy) >= self._most_tables:
                 continue
             if challenge.attempts >= _ATTEMPTS or not allowed.keys() >= set(challenge.seating):
-                self._challenges.fail(challenge)
+                self._challenges.fail(challenge, "")
                 continue
             busy.add(challenge.author)
-            self._challenges.begin(challenge)
+            self._challenges.count_attempt(challenge)
             seats = [allowed[name] for name in challenge.seating]
             self._begin_table(self._unrated, seats, challenge)
 
