@@ -3,6 +3,7 @@
 The store keeps these structs, so a field may be added, with a default, but never changed.
 """
 
+import math
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 from enum import Enum
 from pathlib import Path
@@ -233,6 +234,13 @@ def _renamed(bots: Iterable[str], names: Mapping[str, str]) -> tuple[str, ...]:
     return tuple(names.get(bot, bot) for bot in bots)
 
 
+class Pace(Struct, frozen=True):
+    """How a match shares a machine with others. Both are in seconds from its start."""
+
+    slow_after: float = math.inf  # it is then begun again, in its pool's slow lane
+    gives_way_after: float = math.inf  # it then leaves most of a crowded core to others
+
+
 class Plan(Struct, frozen=True, kw_only=True):
     """All that a referee needs for one match, which is safe to play twice and anywhere."""
 
@@ -250,6 +258,7 @@ class Plan(Struct, frozen=True, kw_only=True):
     sandbox: bool = True
     watch_copies: bool = True  # whether a change to a frozen copy voids the match
     log_size: int = 16 * 1024  # the bytes of each bot's output to keep
+    pace: Pace = Pace()
     start_only: bool = False  # only see whether the bot in seat 0 starts
 
 
@@ -283,6 +292,7 @@ class Usage(Struct, frozen=True, array_like=True):
     mean_ms: float = 0.0
     worst_ms: float = 0.0
     peak_mb: float = 0.0
+    start_ms: float = 0.0
 
 
 class SeatRecord(Struct, frozen=True):

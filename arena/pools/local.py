@@ -1,5 +1,10 @@
-"""Referee processes on this machine, each fed by a thread, and replaced if it dies."""
+"""Referee processes on this machine, each fed by a thread, and replaced if it dies.
 
+So that one slow bot cannot hold a job for minutes, a match that outlasts its plan's pace is
+begun again in the slow lane. That has referees of its own, as many as its callers need.
+"""
+
+import math
 import subprocess
 import threading
 from concurrent.futures import Future
@@ -8,6 +13,7 @@ from multiprocessing.connection import Pipe
 from time import monotonic
 
 import msgspec
+from msgspec.structs import replace
 
 from arena.errors import MachineTrouble, Remedy
 from arena.pools.pool import Job, JobQueue
@@ -18,7 +24,7 @@ from arena.sandbox.python import start_python
 ATTEMPTS = 3
 _POLL_SECONDS = 0.05  # between looks at whether a match has been cancelled
 _CLOSING_SECONDS = 1  # for the threads to end
-_decode = msgspec.msgpack.Decoder(Outcome | str).decode
+_decode = msgspec.msgpack.Decoder(Outcome | str | None).decode
 
 
 class LocalPool:
@@ -26,35 +32,71 @@ class LocalPool:
         """Referees start as they are needed, and end after `idle_seconds` without a match."""
         self.size = jobs or usable_cores()
         self.capacity = 2 * self.size
+        self._slow_lane = _Lane("slow", math.inf, idle_seconds, None)
+        self._main_lane = _Lane("main", self.size, idle_seconds, self._slow_lane)
+
+    def submit(self, plan: Plan, priority: int = 0) -> Future[Outcome]:
+        if plan.pace.slow_after:
+            return self._main_lane.submit(plan, priority)
+        return self._slow_lane.submit(_for_slow_lane(plan), priority)
+
+    def is_in_slow_lane(self, future: Future[Outcome]) -> bool:
+        return future in self._slow_lane.queue
+
+    def close(self) -> None:
+        self._main_lane.close()
+        self._slow_lane.close()
+
+
+def _for_slow_lane(plan: Plan) -> Plan:
+    return replace(plan, pace=replace(plan.pace, slow_after=math.inf))
+
+
+class _Lane:
+    def __init__(
+        self, name: str, size: float, idle_seconds: float | None, slower: "_Lane | None"
+    ) -> None:
+        self.queue = JobQueue()
+        self._name = name
+        self._size = size
         self._idle_seconds = idle_seconds
-        self._queue = JobQueue()
+        self._slower = slower
         self._referees: dict[threading.Thread, _Referee] = {}
         self._lock = threading.Lock()
 
-    def submit(self, plan: Plan, priority: int = 0) -> Future[Outcome]:
-        future = self._queue.put(plan, priority)
-        with self._lock:
-            if len(self._referees) < min(self.size, len(self._queue)):
-                referee = _Referee()
-                thread = threading.Thread(target=self._serve, args=[referee], daemon=True)
-                thread.start()
-                self._referees[thread] = referee
+    def submit(self, plan: Plan, priority: int) -> Future[Outcome]:
+        future = self.queue.put(plan, priority)
+        self._add_referee_if_needed()
         return future
+
+    def take_over(self, job: Job) -> None:
+        self.queue.add(job._replace(plan=_for_slow_lane(job.plan)))
+        self._add_referee_if_needed()
 
     def close(self) -> None:
         """Ctrl-C can leave one of the standard library's locks held, and a thread waiting for it
         for ever. So the referees are ended without their threads, if need be."""
-        self._queue.close()
+        self.queue.close()
         deadline = monotonic() + _CLOSING_SECONDS
         for thread, referee in list(self._referees.items()):
             thread.join(deadline - monotonic())
             referee.kill()
 
+    def _add_referee_if_needed(self) -> None:
+        with self._lock:
+            if len(self._referees) < min(self._size, len(self.queue)):
+                referee = _Referee(self._name)
+                thread = threading.Thread(target=self._serve, args=[referee], daemon=True)
+                thread.start()
+                self._referees[thread] = referee
+
     def _serve(self, referee: "_Referee") -> None:
-        while not self._queue.closed:
-            if job := self._queue.take(self._idle_seconds):
+        while not self.queue.closed:
+            if job := self.queue.take(self._idle_seconds):
                 try:
                     referee.play(job)
+                    if self._slower and not job.future.done():
+                        self._slower.take_over(job)
                 except Exception as error:
                     job.finish(error)
             else:
@@ -65,13 +107,18 @@ class LocalPool:
 class _Referee:
     """One referee process. It is started again whenever it is needed."""
 
-    _process: subprocess.Popen[bytes] | None = None
+    def __init__(self, lane: str) -> None:
+        self._lane = lane
+        self._process: subprocess.Popen[bytes] | None = None
 
     def play(self, job: Job) -> None:
+        """It leaves the job unfinished if that is too slow for this lane."""
         for _ in range(ATTEMPTS):
             answer = self._ask(job)
             if isinstance(answer, Outcome):
                 job.finish(answer)
+                return
+            if answer is None:
                 return
             self.stop()
             if job.future.done():
@@ -95,8 +142,8 @@ class _Referee:
             lines = process.communicate()[1].decode(errors="replace").splitlines()
         return lines[-1] if lines else "it was killed"
 
-    def _ask(self, job: Job) -> Outcome | str:
-        """The outcome, or else what went wrong."""
+    def _ask(self, job: Job) -> Outcome | str | None:
+        """The outcome, or what went wrong; or None if it was too slow."""
         if not self._process:
             self._start()
         with suppress(EOFError, OSError):
@@ -104,7 +151,7 @@ class _Referee:
             while not self._connection.poll(_POLL_SECONDS):
                 if job.future.done():
                     return "it was cancelled"
-            answer: Outcome | str = _decode(self._connection.recv_bytes())
+            answer: Outcome | str | None = _decode(self._connection.recv_bytes())
             return answer
         return f"a referee process died: {self.stop()}"
 
@@ -115,6 +162,7 @@ class _Referee:
                 self._process = start_python(
                     "arena.pools.referee_process",
                     str(theirs.fileno()),
+                    self._lane,
                     pass_fds=[theirs.fileno()],
                     stdout=subprocess.DEVNULL,
                     stderr=subprocess.PIPE,

@@ -24,6 +24,8 @@ class Pool(Protocol):
     def submit(self, plan: Plan, priority: int = 0) -> Future[Outcome]:
         """A higher priority starts sooner. Cancelling the future ends even a match in play."""
 
+    def is_in_slow_lane(self, future: Future[Outcome]) -> bool: ...
+
     def close(self) -> None:
         """Cancel everything, and leave no process behind."""
 
@@ -60,16 +62,23 @@ class JobQueue:
         """The jobs that are waiting or being played."""
         return len(self._unsettled)
 
+    def __contains__(self, future: Future[Outcome]) -> bool:
+        return future in self._unsettled
+
     def put(self, plan: Plan, priority: int) -> Future[Outcome]:
-        job = Job((-priority, next(self._numbers)), plan, Future())
-        job.future.add_done_callback(self._forget)
+        future = Future[Outcome]()
+        future.add_done_callback(_tell_waiters_if_cancelled)
+        return self.add(Job((-priority, next(self._numbers)), plan, future))
+
+    def add(self, job: Job) -> Future[Outcome]:
         with self._changed:
             if not self.closed:
                 self._unsettled[job.future] = job
                 heapq.heappush(self._waiting, job)
                 self._changed.notify()
-                return job.future
-        self._end(job)
+        job.future.add_done_callback(self._forget)
+        if self.closed:
+            self._end(job)
         return job.future
 
     def take(self, seconds: float | None = 0) -> Job | None:
@@ -102,5 +111,9 @@ class JobQueue:
     def _forget(self, future: Future[Outcome]) -> None:
         with self._changed:
             self._unsettled.pop(future, None)
-        if future.cancelled():
-            future.set_running_or_notify_cancel()  # or `concurrent.futures.wait` would miss it
+
+
+def _tell_waiters_if_cancelled(future: Future[Outcome]) -> None:
+    """Or `concurrent.futures.wait` would miss it."""
+    if future.cancelled():
+        future.set_running_or_notify_cancel()

@@ -12,16 +12,17 @@ import trio
 
 from arena.errors import MachineTrouble, printable
 from arena.records import Entrant, Plan
-from arena.referee.cores import claimed_core
-from arena.referee.refereeing import protection_for, referee
+from arena.referee.cores import borrowed_core, claimed_core
+from arena.referee.refereeing import TooSlow, protection_for, referee
 from arena.sandbox.launcher import Launcher
 from arena.store.frozen import FrozenCopies
 
 
-def main(descriptor: str) -> None:
-    """Answer each plan with its outcome, or with a string that says what the trouble was."""
+def main(descriptor: str, lane: str) -> None:
+    """Answer each plan with its outcome; None if it was too slow; or what the trouble was."""
     threading.Thread(target=_die_with_pool, daemon=True).start()
-    with claimed_core(), Connection(int(descriptor)) as pool, closing(Launcher()) as launcher:
+    core = claimed_core() if lane == "main" else borrowed_core()
+    with core, Connection(int(descriptor)) as pool, closing(Launcher()) as launcher:
         try:
             trio.run(_serve, pool, launcher)
         except (MachineTrouble, OSError, MemoryError) as error:
@@ -39,7 +40,11 @@ async def _serve(pool: Connection, launcher: Launcher) -> None:
             if (plan.copies, content) not in verified and not copies.holds(content):
                 raise _changed(copies, entrant)
             verified.add((plan.copies, content))
-        outcome = await referee(plan, launcher, protection_for(plan))
+        try:
+            outcome = await referee(plan, launcher, protection_for(plan))
+        except TooSlow:
+            pool.send_bytes(msgspec.msgpack.encode(None))
+            continue
         for content, entrant in watched.items():
             if not copies.is_untouched(content):  # a fresh referee will see if it is still right
                 raise _changed(copies, entrant)

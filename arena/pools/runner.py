@@ -15,7 +15,7 @@ from time import monotonic
 from msgspec.structs import replace
 
 from arena.pools.pool import Pool
-from arena.records import Entrant, Environment, Notice, Outcome, Plan
+from arena.records import Entrant, Environment, Notice, Outcome, Pace, Plan
 from arena.referee.requirements import require_runnable
 from arena.store.frozen import FrozenCopies
 from arena.store.packages import installed
@@ -32,6 +32,7 @@ class Runner:
     sandbox: bool
     private: Collection[Path] = ()  # what no bot may read: the home folder, and any event file
     priority: int = 0
+    pace: Pace = field(default_factory=Pace)
     environment: Environment = field(default_factory=Environment)
     packages: Path | None = None  # where the environment's are installed
 
@@ -58,6 +59,7 @@ class Runner:
             environment=self.environment,
             packages=os.fsencode(self.packages or ""),
             sandbox=self.sandbox,
+            pace=self.pace,
             # An author's own bot, unconfined, may write in a temporary copy of its folder.
             watch_copies=self.sandbox or self.copies.durable,
         )

@@ -2,6 +2,7 @@
 
 import math
 import os
+import random
 import socket
 import sys
 from collections.abc import Iterator
@@ -55,3 +56,17 @@ def claimed_core() -> Iterator[None]:
             yield
         finally:
             os.sched_setaffinity(0, cores)
+
+
+@contextmanager
+def borrowed_core(share: float = 1.0) -> Iterator[None]:
+    """Pinned to any core of the last `share` of them, with no claim that would move a referee."""
+    if sys.platform != "linux":
+        yield
+        return
+    cores = sorted(os.sched_getaffinity(0))
+    os.sched_setaffinity(0, {random.choice(cores[-max(1, int(share * len(cores))) :])})
+    try:
+        yield
+    finally:
+        os.sched_setaffinity(0, cores)

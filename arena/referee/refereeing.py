@@ -4,6 +4,7 @@ import os
 from collections.abc import Mapping
 from contextlib import closing
 from functools import partial
+from time import monotonic
 
 import trio
 from msgspec.structs import replace
@@ -18,6 +19,10 @@ from arena.sandbox import support
 from arena.sandbox.launcher import Launcher
 
 
+class TooSlow(Exception):
+    """A match was stopped, because it outlasted its plan's pace."""
+
+
 async def referee(
     plan: Plan,
     launcher: Launcher,
@@ -26,6 +31,8 @@ async def referee(
     watch: Watch | None = None,
 ) -> Outcome:
     """Play one match. Each seat is a process, unless `in_process` has a bot under its name."""
+    gives_way_from = monotonic() + plan.pace.gives_way_after
+    patience = trio.CancelScope(deadline=trio.current_time() + plan.pace.slow_after)
 
     def start(entrant: Entrant) -> SeatedBot:
         if in_process and entrant.name in in_process:
@@ -35,11 +42,16 @@ async def referee(
         if not (program.transport or program.command):
             program = replace(program, transport=plan.environment.transport)
         folder = os.path.join(os.fsdecode(plan.copies), program.copy)
+        began = monotonic()
         process = launcher.start(folder, program, plan.limits.memory_mb, protection, packages)
-        return TimedBot(process, plan.limits, plan.log_size, partial(hint_for, program, folder))
+        patience.deadline += monotonic() - began  # preloading its packages is done only once
+        hint = partial(hint_for, program, folder)
+        return TimedBot(process, plan.limits, plan.log_size, hint, gives_way_from)
 
-    record, logs = await Match(plan, start, watch).play()
-    return Outcome(record, logs, protection)
+    with patience:
+        record, logs = await Match(plan, start, watch).play()
+        return Outcome(record, logs, protection)
+    raise TooSlow
 
 
 def referee_here(plan: Plan, in_process: Mapping[str, SeatedBot]) -> Outcome:

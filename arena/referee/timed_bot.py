@@ -1,5 +1,6 @@
 """One bot's process through one match: ask it, time it, and pause it between its turns."""
 
+import math
 import os
 import random
 import re
@@ -25,6 +26,7 @@ from swoop.messages import Hello, Limits, Reply, Request, Turn
 _QUICK = 0.002  # seconds
 _PATIENCE_MS = 5  # most replies come sooner, and so cost no timer and no wait in trio
 _TICK = 0.01  # seconds between looks at a bot that is still thinking, on average
+_REST = 3  # times as long as it waited for a core, where it gives way
 _END_SECONDS = 0.1  # seconds for a bot to take in the end of the match
 _JVM_NOTICE = re.compile(rb"Picked up JAVA_TOOL_OPTIONS: .*\n")  # which is about our own options
 _encode = msgspec.json.Encoder().encode
@@ -37,8 +39,15 @@ class TimedBot:
         limits: Limits,
         log_size: int,
         hint: Callable[[str, bool], str | None],
+        gives_way_from: float = math.inf,
     ) -> None:
-        """`hint` is given its log, and whether it opened the link, when it fails."""
+        """`hint` is given its log, and whether it opened the link, when it fails.
+
+        From the time `gives_way_from`, it rests between turns whenever it has had to share a core.
+        """
+        self._gives_way_from = gives_way_from
+        self._rest = 0.0  # seconds, before its next request
+        self._start_seconds = 0.0
         self._hint = hint
         self._process = process
         self._limits = limits
@@ -69,6 +78,9 @@ class TimedBot:
 
     async def ask(self, request: Request) -> Reply:
         """The bot's reply to this request, or a BotFault."""
+        if self._rest > _TICK:
+            await trio.sleep(self._rest)
+            self._rest = 0.0
         process = self._process
         stopwatch = self._stopwatch
         is_turn = type(request) is Turn
@@ -104,6 +116,10 @@ class TimedBot:
             self._turn_seconds.append(stopwatch.recorded(monotonic() - self._held_up, cpu))
             if used > self._turn or reply is None:
                 self._bank = max(0.0, allowance - used) if reply else 0.0
+        elif type(request) is Hello:
+            self._start_seconds = used
+        if began >= self._gives_way_from:
+            self._rest += _REST * max(0.0, monotonic() - began - used - _QUICK)
         if cpu - self._cpu_when_sized > _TICK:
             self._check_size(cpu)
         if reply is None or used > allowance:
@@ -135,6 +151,7 @@ class TimedBot:
             mean_ms=round(1000 * sum(times) / len(times), 3),
             worst_ms=round(1000 * max(times), 3),
             peak_mb=round(self._peak_mb, 1),
+            start_ms=round(1000 * self._start_seconds, 1),
         )
 
     def _keep(self, data: bytes) -> None:

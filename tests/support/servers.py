@@ -182,6 +182,9 @@ class _BorrowedPool:
         self._futures.append(self._pool.submit(plan, priority))
         return self._futures[-1]
 
+    def is_in_slow_lane(self, future):
+        return self._pool.is_in_slow_lane(future)
+
     def close(self):
         for future in self._futures:
             with suppress(Exception):

@@ -85,6 +85,10 @@ class DaskPool:
         for future in wait([ready, self._serving], return_when=FIRST_COMPLETED).done:
             future.result()
 
+    def is_in_slow_lane(self, future: Future[Outcome]) -> bool:
+        """It has none."""
+        return False
+
     def submit(self, plan: Plan, priority: int = 0) -> Future[Outcome]:
         future = self._queue.put(plan, priority)
         self._loop.call_soon_threadsafe(self._wake.set)
