@@ -246,7 +246,7 @@ class Application:
         lineup = self._lineup(words, conditions, people=["You"])
         lineup.require_starting(len(words) + 1)
         self._resources.pool.close()  # each table has a referee of its own
-        lobby = Lobby(lineup.runner, conditions, seed, idle=math.inf)
+        lobby = Lobby(lineup.runner, conditions, seed, idle=math.inf, memory=math.inf)
         self._resources.to_close.callback(lobby.close)
         return LocalTable(lobby, lobby.offer_of(lineup))
 

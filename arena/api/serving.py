@@ -3,7 +3,7 @@
 import dataclasses
 import logging
 import sys
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import AbstractContextManager, ExitStack, closing, contextmanager, suppress
 from pathlib import Path
 from queue import Empty, SimpleQueue
@@ -15,14 +15,16 @@ from arena.api.visit import Visit
 from arena.competition.access import Access
 from arena.competition.invitations import first_link
 from arena.competition.ladder_setup import set_up_ladder
+from arena.competition.viewing import was_erased
 from arena.competition.worker.duty import Tools
 from arena.competition.worker.process import Orders, WorkerProcess, join_web_process, run_duties
 from arena.competition.worker.report import Reporter
 from arena.errors import ArenaError, Conflict, Invalid, printable
 from arena.events.spec import EventSpec
-from arena.human_play.lobby import SAMPLES, Lobby, Offer
+from arena.human_play.lobby import SAMPLES, Lobby, Offer, Who
 from arena.human_play.table import PersonsTable
 from arena.pools.runner import Runner
+from arena.records import Entrant
 from arena.store.accounts import Accounts, CredentialKind
 from arena.store.database import Database
 from arena.store.events import StoredEvent
@@ -47,26 +49,32 @@ class Competition:
     """Any thread may use it."""
 
     def __init__(
-        self, resources: Resources, spec: EventSpec, url: str, reporter: Reporter, lobby: Lobby
+        self, resources: Resources, spec: EventSpec, url: str, reporter: Reporter, runner: Runner
     ) -> None:
+        """`runner` is for people's tables."""
         self.spec = spec
         self.url = url
-        self.lobby = lobby
         self.clock = resources.clock
         self._resources = resources
         self._reporter = reporter
         self._idle = SimpleQueue[Database]()
+        self.lobby = Lobby(runner, spec.conditions(), has_gone=self._has_gone)
 
     @contextmanager
     def visit(self, kind: CredentialKind, secret: str) -> Iterator[Visit]:
         """One request, by whoever holds this secret, if anyone does."""
         with self._database() as database:
             account = Accounts(database).holder(kind, secret) if secret else None
-            yield Visit(Access(database, self.spec, self._reporter.report, account))
+            access = Access(database, self.spec, self._reporter.report, account)
+            yield Visit(access)
 
     def first_link(self) -> str | None:
         with self._database() as database:
             return first_link(database)
+
+    def _has_gone(self, who: Who, entries: Sequence[Entrant]) -> bool:
+        with self._database() as database:
+            return was_erased(database, who if isinstance(who, int) else None, entries)
 
     @contextmanager
     def _database(self) -> Iterator[Database]:
@@ -116,8 +124,9 @@ def open_competition(
         stack.enter_context(start_worker(orders, reporter))
 
         runner = runner.providing(ladder_event(database).settings.environment, resources.notice)
-        lobby = stack.enter_context(closing(Lobby(runner, spec.conditions())))
-        yield Competition(resources, spec, url, reporter, lobby)
+        competition = Competition(resources, spec, url, reporter, runner)
+        stack.callback(competition.lobby.close)
+        yield competition
 
 
 # In the worker

@@ -1,5 +1,6 @@
 """Reading the ladder's matches, logs and code, as far as the asker's access goes."""
 
+from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
 
@@ -12,6 +13,8 @@ from arena.errors import Forbidden, NotFound
 from arena.records import Entrant, EventKind, Files, Record, Summary
 from arena.results.replay.seat_log import SeatLog, seat_log
 from arena.results.standings.of_ladder import active_entrants
+from arena.store.accounts import Accounts
+from arena.store.database import Database
 from arena.store.events import StoredEvent, find_event
 from arena.store.home import FINAL_SITE
 from arena.store.ladder import RatingPoint, ladder_event
@@ -111,6 +114,18 @@ def opponents(access: Access) -> dict[str, Entrant]:
         for bot in active
         if access.may_read(bot.name) or access.may_play_against(bot.name)
     }
+
+
+def was_erased(database: Database, account: int | None, bots: Sequence[Entrant]) -> bool:
+    """Whether the account, or any of these opponents, has gone since they sat down."""
+    if account is not None and not Accounts(database).find("id", account):
+        return True
+    registry = Registry(database)
+    return any(
+        bot.program.hash not in (one.program.hash for one in registry.versions_of(bot.name))
+        for bot in bots
+        if bot.version  # and so not a house bot
+    )
 
 
 def _require_reading(access: Access, bot: str) -> None:

@@ -1,22 +1,25 @@
 """The tables at which people are playing. They are never stored, and never rated."""
 
+import dataclasses
 import secrets
 import threading
 import time
-from collections.abc import Mapping, Sequence
+from collections import Counter, defaultdict
+from collections.abc import Callable, Mapping, Sequence
+from contextlib import suppress
 from importlib.util import find_spec
 from typing import NamedTuple
 
+import psutil
 from msgspec.structs import replace
 
 from arena.bots.lineup import Lineup
 from arena.bots.resolve import Resolver
-from arena.errors import Invalid, NotFound, OverQuota
+from arena.errors import ArenaError, Invalid, NotFound, OverQuota
 from arena.human_play.table import PersonsTable
 from arena.naming import first_free_name
 from arena.pools.runner import Runner
-from arena.records import Conditions, Entrant, Plan, Program
-from arena.referee.cores import usable_cores
+from arena.records import Conditions, Entrant, Pace, Plan, Program
 from swoop import Rules
 from swoop.dealer import table_secret
 from swoop.rules import PRESETS
@@ -30,7 +33,12 @@ SAMPLES = {
 if find_spec("numba"):
     SAMPLES["sample:expert"] = "Expert: hard to beat"
 MOST_TABLES = 24
-_MOST_FOR_ONE = 12  # address, or account
+_MOST_FOR_ONE = 12  # address, which a campus may share
+_MOST_FOR_ACCOUNT = 2
+_MOST_WITH_ENTRIES = 8  # tables with bots other than the samples; and one for each person
+_SHARE_OF_MEMORY = 0.25  # of the machine's, for all the tables together
+_CROWDED = 0.8  # of that, past which no table is added
+_LOOK = 1  # second
 _IDLE = 20 * 60  # seconds without a move, after which a table closes
 _SPARE_AFTER = 120  # seconds; when all are taken, a table that is idle for so long makes way
 # The samples' names, clockwise from the person, by the number of opponents.
@@ -46,26 +54,40 @@ class Offer(NamedTuple):
     rules: str = "classic"
 
 
+Who = int | str  # an account, or a visitor's address
+HasGone = Callable[[Who, Sequence[Entrant]], bool]  # whether they, or one of these, was erased
+
+
 class _Open(NamedTuple):
     table: PersonsTable
-    who: object  # an account, or an address
+    who: Who
+    entries: list[Entrant]  # its bots, but for the samples
 
 
 class Lobby:
     """Any thread may use it. A table is found by a secret key, which its person's browser keeps."""
 
     def __init__(
-        self, runner: Runner, conditions: Conditions, seed: str | None = None, idle: float = _IDLE
+        self,
+        runner: Runner,
+        conditions: Conditions,
+        seed: str | None = None,
+        idle: float = _IDLE,
+        has_gone: HasGone = lambda who, entries: False,
+        memory: float | None = None,
     ) -> None:
+        """`memory` is in bytes."""
         self._runner = runner
         self._conditions = conditions
         self._seed = seed
         self._idle = idle
+        self._has_gone = has_gone
+        self._memory = memory or _SHARE_OF_MEMORY * psutil.virtual_memory().total
+        self._memory_used = 0
         self._tables = dict[str, _Open]()
         self._lock = threading.Lock()
-        self._thinking = threading.Semaphore(max(2, usable_cores() // 2))
         self._closed = threading.Event()
-        threading.Thread(target=self._close_idle_tables, daemon=True).start()
+        threading.Thread(target=self._keep_watch, daemon=True).start()
 
     @property
     def rule_sets(self) -> dict[str, Rules]:
@@ -89,9 +111,7 @@ class Lobby:
         names = {rules: name for name, rules in self.rule_sets.items()}
         return Offer(bots, chosen, names[lineup.conditions.rules])
 
-    def open(
-        self, words: Sequence[str], bots: Mapping[str, Entrant], rules: str, who: object
-    ) -> str:
+    def open(self, words: Sequence[str], bots: Mapping[str, Entrant], rules: str, who: Who) -> str:
         """Each word is a sample, or one of `bots`. Gives the new table's key."""
         if rules not in self.rule_sets or not set(words) <= {*SAMPLES, *bots}:
             raise Invalid("Choose the rules and the opponents from their lists.")
@@ -111,10 +131,13 @@ class Lobby:
             if word not in bots
         }
         key = secrets.token_urlsafe(24)
+        entries = [bots[word] for word in words if word in bots]
+        runner = self._runner
+        if entries:  # which may be slow, and must not hold up another's table
+            runner = dataclasses.replace(runner, pace=Pace(gives_way_after=0))
         with self._lock:
-            self._make_room(who)
-            table = PersonsTable(self._runner.complete(plan), samples, self._thinking)
-            self._tables[key] = _Open(table, who)
+            self._make_room(who, bool(entries))
+            self._tables[key] = _Open(PersonsTable(runner.complete(plan), samples), who, entries)
         return key
 
     def find(self, key: str) -> PersonsTable:
@@ -142,13 +165,26 @@ class Lobby:
             seats[name] = replace(entrant, name=name)
         return tuple(seats.values())
 
-    def _make_room(self, who: object) -> None:
-        running = {key: one for key, one in self._tables.copy().items() if one.table.is_running}
-        own = {key: one for key, one in running.items() if one.who == who}
-        if len(own) >= _MOST_FOR_ONE:
+    def _make_room(self, who: Who, has_entries: bool) -> None:
+        is_account = isinstance(who, int)
+        own = {key: one for key, one in self._running().items() if one.who == who}
+        if is_account:  # their new table takes the place of an old one
+            for number, key in enumerate(reversed(own), 1):
+                if number >= _MOST_FOR_ACCOUNT or (has_entries and own[key].entries):
+                    self.leave(key)
+        running = self._running()
+        with_entries = {key: one for key, one in running.items() if one.entries}
+        is_crowded = self._memory_used > _CROWDED * self._memory
+        if not is_account and len(own) >= _MOST_FOR_ONE:
             self._close_idlest(own)
-        elif len(running) >= MOST_TABLES:
+        elif has_entries and len(with_entries) >= _MOST_WITH_ENTRIES:
+            self._close_idlest(with_entries)
+        elif len(running) >= MOST_TABLES or (running and is_crowded):
             self._close_idlest(running)
+
+    def _running(self) -> dict[str, _Open]:
+        """Oldest first."""
+        return {key: one for key, one in self._tables.copy().items() if one.table.is_running}
 
     def _close_idlest(self, tables: Mapping[str, _Open]) -> None:
         idlest = min(tables, key=lambda key: tables[key].table.last_used)
@@ -156,9 +192,50 @@ class Lobby:
             raise OverQuota("Every table is taken. Try again in a few minutes.")
         self.leave(idlest)
 
-    def _close_idle_tables(self) -> None:
+    def _keep_watch(self) -> None:
+        while not self._closed.wait(min(_LOOK, self._idle)):
+            with suppress(ArenaError):  # the store's trouble may pass
+                self._close_unwanted_tables()
+            self._keep_within_memory()
+
+    def _close_unwanted_tables(self) -> None:
         """Only a move counts as use, so a page that is left open holds no table."""
-        while not self._closed.wait(min(5, self._idle)):
-            for key, (table, _) in self._tables.copy().items():
-                if time.monotonic() > table.last_used + self._idle:
-                    self.leave(key)
+        for key, (table, who, entries) in self._tables.copy().items():
+            if time.monotonic() > table.last_used + self._idle or self._has_gone(who, entries):
+                self.leave(key)
+
+    def _keep_within_memory(self) -> None:
+        """Whoever has the most of it loses their largest table."""
+        running = self._running()
+        if not running:
+            self._memory_used = 0
+            return
+        sizes = dict(
+            zip(running, _family_sizes([one.table.pid for one in running.values()]), strict=True)
+        )
+        while sum(sizes.values()) > self._memory:
+            by_person = Counter[Who]()
+            for key, size in sizes.items():
+                by_person[running[key].who] += size
+            [(greediest, _)] = by_person.most_common(1)
+            own = [key for key in sizes if running[key].who == greediest]
+            largest = max(own, key=lambda key: sizes[key])
+            running[largest].table.close("Its bots took more than their share of the memory.")
+            del sizes[largest]
+        self._memory_used = sum(sizes.values())
+
+
+def _family_sizes(pids: Sequence[int]) -> list[int]:
+    """The resident bytes of each process with its descendants."""
+    children = defaultdict[int, list[int]](list)
+    for process in psutil.process_iter():
+        with suppress(psutil.Error):
+            children[process.ppid()].append(process.pid)
+
+    def size(pid: int) -> int:
+        own = 0
+        with suppress(psutil.Error):
+            own = psutil.Process(pid).memory_info().rss
+        return own + sum(map(size, children[pid]))
+
+    return [size(pid) for pid in pids]

@@ -14,8 +14,7 @@ from arena.sandbox.piped_child import GONE, PipedChild
 class PersonsTable:
     """Any thread may use it."""
 
-    def __init__(self, plan: Plan, samples: dict[str, str], thinking: threading.Semaphore) -> None:
-        """Its bots run only while it holds `thinking`."""
+    def __init__(self, plan: Plan, samples: dict[str, str]) -> None:
         self.samples = samples  # by the seat's name, such as {"West": "Greedy"}
         self.names = [seat.name for seat in plan.seats]
         self.rules = plan.rules
@@ -23,12 +22,13 @@ class PersonsTable:
         self.turn: dict[str, Any] | None = None  # set only once every frame before it is there
         self.record: Record | None = None
         self.is_running = True
+        self.why_closed: str | None = None
         self.last_used = time.monotonic()
         self._lock = threading.Lock()
         self._orders = SimpleQueue[Plan | list[str] | None]()  # the plan, then moves; None to end
         self._orders.put(plan)
         self._referee = PipedChild("arena.human_play.table_referee")
-        threading.Thread(target=self._relay, args=[thinking], daemon=True).start()
+        threading.Thread(target=self._relay, daemon=True).start()
 
     def move(self, turn: int, word: str) -> None:
         with self._lock:
@@ -41,16 +41,21 @@ class PersonsTable:
             self.last_used = time.monotonic()
             self._orders.put(choice["moves"])
 
-    def close(self) -> None:
+    @property
+    def pid(self) -> int:
+        """Its referee's."""
+        return self._referee.process.pid
+
+    def close(self, why: str | None = None) -> None:
+        self.why_closed = why
         self.turn = None
         self._referee.process.kill()
         self._orders.put(None)
 
-    def _relay(self, thinking: threading.Semaphore) -> None:
+    def _relay(self) -> None:
         with suppress(*GONE):
             while not self.record and (order := self._orders.get()):
-                with thinking:
-                    self._play_until_next_turn(order)
+                self._play_until_next_turn(order)
         self._referee.wait()
         self.is_running = False
         self.turn = None

@@ -1,7 +1,6 @@
 """The referee of a person's table. It sends out only what their seat may know, until the end."""
 
 import os
-import random
 import sys
 import threading
 from collections import deque
@@ -14,6 +13,7 @@ import trio
 from arena.errors import ArenaError
 from arena.human_play.choices import choices, situation
 from arena.records import Fault, Log, Plan, Usage
+from arena.referee.cores import borrowed_core
 from arena.referee.refereeing import protection_for, referee
 from arena.results.replay.frame_data import frame_data
 from arena.results.replay.playback import Frame
@@ -24,15 +24,15 @@ from swoop.messages import Choice, Reply, Request, Turn
 from swoop.player import Player
 from swoop.samples import load_sample
 
+_SHARE_OF_CORES = 0.5  # on which all people's tables think, and at a low priority
+
 
 def main() -> None:
     plan: Plan = receive_from_parent()
     person = _Person()
     os.nice(10)
-    if sys.platform == "linux":  # one core, but with no claim that would move the ladder's referees
-        os.sched_setaffinity(0, {random.choice(sorted(os.sched_getaffinity(0)))})
     try:
-        with closing(Launcher()) as launcher:
+        with borrowed_core(_SHARE_OF_CORES), closing(Launcher()) as launcher:
             seated = {plan.seats[0].name: person}
             outcome = trio.run(referee, plan, launcher, protection_for(plan), seated, person.watch)
         send_to_parent(("record", outcome.record))
