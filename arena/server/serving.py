@@ -5,6 +5,7 @@ import socket
 import sys
 import threading
 import webbrowser
+from collections.abc import Sequence
 from contextlib import suppress
 
 import uvicorn
@@ -16,6 +17,7 @@ from arena.errors import Invalid
 from arena.events.spec import EventSpec
 from arena.records import Notice
 from arena.server.app import make_app
+from arena.server.connections import Connection, most_connections
 
 
 def serve(arena: Application, spec: EventSpec, host: str, port: int, say: Notice) -> None:
@@ -28,7 +30,7 @@ def serve(arena: Application, spec: EventSpec, host: str, port: int, say: Notice
                 say(f"Serving {spec.name} at {here}")
             if link := competition.first_link():
                 say(f"To become its admin, open this link. It works once.\n  {link}")
-            _run(make_app(competition), listener)
+            _run(make_app(competition), listener, spec.server.proxy)
 
 
 def serve_table(table: LocalTable, say: Notice) -> None:
@@ -38,7 +40,7 @@ def serve_table(table: LocalTable, say: Notice) -> None:
         say(f"Your table is at {address}\nPress Ctrl-C when you have finished.")
         if sys.stdout.isatty() and _has_screen():
             threading.Thread(target=webbrowser.open, args=[address], daemon=True).start()
-        _run(make_app(table), listener)
+        _run(make_app(table), listener, ())
 
 
 def _address(host: str, port: int) -> str:
@@ -51,9 +53,15 @@ def _has_screen() -> bool:
     return sys.platform != "linux" or "DISPLAY" in os.environ or "WAYLAND_DISPLAY" in os.environ
 
 
-def _run(app: ASGIApp, listener: socket.socket) -> None:
+def _run(app: ASGIApp, listener: socket.socket, proxies: Sequence[str]) -> None:
+    """Only `proxies` are believed when they say whom a request is from."""
+    Connection.most = most_connections()
     config = uvicorn.Config(
         app,
+        http=Connection,
+        backlog=Connection.most // 8,  # asyncio accepts so many at once, before any is counted
+        ws="none",
+        forwarded_allow_ips=os.environ.get("FORWARDED_ALLOW_IPS") or list(proxies),
         access_log=False,  # it would hold invitations
         log_level="warning",
         server_header=False,
