@@ -66,7 +66,7 @@ class Competition:
         with self._database() as database:
             account = Accounts(database).holder(kind, secret) if secret else None
             access = Access(database, self.spec, self._reporter.report, account)
-            yield Visit(access)
+            yield Visit(access, lambda: self._reporter.report)
 
     def first_link(self) -> str | None:
         with self._database() as database:

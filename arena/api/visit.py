@@ -1,6 +1,7 @@
 """All that one request to a server can do. Each method is a use case of `competition`."""
 
-from collections.abc import Sequence
+import time
+from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import BinaryIO
 
@@ -12,6 +13,7 @@ from arena.competition.own_bot import OwnBot
 from arena.competition.uploads import too_large
 from arena.competition.viewing import OwnMatch
 from arena.competition.worker.report import Leaderboard, Report
+from arena.errors import ArenaError
 from arena.human_play.lobby import Offer
 from arena.records import Files, Record, Settings, Summary
 from arena.results.csv_output import CsvTable
@@ -35,8 +37,9 @@ __all__ = [
 
 
 class Visit:
-    def __init__(self, access: Access) -> None:
+    def __init__(self, access: Access, latest_report: Callable[[], Report]) -> None:
         self._access = access
+        self._latest_report = latest_report
         self.account = access.account
         self.is_admin = access.is_admin
         self.spec = access.spec
@@ -72,6 +75,14 @@ class Visit:
     def report(self) -> Report:
         self._access.require_admin()
         return self._access.report
+
+    def ailment(self) -> str | None:
+        """What is wrong with the server, in words that anyone may read."""
+        try:
+            _ = self._access.state
+        except ArenaError:
+            return "The store cannot be read."
+        return self._access.report.ailment(time.time())
 
     # The ladder
 
@@ -168,8 +179,8 @@ class Visit:
     def find_upload(self, id: int) -> tuple[Upload, str]:
         return uploads.find_upload(self._access, id)
 
-    def go_back(self, version: int) -> None:
-        uploads.go_back(self._access, version)
+    def go_back(self, version: int, arrived: float) -> None:
+        uploads.go_back(self._access, version, arrived)
 
     def store_challenge(self, rivals: Sequence[str]) -> None:
         challenges.store_challenge(self._access, rivals)
@@ -200,6 +211,9 @@ class Visit:
     def act_on_bot(self, name: str, action: str, why: str) -> None:
         admin.act_on_bot(self._access, name, action, why)
 
+    def refuse_waiting_upload(self, id: int) -> None:
+        admin.refuse_waiting_upload(self._access, id)
+
     def lift_freeze(self) -> None:
         admin.lift_freeze(self._access)
 
@@ -210,4 +224,4 @@ class Visit:
         admin.publish_final(self._access, published)
 
     def grades(self) -> tuple[str, CsvTable]:
-        return admin.grades(self._access)
+        return admin.grades(self._access, self._latest_report)

@@ -1,5 +1,6 @@
 """Build a bot once, and freeze what the build left."""
 
+import math
 from collections.abc import Sequence
 
 from msgspec.structs import replace
@@ -15,9 +16,17 @@ from arena.store.frozen import FrozenCopies, content_hash
 
 
 def built(
-    name: str, program: Program, runner: Runner, earlier: Sequence[FrozenCopies], notice: Notice
+    name: str,
+    program: Program,
+    runner: Runner,
+    earlier: Sequence[FrozenCopies],
+    notice: Notice,
+    seconds: float = math.inf,
 ) -> Program:
-    """The program, ready to play from the runner's copies. It may have been built `earlier`."""
+    """The program, ready to play from the runner's copies. It may have been built `earlier`.
+
+    `seconds` can only shorten the usual limit.
+    """
     if not program.build or program.built:
         return program
     for copies in (runner.copies, *earlier):
@@ -26,19 +35,20 @@ def built(
             runner.copies.copy_build(copies, program)
             return program
     notice(f"Building {name}.")
-    files = _build(runner.copies.read(program.hash), program.build, runner)
+    limits = BuildLimits(seconds=min(seconds, BuildLimits().seconds))
+    files = _build(runner.copies.read(program.hash), program.build, runner, limits)
     program = replace(program, built=content_hash(files))
     runner.copies.add(program.built, files)
     runner.copies.note_build(program)
     return program
 
 
-def _build(source: Files, words: tuple[str, ...], runner: Runner) -> Files:
+def _build(source: Files, words: tuple[str, ...], runner: Runner, limits: BuildLimits) -> Files:
     protection = support.protection() if runner.sandbox else support.unprotected()
     private = [runner.copies.folder, *runner.private]
     packages = str(runner.packages or "")
     try:
-        with run_build(source, words, protection, private, BuildLimits(), packages) as build:
+        with run_build(source, words, protection, private, limits, packages) as build:
             if build.problem:
                 output = printable(build.output.replace(f"{build.folder}/", "")).rstrip()
                 raise CheckFailed(f"its build failed: {build.problem}.\n{output}".rstrip())

@@ -13,10 +13,10 @@ from typing import NamedTuple
 
 from arena.bots.acceptance import Delivery, accepting, record_refusal
 from arena.bots.entry import Entry
-from arena.bots.entry_check import EntryCheck, EntryChecker
+from arena.bots.entry_check import Begun, EntryChecker, first_failure
 from arena.errors import ArenaError, MachineTrouble, Remedy, printable
 from arena.pools.runner import Runner
-from arena.records import Conditions, Fault, Notice
+from arena.records import Conditions, Entrant, Fault, Notice
 from arena.store.authors import Author, HandIn
 from arena.store.registry import BotVersion, Registry
 
@@ -85,7 +85,8 @@ def take_in(
 
 class _UnderWay(NamedTuple):
     receipt: Receipt
-    check: EntryCheck
+    entrant: Entrant
+    matches: list[Begun]
     signed_as: str
     size: int
 
@@ -128,30 +129,33 @@ class _Batch:
     def _begin(self, receipt: Receipt, entry: Entry, size: int) -> None:
         receipt.plays = entry.plays
         receipt.remarks += self._checker.warnings(entry)
-        check = self._checker.prepare(receipt.name, entry, receipt.path)
+        entrant = self._checker.prepare(receipt.name, entry, receipt.path)
         is_new = not receipt.before or receipt.before.program.hash != entry.program.hash
+        matches = []
         if is_new or self._checks_the_unchanged:
-            self._checker.begin_matches(check)
-        self._under_way.append(_UnderWay(receipt, check, entry.author, size))
+            matches = list(self._checker.begin_matches(entrant))
+        self._under_way.append(_UnderWay(receipt, entrant, matches, entry.author, size))
 
     def _finish_oldest(self) -> Receipt:
-        receipt, check, signed_as, _ = self._under_way.popleft()
+        receipt, entrant, matches, signed_as, _ = self._under_way.popleft()
         with refusing(receipt):
-            if failure := check.failure():
+            if failure := first_failure(matches):
                 receipt.problem = failure.fault
             else:
-                self._accept(receipt, check, receipt.delivery(signed_as))
+                self._accept(receipt, entrant, receipt.delivery(signed_as))
+        for begun in matches:
+            begun.outcome.cancel()
         self._free_room()
         return receipt
 
-    def _accept(self, receipt: Receipt, check: EntryCheck, delivery: Delivery) -> None:
-        with accepting(check.entrant, self._runner.copies, delivery, self._registry) as accepted:
+    def _accept(self, receipt: Receipt, entrant: Entrant, delivery: Delivery) -> None:
+        with accepting(entrant, self._runner.copies, delivery, self._registry) as accepted:
             for bot in accepted.withdrawn:
                 receipt.remarks.append(f"{bot} is withdrawn, since a team has one bot.")
         receipt.stored = accepted.version
 
     def _free_room(self) -> None:
-        needed = [*self._checker.partners, *(one.check.entrant for one in self._under_way)]
+        needed = [*self._checker.partners, *(one.entrant for one in self._under_way)]
         self._runner.copies.keep_only([entrant.program for entrant in needed])
 
 
@@ -179,3 +183,7 @@ def refusing(receipt: Receipt) -> Iterator[None]:
         receipt.problem = type(error)(reason, remedy)
     except OSError as error:
         receipt.problem = MachineTrouble(f"{error.filename or receipt.word}: {error.strerror}.")
+    except Exception as error:
+        receipt.problem = MachineTrouble(
+            f"the arena could not check it, by its own fault: {error!r}."
+        )

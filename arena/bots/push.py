@@ -84,6 +84,8 @@ def push_bot(word: str, url: str, token: str, home: Path, notice: Notice) -> Ver
 def _wait_for_check(server: _Server, verdict: Verdict) -> Verdict:
     last_heard = time.monotonic()
     while verdict.status in ("queued", "checking"):
+        if verdict.reason:  # the server has set it aside
+            raise MachineTrouble(f"{verdict.reason} Its verdict will be on your page there.")
         time.sleep(0.5)
         try:
             verdict = server.ask("GET", f"/submissions/{verdict.id}")

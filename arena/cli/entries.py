@@ -63,6 +63,8 @@ def submit(
         if ":" not in word and os.sep not in word:
             word = f"./{word}"  # or it would be taken for a submitted bot's name
         flags = condition_flags(None, event_file, no_sandbox)
+        if conditions and conditions.table_size:
+            flags = [*flags, "--matches", str(conditions.table_size)]  # one in each seat
         return shlex.join([*arena_words(), "check", as_word(word), *flags])
 
     print_receipts(receipts, form, why_refused, check_command)

@@ -2,16 +2,25 @@
 
 import shutil
 import tempfile
-from collections.abc import Iterator
+import time
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import BinaryIO, NamedTuple
 
 from arena.competition.access import Access
 from arena.competition.invitations import Invitation, invite_people, on_roster
-from arena.course.gradebook import gradebook
+from arena.competition.worker.report import Report
 from arena.course.roster import load_roster
-from arena.errors import BadInput, Conflict, Invalid, NotFound, printable
+from arena.errors import (
+    ArenaError,
+    BadInput,
+    Conflict,
+    Invalid,
+    MachineTrouble,
+    NotFound,
+    printable,
+)
 from arena.parsing.roster_csv import read_roster
 from arena.results.csv_output import CsvTable
 from arena.results.event_list import EventLine, event_line
@@ -32,6 +41,12 @@ BOT_ACTIONS = {
     "reinstate": "reinstated",
 }
 
+_GRADEBOOK_SECONDS = 600
+_GIVEN_UP = (
+    "The server could not check it, and the organiser has given up. That is not your bot's fault, "
+    "and does not count towards your uploads."
+)
+
 
 class Dashboard(NamedTuple):
     queue: list[tuple[Upload, str]]  # each with its bot
@@ -42,6 +57,7 @@ class Dashboard(NamedTuple):
     disqualified: dict[str, str]
     final: EventLine | None
     ladder_matches: int
+    ladder_name: str
 
 
 def dashboard(access: Access) -> Dashboard:
@@ -57,6 +73,7 @@ def dashboard(access: Access) -> Dashboard:
         benched=access.ladder.benched(),
         disqualified=access.ladder.disqualified(),
         final=_final(access),
+        ladder_name=access.ladder.name,
         ladder_matches=access.ladder.last_match(),
     )
 
@@ -159,13 +176,30 @@ def publish_final(access: Access, published: bool) -> None:
         change_state(access.database, published=published)
 
 
-def grades(access: Access) -> tuple[str, CsvTable]:
-    """Of the final, once there is one; and else of the ladder. With the event's name."""
-    final = access.state.final
-    event = find_event(access.database, final) if final else access.ladder
-    table = gradebook(event).as_csv()
+def refuse_waiting_upload(access: Access, id: int) -> None:
+    """One that the server cannot check, and that the final would wait for."""
+    uploads = Uploads(access.database)
+    with _acting(access, f"refused upload {id}, which could not be checked"):
+        upload = uploads.find(id)
+        if not upload or not upload.is_set_aside:
+            raise Conflict("That upload is no longer waiting. Load the page again.")
+        uploads.refuse(upload, _GIVEN_UP, counts=False)
+
+
+def grades(access: Access, latest_report: Callable[[], Report]) -> tuple[str, CsvTable]:
+    """Ask the worker for the gradebook, and wait for it. Gives its event too."""
     with _acting(access, "downloaded the gradebook"):
-        return ("final" if final else "ladder"), table
+        asked = server_state(access.database).gradebooks_asked + 1
+        change_state(access.database, gradebooks_asked=asked)
+    give_up = time.monotonic() + _GRADEBOOK_SECONDS
+    while time.monotonic() < give_up:
+        made = latest_report().gradebook
+        if made and made.asked >= asked:
+            if isinstance(made.table, ArenaError):
+                raise made.table
+            return made.event, made.table
+        time.sleep(0.05)
+    raise MachineTrouble("The worker did not make the gradebook in time. Try `arena gradebook`.")
 
 
 def _final(access: Access) -> EventLine | None:

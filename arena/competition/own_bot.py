@@ -69,7 +69,12 @@ def _why_not_playing(access: Access, bot: str, versions: Sequence[BotVersion]) -
         return "Your bot is withdrawn. The organiser can bring it back."
     if bot in access.report.forfeiting:
         return (
-            "This version forfeited every recent match, so it is benched. Read its faults "
-            "below, and upload a mended one."
+            "This version forfeited most of its recent matches, so it is benched. Read its faults "
+            "below; then upload a mended one, or go back to an earlier one."
+        )
+    if bot in access.report.unplayable:
+        return (
+            "The server keeps failing at this version's tables, and the organiser has been told. "
+            "It will try again. Another version may fare better."
         )
     return None

@@ -11,6 +11,7 @@ from arena.competition.quotas import upload_quota
 from arena.errors import DiskFull, Forbidden, NotFound, OverQuota, TooLarge, printable
 from arena.records import Entrant
 from arena.store.authors import Authors, HandIn
+from arena.store.database import as_stored_time
 from arena.store.disk import disk_space
 from arena.store.registry import Registry
 from arena.store.uploads import Upload, Uploads
@@ -21,8 +22,7 @@ def admit_upload(access: Access, size: int, arrived: float) -> None:
     """It is asked before the file is read, with its declared size, and again once it is here."""
     server = access.spec.server
     author = access.require_author()
-    if server.deadline and access.is_late(arrived):
-        raise Forbidden(f"The deadline was {moment(server.deadline)}, so uploads are closed.")
+    _require_in_time(access, arrived)
     if size > server.upload_mb << 20:
         raise too_large(server.upload_mb)
     upload_quota(access, arrived).require()
@@ -38,6 +38,12 @@ def admit_upload(access: Access, size: int, arrived: float) -> None:
         )
 
 
+def _require_in_time(access: Access, arrived: float) -> None:
+    deadline = access.spec.server.deadline
+    if deadline and access.is_late(arrived):
+        raise Forbidden(f"The deadline was {moment(deadline)}, so uploads are closed.")
+
+
 def too_large(limit_mb: int) -> TooLarge:
     return TooLarge(f"An upload may have {limit_mb} MB. Leave out what the bot does not need.")
 
@@ -45,13 +51,12 @@ def too_large(limit_mb: int) -> TooLarge:
 def store_upload(access: Access, filename: str, file: BinaryIO, arrived: float) -> Upload:
     """Once this returns, it would survive a power cut. The worker finds it in the store."""
     size = file.seek(0, io.SEEK_END)
-    file.seek(0)
     without_folders = re.split(r"[/\\]", filename)[-1]
     name = printable(" ".join(without_folders.split()))[-100:]
     with access.database.transaction():
         admit_upload(access, size, arrived)
         author = access.require_author()
-        return Uploads(access.database).add(author.number, arrived, name, size, file)
+        return Uploads(access.database).add(author.number, arrived, name, file)
 
 
 def find_upload(access: Access, id: int) -> tuple[Upload, str]:
@@ -63,8 +68,12 @@ def find_upload(access: Access, id: int) -> tuple[Upload, str]:
     return upload, author.bot if author else ""
 
 
-def go_back(access: Access, number: int) -> None:
-    """The code of that version becomes the newest version, with the record that it had."""
+def go_back(access: Access, number: int, arrived: float) -> None:
+    """The code of that version becomes the newest version, with the record that it had.
+
+    It needs no check and uses no upload, so that there is always a way out of a bad version.
+    """
+    _require_in_time(access, arrived)
     database = access.database
     registry = Registry(database)
     uploads = Uploads(database)
@@ -73,11 +82,13 @@ def go_back(access: Access, number: int) -> None:
         versions = {version.version: version for version in registry.versions_of(author.bot)}
         if number not in versions or versions[number].dropped:
             raise NotFound(f"There is no code of version {number}. Upload it again.")
-        if uploads.pending_of(author.number):
-            raise OverQuota("An upload of yours is being checked. Wait for its verdict first.")
-        upload = store_upload(access, f"version {number} again", io.BytesIO(), database.clock())
-        entrant = Entrant(author.bot, versions[number].program)
-        delivery = Delivery(UPLOAD, author, HandIn())
+        program = versions[number].program
+        if program.hash == versions[max(versions)].program.hash:
+            return  # as after a double click
+        name = f"version {number} again"
+        upload = uploads.add(author.number, arrived, name, io.BytesIO(), counts=False)
+        entrant = Entrant(author.bot, program)
+        delivery = Delivery(UPLOAD, author, HandIn(at=as_stored_time(arrived)))
         with accepting(entrant, registry.copies, delivery, registry) as accepted:
             uploads.accept(upload, accepted.version)
             enter_active_versions(database)

@@ -23,6 +23,12 @@ def act_on_bot(request: WebRequest) -> Response:
     return redirect("/admin#bots")
 
 
+@routes.post("/admin/refuse", "admin", again=overview)
+def refuse_waiting_upload(request: WebRequest) -> Response:
+    request.visit.refuse_waiting_upload(request.number("upload"))
+    return redirect("/admin")
+
+
 @routes.post("/admin/lift", "admin", again=overview)
 def lift(request: WebRequest) -> Response:
     request.visit.lift_freeze()
@@ -41,7 +47,7 @@ def publish(request: WebRequest) -> Response:
     return redirect("/admin")
 
 
-@routes.get("/admin/gradebook.csv", "admin")
+@routes.get("/admin/gradebook.csv", "admin", is_slow=True)
 def gradebook(request: WebRequest) -> Response:
     event, table = request.visit.grades()
     return csv_download(f"gradebook-{event}.csv", table)

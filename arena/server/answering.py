@@ -7,10 +7,9 @@ import asyncio
 import hmac
 import logging
 import time
-from collections import defaultdict
 from collections.abc import Callable, Iterator, Mapping
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import AsyncExitStack, contextmanager, suppress
+from contextlib import contextmanager, suppress
 from typing import TypeVar
 
 import msgspec
@@ -21,10 +20,12 @@ from starlette.responses import Response
 from arena.api.serving import Competition, LocalTable
 from arena.api.visit import too_large
 from arena.errors import ArenaError, Forbidden, NotSignedIn, TooLarge
-from arena.server.bodies import declared_size, read_form
+from arena.server.bodies import FilesArriving, declared_size, read_form
 from arena.server.errors import error_response, explained, status_of
+from arena.server.kept_pages import KeptPages
 from arena.server.rates import Rates
-from arena.server.routes import COOKIE, Route, WebRequest, csrf_token
+from arena.server.repeats import Repeats, fingerprint
+from arena.server.routes import COOKIE, Route, WebRequest, csrf_token, sent_cookie
 
 T = TypeVar("T")
 _ROSTER_MB = 16
@@ -39,33 +40,48 @@ class Answerer:
         # Apart, so that pages are served while every writer waits for the store.
         self._readers = ThreadPoolExecutor(4)
         self._writers = ThreadPoolExecutor(4)
-        self._uploading = defaultdict[int, asyncio.Semaphore](lambda: asyncio.Semaphore(2))
+        self._waiters = ThreadPoolExecutor(2)
+        self._arriving = FilesArriving()
+        self._repeats = Repeats()
+        self._kept_pages = KeptPages()
 
     async def answer(self, methods: Mapping[str, Route], http: Request) -> Response:
         route = methods.get(http.method) or methods["GET"]  # which also answers HEAD
         try:
             if route.method == "GET":
-                return await _in(self._readers, lambda: self._handle(route, http, FormData(), 0))
+                threads = self._waiters if route.is_slow else self._readers
+                return await _in(threads, lambda: self._handle(route, http, FormData(), 0))
             return await self._answer_change(route, http)
         except ArenaError as error:
             return await self.refuse(http, error, route)
 
     async def _answer_change(self, route: Route, http: Request) -> Response:
-        account = await _in(self._readers, lambda: self._admit(route, http))
+        began = self._clock()
+        account = await _in(self._readers, lambda: self._admit(route, http, began))
+        kept_waiting = (
+            self._clock() - began
+        )  # by us, so its last byte may have come that much sooner
         limit, refusal = self._file_limit(route)
         if declared_size(http) > limit:
             raise refusal
-        async with AsyncExitStack() as stack:
-            if limit:  # which bounds the files that are on their way
-                await stack.enter_async_context(self._uploading[account])
+        async with self._arriving.time_limit(account if limit else None):
             form = await read_form(http, limit, refusal)
-            arrived = self._clock()
-            stack.push_async_callback(form.close)
-            if not route.is_api:
-                _require_csrf_token(http, form)
+        arrived = self._clock() - kept_waiting
+
+        async def handle() -> Response:
             return await _in(self._writers, lambda: self._handle(route, http, form, arrived))
 
-    def _admit(self, route: Route, http: Request) -> int:
+        try:
+            if not route.is_api:
+                _require_csrf_token(sent_cookie(http, self._host, COOKIE), form)
+            if route.is_api or not (account and form.get("once")):
+                return await handle()
+            key = await asyncio.to_thread(fingerprint, route.path, form)
+            return await self._repeats.once(key, handle)
+        finally:
+            await form.close()
+
+    def _admit(self, route: Route, http: Request, began: float) -> int:
         """Gives the account's id, or 0."""
         with self._web_request(http, route.is_api) as request:
             request.require(route.role)
@@ -74,7 +90,7 @@ class Answerer:
             elif route.is_counted:
                 self._rates.count("changes from an address", request.address)
             if route.body == "bot":
-                request.visit.admit_upload(declared_size(http), self._clock())
+                request.visit.admit_upload(declared_size(http), began)
             return request.account.id if request.account else 0
 
     def _file_limit(self, route: Route) -> tuple[int, TooLarge]:
@@ -121,9 +137,9 @@ class Answerer:
     @contextmanager
     def _web_request(self, http: Request, by_token: bool) -> Iterator[WebRequest]:
         """The API knows only tokens, and the pages only cookies."""
-        cookie = http.cookies.get(COOKIE, "")
+        cookie = sent_cookie(http, self._host, COOKIE)
         if isinstance(self._host, LocalTable):
-            yield WebRequest(http, self._host, None, self._rates, cookie)
+            yield WebRequest(http, self._host, None, self._rates, self._kept_pages, cookie)
             return
         secret = _bearer_token(http) if by_token else cookie
         with self._host.visit("token" if by_token else "session", secret) as visit:
@@ -132,7 +148,7 @@ class Answerer:
                     "That token is unknown, revoked or expired. Make a new one on your "
                     "account's page."
                 )
-            yield WebRequest(http, self._host, visit, self._rates, cookie)
+            yield WebRequest(http, self._host, visit, self._rates, self._kept_pages, cookie)
 
 
 def _bearer_token(http: Request) -> str:
@@ -140,8 +156,7 @@ def _bearer_token(http: Request) -> str:
     return token.strip() if scheme.lower() == "bearer" else ""
 
 
-def _require_csrf_token(http: Request, form: FormData) -> None:
-    cookie = http.cookies.get(COOKIE)
+def _require_csrf_token(cookie: str, form: FormData) -> None:
     sent = str(form.get("csrf")).encode(errors="replace")
     if not (cookie and hmac.compare_digest(csrf_token(cookie).encode(), sent)):
         raise Forbidden("That form has expired. Load its page again, and send it from there.")
@@ -149,9 +164,9 @@ def _require_csrf_token(http: Request, form: FormData) -> None:
 
 def _finish(request: WebRequest, response: Response) -> Response:
     response.headers["cache-control"] = "no-store"
-    if request.cookie != request.http.cookies.get(COOKIE, ""):
+    if request.cookie != request.sent_cookie(COOKIE):
         seconds = _SESSION if request.cookie else 0
-        response.set_cookie(COOKIE, request.cookie, seconds, secure=request.is_https, httponly=True)
+        request.set_cookie(response, COOKIE, request.cookie, seconds)
     return response
 
 

@@ -49,7 +49,7 @@ class Logs(Struct):
 class Submission(Struct):
     id: int
     status: Literal["queued", "checking", "accepted", "refused"]
-    reason: str | None  # why it was refused; or any warnings
+    reason: str | None  # why it was refused, or why it waits; or any warnings
     bot: str
     version: int | None
     hash: str | None

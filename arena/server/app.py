@@ -19,7 +19,7 @@ from arena.server import (
     public_pages,
 )
 from arena.server.answering import Answerer
-from arena.server.pages import redirect, static_files
+from arena.server.pages import STATIC, redirect, static_files
 from arena.server.routes import Route
 
 ROUTES = [
@@ -51,7 +51,7 @@ def make_app(host: Competition | LocalTable) -> ASGIApp:
         for path, methods in by_path.items()
     ]
     app = Starlette(
-        routes=[*routes, routing.Mount("/static", static_files())],
+        routes=[*routes, *(routing.Mount(path, static_files()) for path in (STATIC, "/static"))],
         exception_handlers={HTTPException: answerer.refuse, Exception: answerer.refuse},
     )
     app.router.redirect_slashes = False

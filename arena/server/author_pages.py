@@ -32,7 +32,8 @@ def upload(request: WebRequest) -> Response:
 
 @routes.post("/me/version", "author", again=me)
 def go_back(request: WebRequest) -> Response:
-    request.visit.go_back(request.number("version"))
+    request.rates.count("returns to an earlier version", request.visit.require_author().number)
+    request.visit.go_back(request.number("version"), request.arrived)
     return redirect("/me")
 
 

@@ -7,7 +7,7 @@ from prometheus_client import (
     Gauge,
     generate_latest,
 )
-from starlette.responses import Response
+from starlette.responses import JSONResponse, Response
 
 from arena.server.routes import Routes, WebRequest
 
@@ -16,9 +16,10 @@ REQUESTS = Counter("arena_http_requests", "Requests answered.", ["status"], regi
 
 
 @routes.get("/healthz", "anyone", takes_token=True)
-def health(request: WebRequest) -> dict[str, str]:
-    _ = request.visit.state  # which fails if the store cannot be read
-    return {"status": "ok"}
+def health(request: WebRequest) -> Response:
+    if ailment := request.visit.ailment():
+        return JSONResponse({"status": "failing", "error": ailment}, 503)
+    return JSONResponse({"status": "ok"})
 
 
 @routes.get("/metrics", "admin", takes_token=True)

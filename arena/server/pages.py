@@ -1,7 +1,10 @@
 """Render a page, with the static site's templates and styles beside the server's own."""
 
+import hashlib
 import io
-from collections.abc import Callable
+import secrets
+from collections.abc import Callable, Hashable
+from importlib.resources import files
 from pathlib import Path
 from urllib.parse import quote, urlencode
 
@@ -17,6 +20,19 @@ from arena.server.routes import WebRequest
 from arena.site.templating import environment
 from arena.wording import moment
 
+_STATIC_PACKAGES = ("arena.server", "arena.site")
+
+
+def _static_version() -> str:
+    digest = hashlib.sha256()
+    for package in _STATIC_PACKAGES:
+        for file in sorted((files(package) / "static").iterdir(), key=lambda file: file.name):
+            digest.update(file.read_bytes())
+    return digest.hexdigest()[:10]
+
+
+STATIC = f"/static/{_static_version()}"  # so that after an upgrade no browser keeps an old script
+
 
 def _match_url(number: int, bot: str | None = None) -> str:
     return f"/matches/{number}#bot={quote(bot)}" if bot else f"/matches/{number}"
@@ -25,7 +41,8 @@ def _match_url(number: int, bot: str | None = None) -> str:
 _templates = environment(jinja2.FileSystemLoader(Path(__file__).with_name("templates")))
 _templates.filters.update(moment=moment)
 _templates.globals.update(
-    static="/static/",
+    static=f"{STATIC}/",
+    once=lambda: secrets.token_hex(8),
     home="/",
     version=__version__,
     stages=(),
@@ -33,11 +50,10 @@ _templates.globals.update(
     match_url=_match_url,
     query=lambda **values: urlencode({key: value for key, value in values.items() if value}),
 )
-_rendered = dict[object, tuple[object, bytes]]()  # each with the board that it shows
 
 
 def static_files() -> StaticFiles:
-    return StaticFiles(packages=[("arena.server", "static"), ("arena.site", "static")])
+    return StaticFiles(packages=[(package, "static") for package in _STATIC_PACKAGES])
 
 
 def page(request: WebRequest, template: str, **facts: object) -> Response:
@@ -59,17 +75,11 @@ def page(request: WebRequest, template: str, **facts: object) -> Response:
     return HTMLResponse(html)
 
 
-def shared(request: WebRequest, name: object, render: Callable[[], Response]) -> Response:
+def shared(request: WebRequest, name: Hashable, render: Callable[[], Response]) -> Response:
     """A page that is the same for all who have the same menu, until the board changes."""
     visit = request.visit
     key = (name, _menu(visit), visit.is_frozen, visit.is_closed)
-    board, html = _rendered.get(key, (None, b""))
-    if board is not visit.board:
-        if len(_rendered) > 1000:
-            _rendered.clear()
-        html = bytes(render().body)
-        _rendered[key] = (visit.board, html)
-    return HTMLResponse(html)
+    return HTMLResponse(request.kept_pages.get(key, visit.board.made, lambda: bytes(render().body)))
 
 
 def redirect(path: str) -> Response:

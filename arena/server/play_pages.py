@@ -55,9 +55,7 @@ def sit_down(request: WebRequest) -> Response:
     lobby.leave(_key(request))
     key = lobby.open(words, _offer(request).bots, request.text("rules"), who)
     response = redirect("/play")
-    response.set_cookie(
-        _cookie(request), key, 86_400, path="/play", secure=request.is_https, httponly=True
-    )
+    request.set_cookie(response, _cookie(request), key, 86_400)
     return response
 
 
@@ -86,6 +84,7 @@ def state(request: WebRequest) -> dict[str, Any]:
         "turn": turn,
         "result": result_data(record) if record else None,
         "failed": not (is_running or record),
+        "why": table.why_closed,
     }
 
 
@@ -115,7 +114,7 @@ def script(request: WebRequest) -> Response:
 def _cookie(request: WebRequest) -> str:
     """Cookies take no account of ports, and one machine may have several servers."""
     _, port = request.http.scope["server"] or ("", 0)
-    return f"arena_table_{port}"
+    return f"arena_play_{port}"
 
 
 def _offer(request: WebRequest) -> Offer:
@@ -123,7 +122,7 @@ def _offer(request: WebRequest) -> Offer:
 
 
 def _key(request: WebRequest) -> str:
-    return request.http.cookies.get(_cookie(request), "")
+    return request.sent_cookie(_cookie(request))
 
 
 def _table(request: WebRequest) -> PersonsTable:

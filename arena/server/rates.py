@@ -13,6 +13,7 @@ _LIMITS = {
     "changes by an account": parse("120/minute"),
     "changes from an address": parse("600/minute"),
     "tries at a password": parse("10/15 minutes"),
+    "returns to an earlier version": parse("30/hour"),
     "new tables": parse("30/minute"),
     "sign-ups from an address": parse("300/hour"),
     "replays and downloads by an account": parse("300/minute"),

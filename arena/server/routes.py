@@ -9,10 +9,12 @@ from typing import Any, BinaryIO, Literal, TypeVar
 
 from starlette.datastructures import FormData, UploadFile
 from starlette.requests import Request
+from starlette.responses import Response
 
 from arena.api.serving import Competition, LocalTable
 from arena.api.visit import Account, Role, Visit
 from arena.errors import Invalid, NotFound
+from arena.server.kept_pages import KeptPages
 from arena.server.rates import Rates
 
 API = "/api/v1"
@@ -26,6 +28,7 @@ class WebRequest:
     host: Competition | LocalTable
     any_visit: Visit | None  # None at a table on one's own machine
     rates: Rates
+    kept_pages: KeptPages
     cookie: str  # a session; or, for a visitor, only what their forms are tied to
     form: FormData = field(default_factory=FormData)
     arrived: float = 0.0  # when the whole body was here
@@ -49,10 +52,12 @@ class WebRequest:
     def path(self) -> str:
         return str(self.http.scope["path"])
 
-    @property
-    def is_https(self) -> bool:
-        """Whether users reach the server that way, through a proxy."""
-        return isinstance(self.host, Competition) and self.host.url.startswith("https:")
+    def sent_cookie(self, name: str) -> str:
+        return sent_cookie(self.http, self.host, name)
+
+    def set_cookie(self, response: Response, name: str, value: str, seconds: int) -> None:
+        name = _cookie_name(self.host, name)
+        response.set_cookie(name, value, seconds, secure=_is_https(self.host), httponly=True)
 
     def require(self, role: Role) -> None:
         if role != "anyone":
@@ -86,6 +91,20 @@ class WebRequest:
         return sent.filename or "", sent.file
 
 
+def sent_cookie(http: Request, host: Competition | LocalTable, name: str) -> str:
+    return http.cookies.get(_cookie_name(host, name), "")
+
+
+def _cookie_name(host: Competition | LocalTable, name: str) -> str:
+    """With this prefix, a browser lets no sibling host set it, and so choose the CSRF token."""
+    return f"__Host-{name}" if _is_https(host) else name
+
+
+def _is_https(host: Competition | LocalTable) -> bool:
+    """Whether users reach the server that way, through a proxy."""
+    return isinstance(host, Competition) and host.url.startswith("https:")
+
+
 def csrf_token(cookie: str) -> str:
     return hashlib.sha256(b"csrf/" + cookie.encode(errors="replace")).hexdigest()
 
@@ -100,6 +119,7 @@ class Route:
     again: Callable[[WebRequest], Any] | None = None  # the page that shows its error
     status: int = 200
     is_counted: bool = True  # against the rate of changes
+    is_slow: bool = False  # it waits for the worker, so it gets a thread apart
     takes_token: bool = False  # in place of a session, though it is not the API's
     query: dict[str, dict[str, object]] = field(default_factory=dict)  # as JSON schemas
 

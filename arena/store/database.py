@@ -35,6 +35,10 @@ _BUSY = 0.1  # seconds for one attempt at a lock
 _TELL_AFTER = 25  # attempts
 
 
+def as_stored_time(moment: float) -> str:
+    return datetime.fromtimestamp(moment, UTC).isoformat(timespec="seconds")
+
+
 def to_json(value: object) -> str:
     return msgspec.json.encode(value).decode()
 
@@ -98,7 +102,7 @@ class Database:
 
     def now(self) -> str:
         """The time, as a text column holds it."""
-        return datetime.fromtimestamp(self.clock(), UTC).isoformat(timespec="seconds")
+        return as_stored_time(self.clock())
 
     def rows(self, query: str, *values: object) -> list[Any]:
         """Every row at once, so that no lock is held while the caller waits on a slow pipe."""

@@ -17,6 +17,8 @@ class ServerState(Struct, frozen=True, omit_defaults=True):
     final: str | None = None  # the event's name
     final_problem: str | None = None
     published: bool = False
+    gradebooks_asked: int = 0  # by admins, of the worker
+    gradebooks_made: int = 0
 
 
 class Action(NamedTuple):

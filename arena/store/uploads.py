@@ -3,6 +3,7 @@
 The file lies in the database until then, so it is committed, backed up and erased with its row.
 """
 
+import os
 import shutil
 from collections.abc import Collection
 from typing import BinaryIO, Literal, NamedTuple
@@ -13,6 +14,8 @@ from arena.store.registry import BotVersion
 Status = Literal["queued", "checking", "accepted", "refused"]
 _PENDING = "status IN ('queued', 'checking')"
 
+_OVERTAKEN = "Your later version took its place before it was checked. It does not count."
+
 
 class Upload(NamedTuple):
     id: int
@@ -21,20 +24,35 @@ class Upload(NamedTuple):
     filename: str
     size: int
     status: Status
-    attempts: int
-    reason: str | None  # why it was refused; or any warnings
+    attempts: int  # checks in a row that were cut short, as by a restart
+    reason: str | None  # why it was refused, or why it waits; or any warnings
     version: int | None
     hash: str | None
+
+    @property
+    def is_set_aside(self) -> bool:
+        """Whether it waits because the server could not check it."""
+        return self.status in ("queued", "checking") and self.reason is not None
 
 
 class Uploads:
     def __init__(self, database: Database) -> None:
         self.database = database
 
-    def add(self, author: int, arrived: float, filename: str, size: int, file: BinaryIO) -> Upload:
+    def add(
+        self, author: int, arrived: float, filename: str, file: BinaryIO, counts: bool = True
+    ) -> Upload:
+        """`counts` says whether it uses up one of its author's uploads."""
+        size = file.seek(0, os.SEEK_END)
+        file.seek(0)
         with self.database.transaction():
             self.database.insert(
-                "uploads", author=author, arrived=arrived, filename=filename, size=size
+                "uploads",
+                author=author,
+                arrived=arrived,
+                filename=filename,
+                size=size,
+                counts=counts,
             )
             [upload] = self.of(author, 1)
             query = "INSERT INTO upload_files (upload, data) VALUES (?, zeroblob(?))"
@@ -71,17 +89,37 @@ class Uploads:
         return [arrived for (arrived,) in self.database.rows(query, author, moment)]
 
     def begin_check(self, upload: Upload) -> None:
-        query = "UPDATE uploads SET status = 'checking', attempts = attempts + 1 WHERE id = ?"
+        change = "status = 'checking', attempts = attempts + 1"
+        query = f"UPDATE uploads SET {change} WHERE id = ? AND {_PENDING}"
         self.database.rows(query, upload.id)
+
+    def is_pending(self, upload: Upload) -> bool:
+        return bool(self._select(f"WHERE id = ? AND {_PENDING}", upload.id))
+
+    def put_back(self, upload: Upload, reason: str | None) -> None:
+        """Its check has ended with no verdict."""
+        change = "status = 'queued', attempts = 0, reason = ?"
+        query = f"UPDATE uploads SET {change} WHERE id = ? AND {_PENDING}"
+        self.database.rows(query, reason, upload.id)
+
+    def explain(self, upload: Upload, reason: str) -> None:
+        query = f"UPDATE uploads SET reason = ? WHERE id = ? AND {_PENDING}"
+        self.database.rows(query, reason, upload.id)
 
     def requeue(self, but: Collection[int] = ()) -> None:
         for upload in self.pending():
             if upload.status == "checking" and upload.id not in but:
-                self.database.rows("UPDATE uploads SET status = 'queued' WHERE id = ?", upload.id)
+                query = f"UPDATE uploads SET status = 'queued' WHERE id = ? AND {_PENDING}"
+                self.database.rows(query, upload.id)
 
     def accept(self, upload: Upload, version: BotVersion, warnings: str | None = None) -> None:
+        """Any earlier one of its author's that still waits must not come after it."""
         change = "status = 'accepted', reason = ?, version = ?, hash = ?"
-        self._give_verdict(upload, change, warnings, version.version, version.program.hash)
+        with self.database.transaction():
+            self._give_verdict(upload, change, warnings, version.version, version.program.hash)
+            for earlier in self.pending_of(upload.author):
+                if earlier.id < upload.id:
+                    self.refuse(earlier, _OVERTAKEN, counts=False)
 
     def refuse(self, upload: Upload, reason: str, counts: bool = True) -> None:
         """`counts` says whether it uses up one of its author's uploads."""

@@ -22,6 +22,8 @@ from arena.store.uploads import Uploads
 
 
 class Final:
+    job = "play the final"
+
     def __init__(self, tools: Tools) -> None:
         self._tools = tools
         self._database = tools.open_database()

@@ -1,17 +1,23 @@
-"""Play the ladder's tables and the challenges. With no rounds, no table waits for another."""
+"""Play the ladder's tables and the challenges. With no rounds, no table waits for another.
 
+A table with a slow bot plays in the pool's slow lane, so the jobs are left to the rest. Whatever
+goes wrong with a table, only that table fails.
+"""
+
+import dataclasses
 import secrets
 import time
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from concurrent.futures import FIRST_COMPLETED, Future, wait
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 
 from arena.competition.ladder_setup import enter_active_versions, house_bots
+from arena.competition.worker.conduct import Conduct
 from arena.competition.worker.duty import CHALLENGE, LADDER, LOOK, Tools
-from arena.errors import ArenaError
 from arena.events.plans import plans_for
-from arena.records import Drawn, Entrant, EventKind, Outcome, Plan, Table
+from arena.records import Drawn, Entrant, EventKind, Outcome, Pace, Plan, Table
 from arena.results.standings.of_ladder import active_entrants, as_players, label
 from arena.scheduling.matchmaking import Matchmaker
 from arena.store.challenges import Challenge, Challenges
@@ -19,24 +25,32 @@ from arena.store.ladder import LadderEvent, ladder_event
 from arena.store.registry import Registry
 from swoop.rules import MIN_PLAYERS
 
-_FORFEITS = 8  # matches in a row, after which a version is benched
-_SLOW = 2000  # ms of thinking in a match; a slower bot sits at one table at a time
-_ATTEMPTS = 5  # at a challenge
+_SLOW_PLACES = 2  # tables in the slow lane, besides one for each job
+_LEAST_PATIENCE = 2  # seconds; or so many times a usual match, before one goes to the slow lane
+_ATTEMPTS = 3  # at a challenge that fails
+_CHALLENGE_FAILED = "The server could not play it, and the organiser has been told."
 
 
 @dataclass
 class _TableInPlay:
     event: LadderEvent
     seats: Sequence[Entrant]
+    challenge: Challenge | None
     positions: dict[str, int]  # its bots', on the ladder
     drawn: Drawn
-    plans: Iterator[Plan]  # of the matches that are left
-    challenge: Challenge | None
+    plans: Iterator[Plan] = field(init=False)  # of the matches that are left
     outcomes: list[Outcome] = field(default_factory=list)
+    has_slow_bot: bool = False
+
+    @property
+    def players(self) -> list[str]:
+        return [_label(seat) for seat in self.seats]
 
 
 class LadderMatches:
-    """A player is one content of one author's bot, and is known by its label."""
+    """A player is one version's code, and is known by its label."""
+
+    job = "play the ladder"
 
     def __init__(self, tools: Tools) -> None:
         self._tools = tools
@@ -45,25 +59,28 @@ class LadderMatches:
         self._ladder = ladder_event(self._database)
         self._unrated = ladder_event(self._database, EventKind.CHALLENGES)
         self._challenges = Challenges(self._database)
+        self._matchmaker = Matchmaker()
+        self._conduct = Conduct(self._ladder.settings.table_size)
         self._in_play = dict[Future[Outcome], _TableInPlay]()  # by the match that each is at
         self._players = dict[str, Entrant]()  # by label; those that may be seated
-        self._positions = dict[str, int]()
+        self._positions: dict[str, int] | None = None  # None until the first look
         self._damaged = set[str]()  # frozen copies
         self._next_look = 0.0
         self._is_connected = False  # to the cluster
-        self._count_stored_tables()
 
     def step(self) -> float:
         self._connect()
         if time.monotonic() >= self._next_look:
-            self._next_look = time.monotonic() + 2 * LOOK
             self.look()
-        while len(self._ladder_tables()) <= self._most_tables and (seats := self._draw()):
-            self._begin_table(self._ladder, seats, None)
+        for _ in range(self._most_tables + 1):
+            if seats := self._draw():
+                self._begin_table(self._ladder, seats, None)
         if not self._in_play:
             return LOOK
         for future in wait(self._in_play, LOOK, FIRST_COMPLETED).done:
-            self._end_match(self._in_play.pop(future), future)
+            table = self._in_play.pop(future)
+            with self._failing_alone(table):
+                self._end_match(table, future.result())
         return 0
 
     # Who may play
@@ -72,40 +89,61 @@ class LadderMatches:
         """Follow what requests and commands have changed in the store."""
         enter_active_versions(self._database)
         positions = self._ladder.positions()  # before the versions, or old code could pass as new
-        if self._positions.items() - positions.items():  # one was erased
-            self._count_stored_tables()
-        self._positions = positions
-        versions = Registry(self._database).versions()
-        left_out = self._ladder.left_out()
+        versions = Registry(self._database).with_latest_code()
         active = as_players(active_entrants(house_bots(self._ladder), versions), versions)
+        if self._positions is None or self._positions.items() - positions.items():
+            self._start_from_store(active)  # as after an erasure, when a name may be another's
+        self._positions = positions
+        left_out = self._ladder.left_out()
         allowed = {
             bot.name: bot for bot in active if bot.name in positions and bot.name not in left_out
         }
         self._damaged = {copy for copy in self._damaged if not self._runner.copies.holds(copy)}
-        forfeiting = {bot.name for bot in active if self._forfeits[_label(bot)] >= _FORFEITS}
+        forfeiting = {bot.name for bot in active if self._conduct.mostly_forfeits(_label(bot))}
+        unplayable = {
+            bot.name
+            for bot in active
+            if bot.program.copy in self._damaged or self._conduct.is_unplayable(_label(bot))
+        }
         self._players = {
             _label(bot): bot
             for bot in allowed.values()
             if bot.name not in forfeiting and bot.program.copy not in self._damaged
         }
-        for future, table in list(self._in_play.items()):
-            if not all(seat.name in allowed for seat in table.seats) and future.cancel():
-                del self._in_play[future]
+        self._conduct.compare_speeds(self._players)
+        self._end_unwanted_tables(allowed)
         self._begin_challenges(allowed)
         self._tools.reporter.change(
             workers=self._runner.pool.size,
             playing=len(self._in_play),
             is_resting=self._matchmaker.is_resting(list(self._players)),
             forfeiting=frozenset(forfeiting),
+            unplayable=frozenset(unplayable),
         )
+        self._next_look = time.monotonic() + 2 * LOOK
 
-    def _count_stored_tables(self) -> None:
-        self._matchmaker = Matchmaker()
-        self._forfeits = Counter[str]()  # in a row, by player
-        self._quick = set[str]()  # the players that may sit at several tables
+    def _start_from_store(self, active: Sequence[Entrant]) -> None:
+        """Count the tables so far, and see from each bot's last match whether it is slow."""
+        matchmaker = Matchmaker()
         for table in self._ladder.tables():
             if table.drawn:
-                self._matchmaker.add(list(map(label, table.seating, table.drawn.versions)))
+                matchmaker.add(list(map(label, table.seating, table.drawn.versions)))
+        conduct = Conduct(self._ladder.settings.table_size)
+        after_the_last = self._ladder.last_match() + 1
+        for bot in active:
+            for match in self._ladder.latest(after_the_last, 1, bot.name):
+                conduct.note_times(self._ladder.summary(match))
+        self._matchmaker = matchmaker
+        self._conduct = conduct
+
+    def _end_unwanted_tables(self, allowed: dict[str, Entrant]) -> None:
+        """Those of a bot that is out; and slow ones of a version that has been replaced."""
+        active = {_label(bot) for bot in allowed.values()}
+        for future, table in list(self._in_play.items()):
+            has_bot_out = any(seat.name not in allowed for seat in table.seats)
+            is_outdated = not table.challenge and not active.issuperset(self._suspects(future))
+            if (has_bot_out or is_outdated) and future.cancel():
+                del self._in_play[future]
 
     def _connect(self) -> None:
         if self._tools.cluster and not self._is_connected:
@@ -118,40 +156,101 @@ class LadderMatches:
 
     @property
     def _most_tables(self) -> int:
-        """With one more than this, no referee waits for work."""
+        """Besides the slow ones. With one more than this, no referee waits for work."""
         pool = self._runner.pool
         return pool.capacity if self._tools.cluster else pool.size
 
-    def _ladder_tables(self) -> list[_TableInPlay]:
-        return [table for table in self._in_play.values() if not table.challenge]
+    @property
+    def _most_slow_tables(self) -> int:
+        """A cluster has no slow lane, so there they may hold half of its workers."""
+        size = self._runner.pool.size
+        return max(1, size // 2) if self._tools.cluster else size + _SLOW_PLACES
+
+    def _is_slow(self, future: Future[Outcome]) -> bool:
+        return self._in_play[future].has_slow_bot or self._runner.pool.is_in_slow_lane(future)
+
+    def _suspects(self, future: Future[Outcome]) -> list[str]:
+        """The players that may be why this match is slow; none if it is not."""
+        if not self._is_slow(future):
+            return []
+        seats = self._in_play[future].seats
+        known = [_label(seat) for seat in seats if self._conduct.is_slow(_label(seat))]
+        uploaded = [_label(seat) for seat in seats if seat.version]
+        untimed = [player for player in uploaded if not self._conduct.is_timed(player)]
+        return known or untimed or uploaded
 
     def _draw(self) -> list[Entrant]:
-        """Nobody, if too few are free or all have played enough."""
-        seated = {_label(seat) for table in self._in_play.values() for seat in table.seats}
-        free = [player for player in self._players if player in self._quick or player not in seated]
+        """Nobody, if there is no place, too few are free, or all have played enough."""
+        rated = [future for future, table in self._in_play.items() if not table.challenge]
+        slow = [future for future in rated if self._is_slow(future)]
+        # A match may turn out slow when the slow places are taken, so there are as many to spare.
+        if len(rated) - len(slow) > self._most_tables or len(slow) >= 2 * self._most_slow_tables:
+            return []
+        suspects = [self._suspects(future) for future in slow]
+        suspected = Counter(player for players in suspects for player in players)
+        culprits = {players[0] for players in suspects if len(players) == 1}
+        on_trial = {  # it may be slow, so it has no second table until that is known
+            _label(seat)
+            for future in rated
+            if future not in slow
+            for seat in self._in_play[future].seats
+            if seat.version and not self._conduct.is_timed(_label(seat))
+        }
+        now = self._database.clock()
+        conduct = self._conduct
+        free = [
+            player
+            for player in self._players
+            if player not in on_trial
+            and player not in culprits
+            and not conduct.is_resting(player, now)
+        ]
+
+        def may_have_a_table(player: str) -> bool:
+            if conduct.is_slow(player):
+                return not suspected[player] and len(slow) < self._most_slow_tables
+            return suspected[player] < 2  # the second may clear it
+
+        def may_hold_one_up(player: str) -> bool:
+            return (
+                conduct.is_slow(player) or player in suspected or conduct.has_failed_lately(player)
+            )
+
+        candidates = list(filter(may_have_a_table, free))
         size = min(self._ladder.settings.table_size, len(self._players))
-        if not MIN_PLAYERS <= size <= len(free) or self._matchmaker.is_resting(free):
+        if size < MIN_PLAYERS or self._matchmaker.is_resting(candidates):
+            return []
+        first = self._matchmaker.next_up(candidates)
+        others = [player for player in free if player != first and not may_hold_one_up(player)]
+        if len(others) < size - 1:  # in so small a field, a table needs them all the same
+            others = [player for player in candidates if player != first]
+        if len(others) < size - 1:
             return []
         board = self._tools.reporter.report.live
-        seating = self._matchmaker.table_round(
-            self._matchmaker.next_up(free), free, board.elos if board else {}, size
-        )
+        seating = self._matchmaker.table_round(first, others, board.elos if board else {}, size)
         self._matchmaker.add(seating)
         return [self._players[player] for player in seating]
 
     def _begin_challenges(self, allowed: dict[str, Entrant]) -> None:
         """One at a time for each author."""
-        busy = {table.challenge.author for table in self._in_play.values() if table.challenge}
         for challenge in self._challenges.queued():
-            if challenge.author in busy or len(busy) >= self._most_tables:
+            begun = {
+                table.challenge.author: future
+                for future, table in self._in_play.items()
+                if table.challenge
+            }
+            slow = sum(map(self._is_slow, begun.values()))
+            if len(begun) - slow >= self._most_tables or slow >= 2 * self._most_slow_tables:
+                return
+            if challenge.author in begun:
                 continue
-            if challenge.attempts >= _ATTEMPTS or not allowed.keys() >= set(challenge.seating):
-                self._challenges.fail(challenge, "")
+            if gone := [name for name in challenge.seating if name not in allowed]:
+                self._challenges.fail(challenge, f"{gone[0]} is no longer playing on the ladder.")
                 continue
-            busy.add(challenge.author)
-            self._challenges.count_attempt(challenge)
             seats = [allowed[name] for name in challenge.seating]
-            self._begin_table(self._unrated, seats, challenge)
+            is_slow = any(self._conduct.is_slow(_label(seat)) for seat in seats)
+            if not is_slow or slow < self._most_slow_tables:
+                self._begin_table(self._unrated, seats, challenge)
 
     # A table, from its first match to the store
 
@@ -161,30 +260,36 @@ class LadderMatches:
         entrants = {seat.name: seat for seat in seats}
         versions = tuple(seat.version or 0 for seat in seats)
         drawn = Drawn(secrets.token_hex(8), versions, event.settings.limits)
-        unnumbered = Table(number=0, round=1, first_match=0, seating=tuple(entrants), drawn=drawn)
-        plans = plans_for(unnumbered, event.seed, event.settings, entrants)
-        positions = {name: self._positions[name] for name in entrants}
-        self._go_on(_TableInPlay(event, seats, positions, drawn, plans, challenge))
+        positions = {name: (self._positions or {})[name] for name in entrants}
+        table = _TableInPlay(event, seats, challenge, positions, drawn)
+        with self._failing_alone(table):
+            unnumbered = Table(0, round=1, first_match=0, seating=tuple(entrants), drawn=drawn)
+            table.plans = plans_for(unnumbered, event.seed, event.settings, entrants)
+            self._go_on(table)
 
     def _go_on(self, table: _TableInPlay) -> None:
         """A table's matches share their cards, so they are played one after another."""
-        if plan := next(table.plans, None):
-            priority = CHALLENGE if table.challenge else LADDER
-            self._in_play[self._runner.pool.submit(self._runner.complete(plan), priority)] = table
-        else:
+        plan = next(table.plans, None)
+        if not plan:
             self._store(table)
+            return
+        table.has_slow_bot = any(map(self._conduct.is_slow, table.players))
+        priority = CHALLENGE if table.challenge else LADDER
+        runner = dataclasses.replace(self._runner, priority=priority, pace=self._pace(table))
+        self._in_play[runner.submit(plan)] = table
 
-    def _end_match(self, table: _TableInPlay, future: Future[Outcome]) -> None:
-        try:
-            table.outcomes.append(future.result())
-        except ArenaError:
-            if self._has_erased_bot(table):
-                return
-            copies = {seat.program.copy for seat in table.seats}
-            self._damaged |= {copy for copy in copies if not self._runner.copies.holds(copy)}
-            self._next_look = 0
-            self._is_connected = False
-            raise
+    def _pace(self, table: _TableInPlay) -> Pace:
+        if self._tools.cluster:
+            return Pace()
+        if table.has_slow_bot:
+            return Pace(slow_after=0, gives_way_after=0)
+        patience = _LEAST_PATIENCE * max(1, self._conduct.usual_match)
+        return Pace(slow_after=patience, gives_way_after=patience)
+
+    def _end_match(self, table: _TableInPlay, outcome: Outcome) -> None:
+        table.outcomes.append(outcome)
+        if not table.challenge:  # which a rival could rig, to have a bot taken for slow
+            self._conduct.note_times(outcome.record.summary())
         self._go_on(table)
 
     def _store(self, table: _TableInPlay) -> None:
@@ -195,17 +300,29 @@ class LadderMatches:
             if table.challenge:
                 self._challenges.finish(table.challenge, stored.first_match)
         if not table.challenge:  # or a rival could have a bot benched
+            self._conduct.note_finished_table(table.players)
             for outcome in table.outcomes:
-                self._note_conduct(outcome)
+                self._conduct.note_forfeits(outcome.record.summary())
 
-    def _note_conduct(self, outcome: Outcome) -> None:
-        for seat in outcome.record.summary().seats:
-            player = label(seat.name, seat.version)
-            self._forfeits[player] = self._forfeits[player] + 1 if seat.forfeit else 0
-            if seat.usage.turns * seat.usage.mean_ms < _SLOW and not seat.faults:
-                self._quick.add(player)
+    @contextmanager
+    def _failing_alone(self, table: _TableInPlay) -> Iterator[None]:
+        try:
+            yield
+        except Exception as error:
+            self._next_look = 0
+            self._is_connected = False
+            if self._has_erased_bot(table):
+                return
+            names = ", ".join(seat.name for seat in table.seats)
+            self._tools.tell_admins(f"The table of {names} failed", error)
+            copies = {seat.program.copy for seat in table.seats}
+            self._damaged |= {copy for copy in copies if not self._runner.copies.holds(copy)}
+            if not table.challenge:
+                self._conduct.note_failed_table(table.players, self._database.clock())
+            elif table.challenge.attempts + 1 < _ATTEMPTS:
+                self._challenges.count_attempt(table.challenge)
             else:
-                self._quick.discard(player)
+                self._challenges.fail(table.challenge, _CHALLENGE_FAILED)
 
     def _has_erased_bot(self, table: _TableInPlay) -> bool:
         """It waits for an erasure that is under way, which removes the code before it commits."""

@@ -2,55 +2,69 @@
 
 import time
 from collections.abc import Sequence
+from dataclasses import dataclass, field
 from datetime import datetime
 from itertools import takewhile
 
 from msgspec.structs import replace
 
-from arena.competition.ladder_setup import house_bots
+from arena.competition.ladder_setup import enter_active_versions, house_bots
 from arena.competition.worker.duty import LOOK, Tools
 from arena.competition.worker.report import Leaderboard, RatedVersion
+from arena.errors import Damaged
 from arena.results.standings.of_ladder import add_match, label, ladder_ratings, left_out_of_fit
 from arena.results.standings.tally import Tally
-from arena.store.ladder import RatingPoint, ladder_event
+from arena.store.ladder import Freeze, RatingPoint, ladder_event
 from arena.store.registry import BotVersion, Registry, first_versions
 
 _REST = 20  # times as long as a fit took, before the next
 _HOUR = 3600
 
 
+@dataclass
+class _Count:
+    tally: Tally = field(default_factory=Tally)
+    last_match: int = 0
+
+
 class LadderRatings:
+    job = "rate the ladder"
+
     def __init__(self, tools: Tools) -> None:
         self._tools = tools
         self._database = tools.open_database()
         self._ladder = ladder_event(self._database)
+        self._registry = Registry(self._database)
         self._positions = dict[str, int]()
         self._disqualified = set[str]()
         self._latest_points = dict[str, RatingPoint]()  # of each bot's history
         self._forget_matches()
 
     def _forget_matches(self) -> None:
-        self._tally = Tally()
-        self._counted = 0  # the last match in the tally
+        self._live = _Count()
         self._frozen: Leaderboard | None = None
         self._fitted: object = None  # all that the last fit rested on
 
     def step(self) -> float:
         last = self._ladder.last_match()  # first, so that all who played are among the positions
         self._follow_removals()
-        versions = Registry(self._database).versions()
+        latest = self._registry.latest()
         # The clock is read after the store, so a board that is sent alone holds nothing too new.
         freeze = self._freeze_if_past()
-        if self._fitted == (last, versions, freeze):
-            return LOOK
-        self._count(self._tally, self._counted, last)
-        self._counted = last
+        if self._fitted == (last, latest, freeze):
+            return 2 * LOOK
+        versions = [
+            version
+            for version in self._registry.versions()
+            if version.name in latest and version.version <= latest[version.name].version
+        ]
+        self._count(self._live, last)
         if freeze is not None and not self._frozen:
-            self._frozen = self._board_at(freeze, versions)
+            self._frozen = self._frozen_board(freeze)
         began = time.thread_time()
-        live = self._board(self._tally, versions, last, self._disqualified)
+        live = self._board(self._live, versions, self._disqualified)
         self._tools.reporter.change(live=live, frozen=self._frozen)
-        self._fitted = (last, versions, freeze)
+        self._fitted = (last, latest, freeze)
         took = time.thread_time() - began
         self._keep_history(live)
         return min(30, max(1, _REST * took)) if last else LOOK
@@ -73,32 +87,66 @@ class LadderRatings:
             return freeze.timestamp()
         return None
 
-    def _count(self, tally: Tally, after: int, last: int) -> None:
-        summaries = takewhile(lambda one: one.match <= last, self._ladder.summaries(after))
+    def _count(self, count: _Count, last: int) -> None:
+        """Up to that match. If it fails half-way, the next try goes on from there."""
         left_out = left_out_of_fit(self._disqualified, self._ladder.settings.house)
-        for summary in summaries:
-            add_match(tally, summary, left_out)
+        summaries = self._ladder.summaries(after=count.last_match)
+        try:
+            for summary in takewhile(lambda summary: summary.match <= last, summaries):
+                add_match(count.tally, summary, left_out)
+                count.last_match = summary.match
+        except Damaged as error:
+            raise Damaged(
+                f"{error} If there is none, `arena delete {self._ladder.name}` begins a new "
+                "ladder, and keeps the authors and their bots."
+            ) from None
 
-    def _board_at(self, moment: float, versions: Sequence[BotVersion]) -> Leaderboard:
+    def _frozen_board(self, moment: float) -> Leaderboard:
+        freeze = self._ladder.freeze_at(moment) or self._store_freeze(moment)
+        positions = self._ladder.positions()
+        then = []
+        for version in self._registry.versions():
+            position = positions.get(version.name, -1)
+            if version.version <= freeze.versions.get(position, 0):
+                then.append(replace(version, withdrawn=position in freeze.withdrawn))
+        count = _Count()
+        self._count(count, freeze.last_match)
+        known = {*self._ladder.settings.house, *(version.name for version in then)}
+        return self._board(count, then, self._disqualified & known)
+
+    def _store_freeze(self, moment: float) -> Freeze:
+        """Once, so that nothing which happens later can change who is on the frozen board."""
+
         def is_before(stored: str | None) -> bool:
             return stored is not None and datetime.fromisoformat(stored).timestamp() < moment
 
-        tally = Tally()
-        last = self._ladder.last_match_before(moment)
-        self._count(tally, 0, last)
-        then = [
-            replace(version, withdrawn=is_before(version.withdrawn_at))
-            for version in versions
-            if is_before(version.submitted)
-        ]
-        known = {*self._ladder.settings.house, *(version.name for version in then)}
-        return self._board(tally, then, last, self._disqualified & known)
+        with self._database.transaction():
+            enter_active_versions(self._database)
+            positions = self._ladder.positions()
+            then = {
+                positions[version.name]: version
+                for version in self._registry.versions()
+                if version.name in positions and is_before(version.submitted)
+            }
+            freeze = Freeze(
+                last_match=self._ladder.last_match_before(moment),
+                versions={position: version.version for position, version in then.items()},
+                withdrawn=frozenset(
+                    position
+                    for position, version in then.items()
+                    if is_before(version.withdrawn_at)
+                ),
+            )
+            self._ladder.add_freeze(moment, freeze)
+        return freeze
 
     def _board(
-        self, tally: Tally, versions: Sequence[BotVersion], last: int, disqualified: set[str]
+        self, count: _Count, versions: Sequence[BotVersion], disqualified: set[str]
     ) -> Leaderboard:
         house = house_bots(self._ladder)
-        standings, rows = ladder_ratings(self._ladder.name, tally, house, versions, disqualified)
+        standings, rows = ladder_ratings(
+            self._ladder.name, count.tally, house, versions, disqualified
+        )
         firsts = first_versions(versions)
         listed = {entrant.name: list[RatedVersion]() for entrant in house}
         for one in versions:
@@ -108,7 +156,7 @@ class LadderRatings:
                 version = RatedVersion(one.version, one.program.hash, one.submitted, first, row)
                 listed.setdefault(one.name, []).append(version)
         elos = {player: row.elo for player, row in rows.items()}
-        return Leaderboard(standings, listed, last, disqualified, elos)
+        return Leaderboard(standings, listed, count.last_match, disqualified, elos, time.time_ns())
 
     def _keep_history(self, board: Leaderboard) -> None:
         now = self._database.clock()

@@ -12,6 +12,8 @@ _KEPT_FOR = 7 * 24 * _HOUR
 
 
 class OldLogs:
+    job = "delete old logs"
+
     def __init__(self, tools: Tools) -> None:
         self._database = tools.open_database()
 

@@ -4,23 +4,23 @@ import os
 import subprocess
 import threading
 import time
-import traceback
 from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple, NoReturn
 
-from arena.competition.worker.duty import Duty, Tools
+from arena.competition.worker.check_queue import CheckQueue
+from arena.competition.worker.duty import Duty, Tools, take_step
 from arena.competition.worker.final import Final
+from arena.competition.worker.gradebooks import Gradebooks
 from arena.competition.worker.ladder_matches import LadderMatches
 from arena.competition.worker.ladder_ratings import LadderRatings
 from arena.competition.worker.old_logs import OldLogs
 from arena.competition.worker.report import Reporter, Trouble
-from arena.competition.worker.upload_checks import CheckQueue, UploadChecks
-from arena.errors import ArenaError, MachineTrouble, printable
+from arena.competition.worker.upload_checks import UploadChecks
+from arena.errors import MachineTrouble
 from arena.events.spec import EventSpec
 from arena.sandbox.piped_child import GONE, PipedChild, receive_from_parent, send_to_parent
 
-_PAUSE = 5  # seconds after trouble
 _RESTART_AFTER = 2  # seconds
 
 
@@ -46,14 +46,14 @@ class WorkerProcess:
         self._reporter = reporter
         self._is_closed = False
         self._lock = threading.Lock()
-        self._has_answered = threading.Event()  # with its first ratings, or by dying
+        self._has_answered = threading.Event()  # with its first ratings, or by failing to make them
         self._child = self._start()
         threading.Thread(target=self._keep_running, daemon=True).start()
 
     def wait_until_ready(self) -> None:
         self._has_answered.wait()
         if not self._reporter.report.live:
-            raise MachineTrouble("The server's worker could not start. Its error is above.")
+            raise MachineTrouble("The server could not start, for the reason above.")
 
     def close(self) -> None:
         with self._lock:
@@ -73,8 +73,7 @@ class WorkerProcess:
             self._take_reports()
             status = self._child.wait()
             self._has_answered.set()
-            text = f"The worker ended with status {status}, and was started again."
-            self._reporter.change(trouble=Trouble(time.time(), text), playing=0)
+            self._note_death(status)
             time.sleep(_RESTART_AFTER)
             with self._lock, suppress(OSError):
                 if self._is_closed or not self._reporter.report.live:
@@ -85,9 +84,20 @@ class WorkerProcess:
         """Until the worker ends."""
         with suppress(*GONE, ValueError):  # the last, if it could not be started again
             while True:
-                self._reporter.change(**self._child.receive())
-                if self._reporter.report.live:
+                self._reporter.change(is_down=False, **self._child.receive())
+                report = self._reporter.report
+                if report.live or LadderRatings.job in report.failing:
                     self._has_answered.set()
+
+    def _note_death(self, status: int) -> None:
+        now = time.time()
+        self._reporter.change(
+            trouble=Trouble(now, f"The worker ended with status {status}, and was started again."),
+            is_down=True,
+            deaths=(*self._reporter.report.deaths[-1:], now),
+            failing=frozenset(),
+            playing=0,
+        )
 
 
 # In the worker
@@ -103,14 +113,14 @@ def join_web_process() -> tuple[Orders, Reporter]:
 
 def run_duties(tools: Tools) -> NoReturn:
     """Until the web process goes."""
-    queue = CheckQueue()
-    checks = [UploadChecks(tools, queue) for _ in range(max(2, tools.runner.pool.size))]
+    queue = CheckQueue(tools)
     duties: list[Duty] = [
         LadderRatings(tools),
         LadderMatches(tools),
         Final(tools),
+        Gradebooks(tools),
         OldLogs(tools),
-        *checks,
+        *(UploadChecks(tools, queue) for _ in range(queue.places)),
     ]
     for duty in duties:
         threading.Thread(target=_repeat, args=(duty, tools), daemon=True).start()
@@ -119,19 +129,8 @@ def run_duties(tools: Tools) -> NoReturn:
 
 
 def _repeat(duty: Duty, tools: Tools) -> None:
-    """Trouble such as a full disk may pass, so it only makes a pause.
-
-    Any other error ends the process, which is then started afresh.
-    """
-    while True:
-        try:
-            pause = duty.step()
-        except (ArenaError, OSError) as error:
-            text = printable(str(error))
-            tools.notice(text)
-            tools.reporter.change(trouble=Trouble(time.time(), text))
-            pause = _PAUSE
-        except BaseException:
-            traceback.print_exc()
-            os._exit(1)
-        time.sleep(pause)
+    try:
+        while True:
+            time.sleep(take_step(duty, tools))
+    finally:  # even telling of trouble has failed, so let the web process start another worker
+        os._exit(1)

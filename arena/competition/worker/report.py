@@ -4,7 +4,11 @@ import threading
 from collections.abc import Callable
 from typing import Any, NamedTuple
 
+from arena.errors import ArenaError
+from arena.results.csv_output import CsvTable
 from arena.results.standings.rows import Row, Standings
+
+_LATELY = 300  # seconds
 
 
 class RatedVersion(NamedTuple):
@@ -23,11 +27,19 @@ class Leaderboard(NamedTuple):
     last_match: int
     disqualified: set[str]
     elos: dict[str, float]  # of every version that has played, by its label
+    made: int  # in ns; no two boards have the same
 
 
 class Trouble(NamedTuple):
     at: float
     text: str
+    traceback: str = ""  # if nobody foresaw it
+
+
+class MadeGradebook(NamedTuple):
+    asked: int  # which request of the admins' it answers
+    event: str  # "ladder" or "final"
+    table: CsvTable | ArenaError
 
 
 class Report(NamedTuple):
@@ -36,8 +48,24 @@ class Report(NamedTuple):
     workers: int = 0  # matches at once
     playing: int = 0  # tables
     is_resting: bool = False
-    forfeiting: frozenset[str] = frozenset()  # benched for it, until they have other code
+    forfeiting: frozenset[str] = frozenset()  # bots that are benched for it
+    unplayable: frozenset[str] = frozenset()  # bots whose tables keep failing
+    gradebook: MadeGradebook | None = None
     trouble: Trouble | None = None  # the latest; only for admins
+    failing: frozenset[str] = frozenset()  # the jobs of the duties whose last step failed
+    # The web process adds these two.
+    is_down: bool = False
+    deaths: tuple[float, ...] = ()  # the times of the worker's last two
+
+    def ailment(self, now: float) -> str | None:
+        """What is wrong, in words that anyone may read."""
+        if len(self.deaths) > 1 and now < self.deaths[0] + _LATELY:
+            return "The worker keeps dying."
+        if self.is_down:
+            return "The worker has died, and is being started again."
+        if self.failing:
+            return f"The worker cannot {', or '.join(sorted(self.failing))}."
+        return None
 
 
 class Reporter:
@@ -46,9 +74,14 @@ class Reporter:
     def __init__(self, pass_on: Callable[[dict[str, Any]], None] = lambda changes: None) -> None:
         self.report = Report()
         self._pass_on = pass_on
-        self._lock = threading.Lock()
+        self._lock = threading.RLock()
 
     def change(self, **changes: Any) -> None:
         with self._lock:
             self.report = self.report._replace(**changes)
             self._pass_on(changes)
+
+    def set_failing(self, job: str, is_failing: bool) -> None:
+        with self._lock:
+            if is_failing != (job in self.report.failing):
+                self.change(failing=self.report.failing ^ {job})

@@ -1,17 +1,17 @@
-"""Take each upload from the store to its verdict, sharing the turns fairly between authors."""
+"""Take an upload from the store to its verdict. Whatever goes wrong, it ends that check alone."""
 
 import dataclasses
+import math
 import tempfile
-import threading
-from collections import Counter
-from itertools import count
+import time
 from pathlib import Path
 
 from arena.bots.acceptance import UPLOAD, Delivery, accepting, record_refusal
 from arena.bots.archives import SUFFIX
 from arena.bots.entry import Entry, read_entry
-from arena.bots.entry_check import EntryChecker
+from arena.bots.entry_check import EntryChecker, first_failure
 from arena.competition.ladder_setup import enter_active_versions
+from arena.competition.worker.check_queue import CheckQueue, Turn
 from arena.competition.worker.duty import CHECK, LOOK, Tools
 from arena.errors import (
     ArenaError,
@@ -22,52 +22,27 @@ from arena.errors import (
     NotFound,
     printable,
 )
+from arena.pools.runner import Runner
+from arena.records import Entrant, Pace
 from arena.results.replay.fault_report import fault_report
-from arena.store.authors import Author, Authors, HandIn
+from arena.store.authors import Authors, HandIn
+from arena.store.database import as_stored_time
+from arena.store.events import find_event
 from arena.store.frozen import FrozenCopies
 from arena.store.home import CHECKING
 from arena.store.registry import Registry
+from arena.store.server_state import server_state
 from arena.store.uploads import Upload, Uploads
 
-_MOST_BEGUN = 25  # times that one upload's check may begin, as it does again after each restart
-_MOST_TROUBLES = 3  # of the machine's, in one upload's checks
-_OUR_FAULT = (
-    "The server could not check it. That is not your bot's fault, and does not count towards "
-    "your uploads. Send it again, or tell the organiser."
-)
+EXPRESS_SECONDS = 10
+_PACE = Pace(slow_after=1, gives_way_after=2)
 _LONGEST_REASON = 32_000
-
-
-class CheckQueue:
-    """Whose turn it is. The threads that check uploads share one."""
-
-    def __init__(self) -> None:
-        self.troubles = Counter[int]()  # by upload
-        self._lock = threading.Lock()
-        self._under_way = dict[int, int]()  # uploads, by author
-        self._turns = count(1)
-        self._last_turn = Counter[int]()  # by author
-
-    def take(self, uploads: Uploads) -> Upload | None:
-        """The oldest upload of the author whose last turn was longest ago."""
-        with self._lock:
-            uploads.requeue(but=self._under_way.values())
-            waiting = [one for one in uploads.pending() if one.author not in self._under_way]
-            if not waiting:
-                return None
-            upload = min(waiting, key=lambda one: self._last_turn[one.author])
-            uploads.begin_check(upload)
-            self._under_way[upload.author] = upload.id
-            self._last_turn[upload.author] = next(self._turns)
-            return upload
-
-    def done(self, upload: Upload) -> None:
-        with self._lock:
-            del self._under_way[upload.author]
 
 
 class UploadChecks:
     """It checks one upload at a time."""
+
+    job = "check uploads"
 
     def __init__(self, tools: Tools, queue: CheckQueue) -> None:
         self._tools = tools
@@ -77,59 +52,65 @@ class UploadChecks:
         self._registry = Registry(self._database)
 
     def step(self) -> float:
-        upload = self._queue.take(self._uploads)
-        if not upload:
-            return LOOK
+        turn = self._queue.take()
+        if not turn:
+            return 2 * LOOK
+        upload = turn.upload
         try:
-            self._give_verdict(upload)
-        except (MachineTrouble, Damaged, OSError):
-            self._queue.troubles[upload.id] += 1
-            raise
+            self._give_verdict(turn)
+        except Exception as error:
+            if turn.is_express and isinstance(error, TimeoutError):
+                self._queue.was_too_slow(upload)
+            elif self._uploads.is_pending(upload):  # or else it was erased, files and all
+                self._tools.tell_admins(f"Upload {upload.id} could not be checked", error)
+                self._queue.met_trouble(upload)
         finally:
-            self._queue.done(upload)
+            self._queue.end_turn(upload)
         return 0
 
-    def _give_verdict(self, upload: Upload) -> None:
+    def _give_verdict(self, turn: Turn) -> None:
+        """It raises if the trouble is not the entry's own."""
+        upload = turn.upload
         author = Authors(self._database).find(upload.author)
-        is_hopeless = (
-            upload.attempts >= _MOST_BEGUN or self._queue.troubles[upload.id] >= _MOST_TROUBLES
-        )
-        if not author or is_hopeless:
-            self._uploads.refuse(upload, _OUR_FAULT, counts=False)
+        if not author:
+            self._uploads.refuse(upload, "Its author has gone.", counts=False)
             return
-        storage_mb = self._tools.spec.server.storage_mb
-        delivery = Delivery(UPLOAD, author, HandIn(), storage_mb=storage_mb)
+        hand_in = HandIn(at=as_stored_time(upload.arrived))
+        delivery = Delivery(UPLOAD, author, hand_in, storage_mb=self._tools.spec.server.storage_mb)
+        deadline = time.monotonic() + EXPRESS_SECONDS if turn.is_express else math.inf
         checking = self._database.home / CHECKING
         checking.mkdir(0o700, exist_ok=True)
-        with tempfile.TemporaryDirectory(dir=checking) as folder:
+        with tempfile.TemporaryDirectory(prefix=f"{author.number}-", dir=checking) as folder:
+            runner = self._runner(FrozenCopies(Path(folder)))
             try:
-                self._check_and_accept(upload, author, delivery, Path(folder))
+                entrant, warnings = self._check(upload, author.bot, runner, deadline)
+                self._accept(upload, entrant, runner.copies, delivery, warnings)
             except (MachineTrouble, Damaged):
                 raise
             except ArenaError as error:
                 self._refuse(upload, delivery, printable(str(error)).replace(f"{folder}/", ""))
 
-    def _check_and_accept(
-        self, upload: Upload, author: Author, delivery: Delivery, folder: Path
-    ) -> None:
-        copies = FrozenCopies(folder)
-        runner = dataclasses.replace(self._tools.runner, copies=copies, priority=CHECK)
+    def _check(
+        self, upload: Upload, name: str, runner: Runner, deadline: float
+    ) -> tuple[Entrant, list[str]]:
+        """Gives it ready to play, with any warnings; or raises the reason to refuse it."""
+
+        def see_if_still_wanted() -> None:
+            if time.monotonic() > deadline:
+                raise TimeoutError
+            self._require_pending(upload)
+
         conditions = self._tools.spec.conditions()
         checker = EntryChecker(runner, conditions, self._registry.copies, lambda _: None)
-
-        entry = self._unpack(upload, folder)
-        check = checker.prepare(author.bot, entry)
-        checker.begin_matches(check)
-        failure = check.failure()
+        entry = self._unpack(upload, runner.copies.folder)
+        warnings = checker.warnings(entry)
+        entrant = checker.prepare(name, entry, deadline=deadline)
+        del entry  # which may be large, while its matches may be long
+        failure = first_failure(checker.begin_matches(entrant), see_if_still_wanted)
         if failure and failure.fault:
-            raise CheckFailed(str(fault_report(failure.outcome, failure.fault, failure.is_python)))
-
-        warnings = printable("\n".join(checker.warnings(entry)))[:_LONGEST_REASON]
-        with accepting(check.entrant, copies, delivery, self._registry) as accepted:
-            if not self._uploads.find(upload.id):
-                raise NotFound("Its author was erased meanwhile.")
-            self._uploads.accept(upload, accepted.version, warnings or None)
-            enter_active_versions(self._database)
+            is_python = not entrant.program.command
+            raise CheckFailed(str(fault_report(failure.outcome, failure.fault, is_python)))
+        return entrant, warnings
 
     def _unpack(self, upload: Upload, folder: Path) -> Entry:
         """Of the name that its author gave, only the kind of file is used."""
@@ -141,12 +122,39 @@ class UploadChecks:
         except BadInput as error:
             raise type(error)(str(error).replace(str(path), upload.filename)) from None
 
+    def _accept(
+        self,
+        upload: Upload,
+        entrant: Entrant,
+        copies: FrozenCopies,
+        delivery: Delivery,
+        warnings: list[str],
+    ) -> None:
+        with accepting(entrant, copies, delivery, self._registry) as accepted:
+            self._require_pending(upload)
+            text = printable("\n".join(warnings))[:_LONGEST_REASON]
+            self._uploads.accept(upload, accepted.version, text or None)
+            enter_active_versions(self._database)
+
+    def _require_pending(self, upload: Upload) -> None:
+        if not self._uploads.is_pending(upload):
+            raise NotFound("It was erased or replaced meanwhile.")
+
     def _refuse(self, upload: Upload, delivery: Delivery, reason: str) -> None:
         reason = reason[:_LONGEST_REASON]
         with self._database.transaction():
-            if self._uploads.find(upload.id):  # or else its author was erased meanwhile
+            if self._uploads.is_pending(upload):
                 self._uploads.refuse(upload, reason)
                 record_refusal(delivery, reason.split("\n\n")[0], self._database)
+
+    def _runner(self, copies: FrozenCopies) -> Runner:
+        """A match of the final never makes way, so a check then goes straight to the slow lane."""
+        pace = _PACE
+        if final := server_state(self._database).final:
+            event = find_event(self._database, final)
+            if event.played() < event.planned:
+                pace = Pace(slow_after=0, gives_way_after=_PACE.gives_way_after)
+        return dataclasses.replace(self._tools.runner, copies=copies, priority=CHECK, pace=pace)
 
 
 def _kind_of_file(filename: str) -> str:

@@ -1,7 +1,6 @@
 """A ladder's standings. Every version that ever played is fitted, and the active ones are shown."""
 
 from collections.abc import Collection, Iterable, Mapping, Sequence
-from itertools import pairwise
 from typing import NamedTuple
 
 from msgspec.structs import replace
@@ -112,9 +111,9 @@ def _earlier_players(versions: Sequence[BotVersion]) -> set[str]:
     firsts = first_versions(versions)
     latest = {version.name: version.version for version in versions}
     return {
-        label(earlier.name, firsts[earlier.name, earlier.program.hash])
-        for earlier, later in pairwise(versions)
-        if earlier.name == later.name and later.version == latest[later.name]
+        label(version.name, firsts[version.name, version.program.hash])
+        for version in versions
+        if version.version == latest[version.name] - 1
     }
 
 

@@ -111,7 +111,7 @@ async function follow() {
     next = match.next;
     byId("hurry").hidden = !match.frames.length;
     for (const one of match.frames) await show(one, one === match.frames.at(-1));
-    if (match.failed) return showEnd("The table broke down", element("p", "", "That was the server's fault."));
+    if (match.failed) return showEnd("The table broke down", element("p", "", match.why ?? "That was the server's fault."));
     if (match.result) {
       const { winners, rows, drawn } = match.result;
       const title = drawn ? "The match is drawn" : winners.includes(0) ? "You won the match" : `You placed ${rows.find((row) => !row.seat).place} of ${rows.length}`;
