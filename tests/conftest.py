@@ -1,3 +1,4 @@
+import gc
 import random
 import signal
 
@@ -33,6 +34,11 @@ def pytest_collection_modifyitems(config, items):
         items.sort(key=lambda item: (_lot(seed, _file_of(item)), _lot(seed, item.nodeid)))
     for file in reversed(config.getoption("first")):
         items.sort(key=lambda item: _file_of(item) != file)
+
+
+def pytest_collection_finish():
+    gc.freeze()  # or each full collection would go through all that the tests have imported
+    gc.set_threshold(20_000)
 
 
 def _lot(seed, name):

@@ -1,6 +1,6 @@
 """Each command, once, as the installed program.
 
-A command imports what it needs as it runs. In the tests' own process, where all is imported
+A command's module is loaded when it is asked for. In the tests' own process, where all is imported
 already, a missing or circular import would go unseen.
 """
 

@@ -16,9 +16,7 @@ def _cheap_passwords():
 
 
 @pytest.fixture
-def serve(arena, table):
+def serve(arena):
     """Starts a server in this process, from the text of an event file."""
     with ExitStack() as servers:
-        yield lambda text=QUICK: servers.enter_context(
-            SteppedServer(arena, table.runner.pool, text)
-        )
+        yield lambda text=QUICK: servers.enter_context(SteppedServer(arena, text))

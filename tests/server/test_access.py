@@ -10,8 +10,8 @@ import zipfile
 from pathlib import Path
 
 import pytest
-from harness import SCRIPT, Shell, bot_source
-from servers import PASSWORD, QUICK, Server, SteppedServer
+from harness import SCRIPT, Shell
+from servers import PASSWORD, QUICK, Server, SteppedServer, after_the_check
 
 from arena.server.app import ROUTES
 
@@ -19,7 +19,7 @@ EVENT = QUICK + (
     "cycles: 1\nformat: gauntlet\nchallenger: sample:greedy\nbots: [sample:greedy]\nseed: "
     "the file's own seed\n"
 )
-BOT = bot_source(
+BOT = after_the_check(
     "print('PRIVATE <b>log')\nif self.turn == 2 and view.seat: raise ValueError('PRIVATE fault')",
     "'PRIVATE code'",
 )
@@ -94,6 +94,7 @@ TABLE = {
     "GET /admin/actions": {"": ADMINS},
     "GET /admin/gradebook.csv": {"": ADMINS},
     "POST /admin/bot": {"": admin_form(404)},
+    "POST /admin/refuse": {"/admin/refuse?upload=1": admin_form(409)},
     "POST /admin/lift": {"": (401, 403, 403, None)},  # an admin does it last
     "POST /admin/final": {"": admin_form(409)},
     "POST /admin/publish": {"/admin/publish?hide=1": admin_form(303)},
@@ -115,14 +116,14 @@ WHILE_FROZEN = {
 
 
 @pytest.fixture(scope="module")
-def term(tmp_path_factory, table):
+def term(tmp_path_factory):
     """A home with a bot that has played, a challenge and a final. Each test has a copy of it."""
     arena = Shell(tmp_path_factory.mktemp("access"))
     arena.write(
         "class.csv", f"id,name,email\ns4711,{SCRIPT},owner@example.edu\ns2,Rival,\ns3,Late,"
     )
     arena("roster", "class.csv")
-    with SteppedServer(arena, table.runner.pool, EVENT) as server:
+    with SteppedServer(arena, EVENT) as server:
         server.clock.skip(-3600)  # so that a freeze can lie between it and the commands of a test
         server.people = {
             "rival": server.member("s2"),

@@ -23,7 +23,7 @@ TWO = ["sample:greedy", "sample:counter"]
 
 def test_it_sends_only_what_the_seat_may_know(table):
     with closing(Lobby(table.runner, Conditions(Rules.preset("open", target=1)))) as tables:
-        sitting = tables.find(tables.open(TWO, {}, "house", "me"))
+        sitting = tables.find(tables.open(TWO, {}, "house", "an address"))
         while turn := wait_until(lambda: sitting.turn or sitting.record) and sitting.turn:
             with pytest.raises(Invalid):
                 sitting.move(turn["id"], "KKKKKKKKKK")
@@ -46,7 +46,7 @@ def test_tables_are_limited_and_an_idle_one_leaves_no_process(table, monkeypatch
     monkeypatch.setattr(lobby, "MOST_TABLES", 1)
     before = set(children())
     with closing(Lobby(table.runner, Conditions(), idle=0.2)) as tables:
-        sitting = tables.find(key := tables.open(TWO, {}, "classic", "me"))
+        sitting = tables.find(key := tables.open(TWO, {}, "classic", "an address"))
         sitting.last_used += 600
         with pytest.raises(OverQuota):
             tables.open(TWO, {}, "classic", "another")

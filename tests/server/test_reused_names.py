@@ -33,7 +33,7 @@ class Ladder:
         self.submit(bot_source("print('the newcomer')"))
 
     def play_until(self, condition):
-        return self.server.until(condition, self.server.matches.step)
+        return self.server.until(condition, self.server.matches)
 
     def matches(self):
         return self.event.latest(1000, 1000, NAME)

@@ -1,25 +1,34 @@
 """Two servers with the same clients: one inside the test, and a real `arena serve` on loopback."""
 
+import atexit
 import csv
 import os
 import re
 import signal
 import subprocess
+import textwrap
+import threading
 import time
-from contextlib import ExitStack, closing, nullcontext, suppress
+from contextlib import ExitStack, closing, contextmanager, suppress
 from datetime import UTC, datetime
+from functools import cache
 
 import httpx
+from anyio.from_thread import start_blocking_portal
 from harness import bot_source, wait_until
+from in_process import BorrowedPool
 from starlette.testclient import TestClient
 
 from arena.api.resources import Resources
 from arena.api.serving import open_competition, worker_tools
+from arena.competition.worker.check_queue import CheckQueue
+from arena.competition.worker.duty import take_step
 from arena.competition.worker.final import Final
+from arena.competition.worker.gradebooks import Gradebooks
 from arena.competition.worker.ladder_matches import LadderMatches
 from arena.competition.worker.ladder_ratings import LadderRatings
 from arena.competition.worker.old_logs import OldLogs
-from arena.competition.worker.upload_checks import CheckQueue, UploadChecks
+from arena.competition.worker.upload_checks import UploadChecks
 from arena.events.event_file import read_event_file
 from arena.server.app import make_app
 from swoop import Rules
@@ -29,10 +38,21 @@ PASSWORD = "correct horse"
 QUICK = "rules: {target: 1}\ntransport: stdio\n"  # a match of one deal
 
 
+# The first hand in each of the check's matches, which is the same for everyone.
+CHECK_HANDS = [
+    tuple(map(int, deal_cards(table_secret(f"check-{seat + 1}", 1), 0, 4, Rules())[seat].hand))
+    for seat in range(4)
+]
+
+
+def after_the_check(choose, top=""):
+    """A bot that passes its check, and runs `choose` only in other matches."""
+    first = f"if self.turn == 1: self.is_checked = view.hand not in {CHECK_HANDS}"
+    return bot_source(f"{first}\nif self.is_checked:\n{textwrap.indent(choose, '    ')}", top)
+
+
 def forfeiter():
-    """A bot that plays only the check's match, whose first hand is the same for everyone."""
-    hand = tuple(map(int, deal_cards(table_secret("check-1", 1), 0, 4, Rules())[0].hand))
-    return bot_source(f"if self.turn == 1 and view.hand != {hand}: os._exit(1)", "import os")
+    return after_the_check("os._exit(1)", "import os")
 
 
 class Clock:
@@ -96,6 +116,14 @@ class _AnyServer:
         return self.until(row)
 
 
+@cache
+def _event_loop():
+    """One for every request, as a server has. TestClient would start one for each."""
+    lasting = ExitStack()
+    atexit.register(lasting.close)
+    return lasting.enter_context(start_blocking_portal())
+
+
 class SteppedServer(_AnyServer):
     """The whole server in this process, but for its sockets and its worker's threads.
 
@@ -103,12 +131,12 @@ class SteppedServer(_AnyServer):
     """
 
     url = "http://testserver"
+    expects_trouble = False
 
-    def __init__(self, arena, pool, text=QUICK):
+    def __init__(self, arena, text=QUICK):
         self.arena = arena
         self.clock = Clock()
         self.notices = []
-        self._pool = pool
         self._running = ExitStack()
         self.configure(text)
 
@@ -118,7 +146,9 @@ class SteppedServer(_AnyServer):
     def start(self):
         spec = read_event_file(self.arena.folder / "term.yaml", self.notices.append)
         self.competition = self._running.enter_context(
-            open_competition(self._resources(), spec, self.url, self._start_worker)
+            open_competition(
+                self._resources(), spec, spec.server.url or self.url, self._start_worker
+            )
         )
         self.app = make_app(self.competition)
         self.visitor = self.client()
@@ -131,65 +161,63 @@ class SteppedServer(_AnyServer):
         async def app(scope, receive, send):  # which outlasts a restart
             await self.app(scope, receive, send)
 
-        return _InProcessClient(app, follow_redirects=False).of(self, token)
+        client = _InProcessClient(app, follow_redirects=False)
+        client.portal = _event_loop()
+        return client.of(self, token)
 
-    def step(self):
-        self.checks.step()
-        self.matches.look()
-        self.matches.step()
-        self.ratings.step()
-        self.final.step()
+    def step(self, *duties):
+        for duty in duties or (self.checks, self.matches, self.ratings, self.final):
+            if duty is self.matches:
+                duty._next_look = 0  # so that it sees at once what the test has changed
+            take_step(duty, self.tools)
 
-    def until(self, condition, step=None):
+    def until(self, condition, *duties):
         deadline = time.monotonic() + 60
         while not (found := condition()):
-            assert time.monotonic() < deadline, "the condition never came true"
-            (step or self.step)()
+            assert time.monotonic() < deadline, ("the condition never came true", self.notices)
+            self.step(*duties)
+            assert self.expects_trouble or not self.reporter.report.trouble, self.notices
         return found
 
     def until_checked(self, condition):
-        return self.until(condition, self.checks.step)
+        return self.until(condition, self.checks)
 
     def _resources(self):
         resources = Resources(
             self.arena.home, jobs=1, cluster=None, notice=self.notices.append, clock=self.clock
         )
-        resources.pool = _BorrowedPool(self._pool)
+        resources.pool = BorrowedPool(1)
         return self._running.enter_context(closing(resources))
 
     def _start_worker(self, orders, reporter):
         self.reporter = reporter
         self.tools = worker_tools(self._resources(), orders.spec, reporter)
         self.database = self.tools.open_database()
-        self.checks = UploadChecks(self.tools, CheckQueue())
+        self.queue = CheckQueue(self.tools)
+        self.checks = UploadChecks(self.tools, self.queue)
         self.matches = LadderMatches(self.tools)
         self.ratings = LadderRatings(self.tools)
         self.final = Final(self.tools)
         self.old_logs = OldLogs(self.tools)
-        self.ratings.step()
-        return nullcontext()
+        self.step(self.ratings)
+        return self._making_gradebooks(Gradebooks(self.tools))
 
+    @contextmanager
+    def _making_gradebooks(self, duty):
+        """In a thread, since a request waits for it."""
 
-class _BorrowedPool:
-    """Closing it ends its own matches, and leaves the referee for the next test."""
+        def repeat():
+            while not stopped.wait(0.05):
+                take_step(duty, self.tools)
 
-    def __init__(self, pool):
-        self.size, self.capacity = pool.size, pool.capacity
-        self._pool = pool
-        self._futures = []
-
-    def submit(self, plan, priority=0):
-        self._futures.append(self._pool.submit(plan, priority))
-        return self._futures[-1]
-
-    def is_in_slow_lane(self, future):
-        return self._pool.is_in_slow_lane(future)
-
-    def close(self):
-        for future in self._futures:
-            with suppress(Exception):
-                future.result(0.2)  # since to cancel one in play costs a new referee
-            future.cancel()
+        stopped = threading.Event()
+        thread = threading.Thread(target=repeat)
+        thread.start()
+        try:
+            yield
+        finally:
+            stopped.set()
+            thread.join()
 
 
 class Server(_AnyServer):
@@ -204,10 +232,10 @@ class Server(_AnyServer):
         self.stop(signal.SIGKILL)
         assert "Traceback" not in self.errors(), self.errors()
 
-    def start(self, wait=True):
+    def start(self, wait=True, **options):
         with (self.arena.folder / "errors").open("a") as errors:
             words = ("serve", "term.yaml", "--port", self.port, *self.flags)
-            self.process = self.arena.start(*words, stderr=errors)
+            self.process = self.arena.start(*words, stderr=errors, **options)
         if wait:
             line = self.process.stdout.readline()
             assert line, self.errors()
@@ -263,6 +291,11 @@ class _AnyClient:
 
     def send_form(self, path, page="/login", files=None, **fields):
         return self.post(path, data={"csrf": self.csrf(page), **fields}, files=files)
+
+    def hidden_fields(self, page, action):
+        """The hidden fields of the form that is sent to `action`, as a browser would have them."""
+        form = self.get(page).text.partition(f'action="{action}"')[2].partition("</form>")[0]
+        return dict(re.findall(r'type="hidden" name="(\w+)" value="(\w+)"', form))
 
     def upload(self, source=None, name="bot.py"):
         return self.post("/api/v1/submissions", files={"file": (name, source or bot_source())})
