@@ -92,7 +92,7 @@ def test_limits_are_checked_before_anything_is_unpacked(
 ):
     path = zipped(tmp_path / "ada.zip", CLEAN)
     monkeypatch.setattr(zipfile.ZipFile, "open", lambda *_: 1 / 0)
-    with pytest.raises(ZeroDivisionError):
+    with pytest.raises(BadInput, match="division by zero"):
         read_entry(path)
     monkeypatch.setattr(files, limit, value)
     with pytest.raises(BadInput, match=message):
@@ -165,7 +165,7 @@ def test_paths_and_folders_have_limits(tmp_path, names, message):
 def test_a_zips_names_are_counted_before_they_are_listed(tmp_path, monkeypatch):
     path = zipped(tmp_path / "a.zip", CLEAN | {f".git/{n}": b"" for n in range(50)})
     monkeypatch.setattr(zipfile.ZipInfo, "_decodeExtra", lambda *_: 1 / 0)
-    with pytest.raises(ZeroDivisionError):
+    with pytest.raises(BadInput, match="division by zero"):
         read_entry(path)
     monkeypatch.setattr(files, "MAX_NAMES", 40)
     with pytest.raises(BadInput, match="with those such as"):

@@ -30,6 +30,8 @@ def site(tmp_path, tmp_path_factory):
             "cold",
         ),
         ("FILE = open(__file__)", "cold"),
+        ("import mmap\ntry: SHARED = mmap.mmap(-1, 4096)\nexcept OSError: pass", "cold"),
+        ("import mmap; OWN = mmap.mmap(-1, 4096, mmap.MAP_PRIVATE)", "warm"),
         ("import random; TABLE = random.random()", "cold"),
     ],
 )

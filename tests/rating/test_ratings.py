@@ -3,12 +3,11 @@
 import math
 import random
 
-import choix
 import numpy as np
 import pytest
 
 from arena.errors import BadInput
-from arena.rating.elo import ELO, rate
+from arena.rating.elo import ELO, fit_elo, rate
 from arena.rating.fit import covariance, strengths
 from arena.rating.pairs import batches_of_pairs, wins_and_tables
 from arena.rating.ratings import Finishes
@@ -38,6 +37,8 @@ def share_of_win(place, rivals_place):
 
 
 def test_it_agrees_with_choix_on_multi_player_results_with_ties():
+    import choix  # here, since it takes a second, and each of xdist's workers imports this file
+
     finishes = field(1)
     weighted = np.zeros((7, 7))
     for _, bots, places in finishes:
@@ -118,3 +119,19 @@ def test_the_size_of_a_batch_makes_no_difference(monkeypatch, batch):
     monkeypatch.setattr("arena.rating.fit._STACK", 60)
     for one, other in zip(whole, rate(finishes), strict=True):
         assert one[1:5] == pytest.approx(other[1:5], abs=1e-8)
+
+
+@pytest.mark.parametrize("anchor", ["b3", None])
+def test_the_sparse_fit_agrees_with_the_dense_one(anchor):
+    finishes = [*field(5, bots=30, tables=300), Finish(999, ("x", "y"), (1, 2))]
+    ranged = {f"b{number}" for number in range(20)}
+    dense = fit_elo(finishes, anchor, 0.05).ratings
+    sparse = fit_elo(finishes, anchor, 0.05, ranged=ranged).ratings
+    for one, other in zip(dense, sparse, strict=True):
+        assert other.elo == pytest.approx(one.elo, abs=1e-3)
+        assert (other.bot, other.tables, other.extreme) == (one.bot, one.tables, one.extreme)
+        assert (other.group == sparse[0].group) == (one.group == dense[0].group)
+        if one.bot in ranged:
+            assert other.high - other.low == pytest.approx(one.high - one.low, rel=0.02, abs=1e-6)
+        else:
+            assert other.low is other.high is None

@@ -6,6 +6,7 @@ from statistics import fmean
 import pytest
 from ladders import SimulatedLadder, coverage, drift, term
 
+from arena.results.standings import of_ladder
 from arena.results.standings.of_ladder import label, ladder_ratings
 from arena.scheduling.matchmaking import ENOUGH
 
@@ -73,3 +74,24 @@ def test_the_intervals_cover():
 @pytest.mark.parametrize("flood", [1000, 2000])
 def test_ratings_do_not_drift(flood):
     assert abs(fmean(drift(seed, flood) for seed in range(4))) < 15
+
+
+def test_a_large_ladder_has_ranges_for_each_active_version_and_the_one_before(monkeypatch):
+    ladder = term(1, authors=3, uploads=12)
+
+    def fitted():
+        return ladder_ratings("ladder", ladder.tally, ladder.house, ladder.versions, ())
+
+    small = fitted()
+    monkeypatch.setattr(of_ladder, "MOST_RANGES", 10)
+    large = fitted()
+    for one, other in zip(small.standings.rows, large.standings.rows, strict=True):
+        assert (other.bot, other.elo) == (one.bot, pytest.approx(one.elo, abs=0.1))
+        assert other.elo_high == pytest.approx(one.elo_high, abs=5)
+    active = {row.bot: row.version or 0 for row in large.standings.rows}
+    for player, row in large.by_label.items():
+        bot, version = player.split("\n")
+        is_recent = int(version) >= active[bot] - 1
+        had_range = small.by_label[player].interval() != "-"
+        assert (row.interval() != "-") == (had_range and is_recent), player
+    assert len(large.by_label) > 4 + 2 * 3

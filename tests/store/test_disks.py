@@ -10,6 +10,8 @@ from contextlib import closing, contextmanager, nullcontext
 import pytest
 from harness import Shell, bot_source, mounted, read_only, stored, wait_until
 
+from arena.store import database as database_module
+from arena.store.database import Database
 from arena.store.disk import sync
 from arena.store.frozen import FrozenCopies, content_hash
 
@@ -128,3 +130,27 @@ def test_a_home_whose_path_is_not_utf8(arena):
     home = os.fsdecode(b"caf\xe9")
     assert "3 bots, 3 matches" in arena.process("--home", home, "run", "cup.yaml").stdout
     assert "identical" in arena.process("--home", home, "rerun", 1).stdout
+
+
+@pytest.mark.parametrize("has_turn", [True, False], ids=["another writes", "the control"])
+def test_no_checkpoint_or_commit_runs_beside_another_writers(tmp_path, has_turn):
+    """Older versions of SQLite can lose pages if those two race."""
+
+    class Waited(Exception):
+        pass
+
+    def notice(message):
+        raise Waited
+
+    with (
+        closing(Database(tmp_path, write=True)) as first,
+        closing(Database(tmp_path, write=True, notice=notice)) as second,
+        pytest.MonkeyPatch.context() as patch,
+    ):
+        patch.setattr(database_module, "_TELL_AFTER", 1)
+        first.insert("former_authors", number=1)
+        with first._turn_to_write() if has_turn else nullcontext():  # as in a commit's checkpoint
+            for act in (second.compact, lambda: second.insert("former_authors", number=2)):
+                with pytest.raises(Waited) if has_turn else nullcontext():
+                    act()
+            assert len(second.rows("SELECT * FROM former_authors")) == (1 if has_turn else 2)
