@@ -7,13 +7,13 @@ ALONE := tests/referee/test_clock.py tests/referee/test_cores.py tests/test_soak
 LONGEST := tests/test_cluster.py tests/libraries/test_real_libraries.py \
   tests/cli/test_interruption.py tests/libraries/test_languages.py tests/test_docs.py
 # Some files that hold only slow tests take seconds to import.
-ALL_SLOW = $(shell grep -rlx --include='test_*.py' 'pytestmark = pytest.mark.slow' tests)
+ALL_SLOW = tests/browser $(shell grep -rlx --include='test_*.py' 'pytestmark = pytest.mark.slow' tests)
 # pytest would import every installed plugin, and compile all of its package again.
 PYTEST := $(BIN)/pytest --disable-plugin-autoload -p xdist -p hypothesispytest
 # Or each of the tests' many processes would compile what it imports.
 unexport PYTHONDONTWRITEBYTECODE
 
-.PHONY: demo test test-slow test-installed downloads lint bench bench-speed bench-laboratory bench-training
+.PHONY: demo test test-slow test-installed test-oldest downloads lint bench bench-speed bench-laboratory bench-training
 
 demo: .venv/.runtime
 	$(BIN)/arena run tournaments/demo.yaml
@@ -28,6 +28,9 @@ test-slow: .venv/.dev downloads
 
 test-installed: .venv/.dev
 	.ci/installed
+
+test-oldest: .venv/.dev
+	.ci/oldest
 
 downloads: .venv/wheels/.fetched .venv/node_modules/axe-core
 
@@ -55,9 +58,12 @@ bench-training: .venv/training/.installed
 
 bench-bots: .venv/wheels/.fetched .venv/release/.installed
 
+# As in the server's worker.
+bench-server: export OPENBLAS_NUM_THREADS = 1
+
 # Any other file in benchmarks/, such as `make bench-growth`. Some use the tests' support.
 bench-%: .venv/.dev
-	PYTHONPATH=tests/support $(BIN)/python benchmarks/$*.py
+	PYTHONPATH=tests/support $(BIN)/python benchmarks/$*.py $(PARTS)
 
 .venv/peers/.installed: benchmarks/peers.txt | $(BIN)/pip
 	$(PYTHON) -m venv .venv/peers
