@@ -29,15 +29,15 @@ from arena.events.trials import Trial, kept_trial
 from arena.parsing.roster_csv import Student
 from arena.pools.runner import Runner
 from arena.records import Conditions, Notice, Outcome
+from arena.referee.machine_checks import require_unix
 from arena.referee.match import SeatedBot
-from arena.referee.requirements import require_unix
 from arena.results.aliases import term_aliases
 from arena.results.comparison import Evidence
 from arena.results.csv_output import CsvTable
 from arena.results.event_list import EventLine, event_lines
 from arena.results.standings.pooled import chosen_standings
 from arena.results.standings.rows import Standings
-from arena.results.versions import ListedVersion, list_versions
+from arena.results.version_list import ListedVersion, list_versions
 from arena.store.authors import Author
 from arena.store.backup import write_backup
 from arena.store.events import find_event, find_events

@@ -13,7 +13,7 @@ from arena.results.exports import ExportedRecord, export_record
 from arena.results.matches import MatchFilter, MatchRow, match_row
 from arena.results.progress import Progress
 from arena.results.publication import EVERY_MATCH
-from arena.results.versions import ListedVersion
+from arena.results.version_list import ListedVersion
 
 __all__ = [
     "EVERY_MATCH",

@@ -11,7 +11,7 @@ from arena.pools.cluster import Cluster
 from arena.pools.local import LocalPool
 from arena.pools.runner import Runner
 from arena.records import Entrant, Notice, Settings
-from arena.referee.requirements import choose_sandbox
+from arena.referee.machine_checks import choose_sandbox
 from arena.store.database import Clock, Database
 from arena.store.frozen import FrozenCopies
 from arena.store.home import BOTS

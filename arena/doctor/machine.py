@@ -9,7 +9,7 @@ from arena.doctor.probes import Probe, probes
 from arena.doctor.sandbox_check import SandboxCheck, open_sandbox_check
 from arena.doctor.targets import Targets
 from arena.records import Protection
-from arena.referee.requirements import require_unix
+from arena.referee.machine_checks import require_unix
 from arena.sandbox import paths, support
 
 

@@ -16,7 +16,7 @@ from msgspec.structs import replace
 
 from arena.pools.pool import Pool
 from arena.records import Entrant, Environment, Notice, Outcome, Pace, Plan
-from arena.referee.requirements import require_runnable
+from arena.referee.machine_checks import require_runnable
 from arena.store.frozen import FrozenCopies
 from arena.store.packages import installed
 

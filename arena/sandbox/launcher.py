@@ -12,7 +12,7 @@ from arena.errors import BadInput, MachineTrouble
 from arena.records import Program, Protection
 from arena.sandbox import meter, paths
 from arena.sandbox.commands import Command, resolve_command, runtime_variables, with_packages
-from arena.sandbox.keepers import PATIENCE, Keeper, Keepers
+from arena.sandbox.keeper_handles import PATIENCE, Keeper, Keepers
 from arena.sandbox.orders import STARTED, Fork, Launch, Reap, scratch_in
 from arena.sandbox.sources import Source, read_source
 from arena.sandbox.temp_folders import remove_tree

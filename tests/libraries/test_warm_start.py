@@ -6,7 +6,7 @@ import pytest
 from harness import bot_source, kinds, printed, table_in, write
 from processes import children
 
-from arena.sandbox.keepers import MOST_KEEPERS
+from arena.sandbox.keeper_handles import MOST_KEEPERS
 
 LIBRARY = "import os\nPID = os.getpid()\n"
 REPORT = "import os, {0}\nprint('cold' if {0}.PID == os.getpid() else 'warm')"
