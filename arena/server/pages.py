@@ -4,6 +4,7 @@ import hashlib
 import io
 import secrets
 from collections.abc import Callable, Hashable
+from functools import lru_cache
 from importlib.resources import files
 from pathlib import Path
 from urllib.parse import quote, urlencode
@@ -51,6 +52,8 @@ _templates.globals.update(
     query=lambda **values: urlencode({key: value for key, value in values.items() if value}),
 )
 
+_name_parts = lru_cache(2000)(name_parts)  # which compares a name with every other
+
 
 def static_files() -> StaticFiles:
     return StaticFiles(packages=[(package, "static") for package in _STATIC_PACKAGES])
@@ -58,7 +61,7 @@ def static_files() -> StaticFiles:
 
 def page(request: WebRequest, template: str, **facts: object) -> Response:
     visit = request.any_visit
-    bots = visit.board.versions if visit else {}
+    bots = tuple(visit.board.versions) if visit else ()
     html = _templates.get_template(template).render(
         page=template,
         title=visit.spec.name if visit else "Swoop",
@@ -69,7 +72,7 @@ def page(request: WebRequest, template: str, **facts: object) -> Response:
         csrf=request.csrf_token,
         error=request.error,
         out=visit.board.disqualified if visit else (),
-        parts=lambda name: name_parts(name, bots),
+        parts=lambda name: _name_parts(name, bots),
         **facts,
     )
     return HTMLResponse(html)
