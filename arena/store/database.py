@@ -244,7 +244,9 @@ class Database:
         if version < len(MIGRATIONS):
             with self.transaction():
                 migrate(self._connection)
-        self.rows(f"PRAGMA journal_mode = {self._journal}")
+        # Asking needs no turn, so a request that only reads never waits for a writer.
+        if self._execute(self._connection, "PRAGMA journal_mode") != [(self._journal,)]:
+            self.rows(f"PRAGMA journal_mode = {self._journal}")
 
     def _check_small_tables(self) -> None:
         for table in _SMALL_TABLES:

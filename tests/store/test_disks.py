@@ -154,3 +154,10 @@ def test_no_checkpoint_or_commit_runs_beside_another_writers(tmp_path, has_turn)
                 with pytest.raises(Waited) if has_turn else nullcontext():
                     act()
             assert len(second.rows("SELECT * FROM former_authors")) == (1 if has_turn else 2)
+
+
+def test_opening_the_store_does_not_wait_for_a_writer(tmp_path):
+    with closing(Database(tmp_path, write=True)) as first, first.transaction():
+        first.insert("former_authors", number=1)
+        with closing(Database(tmp_path, write=True, notice=pytest.fail)) as second:
+            assert second.rows("SELECT * FROM former_authors") == []
