@@ -40,6 +40,9 @@ class FrozenCopies:
         """Freeze a bot, whole or not at all, in place of any copy that has changed."""
         try:
             if not self.holds(content):
+                with suppress(FileNotFoundError):
+                    self._write(content, files)
+            if not self.holds(content):  # an erasure removes drafts, and may have taken this one
                 self._write(content, files)
             if self.durable:
                 sync(self.folder)

@@ -51,7 +51,7 @@ def discard_checks(database: Database, authors: Iterable[int] | None = None) -> 
 
 
 def discard_strays(database: Database) -> None:
-    """Copies that nothing needs. A new one may be a running command's, and is left."""
+    """Every draft, and copies that nothing needs. A new copy may be a running command's."""
     needed = needed_copies(database)
     copies = Registry(database).copies
     for content in copies.older_than(database.clock() - _LONGEST_COMMAND):

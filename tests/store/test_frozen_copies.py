@@ -12,6 +12,7 @@ from processes import descendants, working_folder
 
 from arena.errors import MachineTrouble
 from arena.store import frozen
+from arena.store.frozen import FrozenCopies, content_hash
 
 SOURCE = bot_source("print('old')")
 
@@ -112,3 +113,20 @@ def test_an_untouched_copy_is_not_read_again(tmp_path, monkeypatch):
     os.utime(tmp_path / content / "data/weights")
     with pytest.raises(ZeroDivisionError):
         copies.holds(content)
+
+
+def test_a_copy_is_whole_though_an_erasure_takes_its_draft(tmp_path):
+    copies = FrozenCopies(tmp_path)
+    taken = []
+
+    class Interrupted(dict):
+        def items(self):
+            for number, item in enumerate(super().items()):
+                if number == 1 and not taken:
+                    taken.extend(copies.drafts())
+                    copies.discard(taken[0])
+                yield item
+
+    files = {"bot.py": b"first", "more/data": b"second"}
+    copies.add(content_hash(files), Interrupted(files))
+    assert taken and copies.read(content_hash(files)) == files
