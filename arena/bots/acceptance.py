@@ -15,6 +15,7 @@ from arena.store.events import list_events
 from arena.store.frozen import FrozenCopies
 from arena.store.registry import BotVersion, Registry
 from arena.store.removal import discard_unneeded
+from arena.store.uploads import Uploads
 
 UPLOAD = "an upload"  # the source of whatever comes through a server
 
@@ -47,6 +48,7 @@ def accepting(
         registry.copies.copy_from(copies, entrant)
         with database.transaction():
             registry.copies.require(entrant)
+            before = registry.versions_of(entrant.name)
             version = registry.add(
                 entrant.name,
                 entrant.program,
@@ -54,6 +56,8 @@ def accepting(
                 delivery.source,
                 delivery.brings_back,
             )
+            if author and delivery.source != UPLOAD and version not in before:
+                Uploads(database).overtake(author.number, database.clock())
             withdrawn = _withdraw_members_bots(delivery, registry)
             dropped = _make_room(entrant.name, delivery.storage_mb, registry)
             _record_hand_in(delivery, database, version=version.version)

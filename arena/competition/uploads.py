@@ -56,7 +56,10 @@ def store_upload(access: Access, filename: str, file: BinaryIO, arrived: float) 
     with access.database.transaction():
         admit_upload(access, size, arrived)
         author = access.require_author()
-        return Uploads(access.database).add(author.number, arrived, name, file)
+        uploads = Uploads(access.database)
+        upload = uploads.add(author.number, arrived, name, file)
+        uploads.overtake(author.number, uploads.last_accepted(author.number))  # if it was held up
+        return upload
 
 
 def find_upload(access: Access, id: int) -> tuple[Upload, str]:

@@ -58,9 +58,8 @@ class Answerer:
     async def _answer_change(self, route: Route, http: Request) -> Response:
         began = self._clock()
         account = await _in(self._readers, lambda: self._admit(route, http, began))
-        kept_waiting = (
-            self._clock() - began
-        )  # by us, so its last byte may have come that much sooner
+        # Its last byte may have come this much sooner than we can read it.
+        kept_waiting = self._clock() - began
         limit, refusal = self._file_limit(route)
         if declared_size(http) > limit:
             raise refusal

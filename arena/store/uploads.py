@@ -31,7 +31,7 @@ class Upload(NamedTuple):
 
     @property
     def is_set_aside(self) -> bool:
-        """Whether it waits because the server could not check it."""
+        """Whether it waits because the server could not check it. Only then is there a reason."""
         return self.status in ("queued", "checking") and self.reason is not None
 
 
@@ -76,11 +76,11 @@ class Uploads:
         return self._select("WHERE id IN (SELECT max(id) FROM uploads GROUP BY author)")
 
     def pending(self) -> list[Upload]:
-        """Oldest first."""
-        return self._select(f"WHERE {_PENDING} ORDER BY id")
+        """In order of arrival, which is not always the order in which they were stored."""
+        return self._select(f"WHERE {_PENDING} ORDER BY arrived, id")
 
     def pending_of(self, author: int) -> list[Upload]:
-        return self._select(f"WHERE author = ? AND {_PENDING} ORDER BY id", author)
+        return self._select(f"WHERE author = ? AND {_PENDING} ORDER BY arrived, id", author)
 
     def counted_since(self, author: int, moment: float) -> list[float]:
         query = (
@@ -117,9 +117,18 @@ class Uploads:
         change = "status = 'accepted', reason = ?, version = ?, hash = ?"
         with self.database.transaction():
             self._give_verdict(upload, change, warnings, version.version, version.program.hash)
-            for earlier in self.pending_of(upload.author):
-                if earlier.id < upload.id:
-                    self.refuse(earlier, _OVERTAKEN, counts=False)
+            self.overtake(upload.author, upload.arrived)
+
+    def overtake(self, author: int, moment: float) -> None:
+        """Refuse their waiting uploads from before a version that came at this moment."""
+        for upload in self.pending_of(author):
+            if upload.arrived < moment:
+                self.refuse(upload, _OVERTAKEN, counts=False)
+
+    def last_accepted(self, author: int) -> float:
+        """When the latest of their accepted uploads arrived; or 0."""
+        query = "SELECT max(arrived) FROM uploads WHERE author = ? AND status = 'accepted'"
+        return float(self.database.rows(query, author)[0][0] or 0)
 
     def refuse(self, upload: Upload, reason: str, counts: bool = True) -> None:
         """`counts` says whether it uses up one of its author's uploads."""

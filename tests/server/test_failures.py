@@ -223,3 +223,26 @@ def test_a_damaged_match_is_named_with_the_way_out(serve, arena):
     assert said.count("match 2 of ladder") == 1 and "arena delete ladder" in said
     arena("delete", "ladder", "--yes")
     assert server.start().wait_for_tables("greedy")
+
+
+def test_an_upload_that_waits_does_not_replace_what_the_organiser_has_submitted(serve, arena):
+    server = serve()
+    ada = server.member("ada")
+    ada.upload(bot_source(top="'older'"))
+    arena("submit", arena.write("newer.py", bot_source()), "--name", "ada")
+    assert "took its place" in ada.verdict(1)["reason"]
+    assert "Version 1 is active" in ada.get("/me").text
+
+
+@pytest.mark.parametrize("is_checked_first", [False, True])
+def test_uploads_count_in_the_order_in_which_they_arrived(serve, is_checked_first):
+    """The earlier one is stored second, as when both have waited for the store."""
+    server = serve()
+    ada = server.member("ada")
+    ada.upload(bot_source(top="'later'"))
+    if is_checked_first:
+        ada.verdict(1)
+    server.clock.skip(-5)
+    ada.upload(bot_source(top="'earlier'"))
+    later, earlier = ada.verdict(1), ada.verdict(2)
+    assert (earlier["version"], later["version"]) == ((None, 1) if is_checked_first else (1, 2))

@@ -101,7 +101,7 @@ class CheckQueue:
         """Of each author with no check under way, the first that may begin now."""
         now = self._database.clock()
         under_way = (turn.upload for turn in self._under_way.values())
-        has_suspect = any(upload.attempts >= _CHECKED_ALONE for upload in under_way)
+        is_one_alone = any(upload.attempts >= _CHECKED_ALONE for upload in under_way)
         passed_authors = set(self._under_way)
         for upload in pending:
             if upload.author in passed_authors:
@@ -109,9 +109,10 @@ class CheckQueue:
             must_wait = (
                 now < self._not_before.get(upload.id, 0)
                 or (is_express and upload.id in self._too_slow)
-                or (has_suspect and upload.attempts >= _CHECKED_ALONE)
+                or (is_one_alone and upload.attempts >= _CHECKED_ALONE)
             )
+            if must_wait and upload.is_set_aside:
+                continue  # its author's next may go ahead of it
+            passed_authors.add(upload.author)
             if not must_wait:
                 yield upload
-            if not (must_wait and upload.is_set_aside):
-                passed_authors.add(upload.author)
