@@ -36,9 +36,10 @@ class LocalPool:
         self._main_lane = _Lane("main", self.size, idle_seconds, self._slow_lane)
 
     def submit(self, plan: Plan, priority: int = 0) -> Future[Outcome]:
-        if plan.pace.slow_after:
-            return self._main_lane.submit(plan, priority)
-        return self._slow_lane.submit(_for_slow_lane(plan), priority)
+        is_known_to_be_slow = plan.pace.slow_after == 0
+        if is_known_to_be_slow:
+            return self._slow_lane.submit(_for_slow_lane(plan), priority)
+        return self._main_lane.submit(plan, priority)
 
     def is_in_slow_lane(self, future: Future[Outcome]) -> bool:
         return future in self._slow_lane.queue

@@ -26,7 +26,7 @@ from swoop.messages import Hello, Limits, Reply, Request, Turn
 _QUICK = 0.002  # seconds
 _PATIENCE_MS = 5  # most replies come sooner, and so cost no timer and no wait in trio
 _TICK = 0.01  # seconds between looks at a bot that is still thinking, on average
-_REST = 3  # times as long as it waited for a core, where it gives way
+_GIVE_WAY = 3  # times as long as it waited for a core, where it gives way
 _END_SECONDS = 0.1  # seconds for a bot to take in the end of the match
 _JVM_NOTICE = re.compile(rb"Picked up JAVA_TOOL_OPTIONS: .*\n")  # which is about our own options
 _encode = msgspec.json.Encoder().encode
@@ -43,10 +43,10 @@ class TimedBot:
     ) -> None:
         """`hint` is given its log, and whether it opened the link, when it fails.
 
-        From the time `gives_way_from`, it rests between turns whenever it has had to share a core.
+        From the time `gives_way_from`, it pauses between turns whenever it has had to share a core.
         """
         self._gives_way_from = gives_way_from
-        self._rest = 0.0  # seconds, before its next request
+        self._owed = 0.0  # seconds of pause, before its next request
         self._start_seconds = 0.0
         self._hint = hint
         self._process = process
@@ -78,9 +78,9 @@ class TimedBot:
 
     async def ask(self, request: Request) -> Reply:
         """The bot's reply to this request, or a BotFault."""
-        if self._rest > _TICK:
-            await trio.sleep(self._rest)
-            self._rest = 0.0
+        if self._owed > _TICK:
+            await trio.sleep(self._owed)
+            self._owed = 0.0
         process = self._process
         stopwatch = self._stopwatch
         is_turn = type(request) is Turn
@@ -119,7 +119,7 @@ class TimedBot:
         elif type(request) is Hello:
             self._start_seconds = used
         if began >= self._gives_way_from:
-            self._rest += _REST * max(0.0, monotonic() - began - used - _QUICK)
+            self._owed += _GIVE_WAY * max(0.0, monotonic() - began - used - _QUICK)
         if cpu - self._cpu_when_sized > _TICK:
             self._check_size(cpu)
         if reply is None or used > allowance:

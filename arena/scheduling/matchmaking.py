@@ -23,12 +23,17 @@ class Matchmaker:
         self._count = 0  # of all tables
 
     def add(self, table: Sequence[str]) -> None:
-        """Count a table as it begins, so that one which is slow, or fails, is not drawn again."""
+        """Count a table as it begins, so that one which is slow is not drawn again."""
         self._count += 1
         self._history.add(tuple(map(self._number, table)))
         for player in table:
             self._tables[player] += 1
             self._last[player] = self._count
+
+    def take_back(self, table: Sequence[str]) -> None:
+        """One that was never finished must not count towards enough."""
+        for player in table:
+            self._tables[player] = max(0, self._tables[player] - 1)
 
     def is_resting(self, players: Sequence[str]) -> bool:
         return all(self._tables[player] >= ENOUGH for player in players)
@@ -40,7 +45,7 @@ class Matchmaker:
             return min(players, key=lambda player: self._last[player])
         return min(players, key=lambda player: (self._tables[player], self._last[player]))
 
-    def table_round(
+    def table_around(
         self, first: str, others: Sequence[str], ratings: Mapping[str, float], size: int
     ) -> list[str]:
         """A seating, from players of different authors. One with no rating counts as middling."""

@@ -32,7 +32,7 @@ STEPS = [
     "arena.store.uploads.Uploads.accept",
     f"{WORKER}.upload_checks.record_refusal",
     f"{WORKER}.ladder_matches.enter_active_versions",
-    "arena.scheduling.matchmaking.Matchmaker.table_round",
+    "arena.scheduling.matchmaking.Matchmaker.table_around",
     f"{WORKER}.ladder_matches.plans_for",
     f"{WORKER}.conduct.Conduct.note_times",
     "arena.store.ladder.LadderEvent.add_played_table",
@@ -246,3 +246,16 @@ def test_uploads_count_in_the_order_in_which_they_arrived(serve, is_checked_firs
     ada.upload(bot_source(top="'earlier'"))
     later, earlier = ada.verdict(1), ada.verdict(2)
     assert (earlier["version"], later["version"]) == ((None, 1) if is_checked_first else (1, 2))
+
+
+def test_tables_that_fail_do_not_count_towards_enough(serve, monkeypatch):
+    server = serve()
+    server.expects_trouble = True
+    monkeypatch.setattr("arena.scheduling.matchmaking.ENOUGH", 2)
+    with monkeypatch.context() as patch:
+        break_it(patch, f"{WORKER}.ladder_matches.plans_for", lambda *_: True)
+        for _ in range(10):
+            server.clock.skip(60)
+            server.step(server.matches)
+    server.clock.skip(60)
+    assert server.wait_for_tables("greedy", 2)

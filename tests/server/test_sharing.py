@@ -12,11 +12,9 @@ from servers import QUICK, Server, after_the_check
 
 from arena.bots.resolve import Resolver
 from arena.competition.worker import upload_checks
-from arena.competition.worker.conduct import Conduct
 from arena.errors import NotFound
 from arena.human_play.lobby import Lobby
-from arena.records import Conditions, Pace, SeatSummary, Summary, Usage
-from arena.results.standings.of_ladder import label
+from arena.records import Conditions, Pace
 from swoop import Rules
 
 pytestmark = pytest.mark.slow
@@ -44,27 +42,6 @@ def test_a_match_in_the_slow_lane_is_the_same_match(tmp_path, bot):
         paces = [Pace(), Pace(slow_after=0.05, gives_way_after=0)]
         records = [table.runner.pool.submit(replace(plan, pace=p)).result().record for p in paces]
     assert records[0].deals == records[1].deals and not records[1].faults
-
-
-def summary(**ms):
-    seats = [
-        SeatSummary(name, 1, 0, 0, False, 0, 0, Usage(100, each / 100)) for name, each in ms.items()
-    ]
-    return Summary(1, 1, 1, 1, 0, tuple(seats))
-
-
-@pytest.mark.parametrize(
-    ("ms", "slow"),
-    [
-        ({"a": 10, "b": 20, "c": 20, "d": 900}, ["d"]),
-        ({"a": 10, "b": 8000, "c": 9000, "d": 20_000}, []),
-    ],
-)
-def test_a_bot_is_slow_only_beside_the_others(ms, slow):
-    conduct = Conduct(4)
-    conduct.note_times(summary(**ms))
-    conduct.compare_speeds([label(name, 0) for name in ms])
-    assert [name for name in ms if conduct.is_slow(label(name, 0))] == slow
 
 
 def test_the_ladder_plays_on_beside_slow_bots_and_rates_them_too(serve, arena):

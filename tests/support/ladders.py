@@ -41,7 +41,7 @@ class SimulatedLadder:
             if self.matchmaker.is_resting(list(players)):
                 return played
             first = self.matchmaker.next_up(list(players))
-            seating = self.matchmaker.table_round(first, list(players), self.ratings, 4)
+            seating = self.matchmaker.table_around(first, list(players), self.ratings, 4)
             self.matchmaker.add(seating)
             self._play([players[one] for one in seating])
             if len(self.tables) % fit_every == 0:

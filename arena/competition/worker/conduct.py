@@ -14,7 +14,7 @@ from arena.results.standings.of_ladder import label
 _RECENT = 15  # matches; a version that has forfeited most of so many is benched
 _OVERHEAD_MS = 0.3  # the referee's, for each turn
 _LEAST_USUAL = 0.1  # seconds for a match
-_LONGEST_REST = 60  # seconds after a table that failed
+_LONGEST_WAIT = 60  # seconds after a table that failed
 _UNPLAYABLE = 3  # failed tables in a row
 
 
@@ -25,8 +25,16 @@ class Conduct:
         self._seconds = defaultdict[str, deque[float]](lambda: deque(maxlen=_RECENT))
         self._forfeits = defaultdict[str, deque[bool]](lambda: deque(maxlen=_RECENT))
         self._failures = Counter[str]()  # tables in a row
-        self._rests_until = dict[str, float]()
+        self._waits_until = dict[str, float]()
         self._slow = set[str]()
+
+    def forget(self, bots: Collection[str]) -> None:
+        """Every version of these."""
+        prefixes = tuple(label(bot, 0).removesuffix("0") for bot in bots)
+        for noted in (self._seconds, self._forfeits, self._failures, self._waits_until):
+            for player in [player for player in noted if player.startswith(prefixes)]:
+                del noted[player]
+        self._slow = {player for player in self._slow if not player.startswith(prefixes)}
 
     # Time
 
@@ -72,16 +80,16 @@ class Conduct:
     def note_failed_table(self, players: Iterable[str], now: float) -> None:
         for player in players:
             self._failures[player] += 1
-            rest = 2 ** min(self._failures[player] - 1, 10) - 1
-            self._rests_until[player] = now + min(rest, _LONGEST_REST)
+            wait = 2 ** min(self._failures[player] - 1, 10) - 1
+            self._waits_until[player] = now + min(wait, _LONGEST_WAIT)
 
     def note_finished_table(self, players: Iterable[str]) -> None:
         for player in players:
             self._failures.pop(player, None)
-            self._rests_until.pop(player, None)
+            self._waits_until.pop(player, None)
 
-    def is_resting(self, player: str, now: float) -> bool:
-        return now < self._rests_until.get(player, 0)
+    def must_wait(self, player: str, now: float) -> bool:
+        return now < self._waits_until.get(player, 0)
 
     def has_failed_lately(self, player: str) -> bool:
         return self._failures[player] > 1

@@ -7,7 +7,6 @@ goes wrong with a table, only that table fails.
 import dataclasses
 import secrets
 import time
-from collections import Counter
 from collections.abc import Iterator, Sequence
 from concurrent.futures import FIRST_COMPLETED, Future, wait
 from contextlib import contextmanager
@@ -16,6 +15,7 @@ from dataclasses import dataclass, field
 from arena.competition.ladder_setup import enter_active_versions, house_bots
 from arena.competition.worker.conduct import Conduct
 from arena.competition.worker.duty import CHALLENGE, LADDER, LOOK, Tools
+from arena.competition.worker.free_players import Seated, free_players
 from arena.events.plans import plans_for
 from arena.records import Drawn, Entrant, EventKind, Outcome, Pace, Plan, Table
 from arena.results.standings.of_ladder import active_entrants, as_players, label
@@ -91,8 +91,12 @@ class LadderMatches:
         positions = self._ladder.positions()  # before the versions, or old code could pass as new
         versions = Registry(self._database).with_latest_code()
         active = as_players(active_entrants(house_bots(self._ladder), versions), versions)
-        if self._positions is None or self._positions.items() - positions.items():
-            self._start_from_store(active)  # as after an erasure, when a name may be another's
+        if self._positions is None:
+            self._count_stored_tables()
+            self._time_from_store(active)
+        elif erased := self._positions.items() - positions.items():  # their names may be reused
+            self._count_stored_tables()
+            self._conduct.forget([name for name, _ in erased])
         self._positions = positions
         left_out = self._ladder.left_out()
         allowed = {
@@ -122,28 +126,31 @@ class LadderMatches:
         )
         self._next_look = time.monotonic() + 2 * LOOK
 
-    def _start_from_store(self, active: Sequence[Entrant]) -> None:
-        """Count the tables so far, and see from each bot's last match whether it is slow."""
+    def _count_stored_tables(self) -> None:
         matchmaker = Matchmaker()
         for table in self._ladder.tables():
             if table.drawn:
                 matchmaker.add(list(map(label, table.seating, table.drawn.versions)))
-        conduct = Conduct(self._ladder.settings.table_size)
+        self._matchmaker = matchmaker
+
+    def _time_from_store(self, active: Sequence[Entrant]) -> None:
+        """Each bot's last match says whether it is slow."""
         after_the_last = self._ladder.last_match() + 1
         for bot in active:
             for match in self._ladder.latest(after_the_last, 1, bot.name):
-                conduct.note_times(self._ladder.summary(match))
-        self._matchmaker = matchmaker
-        self._conduct = conduct
+                self._conduct.note_times(self._ladder.summary(match))
 
     def _end_unwanted_tables(self, allowed: dict[str, Entrant]) -> None:
         """Those of a bot that is out; and slow ones of a version that has been replaced."""
         active = {_label(bot) for bot in allowed.values()}
         for future, table in list(self._in_play.items()):
             has_bot_out = any(seat.name not in allowed for seat in table.seats)
-            is_outdated = not table.challenge and not active.issuperset(self._suspects(future))
+            suspects = self._seated(future).suspects(self._conduct)
+            is_outdated = not table.challenge and not active.issuperset(suspects)
             if (has_bot_out or is_outdated) and future.cancel():
                 del self._in_play[future]
+                if not table.challenge:
+                    self._matchmaker.take_back(table.players)
 
     def _connect(self) -> None:
         if self._tools.cluster and not self._is_connected:
@@ -169,65 +176,30 @@ class LadderMatches:
     def _is_slow(self, future: Future[Outcome]) -> bool:
         return self._in_play[future].has_slow_bot or self._runner.pool.is_in_slow_lane(future)
 
-    def _suspects(self, future: Future[Outcome]) -> list[str]:
-        """The players that may be why this match is slow; none if it is not."""
-        if not self._is_slow(future):
-            return []
-        seats = self._in_play[future].seats
-        known = [_label(seat) for seat in seats if self._conduct.is_slow(_label(seat))]
-        uploaded = [_label(seat) for seat in seats if seat.version]
-        untimed = [player for player in uploaded if not self._conduct.is_timed(player)]
-        return known or untimed or uploaded
+    def _seated(self, future: Future[Outcome]) -> Seated:
+        table = self._in_play[future]
+        uploaded = [_label(seat) for seat in table.seats if seat.version]
+        return Seated(table.players, uploaded, self._is_slow(future))
 
     def _draw(self) -> list[Entrant]:
         """Nobody, if there is no place, too few are free, or all have played enough."""
-        rated = [future for future, table in self._in_play.items() if not table.challenge]
-        slow = [future for future in rated if self._is_slow(future)]
-        # A match may turn out slow when the slow places are taken, so there are as many to spare.
-        if len(rated) - len(slow) > self._most_tables or len(slow) >= 2 * self._most_slow_tables:
+        tables = [self._seated(one) for one, table in self._in_play.items() if not table.challenge]
+        if sum(not table.is_slow for table in tables) > self._most_tables:
             return []
-        suspects = [self._suspects(future) for future in slow]
-        suspected = Counter(player for players in suspects for player in players)
-        culprits = {players[0] for players in suspects if len(players) == 1}
-        on_trial = {  # it may be slow, so it has no second table until that is known
-            _label(seat)
-            for future in rated
-            if future not in slow
-            for seat in self._in_play[future].seats
-            if seat.version and not self._conduct.is_timed(_label(seat))
-        }
-        now = self._database.clock()
-        conduct = self._conduct
-        free = [
-            player
-            for player in self._players
-            if player not in on_trial
-            and player not in culprits
-            and not conduct.is_resting(player, now)
-        ]
-
-        def may_have_a_table(player: str) -> bool:
-            if conduct.is_slow(player):
-                return not suspected[player] and len(slow) < self._most_slow_tables
-            return suspected[player] < 2  # the second may clear it
-
-        def may_hold_one_up(player: str) -> bool:
-            return (
-                conduct.is_slow(player) or player in suspected or conduct.has_failed_lately(player)
-            )
-
-        candidates = list(filter(may_have_a_table, free))
+        free = free_players(
+            self._players, tables, self._conduct, self._most_slow_tables, self._database.clock()
+        )
         size = min(self._ladder.settings.table_size, len(self._players))
-        if size < MIN_PLAYERS or self._matchmaker.is_resting(candidates):
+        if not MIN_PLAYERS <= size <= len(free.for_own_table):
             return []
-        first = self._matchmaker.next_up(candidates)
-        others = [player for player in free if player != first and not may_hold_one_up(player)]
-        if len(others) < size - 1:  # in so small a field, a table needs them all the same
-            others = [player for player in candidates if player != first]
-        if len(others) < size - 1:
+        if self._matchmaker.is_resting(free.for_own_table):
             return []
+        first = self._matchmaker.next_up(free.for_own_table)
+        others = [player for player in free.for_any_table if player != first]
+        if len(others) < size - 1:  # in so small a field, or so new a one, it needs the rest too
+            others = free.for_own_table
         board = self._tools.reporter.report.live
-        seating = self._matchmaker.table_round(first, others, board.elos if board else {}, size)
+        seating = self._matchmaker.table_around(first, others, board.elos if board else {}, size)
         self._matchmaker.add(seating)
         return [self._players[player] for player in seating]
 
@@ -318,6 +290,7 @@ class LadderMatches:
             copies = {seat.program.copy for seat in table.seats}
             self._damaged |= {copy for copy in copies if not self._runner.copies.holds(copy)}
             if not table.challenge:
+                self._matchmaker.take_back(table.players)
                 self._conduct.note_failed_table(table.players, self._database.clock())
             elif table.challenge.attempts + 1 < _ATTEMPTS:
                 self._challenges.count_attempt(table.challenge)

@@ -17,7 +17,7 @@ from arena.results.standings.tally import Tally
 from arena.store.ladder import Freeze, RatingPoint, ladder_event
 from arena.store.registry import BotVersion, Registry, first_versions
 
-_REST = 20  # times as long as a fit took, before the next
+_PAUSE_AFTER_FIT = 20  # times as long as a fit took, before the next
 _HOUR = 3600
 
 
@@ -67,7 +67,7 @@ class LadderRatings:
         self._fitted = (last, latest, freeze)
         took = time.thread_time() - began
         self._keep_history(live)
-        return min(30, max(1, _REST * took)) if last else LOOK
+        return min(30, max(1, _PAUSE_AFTER_FIT * took)) if last else LOOK
 
     def _follow_removals(self) -> None:
         """After an erasure or a disqualification, what was counted no longer holds."""
