@@ -83,7 +83,7 @@ class Lobby:
         self._idle = idle
         self._has_gone = has_gone
         self._memory = memory or _SHARE_OF_MEMORY * psutil.virtual_memory().total
-        self._memory_used = 0
+        self._sizes = dict[str, int]()  # of the tables, in bytes, at the last look
         self._tables = dict[str, _Open]()
         self._lock = threading.Lock()
         self._closed = threading.Event()
@@ -166,21 +166,25 @@ class Lobby:
         return tuple(seats.values())
 
     def _make_room(self, who: Who, has_entries: bool) -> None:
-        is_account = isinstance(who, int)
-        own = {key: one for key, one in self._running().items() if one.who == who}
-        if is_account:  # their new table takes the place of an old one
+        """If there is none, it raises before any table of theirs is closed."""
+        running = self._running()
+        own = {key: one for key, one in running.items() if one.who == who}
+        replaced = []
+        if isinstance(who, int):  # an account's new table takes the place of an old one
             for number, key in enumerate(reversed(own), 1):
                 if number >= _MOST_FOR_ACCOUNT or (has_entries and own[key].entries):
-                    self.leave(key)
-        running = self._running()
-        with_entries = {key: one for key, one in running.items() if one.entries}
-        is_crowded = self._memory_used > _CROWDED * self._memory
-        if not is_account and len(own) >= _MOST_FOR_ONE:
+                    replaced.append(key)
+        staying = {key: one for key, one in running.items() if key not in replaced}
+        with_entries = {key: one for key, one in staying.items() if one.entries}
+        is_crowded = sum(self._sizes.get(key, 0) for key in staying) > _CROWDED * self._memory
+        if len(own) >= _MOST_FOR_ONE:
             self._close_idlest(own)
         elif has_entries and len(with_entries) >= _MOST_WITH_ENTRIES:
             self._close_idlest(with_entries)
-        elif len(running) >= MOST_TABLES or (running and is_crowded):
-            self._close_idlest(running)
+        elif len(staying) >= MOST_TABLES or is_crowded:
+            self._close_idlest(staying)
+        for key in replaced:
+            self.leave(key)
 
     def _running(self) -> dict[str, _Open]:
         """Oldest first."""
@@ -208,7 +212,6 @@ class Lobby:
         """Whoever has the most of it loses their largest table."""
         running = self._running()
         if not running:
-            self._memory_used = 0
             return
         sizes = dict(
             zip(running, _family_sizes([one.table.pid for one in running.values()]), strict=True)
@@ -222,7 +225,7 @@ class Lobby:
             largest = max(own, key=lambda key: sizes[key])
             running[largest].table.close("Its bots took more than their share of the memory.")
             del sizes[largest]
-        self._memory_used = sum(sizes.values())
+        self._sizes = sizes
 
 
 def _family_sizes(pids: Sequence[int]) -> list[int]:

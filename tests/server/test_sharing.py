@@ -12,7 +12,7 @@ from servers import QUICK, Server, after_the_check
 
 from arena.bots.resolve import Resolver
 from arena.competition.worker import upload_checks
-from arena.errors import NotFound
+from arena.errors import NotFound, OverQuota
 from arena.human_play.lobby import Lobby
 from arena.records import Conditions, Pace
 from swoop import Rules
@@ -144,3 +144,16 @@ def test_erasing_ends_the_tables_that_they_are_at(serve, arena, erased):
     arena("erase", erased, "--yes")
     wait_until(lambda: not any(map(alive, family)), 10)
     assert bea.get("/play/state").status_code == 404
+
+
+def test_a_table_that_is_refused_costs_a_person_none_of_theirs(table, monkeypatch):
+    bots = {"own": Resolver(table.copies).resolve("sample:lowest").entrant}
+    samples = ["sample:greedy", "sample:random"]
+    monkeypatch.setattr("arena.human_play.lobby._MOST_WITH_ENTRIES", 1)
+    with closing(Lobby(table.runner, Conditions())) as lobby:
+        lobby.open(["own", "own"], bots, "classic", 2)
+        keys = [lobby.open(samples, {}, "classic", 1) for _ in range(2)]
+        with pytest.raises(OverQuota):
+            lobby.open(["own", "own"], bots, "classic", 1)
+        assert all(lobby.find(key).is_running for key in keys)
+        assert lobby.open(["own", "own"], bots, "classic", 2)
