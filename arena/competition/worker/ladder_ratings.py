@@ -64,9 +64,9 @@ class LadderRatings:
         began = time.thread_time()
         live = self._board(self._live, versions, self._disqualified)
         self._tools.reporter.change(live=live, frozen=self._frozen)
-        self._fitted = (last, latest, freeze)
         took = time.thread_time() - began
         self._keep_history(live)
+        self._fitted = (last, latest, freeze)
         return min(30, max(1, _PAUSE_AFTER_FIT * took)) if last else LOOK
 
     def _follow_removals(self) -> None:
