@@ -241,6 +241,10 @@ class Pace(Struct, frozen=True):
     gives_way_after: float = math.inf  # it then leaves most of a crowded core to others
 
 
+# How much of a match is played. "start" only sees whether the bot in seat 0 starts.
+Extent = Literal["start", "first deal", "match"]
+
+
 class Plan(Struct, frozen=True, kw_only=True):
     """All that a referee needs for one match, which is safe to play twice and anywhere."""
 
@@ -259,7 +263,7 @@ class Plan(Struct, frozen=True, kw_only=True):
     watch_copies: bool = True  # whether a change to a frozen copy voids the match
     log_size: int = 16 * 1024  # the bytes of each bot's output to keep
     pace: Pace = Pace()
-    start_only: bool = False  # only see whether the bot in seat 0 starts
+    extent: Extent = "match"
 
 
 class Fault(Struct, frozen=True):

@@ -18,7 +18,7 @@ from arena.bots.requirements import unmet_requirements
 from arena.bots.resolve import Resolver
 from arena.errors import CheckFailed
 from arena.pools.runner import Runner
-from arena.records import Conditions, Entrant, Notice, Outcome
+from arena.records import Conditions, Entrant, Extent, Notice, Outcome
 from arena.store.frozen import FrozenCopies
 
 _LOOK = 0.25  # seconds
@@ -69,14 +69,13 @@ class EntryChecker:
     def begin_matches(self, entrant: Entrant) -> Iterator[Begun]:
         """A whole match in the first seat, and a deal in each other. Each begins as it is taken."""
         [whole] = check_matches(1, self._conditions)
-        yield self._begin(entrant, whole, self._conditions)
-        one_deal = replace(self._conditions, rules=replace(self._conditions.rules, target=1))
+        yield self._begin(entrant, whole, "match")
         for seat in range(1, len(whole.partners) + 1):
-            yield self._begin(entrant, CheckMatch(seat + 1, seat, whole.partners), one_deal)
+            yield self._begin(entrant, CheckMatch(seat + 1, seat, whole.partners), "first deal")
 
-    def _begin(self, entrant: Entrant, match: CheckMatch, conditions: Conditions) -> Begun:
-        plan = check_plan(entrant, match, self.partners, conditions)
-        return Begun(match, self._runner.submit(plan))
+    def _begin(self, entrant: Entrant, match: CheckMatch, extent: Extent) -> Begun:
+        plan = check_plan(entrant, match, self.partners, self._conditions)
+        return Begun(match, self._runner.submit(replace(plan, extent=extent)))
 
 
 def first_failure(

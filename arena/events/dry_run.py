@@ -51,9 +51,7 @@ def dry_run(event: NewEvent, runner: Runner) -> DryRun:
         return records, (monotonic() - began) / len(records)
 
     starts = [
-        replace(plan, start_only=True, seats=(seat,) * size)
-        for plan in plans
-        for seat in plan.seats
+        replace(plan, extent="start", seats=(seat,) * size) for plan in plans for seat in plan.seats
     ]
     timed(starts[:jobs])  # so that every referee is up
     _, one_start = timed(starts)

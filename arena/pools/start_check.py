@@ -24,7 +24,7 @@ def check_starts(
                 rules=settings.rules,
                 limits=settings.limits,
                 seats=(entrant,) * settings.table_size,
-                start_only=True,
+                extent="start",
             )
             for number, entrant in enumerate(due)
         ]

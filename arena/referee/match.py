@@ -60,11 +60,14 @@ class Match:
         self._moves: list[Moved] = []  # of the deal in progress
 
     async def play(self) -> tuple[Record, tuple[Log, ...]]:
+        extent = self._plan.extent
         with ExitStack() as processes:
             # One at a time, so that no bot's start-up takes the core from another's.
-            for seat in range(1 if self._plan.start_only else self._players):
+            for seat in range(1 if extent == "start" else self._players):
                 await self._seat(seat, processes)
-            if not self._plan.start_only:
+            if extent == "first deal":
+                await self._play_deal()
+            elif extent == "match":
                 while not self._game.over:
                     await self._play_deal()
                 await self._say_end()
