@@ -45,8 +45,8 @@ def test_a_match_in_the_slow_lane_is_the_same_match(tmp_path, bot):
 
 
 def test_the_ladder_plays_on_beside_slow_bots_and_rates_them_too(serve, arena):
-    server = serve()
-    for name, seconds in (("snail", 0.9), ("tortoise", 0.02)):
+    server = serve(QUICK + "limits: {turn_ms: 600000}")
+    for name, seconds in (("snail", 500), ("tortoise", 0.02)):  # the snail never ends a match
         source = after_the_check(f"time.sleep({seconds})", "import time")
         assert server.member(name).submit(source)["status"] == "accepted"
     server.member("hare").submit()
