@@ -7,6 +7,7 @@ from contextlib import ExitStack, closing
 from functools import cached_property
 from pathlib import Path
 
+from arena.folders import remove_when_free
 from arena.pools.cluster import Cluster
 from arena.pools.local import LocalPool
 from arena.pools.runner import Runner
@@ -71,7 +72,8 @@ class Resources:
 
     @cached_property
     def temporary_copies(self) -> FrozenCopies:
-        folder = self.to_close.enter_context(tempfile.TemporaryDirectory(prefix="arena-"))
+        folder = tempfile.mkdtemp(prefix="arena-")
+        self.to_close.callback(remove_when_free, folder)
         return FrozenCopies(Path(folder))
 
     def runner(

@@ -1,20 +1,26 @@
 """The temporary folders in which bots write. They are removed whatever is in them."""
 
 import os
+import socket
 import tempfile
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
+from arena.folders import remove_tree
+
+HAS_UNIX_SOCKETS = hasattr(socket, "AF_UNIX")
 _PREFIX = "arena-bots-"
 _LONGEST_TEMP = 64  # bytes; a socket's whole path may have 104 on macOS and 107 on Linux
 _YOUNG = 10  # seconds, within which a folder may not be locked yet
 
 
 def temp_root() -> str:
+    """One in which a bot's socket can have a path, where sockets do."""
     temp = tempfile.gettempdir()
-    return temp if len(os.fsencode(temp)) <= _LONGEST_TEMP and temp.isascii() else "/tmp"
+    suits_sockets = len(os.fsencode(temp)) <= _LONGEST_TEMP and temp.isascii()
+    return temp if suits_sockets or not HAS_UNIX_SOCKETS else "/tmp"
 
 
 @contextmanager
@@ -45,33 +51,6 @@ def remove_abandoned(root: str) -> None:
 
 
 def _lock(folder: int, wait: bool = True) -> None:
-    import fcntl  # not on Windows, where this module is still imported
+    import fcntl  # only the sandbox holds folders, and Windows imports this module too
 
     fcntl.flock(folder, fcntl.LOCK_EX if wait else fcntl.LOCK_EX | fcntl.LOCK_NB)
-
-
-def remove_tree(top: str) -> None:
-    """`shutil.rmtree` fails on folders that are nested very deep, or that their owner cannot read.
-
-    So each inner folder is made readable, and moved to the top before it is emptied.
-    """
-    with suppress(FileNotFoundError):
-        waiting = [top]
-        while waiting:
-            folder = waiting.pop()
-            with os.scandir(folder) as listing:
-                entries = list(listing)
-            for entry in entries:
-                if not entry.is_dir(follow_symlinks=False):
-                    os.unlink(entry)
-                    continue
-                try:
-                    os.rmdir(entry)
-                except OSError:
-                    os.chmod(entry, 0o700)
-                    moved = f"{top}/{os.urandom(8).hex()}"
-                    os.rename(entry, moved)
-                    waiting.append(moved)
-            if folder != top:
-                os.rmdir(folder)
-        os.rmdir(top)

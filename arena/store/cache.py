@@ -4,6 +4,8 @@ import os
 from contextlib import suppress
 from pathlib import Path
 
+import platformdirs
+
 from arena.errors import MachineTrouble
 from arena.records import Program
 from arena.store.frozen import FrozenCopies
@@ -12,8 +14,7 @@ _BUILDS_KEPT = 20
 
 
 def cache_folder(name: str) -> Path:
-    base = os.environ.get("XDG_CACHE_HOME", "")
-    return (Path(base) if os.path.isabs(base) else Path.home() / ".cache") / "swoop-arena" / name
+    return platformdirs.user_cache_path("swoop-arena", appauthor=False) / name
 
 
 def cached_builds() -> FrozenCopies:

@@ -3,6 +3,7 @@
 import errno
 import os
 import shutil
+import sys
 from pathlib import Path
 from typing import NamedTuple
 
@@ -36,6 +37,8 @@ def is_local(folder: Path) -> bool:
 
 def sync(path: Path) -> None:
     """Wait until a file's bytes, or a folder's list of names, would survive a power cut."""
+    if sys.platform == "win32":  # which can sync neither a folder nor a read-only file
+        return
     descriptor = os.open(path, os.O_RDONLY)
     try:
         os.fsync(descriptor)

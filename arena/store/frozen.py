@@ -3,7 +3,6 @@
 import hashlib
 import io
 import os
-import shutil
 import stat
 import tarfile
 import tempfile
@@ -15,6 +14,7 @@ from pathlib import Path
 from typing import IO
 
 from arena.errors import Damaged, MachineTrouble, NotFound
+from arena.folders import remove_tree
 from arena.records import Entrant, Files, Program
 from arena.store.disk import sync
 
@@ -52,7 +52,8 @@ class FrozenCopies:
             ) from None
 
     def remove(self, content: str) -> None:
-        shutil.rmtree(self.folder / content, ignore_errors=True)
+        with suppress(OSError):
+            remove_tree(self.folder / content)
 
     def keep_only(self, programs: Iterable[Program]) -> None:
         """For temporary copies: remove all but these, with what was built from them."""
@@ -65,8 +66,7 @@ class FrozenCopies:
         """Remove it for certain, with any note of what was built from it."""
         (self.folder / f"{content}.built").unlink(missing_ok=True)
         (self.folder / f"{content}{PACKED}").unlink(missing_ok=True)
-        with suppress(FileNotFoundError):
-            shutil.rmtree(self.folder / content)
+        remove_tree(self.folder / content)
 
     def drafts(self) -> list[str]:
         """What a process that was killed had begun to freeze."""
@@ -191,7 +191,7 @@ class FrozenCopies:
             if not self.holds(content):
                 raise
         finally:
-            shutil.rmtree(draft, ignore_errors=True)
+            self.remove(draft.name)
 
 
 def _hash(
@@ -235,5 +235,11 @@ def _walk(folder: Path) -> Iterator[tuple[str, os.stat_result]]:
 
 
 def _stamp(found: Iterable[tuple[str, os.stat_result]]) -> int:
-    """The kernel moves a file's ctime on at any change to it, and no program can set it back."""
-    return hash(frozenset((name, one.st_ino, one.st_size, one.st_ctime_ns) for name, one in found))
+    """The kernel moves a file's ctime on at any change to it, and no program can set it back.
+
+    On Windows that is when it was made, so its mtime counts too.
+    """
+    times = (
+        (name, one.st_ino, one.st_size, one.st_ctime_ns, one.st_mtime_ns) for name, one in found
+    )
+    return hash(frozenset(times))

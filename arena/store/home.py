@@ -57,13 +57,13 @@ def make_home(home: Path) -> None:
 @contextmanager
 def locked(home: Path, name: str, busy: Conflict) -> Iterator[None]:
     """Be the one process that holds this name. The lock ends with the process."""
-    import fcntl  # not on Windows, where a store can still be read
+    import filelock  # slow, and a command that only reads takes no lock
 
-    with (home / LOCKS / name).open("a") as file:
-        try:
-            fcntl.flock(file, fcntl.LOCK_EX | fcntl.LOCK_NB)
-        except BlockingIOError:
-            raise busy from None
+    try:
+        held = filelock.FileLock(home / LOCKS / name, thread_local=False).acquire(blocking=False)
+    except filelock.Timeout:
+        raise busy from None
+    with held:
         yield
 
 
