@@ -2,11 +2,9 @@
 
 import os
 import sys
-import threading
 from collections import deque
 from collections.abc import Sequence
 from contextlib import closing
-from queue import SimpleQueue
 
 import trio
 
@@ -18,7 +16,7 @@ from arena.referee.refereeing import protection_for, referee
 from arena.results.replay.frame_data import frame_data
 from arena.results.replay.playback import Frame
 from arena.sandbox.launcher import Launcher
-from arena.sandbox.piped_child import receive_from_parent, send_to_parent
+from arena.sandbox.piped_child import listen_to_parent, receive_from_parent, send_to_parent
 from swoop import Deal, Game, Move, Moved, Scored
 from swoop.messages import Choice, Reply, Request, Turn
 from swoop.player import Player
@@ -30,7 +28,8 @@ _SHARE_OF_CORES = 0.5  # on which all people's tables think, and at a low priori
 def main() -> None:
     plan: Plan = receive_from_parent()
     person = _Person()
-    os.nice(10)
+    if hasattr(os, "nice"):
+        os.nice(10)
     try:
         with borrowed_core(_SHARE_OF_CORES), closing(Launcher()) as launcher:
             seated = {plan.seats[0].name: person}
@@ -51,8 +50,7 @@ class _Person:
         self._adviser = Player(lambda hello: load_sample("sample:counter"))
         self._faults_told = 0
         self._chosen = deque[str]()  # one choice may be two moves: a pickup, and a play
-        self._inbox = SimpleQueue[list[str]]()
-        threading.Thread(target=self._listen, daemon=True).start()
+        self._inbox = listen_to_parent()
 
     def watch(
         self, game: Game, deal: Deal, moved: Moved | None, faults: Sequence[Fault], by_referee: bool
@@ -88,6 +86,9 @@ class _Person:
             self._chosen.extend(self._inbox.get())
         return Choice(request.id, Move.parse(self._chosen.popleft()))
 
+    def note_fault(self) -> None:
+        """There is no log to keep."""
+
     def close(self) -> None:
         """There is no process to end."""
 
@@ -96,10 +97,3 @@ class _Person:
 
     def usage(self) -> Usage:
         return Usage()
-
-    def _listen(self) -> None:
-        try:
-            while True:
-                self._inbox.put(receive_from_parent())
-        finally:
-            os._exit(0)  # the keepers see us go, and end the bots

@@ -8,9 +8,8 @@ import math
 import subprocess
 import threading
 from concurrent.futures import Future
-from contextlib import suppress
-from multiprocessing.connection import Pipe
 from time import monotonic
+from typing import IO, cast
 
 import msgspec
 from msgspec.structs import replace
@@ -19,10 +18,10 @@ from arena.errors import MachineTrouble, Remedy
 from arena.pools.pool import Job, JobQueue
 from arena.records import Outcome, Plan
 from arena.referee.cores import usable_cores
-from arena.sandbox.python import start_python
+from arena.sandbox.piped_child import GONE, PipedChild
 
 ATTEMPTS = 3
-_POLL_SECONDS = 0.05  # between looks at whether a match has been cancelled
+_REFEREE = "arena.pools.referee_process"
 _CLOSING_SECONDS = 1  # for the threads to end
 _decode = msgspec.msgpack.Decoder(Outcome | str | None).decode
 
@@ -110,10 +109,12 @@ class _Referee:
 
     def __init__(self, lane: str) -> None:
         self._lane = lane
-        self._process: subprocess.Popen[bytes] | None = None
+        self._child: PipedChild | None = None
+        self._playing: Future[Outcome] | None = None
 
     def play(self, job: Job) -> None:
         """It leaves the job unfinished if that is too slow for this lane."""
+        job.future.add_done_callback(self._kill_if_cancelled)
         for _ in range(ATTEMPTS):
             answer = self._ask(job)
             if isinstance(answer, Outcome):
@@ -128,47 +129,47 @@ class _Referee:
 
     def kill(self) -> None:
         """Any thread may call this. Only the thread that feeds the referee may call `stop`."""
-        if process := self._process:
-            process.kill()
-            process.wait()
+        if child := self._child:
+            child.process.kill()
+            child.process.wait()
 
     def stop(self) -> str:
-        """End it, and give the last line that it wrote."""
-        process = self._process
-        self._process = None
+        """End it, and give the last line that it wrote. That waits until its bots have ended."""
+        child = self._child
+        self._child = None
         lines = []
-        if process:
-            process.kill()
-            self._connection.close()
-            lines = process.communicate()[1].decode(errors="replace").splitlines()
+        if child:
+            child.process.kill()
+            child.wait()
+            with cast(IO[bytes], child.process.stderr) as errors:
+                lines = errors.read().decode(errors="replace").splitlines()
         return lines[-1] if lines else "it was killed"
+
+    def _kill_if_cancelled(self, future: Future[Outcome]) -> None:
+        child = self._child
+        if child and future is self._playing:
+            child.process.kill()
 
     def _ask(self, job: Job) -> Outcome | str | None:
         """The outcome, or what went wrong; or None if it was too slow."""
-        if not self._process:
-            self._start()
-        with suppress(EOFError, OSError):
-            self._connection.send_bytes(msgspec.msgpack.encode(job.plan))
-            while not self._connection.poll(_POLL_SECONDS):
-                if job.future.done():
-                    return "it was cancelled"
-            answer: Outcome | str | None = _decode(self._connection.recv_bytes())
-            return answer
-        return f"a referee process died: {self.stop()}"
-
-    def _start(self) -> None:
+        child = self._child or self._start()
+        self._playing = job.future
         try:
-            self._connection, theirs = Pipe()
-            with theirs:
-                self._process = start_python(
-                    "arena.pools.referee_process",
-                    str(theirs.fileno()),
-                    self._lane,
-                    pass_fds=[theirs.fileno()],
-                    stdout=subprocess.DEVNULL,
-                    stderr=subprocess.PIPE,
-                )
+            if job.future.done():
+                return "it was cancelled"
+            child.send(msgspec.msgpack.encode(job.plan))
+            answer: Outcome | str | None = _decode(child.receive())
+        except GONE:
+            return f"a referee process died: {self.stop()}"
+        finally:
+            self._playing = None
+        return answer
+
+    def _start(self) -> PipedChild:
+        try:
+            self._child = PipedChild(_REFEREE, self._lane, stderr=subprocess.PIPE)
         except OSError as error:
             raise MachineTrouble(
                 f"A referee cannot start: {error.strerror}.", Remedy.FEWER_JOBS
             ) from None
+        return self._child

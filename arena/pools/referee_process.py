@@ -1,39 +1,44 @@
 """A referee process: plans in, outcomes out, one match at a time."""
 
 import os
-import threading
 from contextlib import closing
 from functools import cache
-from multiprocessing.connection import Connection
 from pathlib import Path
+from queue import SimpleQueue
 
 import msgspec
 import trio
 
 from arena.errors import MachineTrouble, printable
-from arena.records import Entrant, Plan
+from arena.records import Entrant, Outcome, Plan
 from arena.referee.cores import borrowed_core, claimed_core
 from arena.referee.refereeing import TooSlow, protection_for, referee
 from arena.sandbox.launcher import Launcher
+from arena.sandbox.piped_child import listen_to_parent, send_to_parent
 from arena.store.frozen import FrozenCopies
 
 
-def main(descriptor: str, lane: str) -> None:
+def main(lane: str) -> None:
     """Answer each plan with its outcome; None if it was too slow; or what the trouble was."""
-    threading.Thread(target=_die_with_pool, daemon=True).start()
+    plans = listen_to_parent()
     core = claimed_core() if lane == "main" else borrowed_core()
-    with core, Connection(int(descriptor)) as pool, closing(Launcher()) as launcher:
+    with core, closing(Launcher()) as launcher:
         try:
-            trio.run(_serve, pool, launcher)
+            trio.run(_serve, plans, launcher)
         except (MachineTrouble, OSError, MemoryError) as error:
-            pool.send_bytes(msgspec.msgpack.encode(printable(str(error)) or type(error).__name__))
+            _answer(printable(str(error)) or type(error).__name__)
+    os._exit(0)  # Python would wait for the thread that listens
 
 
-async def _serve(pool: Connection, launcher: Launcher) -> None:
+def _answer(answer: Outcome | str | None) -> None:
+    send_to_parent(msgspec.msgpack.encode(answer))
+
+
+async def _serve(plans: SimpleQueue[bytes], launcher: Launcher) -> None:
     copies_in = cache(lambda folder: FrozenCopies(Path(os.fsdecode(folder))))
     verified: set[tuple[bytes, str]] = set()  # each copy that has been hashed, with its folder
     while True:
-        plan = msgspec.msgpack.decode(pool.recv_bytes(), type=Plan)
+        plan = msgspec.msgpack.decode(plans.get(), type=Plan)
         copies = copies_in(plan.copies)
         watched = _watched_copies(plan)
         for content, entrant in watched.items():
@@ -43,7 +48,7 @@ async def _serve(pool: Connection, launcher: Launcher) -> None:
         try:
             outcome = await referee(plan, launcher, protection_for(plan))
         except TooSlow:
-            pool.send_bytes(msgspec.msgpack.encode(None))
+            _answer(None)
             continue
         for content, entrant in watched.items():
             if not copies.is_untouched(content):  # a fresh referee will see if it is still right
@@ -52,7 +57,7 @@ async def _serve(pool: Connection, launcher: Launcher) -> None:
             raise MachineTrouble(
                 f"the event's packages have gone from {os.fsdecode(plan.packages)}"
             )
-        pool.send_bytes(msgspec.msgpack.encode(outcome))
+        _answer(outcome)
 
 
 def _watched_copies(plan: Plan) -> dict[str, Entrant]:
@@ -67,8 +72,3 @@ def _changed(copies: FrozenCopies, entrant: Entrant) -> MachineTrouble:
         f"the frozen copy of {entrant.name}, {copies.folder / entrant.program.copy}, is missing or "
         "has changed. Restore it from a backup, or submit the same bot again"
     )
-
-
-def _die_with_pool() -> None:
-    os.read(0, 1)  # a pipe that only the pool holds
-    os._exit(0)  # the keepers see us go, and end the bots

@@ -1,9 +1,13 @@
 """A trusted child of the arena's own, with which its parent trades pickles over two pipes."""
 
+import os
 import pickle
 import sys
+import threading
 from collections.abc import Mapping
 from contextlib import suppress
+from functools import cache
+from queue import SimpleQueue
 from typing import IO, Any, cast
 
 from arena.sandbox.python import start_python
@@ -14,8 +18,14 @@ GONE = (EOFError, OSError, pickle.UnpicklingError)  # what either end gets once 
 class PipedChild:
     """The parent's end."""
 
-    def __init__(self, module: str, environment: Mapping[str, str] | None = None) -> None:
-        self.process = start_python(module, environment=environment)
+    def __init__(
+        self,
+        module: str,
+        *arguments: str,
+        environment: Mapping[str, str] | None = None,
+        stderr: int | None = None,
+    ) -> None:
+        self.process = start_python(module, *arguments, environment=environment, stderr=stderr)
         self._stdin = cast(IO[bytes], self.process.stdin)
         self._stdout = cast(IO[bytes], self.process.stdout)
 
@@ -43,4 +53,29 @@ def send_to_parent(message: object) -> None:
 
 
 def receive_from_parent() -> Any:
-    return pickle.load(sys.stdin.buffer)
+    return pickle.load(_from_parent())
+
+
+def listen_to_parent() -> SimpleQueue[Any]:
+    """Gives all that the parent sends from now on. This process ends as soon as the parent goes."""
+    inbox = SimpleQueue[Any]()
+    _from_parent()
+
+    def listen() -> None:
+        try:
+            while True:
+                inbox.put(receive_from_parent())
+        finally:
+            os._exit(0)  # its keepers or its reaper see it go, and end the bots
+
+    threading.Thread(target=listen, daemon=True).start()
+    return inbox
+
+
+@cache
+def _from_parent() -> IO[bytes]:
+    """No longer stdin: on Windows, a library cannot load while a thread waits to read that."""
+    pipe = os.dup(0)
+    with open(os.devnull, "rb") as nothing:
+        os.dup2(nothing.fileno(), 0)
+    return open(pipe, "rb")

@@ -8,6 +8,8 @@ from collections.abc import Mapping, Sequence
 
 from arena.sandbox.paths import package_folders, package_root
 
+# Ctrl-C is the parent's to handle. This is how Windows keeps it from a child.
+OWN_GROUP: int = getattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 0)
 _BOOT = (  # on one line, as it shows in a list of processes
     "import importlib, json, sys; "
     "module = sys.argv[1]; "
@@ -17,6 +19,13 @@ _BOOT = (  # on one line, as it shows in a list of processes
     "sys.path += [folder for folder in folders if folder not in sys.path]; "
     "importlib.import_module(module).main(*sys.argv[3:])"
 )
+
+
+def python_command(module: str, arguments: Sequence[str], packages: str) -> list[str]:
+    """An event's `packages` come after the standard library, and before what is installed."""
+    folders = json.dumps([packages, *package_folders(), package_root("arena")])
+    # -P keeps the working folder off the import path. (-I would also drop PYTHONHASHSEED.)
+    return [sys.executable, "-P", "-c", _BOOT, module, folders, *arguments]
 
 
 def start_python(
@@ -29,29 +38,27 @@ def start_python(
     stdout: int = subprocess.PIPE,
     stderr: int | None = None,
 ) -> subprocess.Popen[bytes]:
-    """Run `module.main(*arguments)` in a child, by default with this process's environment.
-
-    An event's `packages` come after the standard library, and before what is installed.
-    """
-    folders = json.dumps([packages, *package_folders(), package_root("arena")])
+    """Run `module.main(*arguments)` in a child, by default with this process's environment."""
     variables = os.environ if environment is None else environment
     return subprocess.Popen(
-        # -P keeps the working folder off the import path. (-I would also drop PYTHONHASHSEED.)
-        [sys.executable, "-P", "-c", _BOOT, module, folders, *arguments],
+        python_command(module, arguments, packages),
         pass_fds=pass_fds,
         stdin=stdin,
         stdout=stdout,
         stderr=stderr,
         cwd="/",
         env={name: value for name, value in variables.items() if name != "PYTHONPATH"},
-        start_new_session=True,  # Ctrl-C is the parent's to handle
+        start_new_session=True,
+        creationflags=OWN_GROUP,
     )
 
 
 def bare_environment() -> dict[str, str]:
     """All that a bot finds in its environment, but for what is particular to it."""
     environment = {
-        "PATH": f"{os.path.dirname(sys.executable)}:/usr/local/bin:/usr/bin:/bin",
+        "PATH": os.pathsep.join(
+            [os.path.dirname(sys.executable), "/usr/local/bin", "/usr/bin", "/bin"]
+        ),
         "HOME": "/nonexistent",
         "USER": "bot",
         "LANG": "C.UTF-8",

@@ -64,7 +64,7 @@ class WorkerProcess:
         self._child.process.kill()
 
     def _start(self) -> PipedChild:
-        child = PipedChild(self._module, os.environ | {"OPENBLAS_NUM_THREADS": "1"})
+        child = PipedChild(self._module, environment=os.environ | {"OPENBLAS_NUM_THREADS": "1"})
         child.send(self._orders)
         return child
 
@@ -124,7 +124,8 @@ def run_duties(tools: Tools) -> NoReturn:
     ]
     for duty in duties:
         threading.Thread(target=_repeat, args=(duty, tools), daemon=True).start()
-    os.read(0, 1)
+    with suppress(*GONE):
+        receive_from_parent()
     os._exit(0)  # the referees see us go, and their keepers end the bots
 
 
