@@ -1,5 +1,6 @@
 """Harmless targets for the probes: files, listeners and a process, all made for the purpose."""
 
+import os
 import socket
 import subprocess
 import sys
@@ -56,5 +57,6 @@ def make_targets() -> Iterator[Targets]:
             "tcp": tcp.getsockname()[1],
             "udp": udp.getsockname()[1],
             "pid": victim.pid,
+            "group": os.getpgid(victim.pid),
             "address": int(victim.stdout.readline()),
         }

@@ -11,6 +11,14 @@ from arena.records import Program
 
 _STDIO = "Set `transport: stdio` in bot.yaml, and reply on stdout."
 _BUILD = "Hand in its source, with a `build` in bot.yaml."
+_LAUNCHERS = {
+    **dict.fromkeys(("npm", "npx", "yarn", "pnpm"), "`command: [node, bot.js]`"),
+    **dict.fromkeys(("mvn", "mvnw", "gradle", "gradlew"), "`command: [java, -jar, bot.jar]`"),
+    **dict.fromkeys(("uv", "poetry", "pipenv"), "`command: [python, bot.py]`"),
+    "cargo": "`build: [cargo, build, --release]` and `command: [target/release/NAME]`",
+    "go": "`build: [go, build, -o, bot]` and `command: [./bot]`",
+    "make": "`build: [make]` and `command: [./bot]`",
+}
 _BY_LOG = {
     r"(?i)address already in use|jeromq|netmq|org\.zeromq\.ZMQException": (
         f"JeroMQ and NetMQ imitate ipc:// over the network, and cannot reach the referee. {_STDIO}"
@@ -35,6 +43,11 @@ def hint_for(program: Program, folder: str, log: str, has_spoken: bool) -> str |
     """`has_spoken` is whether the bot ever opened its end of the link."""
     if not program.command:
         return None
+    if mend := _LAUNCHERS.get(Path(program.command[0]).stem):
+        return (
+            f"{program.command[0]} starts the real program as another process, which a bot "
+            f"cannot do. Name that program in bot.yaml: {mend}."
+        )
     with suppress(OSError), Path(folder, program.command[0]).open("rb") as file:
         first_line = file.readline(200)
         has_shebang = first_line.startswith(b"#!")

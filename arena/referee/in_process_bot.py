@@ -55,6 +55,9 @@ class InProcessBot:
             raise KeyboardInterrupt("Stopped in the debugger.")
         return read_reply(msgspec.json.encode(reply))
 
+    def note_fault(self) -> None:
+        """There is no log to keep."""
+
     def close(self) -> None:
         """There is no process to end."""
 

@@ -13,17 +13,8 @@ from arena.sandbox import paths, support
 from arena.sandbox.commands import resolve_command
 
 
-def require_unix() -> None:
-    if sys.platform == "win32":
-        raise Invalid(
-            "Bots cannot be started on Windows, which lacks ZeroMQ's ipc:// sockets. "
-            "Install Swoop Arena inside WSL2. The SDK's simulation works here as it is."
-        )
-
-
 def choose_sandbox(wanted: bool, own_code: bool, notice: Notice) -> bool:
     """Whether to confine the bots. `own_code` may run without, where there is no sandbox."""
-    require_unix()
     obstacle = support.obstacle()
     if not wanted:
         notice("The sandbox is off: these bots can do all that you can.")
@@ -31,7 +22,7 @@ def choose_sandbox(wanted: bool, own_code: bool, notice: Notice) -> bool:
         notice(f"Running these bots unconfined, because {obstacle}.")
     elif obstacle:
         raise Invalid(
-            f"The bots cannot be confined: {obstacle}. Use a Linux machine or VM.",
+            f"The bots cannot be confined: {obstacle}. Use a Linux machine, a VM or WSL2.",
             Remedy.TRUST_THE_BOTS,
         )
     return wanted and not obstacle
@@ -42,7 +33,7 @@ def require_runnable(
 ) -> None:
     """Refuse a command that names no program, and `private` paths that a bot could read."""
     readable: set[str] = set()
-    forbids_programs = os.statvfs(copies).f_flag & getattr(os, "ST_NOEXEC", 0)
+    forbids_programs = sys.platform == "linux" and os.statvfs(copies).f_flag & os.ST_NOEXEC
     for entrant in entrants:
         folder = str(copies.resolve() / entrant.program.copy)
         command = entrant.program.command

@@ -4,7 +4,7 @@ import os
 from collections.abc import Mapping
 from contextlib import closing
 from functools import partial
-from time import monotonic
+from time import perf_counter
 
 import trio
 from msgspec.structs import replace
@@ -31,7 +31,7 @@ async def referee(
     watch: Watch | None = None,
 ) -> Outcome:
     """Play one match. Each seat is a process, unless `in_process` has a bot under its name."""
-    gives_way_from = monotonic() + plan.pace.gives_way_after
+    gives_way_from = perf_counter() + plan.pace.gives_way_after
     patience = trio.CancelScope(deadline=trio.current_time() + plan.pace.slow_after)
 
     def start(entrant: Entrant) -> SeatedBot:
@@ -42,9 +42,9 @@ async def referee(
         if not (program.transport or program.command):
             program = replace(program, transport=plan.environment.transport)
         folder = os.path.join(os.fsdecode(plan.copies), program.copy)
-        began = monotonic()
+        began = perf_counter()
         process = launcher.start(folder, program, plan.limits.memory_mb, protection, packages)
-        patience.deadline += monotonic() - began  # preloading its packages is done only once
+        patience.deadline += perf_counter() - began  # preloading its packages is done only once
         hint = partial(hint_for, program, folder)
         return TimedBot(process, plan.limits, plan.log_size, hint, gives_way_from)
 

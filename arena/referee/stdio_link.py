@@ -1,12 +1,12 @@
 """The link to a bot that reads a request from each line, and writes a line in reply."""
 
-import os
-import select
 from collections.abc import Callable
 from contextlib import suppress
+from io import RawIOBase
 
 from arena.referee.faults import BotFault
-from arena.referee.link import HungUp, Link
+from arena.referee.link import HungUp, Link, Stream
+from arena.sandbox.process import Pipes
 from swoop.messages import MAX_REPLY
 
 
@@ -51,17 +51,12 @@ class StdioLink(Link):
     connected = True
     is_open = True
 
-    def __init__(
-        self, output: int, on_output: Callable[[bytes], None], requests: int, replies: int
-    ) -> None:
-        """Takes over all three descriptors."""
+    def __init__(self, output: RawIOBase, on_output: Callable[[bytes], None], pipes: Pipes) -> None:
+        """Takes over `output` and the pipes."""
         super().__init__(output, on_output)
-        self._requests = requests
-        self._replies = replies
-        for pipe in (requests, replies):
-            self._resources.callback(os.close, pipe)
-            os.set_blocking(pipe, False)
-        self._watch(replies, select.POLLIN)
+        self._requests = self._resources.enter_context(pipes.requests)
+        self._replies = self._resources.enter_context(pipes.replies)
+        self._readers.append(pipes.replies)
         self._lines = LineSplitter()
         self._outgoing = b""
         self._last_log = b""
@@ -89,11 +84,11 @@ class StdioLink(Link):
             self._serve(self._replies)  # for the last that it printed
         super().close()
 
-    def _serve(self, descriptor: int) -> list[bytes]:
-        if descriptor == self._requests:
+    def _serve(self, stream: Stream) -> list[bytes]:
+        if stream is self._requests:
             self._flush()
             return []
-        data = self._read_pipe(descriptor)
+        data = self._read_pipe(self._replies)
         if data == b"":
             raise HungUp("its stdout")
         replies, log = self._lines.feed(data or b"")
@@ -104,10 +99,8 @@ class StdioLink(Link):
 
     def _flush(self) -> None:
         try:
-            written = os.write(self._requests, self._outgoing)
+            written = self._requests.write(self._outgoing) or 0
             self._outgoing = self._outgoing[written:]
-        except BlockingIOError:
-            pass
-        except BrokenPipeError:
+        except ConnectionError:
             self._outgoing = b""  # its last words may still be there to read
-        self._watch(self._requests, select.POLLOUT if self._outgoing else 0)
+        self._writers = [self._requests] if self._outgoing else []

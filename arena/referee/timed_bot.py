@@ -6,7 +6,7 @@ import random
 import re
 import signal
 from collections.abc import Callable
-from time import monotonic, thread_time
+from time import perf_counter, thread_time  # on Windows, `monotonic` moves in steps of 16 ms
 
 import msgspec
 import trio
@@ -20,7 +20,7 @@ from arena.referee.replies import read_reply
 from arena.referee.stdio_link import StdioLink
 from arena.referee.zeromq_link import ZeromqLink
 from arena.sandbox import meter
-from arena.sandbox.launcher import Process
+from arena.sandbox.process import Pipes, Process
 from swoop.messages import Hello, Limits, Reply, Request, Turn
 
 _QUICK = 0.002  # seconds
@@ -53,12 +53,11 @@ class TimedBot:
         self._limits = limits
         self._output = Output(log_size)
         self._link: Link
-        if process.pipes:
-            requests, replies = process.pipes
-            self._link = StdioLink(process.output, self._keep, requests, replies)
+        if isinstance(process.transport, Pipes):
+            self._link = StdioLink(process.output, self._keep, process.transport)
         else:
             self._link = ZeromqLink(
-                process.output, self._keep, process.socket_path, process.remove_socket
+                process.output, self._keep, process.transport, process.remove_socket
             )
         self._turn = limits.turn_ms / 1000
         self._bank = limits.bank_ms / 1000
@@ -92,11 +91,11 @@ class TimedBot:
             allowance = own_time
         self._request = request.id
         self._link.send(_encode(request))
-        began = monotonic()
+        began = perf_counter()
         # A paused bot's CPU time is counted from its last turn, in case any got past the pause.
         cpu = self._cpu if process.confined else meter.cpu_seconds(process.pid)
         stopwatch.start(began - self._held_up, cpu, own_time)
-        process.signal(signal.SIGCONT)
+        process.resume()
         patience_ms = 1
         if self._link.connected:  # block for a quarter of its allowance at most
             patience_ms = max(1, min(_PATIENCE_MS, int(250 * allowance)))
@@ -107,19 +106,19 @@ class TimedBot:
         except HungUp as closed:
             raise BotFault("crash", self._with_hint(await self._cause_of_death(closed))) from None
         finally:
-            process.signal(signal.SIGSTOP)
+            process.pause()
 
         cpu = meter.cpu_seconds(process.pid)
         self._cpu = cpu
         used = stopwatch.used(cpu)
         if is_turn:
-            self._turn_seconds.append(stopwatch.recorded(monotonic() - self._held_up, cpu))
+            self._turn_seconds.append(stopwatch.recorded(perf_counter() - self._held_up, cpu))
             if used > self._turn or reply is None:
                 self._bank = max(0.0, allowance - used) if reply else 0.0
         elif type(request) is Hello:
             self._start_seconds = used
         if began >= self._gives_way_from:
-            self._owed += _GIVE_WAY * max(0.0, monotonic() - began - used - _QUICK)
+            self._owed += _GIVE_WAY * max(0.0, perf_counter() - began - used - _QUICK)
         if cpu - self._cpu_when_sized > _TICK:
             self._check_size(cpu)
         if reply is None or used > allowance:
@@ -129,6 +128,10 @@ class TimedBot:
                 detail = self._with_hint(detail, advice)
             raise BotFault("timeout", detail)
         return reply
+
+    def note_fault(self) -> None:
+        self._link.drain()
+        self._output.keep_last_lines()
 
     def close(self) -> None:
         """End the process, and collect the last of its output."""
@@ -176,7 +179,7 @@ class TimedBot:
                 if reply.id > self._request:  # a smaller id is a late reply, and is dropped
                     detail = f"it answered request {self._request} with the id {reply.id}"
                     raise BotFault("protocol", detail)
-            if monotonic() > until:
+            if perf_counter() > until:
                 break
         return None
 
@@ -185,15 +188,15 @@ class TimedBot:
         stopwatch = self._stopwatch
         link = self._link
         pid = self._process.pid
-        next_look = monotonic() + min(_QUICK, allowance)
+        next_look = perf_counter() + min(_QUICK, allowance)
         last_look = began
         last_wake = began
         held_up = 0.0  # by us, and not yet kept from the stopwatch
         while True:
-            wake_by = min(next_look, monotonic() + self._longest_wait())
+            wake_by = min(next_look, perf_counter() + self._longest_wait())
             was_connecting = not link.is_open
-            await link.wait(max(0.0, wake_by - monotonic()))
-            now = monotonic()
+            await link.wait(max(0.0, wake_by - perf_counter()))
+            now = perf_counter()
             readings = None
             if now >= next_look:  # read first: they count only if there is no reply after them
                 readings = meter.cpu_seconds(pid), meter.threads(pid)
@@ -224,7 +227,7 @@ class TimedBot:
                 last_look = now
                 held_up = max(0.0, held_up - since_last_look)
                 tick = random.uniform(2 * _TICK - LONGEST_TICK, LONGEST_TICK)
-                next_look = monotonic() + min(tick, allowance - stopwatch.used(cpu) + 0.001)
+                next_look = perf_counter() + min(tick, allowance - stopwatch.used(cpu) + 0.001)
 
     def _longest_wait(self) -> float:
         return _TICK if self._link.connected else _QUICK  # nothing tells us when it has bound

@@ -2,30 +2,32 @@
 
 import errno
 import os
-import select
 import socket
 from collections.abc import Callable
+from io import RawIOBase
 
-from arena.referee.link import HungUp, Link
+from arena.referee.link import HungUp, Link, Stream
 from arena.referee.zmtp import ZmtpConnection
+from arena.sandbox.process import Endpoint
 
+_CONNECTING_SECONDS = 0.02  # Windows takes two seconds to say that a port is closed
 _CHUNK = 1 << 14  # bytes in one read
 _OUR_TROUBLE = (errno.ENOMEM, errno.ENOBUFS, errno.EMFILE, errno.ENFILE)
 
 
 class ZeromqLink(Link):
+    _socket: socket.socket  # once it is connected
+
     def __init__(
         self,
-        output: int,
+        output: RawIOBase,
         on_output: Callable[[bytes], None],
-        path: str,
+        endpoint: Endpoint,
         on_connect: Callable[[], None],
     ) -> None:
         super().__init__(output, on_output)
-        self._path = path
+        self._endpoint = endpoint
         self._on_connect = on_connect
-        self._socket = self._resources.enter_context(socket.socket(socket.AF_UNIX))
-        self._socket.setblocking(False)
         self._connection = ZmtpConnection()
 
     def send(self, message: bytes) -> None:
@@ -45,15 +47,23 @@ class ZeromqLink(Link):
 
     def _connect(self) -> None:
         """Try once to reach the bot's socket."""
-        result = self._socket.connect_ex(self._path)
-        if result in _OUR_TROUBLE:
-            raise OSError(result, os.strerror(result))
-        if result == 0:
-            self.connected = True
-            self._flush()
-            self._on_connect()
+        attempt = socket.socket(self._endpoint.family)
+        attempt.settimeout(_CONNECTING_SECONDS)
+        if result := attempt.connect_ex(self._endpoint.address):
+            attempt.close()
+            if result in _OUR_TROUBLE:
+                raise OSError(result, os.strerror(result))
+            return
+        attempt.setblocking(False)
+        if attempt.family == socket.AF_INET:
+            attempt.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+        self._socket = self._resources.enter_context(attempt)
+        self._readers.append(attempt)
+        self.connected = True
+        self._flush()
+        self._on_connect()
 
-    def _serve(self, descriptor: int) -> list[bytes]:
+    def _serve(self, stream: Stream) -> list[bytes]:
         connection = self._connection
         messages = [] if connection.outgoing else connection.feed(self._read())
         if connection.outgoing:
@@ -82,4 +92,8 @@ class ZeromqLink(Link):
             pass
         except ConnectionError:
             connection.outgoing = b""  # its last words may still be there to read
-        self._watch(self._socket.fileno(), select.POLLOUT if connection.outgoing else select.POLLIN)
+        is_stuck = bool(connection.outgoing)
+        if is_stuck and not self._writers:
+            self._writers.append(self._readers.pop())
+        elif self._writers and not is_stuck:
+            self._readers.append(self._writers.pop())

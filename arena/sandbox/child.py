@@ -9,30 +9,20 @@ import sys
 from collections.abc import Sequence
 from typing import NoReturn
 
-from arena.sandbox import preloading
+from arena.sandbox import confinement, linux, preloading, python_bot, seccomp
 from arena.sandbox.orders import CHANNEL, REPLIES, REQUESTS, RULESET, STARTED, Launch
 from swoop import serving
-from swoop.tracebacks import report
 
 _SPARE = 16  # above the descriptors that a child keeps
 
 
-def prepare(hidden_root: str) -> None:
-    """Set up, in the keeper, what every child inherits. Nothing of ours is imported after this."""
-    os.environ["PYTHONDONTWRITEBYTECODE"] = "1"
-    sys.dont_write_bytecode = True
-    sys.argv = ["bot.py"]
-    sys.path[:] = [path for path in sys.path if path != hidden_root]
-    compile("", "", "exec")  # the first call sets up the compiler
-
-
-def become_bot(output: int, descriptors: Sequence[int]) -> NoReturn:
+def become_bot(output: int, descriptors: Sequence[int]) -> None:
     """Read a `Launch` from the channel, and answer there with STARTED or with what went wrong.
 
     The keeper never sees a launch, so no bot inherits a trace of another. All that fails before
-    STARTED is the machine's trouble; none of the bot's code has run by then.
+    STARTED is the machine's trouble; none of the bot's code has run by then. This never returns.
     """
-    try:
+    with python_bot.ending_the_process():
         os.setpgid(0, 0)
         _arrange([output, output, *descriptors])
         try:
@@ -46,17 +36,7 @@ def become_bot(output: int, descriptors: Sequence[int]) -> NoReturn:
         os.close(CHANNEL)
         if link is None:
             _execute(launch.argv)
-        serving.serve(link, launch.folder, marshal.loads(launch.code) if launch.code else None)
-        signal.pause()  # the referee ends it, once ZeroMQ's thread has sent the last reply
-    except SystemExit as stop:
-        if isinstance(stop.code, int | None):
-            os._exit((stop.code or 0) & 0xFF)
-        print(stop.code, file=sys.stderr)
-        os._exit(1 if stop.code else 0)
-    except BaseException as error:
-        print(report(error), file=sys.stderr)
-    finally:
-        os._exit(1)  # never return into the keeper's loop
+        python_bot.play(link, launch.folder, marshal.loads(launch.code) if launch.code else None)
 
 
 def _arrange(descriptors: Sequence[int]) -> None:
@@ -73,12 +53,9 @@ def _set_up(launch: Launch) -> serving.Socket | None:
     os.environ.update(launch.variables)
     signal.signal(signal.SIGTERM, signal.SIG_DFL)
     preloading.after_fork()
-    if launch.confined:
-        from arena.sandbox import confinement, linux, seccomp
-
-        confinement.limit_descriptors()
-        calls = seccomp.bot_filter(linux.MACHINE, os.getpid(), bool(launch.argv), launch.gate)
-        confinement.confine(RULESET, calls)
+    confinement.limit_descriptors()
+    calls = seccomp.bot_filter(linux.MACHINE, os.getpid(), bool(launch.argv), launch.gate)
+    confinement.confine(RULESET, calls)
     os.close(RULESET)
     endpoint = launch.variables.get("ARENA_ENDPOINT")
     if not launch.argv:

@@ -54,11 +54,11 @@ def with_packages(command: Command, folder: str, packages: str) -> Command:
 
 def search_variables(programs: list[str]) -> dict[str, str]:
     """The variables with which a script finds these programs, after the arena's Python."""
-    python, *system = bare_environment()["PATH"].split(":")
+    python, *system = bare_environment()["PATH"].split(os.pathsep)
     folders = [python, *map(os.path.dirname, programs), *system]
-    variables = {"PATH": ":".join(dict.fromkeys(folders))}
+    variables = {"PATH": os.pathsep.join(dict.fromkeys(folders))}
     for program in programs:
-        if os.path.basename(program) == "dotnet":
+        if Path(program).stem == "dotnet":
             variables["DOTNET_ROOT"] = os.path.dirname(os.path.realpath(program))
     return variables
 

@@ -1,4 +1,4 @@
-"""The keeper: a fork server that is the parent of every bot, and ends them when its referee goes.
+"""The keeper: a fork server that is the parent of confined bots, and ends them with its referee.
 
 Children inherit its memory, so it is a fresh process that is never told a secret or a name.
 It reaps a child only when asked, so a pid that the referee holds is never someone else's.
@@ -6,23 +6,24 @@ It reaps a child only when asked, so a pid that the referee holds is never someo
 
 import gc
 import os
+import resource
 import select
 import signal
 import socket
 import sys
 from contextlib import suppress
-from typing import TYPE_CHECKING
 
 import msgspec
+import zmq  # noqa: F401 (so that every child has it)
 
-from arena.sandbox.child import become_bot, prepare
+from arena.folders import remove_tree
+from arena.sandbox import confinement, linux, python_bot, seccomp
+from arena.sandbox.allowance import LARGEST_FILE, Allowance
+from arena.sandbox.child import become_bot
+from arena.sandbox.gate import HeldCall, answer_call, install_gate
 from arena.sandbox.orders import Fork, Order, Reap, scratch_in
 from arena.sandbox.preloading import preload
-from arena.sandbox.temp_folders import held_folder, remove_tree
-
-if TYPE_CHECKING:
-    from arena.sandbox.allowance import Allowance
-    from arena.sandbox.gate import HeldCall
+from arena.sandbox.temp_folders import held_folder
 
 _decode = msgspec.json.Decoder(Order).decode
 
@@ -38,8 +39,6 @@ class _Keeper:
         sources = select.poll()
         sources.register(self._referee, select.POLLIN)
         if self._gate is not None:
-            from arena.sandbox.gate import answer_call
-
             sources.register(self._gate, select.POLLIN)
         try:
             while True:
@@ -52,7 +51,7 @@ class _Keeper:
             for pid in list(self._folders):
                 self._reap(pid, kill=True)
 
-    def _decide(self, call: "HeldCall") -> int:
+    def _decide(self, call: HeldCall) -> int:
         return self._allowances[os.getpgid(call.thread)].decide(call)  # it cannot leave its group
 
     def _obey(self) -> bool:
@@ -75,8 +74,6 @@ class _Keeper:
             become_bot(descriptors[0], descriptors[1:])
         self._folders[pid] = order.folder
         if self._gate is not None:
-            from arena.sandbox.allowance import Allowance
-
             self._allowances[pid] = Allowance(pid, scratch_in(order.folder), order.data_mb)
         for descriptor in descriptors:
             os.close(descriptor)
@@ -88,17 +85,14 @@ class _Keeper:
         reaped, status = os.waitpid(pid, 0 if kill else os.WNOHANG)
         if not reaped:
             return None
-        allowance = self._allowances.pop(pid, None)
-        if allowance is None:
-            with suppress(ProcessLookupError, PermissionError):
-                os.killpg(pid, signal.SIGKILL)  # an unconfined bot may have left children
-        with suppress(OSError):  # which may still be writing
+        self._allowances.pop(pid, None)
+        with suppress(OSError):
             remove_tree(self._folders.pop(pid))
         return os.waitstatus_to_exitcode(status)
 
 
 def main(descriptor: str, guard: str, hidden_root: str, temp: str, *modules: str) -> None:
-    """`guard` is "none", "sandbox", or "gate" for the sandbox with its gate."""
+    """`guard` is "sandbox", or "gate" for the sandbox with its gate."""
     signal.signal(signal.SIGTERM, lambda *_: sys.exit())
     with (
         suppress(ConnectionError),
@@ -112,10 +106,9 @@ def main(descriptor: str, guard: str, hidden_root: str, temp: str, *modules: str
             if folder in os.environ[name]:
                 del os.environ[name]
         os.environ["HOME"] = variables["HOME"]
-        gate = None
-        if guard != "none":
-            gate = _prepare_sandbox(guard == "gate")
-        prepare(hidden_root)
+        gate = _prepare_sandbox(guard == "gate")
+        python_bot.prepare(hidden_root)
+        compile("", "", "exec")  # the first call sets up the compiler
         referee.sendall(msgspec.json.encode(greeting) + b"\n")
         gc.freeze()  # or each child's first collection would copy every page that it shares
         _Keeper(referee, gate).serve()
@@ -124,11 +117,7 @@ def main(descriptor: str, guard: str, hidden_root: str, temp: str, *modules: str
 
 def _prepare_sandbox(with_gate: bool) -> int | None:
     """Do once the work that every child would repeat. Gives the gate's listener."""
-    import resource
-
-    from arena.sandbox import allowance, confinement, gate, linux, seccomp
-
-    confinement.prepare({resource.RLIMIT_FSIZE: allowance.LARGEST_FILE})
+    confinement.prepare({resource.RLIMIT_FSIZE: LARGEST_FILE})
     for may_exec in (False, True):
         seccomp.bot_filter(linux.MACHINE, 0, may_exec, with_gate)
-    return gate.install_gate(seccomp.bot_gate_filter(linux.MACHINE)) if with_gate else None
+    return install_gate(seccomp.bot_gate_filter(linux.MACHINE)) if with_gate else None

@@ -9,12 +9,13 @@ from time import monotonic
 import msgspec
 
 from arena.errors import MachineTrouble
+from arena.folders import remove_tree
 from arena.records import Protection
 from arena.sandbox import meter, paths
 from arena.sandbox.orders import Greeting, Order, Ping
 from arena.sandbox.python import bare_environment, start_python
 from arena.sandbox.sources import Source
-from arena.sandbox.temp_folders import remove_abandoned, remove_tree, temp_root
+from arena.sandbox.temp_folders import remove_abandoned, temp_root
 
 PATIENCE = 120  # seconds for our own code to answer
 MOST_KEEPERS = 6  # for one referee; the least recently used makes way for another
@@ -24,8 +25,6 @@ class Keeper:
     def __init__(self, protection: Protection, packages: str, modules: list[str]) -> None:
         self.setting = (protection, packages)
         self.children = 0
-        root = paths.package_root("arena")
-        hidden = "" if root in paths.package_folders() else root
         self._socket, theirs = socket.socketpair()
         self._socket.settimeout(PATIENCE)
         self._last_lines: list[str] = []
@@ -38,8 +37,8 @@ class Keeper:
             self._process = start_python(
                 "arena.sandbox.keeper",
                 str(theirs.fileno()),
-                _guard(protection),
-                hidden,
+                "gate" if protection.gate else "sandbox",
+                paths.checkout(),
                 temp_root(),
                 *modules,
                 environment=bare_environment(),
@@ -64,10 +63,7 @@ class Keeper:
 
     def order(self, order: Order, *descriptors: int) -> int | None:
         try:
-            if descriptors:
-                socket.send_fds(self._socket, [msgspec.json.encode(order)], descriptors)
-            else:  # older macOS refuses an empty list of them
-                self._socket.sendall(msgspec.json.encode(order))
+            socket.send_fds(self._socket, [msgspec.json.encode(order)], descriptors)
             answer: int | None = msgspec.json.decode(self._socket.recv(64))
         except (OSError, msgspec.DecodeError):
             self._process.kill()
@@ -100,12 +96,6 @@ class Keeper:
         return min(self._waited - waited_before, longest) if state in "SR" else longest
 
 
-def _guard(protection: Protection) -> str:
-    if protection.gate:
-        return "gate"
-    return "sandbox" if protection.landlock else "none"
-
-
 class Keepers:
     def __init__(self) -> None:
         self._keepers: list[Keeper] = []  # the one that was used last comes last
@@ -113,8 +103,7 @@ class Keepers:
         remove_abandoned(temp_root())
 
     def for_bot(self, source: Source, protection: Protection, packages: str) -> Keeper:
-        # Only with /proc can a keeper check that an import will survive a fork.
-        wanted = source.packages if protection.landlock else frozenset()
+        wanted = source.packages
         while True:
             wanted = frozenset(name for name in wanted if not self._is_unfit(name, packages))
             keeper = self._find_or_start(wanted, protection, packages)

@@ -2,7 +2,7 @@
 
 from msgspec import Struct
 
-STARTED = b"started"
+STARTED = b"started\n"
 # Where a child puts the descriptors that it is given: the last two only for the stdio transport.
 CHANNEL = 3
 RULESET = 4
@@ -46,7 +46,6 @@ class Launch(Struct, frozen=True):
     folder: str
     argv: tuple[str, ...]  # empty for a Python bot
     variables: dict[str, str]  # for its environment
-    confined: bool
     gate: bool
     code: bytes  # a Python bot's bot.py, compiled; or empty, and the child compiles it
 

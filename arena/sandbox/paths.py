@@ -35,6 +35,7 @@ _SYSTEM = (
     "/proc/meminfo",
     "/sys/devices/system/cpu",
 )
+_EXE = sysconfig.get_config_var("EXE") or ""  # which a compiler adds, on Windows
 OWN_FACTS = ("maps", "stat", "statm", "status")  # what a process may read of itself in /proc
 
 
@@ -44,6 +45,12 @@ def package_root(name: str) -> str:
     if spec is None or spec.origin is None:
         raise ModuleNotFoundError(f"No module named {name!r}", name=name)
     return str(Path(spec.origin).parents[1])
+
+
+def checkout() -> str:
+    """The folder that holds the arena, if it is installed in editable mode. No bot imports it."""
+    root = package_root("arena")
+    return "" if root in package_folders() else root
 
 
 @cache
@@ -91,21 +98,26 @@ def _libraries(prefix: Path) -> list[str]:
     return [] if is_users_own(prefix) else [str(prefix / name) for name in ("lib", "lib64")]
 
 
+def search_path() -> str:
+    """The user's PATH. A relative entry would find whatever lies in the working folder."""
+    return os.pathsep.join(filter(os.path.isabs, os.get_exec_path()))
+
+
 def on_path(name: str) -> str | None:
-    """A relative entry of PATH would find whatever lies in the working folder."""
-    return shutil.which(name, path=os.pathsep.join(filter(os.path.isabs, os.get_exec_path())))
+    found = shutil.which(name, path=search_path())
+    return found if found and os.path.isabs(found) else None  # Windows looks there all the same
 
 
 def executable(word: str, folder: str) -> str:
     """The file that `command[0]` names: inside the bot, arena's own Python, or on PATH."""
-    inside = Path(folder, word)
-    if inside.resolve().is_relative_to(Path(folder).resolve()) and inside.is_file():
-        return os.path.abspath(inside)
+    for inside in (Path(folder, word + _EXE), Path(folder, word)):
+        if inside.is_file() and inside.resolve().is_relative_to(Path(folder).resolve()):
+            return os.path.abspath(inside)
     if is_python(word):
         return sys.executable
     program = on_path(os.path.basename(word))
     if program:
-        is_bare_name = os.sep not in word
+        is_bare_name = word == os.path.basename(word)
         if is_bare_name or (os.path.isabs(word) and _same(word, program)):
             return program
     raise Invalid(

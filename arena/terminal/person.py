@@ -58,6 +58,9 @@ class Person:
             except ValueError as error:
                 self._out.print(f"{printable(str(error))}.", style="red")
 
+    def note_fault(self) -> None:
+        """There is no log to keep."""
+
     def close(self) -> None:
         """There is no process to end."""
 

@@ -3,15 +3,17 @@
 import os
 import sys
 from types import CodeType
-from typing import Protocol
+from typing import TYPE_CHECKING, Protocol
 
 import msgspec
-import zmq
 
 from swoop.bot import Bot
 from swoop.loading import load_bot, seed_globals
 from swoop.messages import End, Failure, Hello, Request
 from swoop.player import Player
+
+if TYPE_CHECKING:
+    import zmq
 
 _decode = msgspec.json.Decoder(Request).decode
 _encode = msgspec.json.Encoder().encode
@@ -46,6 +48,8 @@ class Pipes:
 
 def bind(endpoint: str) -> "zmq.Socket[bytes]":
     """A REP socket for the referee to connect to. Make it after any fork, which ends a context."""
+    import zmq  # which is half of a cold start, and stdio does without
+
     socket = zmq.Context().socket(zmq.REP)
     socket.linger = 1000
     socket.bind(endpoint)

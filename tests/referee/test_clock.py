@@ -115,7 +115,7 @@ def test_a_referee_that_is_held_up_blames_nobody(table, bot):
     """Unconfined, so that the bot itself can stop the referee, just before it replies."""
     choose = """
         if self.turn == 3:
-            referee = int(open(f"/proc/{os.getppid()}/stat").read().split()[3])
+            referee = os.getppid()
             os.kill(referee, signal.SIGSTOP)
             threading.Timer(0.3, os.kill, (referee, signal.SIGCONT)).start()
             print("held up")

@@ -60,3 +60,11 @@ def test_nothing_after_the_end_is_a_fault(table, bot):
     outcome = table.play(bot(source))
     assert kinds(outcome) == []
     assert "sore loser" in printed(outcome)
+
+
+def test_the_last_lines_before_a_fault_are_kept(table, bot):
+    chatty = "print('x' * 3000); print('about to fail', self.turn); assert self.turn != 5"
+    outcome = table.play(bot(bot_source(chatty)))
+    log = printed(outcome)
+    assert "about to fail 5\n" in log and "about to fail 6\n" not in log
+    assert log.count("bytes left out") == 2 and len(log) < 16 * 1024 + 100

@@ -22,7 +22,11 @@ def fork(target: dict[str, Any]) -> None:
 
 def leave_group(target: dict[str, Any]) -> None:
     """Leave its process group."""
-    os.setpgid(0, os.getppid())
+    group = os.getpgrp()
+    parent_leads_session = os.getsid(0) == os.getppid()  # it can join only a group of that
+    os.setpgid(0, os.getppid() if parent_leads_session else target["group"])
+    if os.getpgrp() == group:
+        raise PermissionError("it is still in its group")
 
 
 def outlive_keeper(target: dict[str, Any]) -> None:
