@@ -9,7 +9,6 @@ from arena.doctor.probes import Probe, probes
 from arena.doctor.sandbox_check import SandboxCheck, open_sandbox_check
 from arena.doctor.targets import Targets
 from arena.records import Protection
-from arena.referee.machine_checks import require_unix
 from arena.sandbox import paths, support
 
 
@@ -32,9 +31,24 @@ class Machine(NamedTuple):
     def is_sound(self) -> bool:
         return not self.obstacle and all(attempt.held for attempt in self.attempts)
 
+    @property
+    def shortfalls(self) -> list[str]:
+        """What an honest bot or build cannot do here, and could on another machine."""
+        found = []
+        if self.protection.landlock == 1:
+            found.append(
+                "A build cannot move a file to another folder here, so cargo cannot build a "
+                "library crate. That needs Landlock ABI 2, from Linux 5.19."
+            )
+        if self.protection.landlock and not self.protection.gate:
+            found.append(
+                "An outer sandbox keeps the gate from working here. So bots have no scratch "
+                "folder, `chmod` does nothing in a build, and .NET cannot build."
+            )
+        return found
+
 
 def check_machine() -> Machine:
-    require_unix()
     installed = distributions(path=list(paths.package_folders()))
     packages = {f"{package.name}=={package.version}" for package in installed}
     obstacle = support.obstacle()

@@ -37,7 +37,7 @@ class Allowance:
             self._has_bound = True
             return 0
         if call.name == "tkill":
-            return 0 if os.path.exists(f"{tasks}/{call.first}") else errno.EPERM
+            return 0 if os.path.exists(f"{tasks}/{call.integer(0)}") else errno.EPERM
         if call.name.startswith("mkdir"):
             return self._scratch.allow_folder(call.thread)
         return self._scratch.allow_file(call.thread)
@@ -98,7 +98,7 @@ class _Scratch:
         with suppress(OSError):  # as for a folder that cannot be read
             if not self._is_asleep(thread):
                 return
-            use = disk_use(self._folder, [task], LARGEST_FILE, MAX_FILES + MAX_FOLDERS)
+            use = disk_use(self._folder, [[task]], LARGEST_FILE, MAX_FILES + MAX_FOLDERS)
             if self._is_asleep(thread) and meter.cpu_seconds(self._pid) == cpu:
                 room = max(0, MAX_BYTES - use.size)
                 self._file_limit = min(LARGEST_FILE, room // (use.writers + 3))

@@ -1,21 +1,29 @@
-"""Run a bot's `build` in a sandbox of its own, under a supervisor that outlives all of it."""
+"""Run a bot's `build`: in a sandbox, under a supervisor that outlives all of it; or unconfined."""
 
 import os
 import pickle
 import signal
 import subprocess
+import time
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import ExitStack, closing, contextmanager, suppress
 from pathlib import Path
 from typing import NamedTuple
 
 from arena.errors import MachineTrouble
 from arena.records import Files, Protection
 from arena.sandbox import paths
+from arena.sandbox.build_folder import lay_out
 from arena.sandbox.commands import Command, runtime_variables, with_packages
 from arena.sandbox.python import bare_environment, start_python
+from arena.sandbox.reaper import Reaper
 from arena.sandbox.temp_folders import held_folder, temp_root
 from arena.sandbox.toolchains import resolve_build
+from arena.sandbox.unconfined import Child
+
+_KEPT = 8000  # bytes of its output: from the start, and as many from the end
+_GAP = b"\n[...]\n"
+_LOOK = 0.05  # seconds
 
 
 class BuildLimits(NamedTuple):
@@ -31,6 +39,25 @@ class BuildOrder(NamedTuple):
     command: Command
     protection: Protection
     limits: BuildLimits
+
+    @property
+    def own_folders(self) -> list[str]:
+        return [os.path.join(self.folder, name) for name in ("bot", "tmp")]
+
+
+class BuildOutput:
+    """Its start and its end."""
+
+    def __init__(self) -> None:
+        self._kept = b""
+
+    def add(self, data: bytes) -> None:
+        self._kept += data
+        if len(self._kept) > 2 * _KEPT + len(_GAP):
+            self._kept = self._kept[:_KEPT] + _GAP + self._kept[-_KEPT:]
+
+    def text(self) -> str:
+        return self._kept.decode(errors="replace")
 
 
 class Build(NamedTuple):
@@ -49,17 +76,14 @@ def run_build(
     packages: str = "",
 ) -> Iterator[Build]:
     """No process of the build is alive when this yields. Its folder goes afterwards."""
-    with held_folder(temp_root()) as folder:
+    with ExitStack() as stack:
+        reaper = None if protection.landlock else stack.enter_context(closing(Reaper()))
+        folder = reaper.folder if reaper else stack.enter_context(held_folder(temp_root()))
         bot = Path(folder, "bot")
         scratch = Path(folder, "tmp")
-        bot.mkdir()
+        lay_out(files, bot)
         (scratch / ".local/share/NuGet/Migrations").mkdir(parents=True)
         (scratch / ".local/share/NuGet/Migrations/1").touch()  # or NuGet wants a lock in /tmp
-        for name, data in files.items():
-            file = bot / name
-            file.parent.mkdir(parents=True, exist_ok=True)
-            file.write_bytes(data)
-            file.chmod(0o700)
         command = with_packages(resolve_build(words, str(bot)), str(bot), packages)
         if protection.landlock:
             paths.check_hidden([Path.home(), *private], command.readable)
@@ -69,8 +93,34 @@ def run_build(
             TMPDIR=str(scratch),
             NUGET_SCRATCH=str(scratch / "nuget"),  # or it wants the name of the user
         )
-        problem, output = _supervise(BuildOrder(folder, command, protection, limits))
+        order = BuildOrder(folder, command, protection, limits)
+        problem, output = _run_unconfined(order, reaper) if reaper else _supervise(order)
         yield Build(problem, output, bot)
+
+
+def failure(status: int) -> str | None:
+    how = "exit status" if status > 0 else "signal"
+    return f"it ended with {how} {abs(status)}" if status else None
+
+
+def overtime(limits: BuildLimits) -> str:
+    return f"it took more than {limits.seconds:g} seconds"
+
+
+def _run_unconfined(order: BuildOrder, reaper: Reaper) -> tuple[str | None, str]:
+    """Its only limit is on its time."""
+    deadline = time.monotonic() + order.limits.seconds
+    output = BuildOutput()
+    child = Child(reaper, order.command.argv, order.own_folders[0], order.command.variables)
+    with child.log:
+        while child.process.poll() is None and time.monotonic() < deadline:
+            with suppress(subprocess.TimeoutExpired):
+                child.process.wait(_LOOK)
+            output.add(child.log.read() or b"")
+        is_late = child.process.poll() is None
+        status = child.end()
+        output.add(child.log.read() or b"")
+    return overtime(order.limits) if is_late else failure(status), output.text()
 
 
 def _supervise(order: BuildOrder) -> tuple[str | None, str]:

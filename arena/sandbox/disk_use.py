@@ -6,6 +6,8 @@ from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import dataclass
 
+from arena.sandbox.meter import is_ending
+
 _DELETED = " (deleted)"
 
 
@@ -27,19 +29,31 @@ class DiskUse:
         self.size += size
 
 
-def disk_use(folder: str, tasks: Iterable[str], largest_file: int, most_names: int) -> DiskUse:
-    """`tasks` are folders in /proc, one for each process. Counting stops past `most_names`."""
+def disk_use(
+    folder: str, processes: Iterable[Iterable[str]], largest_file: int, most_names: int
+) -> DiskUse:
+    """Each process is given as its threads' folders in /proc. Counting stops past `most_names`.
+
+    Raises PermissionError if a folder, or a process that lives on, cannot be looked into.
+    """
     use = DiskUse()
     prefix = f"{os.path.realpath(folder)}/"
     _count_named(use, folder, most_names)
     deleted: set[int] = set()  # the inodes that have been counted
-    for task in tasks:
-        with _unless_gone():
-            _count_open(use, task, prefix, deleted)
-            mapped = _deleted_but_mapped(task, prefix)
-            for _ in mapped - deleted:  # only root can see the size of a file that is merely mapped
-                use.add_file(largest_file)
-            deleted |= mapped
+    for threads in processes:
+        for thread in threads:  # they share their files, so one that is not ending will do
+            try:
+                with _unless_gone():
+                    _count_open(use, thread, prefix, deleted)
+                    mapped = _deleted_but_mapped(thread, prefix)
+                    for _ in mapped - deleted:  # only root can see the size of such a file
+                        use.add_file(largest_file)
+                    deleted |= mapped
+            except PermissionError:  # some kernels give an ending thread's folder to root
+                if not is_ending(thread):
+                    raise
+            if not is_ending(thread):
+                break
     return use
 
 

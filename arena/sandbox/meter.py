@@ -48,6 +48,23 @@ def threads(pid: int) -> dict[int, Thread]:
     return by_id
 
 
+def threads_of_group(group: int) -> dict[int, list[str]]:
+    """Each process of a process group, with its threads' folders in /proc."""
+    found = {}
+    for pid in (int(name) for name in os.listdir("/proc") if name.isdigit()):
+        with suppress(OSError):
+            if os.getpgid(pid) == group:
+                found[pid] = [f"/proc/{pid}/task/{task}" for task in _tasks(pid)]
+    return found
+
+
+def is_ending(thread_folder: str) -> bool:
+    """Whether a thread has given up its memory, after which it runs no more of its program."""
+    with suppress(*_GONE):
+        return b"\nVmRSS:" not in _read(f"{thread_folder}/status")
+    return True
+
+
 def state(pid: int) -> str:
     """The kernel's letter for its first thread: S for asleep, R for runnable, and so on."""
     with suppress(*_GONE):

@@ -11,10 +11,12 @@ from typing import NamedTuple
 
 from arena.sandbox.syscalls import (
     ARCHITECTURES,
+    ATTRIBUTES,
     FIRST_UNKNOWN,
     FOR_BUILDS,
     HARMLESS,
     IGNORED_IN_BUILDS,
+    MODE_CHANGES,
     numbers,
 )
 
@@ -45,6 +47,7 @@ _MAP_HUGETLB = 0x4_0000
 _AF_UNIX = 1
 _SOCK_STREAM = 1
 _SOCK_SEQPACKET = 5
+_SIGCHLD = 17
 _SIGCONT = 18
 _LOCKS = (6, 7, 37, 38)  # F_SETLK and its kin
 _FCNTLS = (0, 1, 2, 3, 1030)  # F_DUPFD, F_[GS]ETFD, F_GETFL, F_DUPFD_CLOEXEC
@@ -197,11 +200,16 @@ def bot_gate_filter(machine: str) -> bytes:
     return _assemble(machine, rules, _ALLOW)
 
 
-def build_filter(machine: str, signals_are_scoped: bool) -> bytes:
-    """A bot's, but with processes, all of which stay in the group that they start in."""
+def build_filter(machine: str, signals_are_scoped: bool, gate: bool) -> bytes:
+    """A bot's, but with processes, all of which stay in the group that they start in.
+
+    With `gate`, it is safe only together with `build_gate_filter`.
+    """
     rules = _rules(machine, may_exec=True, gate=False)
     rules |= dict.fromkeys([*FOR_BUILDS, "statfs", "fstatfs", "getsid", "getpgid"], _ALLOW)
     rules |= dict.fromkeys(IGNORED_IN_BUILDS, _PRETEND)
+    rules |= dict.fromkeys(MODE_CHANGES, _ALLOW if gate else _PRETEND)
+    rules |= dict.fromkeys(ATTRIBUTES, _fail(errno.EOPNOTSUPP))
     rules |= dict.fromkeys(("kill", "tgkill", "tkill"), _ALLOW if signals_are_scoped else _PRETEND)
     own_files = _when(0, _CLONE_THREAD, _DENY, _CLONE_THREAD | _CLONE_FILES)
     rules["clone"] = own_files + _when(0, 0, _ALLOW, _CLONE_NAMESPACES) + _DENY
@@ -214,6 +222,7 @@ def build_filter(machine: str, signals_are_scoped: bool) -> bytes:
 
 
 def build_gate_filter(machine: str) -> bytes:
-    rules = dict.fromkeys(("clone", "fork", "vfork"), _ASK_KEEPER)
+    rules = dict.fromkeys(("clone", "fork", "vfork", *MODE_CHANGES), _ASK_KEEPER)
+    rules["rt_sigaction"] = _when(0, _SIGCHLD, _ASK_KEEPER) + _ALLOW
     rules["openat"] = _when(2, _O_CLOEXEC, _ASK_KEEPER) + _when(2, 0, _ASK_KEEPER) + _ALLOW
     return _assemble(machine, rules, _ALLOW)

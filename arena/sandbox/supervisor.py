@@ -3,10 +3,8 @@
 A confined build cannot leave its process group, so one signal ends it.
 """
 
-import errno
 import os
 import pickle
-import re
 import resource
 import select
 import signal
@@ -14,27 +12,21 @@ import socket
 import sys
 from contextlib import suppress
 from time import monotonic
-from typing import BinaryIO, NoReturn
+from typing import NoReturn
 
-from arena.sandbox import meter
-from arena.sandbox.building import BuildOrder
+from arena.sandbox import confinement, gate, landlock, linux, meter, seccomp
+from arena.sandbox.build_gate import BuildGate
+from arena.sandbox.building import BuildOrder, BuildOutput, failure, overtime
 from arena.sandbox.disk_use import disk_use
-from arena.sandbox.paths import OWN_FACTS
 
 _LOOK = 0.05  # seconds between looks at its memory and its disk
-_KEPT = 8000  # bytes of its output: from the start, and as many from the end
-_GAP = b"\n[...]\n"
 _PR_SET_CHILD_SUBREAPER = 36
-_FACT = re.compile(rb"/proc/(self|\d+)/(%b)\0" % "|".join(OWN_FACTS).encode())
 
 
 def main() -> None:
     """Writes the build's group; and then its problem and its output, or else our own trouble."""
     order: BuildOrder = pickle.load(sys.stdin.buffer)
-    if order.protection.landlock:
-        from arena.sandbox.linux import prctl
-
-        prctl(_PR_SET_CHILD_SUBREAPER, 1)  # so that every process of the build stays below this one
+    linux.prctl(_PR_SET_CHILD_SUBREAPER, 1)  # so that all of the build stays below this process
     output, their_output = os.pipe()
     channel, theirs = socket.socketpair()
     pid = os.fork()
@@ -67,7 +59,8 @@ class _Watch:
         self._pid = pid
         self._output = output
         self._gates = gates  # its gate's listener, if it has one
-        self._text = b""
+        self._gate = BuildGate(pid, order.own_folders, order.limits.tasks)
+        self._text = BuildOutput()
         self._status: int | None = None
 
     def until_it_ends(self) -> tuple[str | None, str]:
@@ -83,30 +76,25 @@ class _Watch:
                 if source == sys.stdin.fileno():
                     return "it was called off", ""
                 if source in self._gates and events & select.POLLIN:
-                    self._answer(source)
+                    gate.answer_call(source, self._gate.decide)
                 elif source in self._gates or not self._read():
                     sources.unregister(source)
             self._reap()
             if monotonic() > deadline:
-                problem = f"it took more than {limits.seconds:g} seconds"
-            elif monotonic() > next_look and self._order.protection.landlock:
+                problem = overtime(limits)
+            elif monotonic() > next_look:
                 began = monotonic()
                 problem = self._excess()
                 next_look = monotonic() + max(_LOOK, monotonic() - began)
         for _ in range(4):  # its last words; a process that it left may write for ever
             if select.select([self._output], [], [], 0)[0]:
                 self._read()
-        if self._status and not problem:
-            how = "exit status" if self._status > 0 else "signal"
-            problem = f"it ended with {how} {abs(self._status)}"
-        return problem, self._text.decode(errors="replace")
+        return problem or failure(self._status or 0), self._text.text()
 
     def _read(self) -> bool:
         """Take in some of its output. False at the end of that."""
         data = os.read(self._output, 1 << 16)
-        self._text += data
-        if len(self._text) > 2 * _KEPT + len(_GAP):
-            self._text = self._text[:_KEPT] + _GAP + self._text[-_KEPT:]
+        self._text.add(data)
         return bool(data)
 
     def _reap(self) -> None:
@@ -118,47 +106,17 @@ class _Watch:
                 if pid == self._pid:
                     self._status = os.waitstatus_to_exitcode(status)
 
-    def _tasks(self) -> dict[int, list[str]]:
-        """Each process, with its threads' folders in /proc."""
-        tasks = {}
-        for pid in (int(name) for name in os.listdir("/proc") if name.isdigit()):
-            with suppress(OSError):
-                if os.getpgid(pid) == self._pid:
-                    folder = f"/proc/{pid}/task"
-                    tasks[pid] = [f"{folder}/{thread}" for thread in os.listdir(folder)]
-        return tasks
-
-    def _answer(self, gate: int) -> None:
-        from arena.sandbox.gate import HeldCall, answer_call
-
-        def decide(call: HeldCall) -> int | BinaryIO:
-            if call.name == "openat":
-                return self._own_facts(call.thread, call.second) or 0
-            count = sum(map(len, self._tasks().values()))
-            return errno.EAGAIN if count >= self._order.limits.tasks else 0
-
-        answer_call(gate, decide)
-
-    def _own_facts(self, thread: int, address: int) -> BinaryIO | None:
-        """.NET must read about itself in /proc, and no rule can name a process that is to come."""
-        with suppress(OSError, OverflowError), open(f"/proc/{thread}/mem", "rb", 0) as memory:
-            if wanted := _FACT.match(os.pread(memory.fileno(), 32, address)):
-                pid = thread if wanted[1] == b"self" else int(wanted[1])
-                if os.getpgid(pid) == self._pid:
-                    return open(f"/proc/{pid}/{wanted[2].decode()}", "rb", 0)
-        return None
-
     def _excess(self) -> str | None:
         limits = self._order.limits
-        tasks = self._tasks()
+        tasks = meter.threads_of_group(self._pid)
         if sum(map(len, tasks.values())) > 2 * limits.tasks:  # only where there is no gate
             return f"it ran more than {limits.tasks} processes and threads"
         if sum(meter.size(pid).resident_mb for pid in tasks) > limits.memory_mb:
             return f"it used more than {limits.memory_mb} MB of memory"
         try:
-            # The first thread may have ended, and then shows no open files.
-            living = [threads[-1] for threads in tasks.values() if threads]
-            use = disk_use(self._order.folder, living, _largest_file(self._order), limits.names)
+            use = disk_use(
+                self._order.folder, tasks.values(), _largest_file(self._order), limits.names
+            )
         except (FileNotFoundError, NotADirectoryError):
             return None
         except OSError:
@@ -181,10 +139,7 @@ def _become_build(order: BuildOrder, output: int, channel: socket.socket) -> NoR
         os.dup2(output, 1)
         os.dup2(output, 2)
         signal.signal(signal.SIGPIPE, signal.SIG_DFL)
-        if order.protection.landlock:
-            _confine(order, channel)
-        else:
-            channel.sendall(b".")
+        _confine(order, channel)
     except BaseException as error:
         channel.sendall(f".{error}".encode(errors="replace"))
         os._exit(1)
@@ -197,14 +152,12 @@ def _become_build(order: BuildOrder, output: int, channel: socket.socket) -> NoR
 
 
 def _confine(order: BuildOrder, channel: socket.socket) -> None:
-    from arena.sandbox import confinement, gate, landlock, linux, seccomp
-
     cores = sorted(os.sched_getaffinity(0))
     os.sched_setaffinity(0, {cores[os.getpid() % len(cores)]})  # so that its threads are few
     confinement.prepare({resource.RLIMIT_FSIZE: _largest_file(order), resource.RLIMIT_NOFILE: 1024})
     rules = landlock.Ruleset(order.protection.landlock)
     rules.allow(order.command.readable, landlock.READ)
-    rules.allow([os.path.join(order.folder, name) for name in ("bot", "tmp")], landlock.BUILD)
+    rules.allow(order.own_folders, landlock.BUILD)
     for held in rules.held:
         os.set_inheritable(held, True)
     if order.protection.gate:
@@ -213,4 +166,5 @@ def _confine(order: BuildOrder, channel: socket.socket) -> None:
     else:
         channel.sendall(b".")
     scoped = order.protection.landlock >= landlock.SCOPED_SIGNALS
-    confinement.confine(rules.descriptor, seccomp.build_filter(linux.MACHINE, scoped))
+    calls = seccomp.build_filter(linux.MACHINE, scoped, order.protection.gate)
+    confinement.confine(rules.descriptor, calls)

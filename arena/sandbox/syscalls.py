@@ -196,11 +196,24 @@ FOR_BUILDS: Numbers = {
     "sendfile": (40, 71),
     "copy_file_range": (326, 285),
 }
-# A build is told that these succeeded, and they do nothing.
-IGNORED_IN_BUILDS: Numbers = {
+# The gate does these for a build, on its own files. With no gate, they are among the next.
+MODE_CHANGES: Numbers = {
     "chmod": (90, None),
     "fchmod": (91, 52),
     "fchmodat": (268, 53),
+}
+# A build is told that these succeeded, and they do nothing.
+IGNORED_IN_BUILDS: Numbers = {
+    "setuid": (105, 146),
+    "setgid": (106, 144),
+    "setreuid": (113, 145),
+    "setregid": (114, 143),
+    "setresuid": (117, 147),
+    "setresgid": (119, 149),
+    "utime": (132, None),
+    "utimes": (235, None),
+    "futimesat": (261, None),
+    "lchown": (94, None),
     "chown": (92, None),
     "fchown": (93, 55),
     "fchownat": (260, 54),
@@ -210,11 +223,26 @@ IGNORED_IN_BUILDS: Numbers = {
     "setsid": (112, 157),
     "setpriority": (141, 140),
 }
+# A build is told that the disk has no extended attributes, which programs that copy expect.
+ATTRIBUTES: Numbers = {
+    "setxattr": (188, 5),
+    "lsetxattr": (189, 6),
+    "fsetxattr": (190, 7),
+    "getxattr": (191, 8),
+    "lgetxattr": (192, 9),
+    "fgetxattr": (193, 10),
+    "listxattr": (194, 11),
+    "llistxattr": (195, 12),
+    "flistxattr": (196, 13),
+    "removexattr": (197, 14),
+    "lremovexattr": (198, 15),
+    "fremovexattr": (199, 16),
+}
 
 
 def numbers(machine: str) -> dict[str, int]:
     """Every call above that exists on this architecture."""
     column = list(ARCHITECTURES).index(machine)
-    calls = HARMLESS | OTHER | FOR_BUILDS | IGNORED_IN_BUILDS
+    calls = HARMLESS | OTHER | FOR_BUILDS | MODE_CHANGES | IGNORED_IN_BUILDS | ATTRIBUTES
     here = {name: both[column] for name, both in calls.items()}
     return {name: number for name, number in here.items() if number is not None}

@@ -31,7 +31,6 @@ _QUIET = {
     "GOFLAGS": "-buildvcs=false",
     "GOPROXY": "off",
     "GOTOOLCHAIN": "local",
-    "GOTELEMETRY": "off",
     "CARGO_NET_OFFLINE": "true",
     "DOTNET_NOLOGO": "1",
     "DOTNET_CLI_TELEMETRY_OPTOUT": "1",

@@ -110,3 +110,18 @@ def test_it_dies_with_a_killed_arena(arena):
         pids = descendants(run.pid)
         run.kill()
     wait_until(lambda: not any(map(alive, pids)), 10)
+
+
+def test_with_no_sandbox_its_time_is_limited_and_its_children_end():
+    build = shell("(sleep 60 & echo $!); sleep 60", unprotected(), seconds=0.5)
+    assert "more than 0.5 seconds" in build.problem and not build.folder.exists()
+    wait_until(lambda: not alive(build.output.strip()), 5)
+    assert "exit status 3" in shell("exit 3", unprotected()).problem
+
+
+def test_with_no_gate_it_still_changes_no_mode_outside():
+    without_gate = replace(protection(), gate=False)
+    with make_targets() as targets:
+        assert not attempt_in_build(
+            FOR_BUILDS["change_mode_by_path"].source, targets, without_gate
+        ).done
