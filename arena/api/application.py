@@ -29,7 +29,6 @@ from arena.events.trials import Trial, kept_trial
 from arena.parsing.roster_csv import Student
 from arena.pools.runner import Runner
 from arena.records import Conditions, Notice, Outcome
-from arena.referee.machine_checks import require_unix
 from arena.referee.match import SeatedBot
 from arena.results.aliases import term_aliases
 from arena.results.comparison import Evidence
@@ -207,7 +206,7 @@ class Application:
     ) -> Packed:
         path = zip_path(source, out)
         word = os.path.join(os.curdir, source)  # so that it is not read as a submitted name
-        lineup = self._unbuilt_lineup([word, *PARTNERS], conditions)
+        lineup = self._unbuilt_lineup([word, *PARTNERS], conditions, for_a_zip=True)
         return pack_bot(lineup, self._resources.copies, count, path, bring, self._notice)
 
     def match(
@@ -284,12 +283,15 @@ class Application:
         )
 
     def _unbuilt_lineup(
-        self, words: Sequence[str], conditions: Conditions, people: Collection[str] = ()
+        self,
+        words: Sequence[str],
+        conditions: Conditions,
+        people: Collection[str] = (),
+        for_a_zip: bool = False,
     ) -> Lineup:
-        require_unix()
         copies = self._resources.temporary_copies
         private = [self.home, *conditions.private]
-        resolver = Resolver(copies, private, Registry(self._resources.reader))
+        resolver = Resolver(copies, private, Registry(self._resources.reader), for_a_zip)
         bots = resolve_table(words, conditions, resolver, people)
         runner = self._resources.runner(copies, conditions.private, all(bot.is_own for bot in bots))
         return Lineup(bots, conditions, equip(runner, conditions, self._notice))

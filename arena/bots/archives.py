@@ -116,6 +116,7 @@ def write_zip(files: Files, path: Path | BinaryIO) -> None:
     with zipfile.ZipFile(path, "w") as archive:
         for name in sorted(files):
             member = zipfile.ZipInfo(name)
+            member.create_system = 3  # Unix, whose modes these are, on any system
             member.external_attr = (stat.S_IFREG | 0o644) << 16
             archive.writestr(member, files[name], zipfile.ZIP_DEFLATED)
 

@@ -4,7 +4,7 @@ import os
 import re
 import shlex
 from collections.abc import Collection
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from arena.bots.archives import SUFFIX, read_archive
@@ -31,13 +31,15 @@ class Entry:
     remarks: tuple[str, ...]
 
 
-def read_entry(path: Path, private: Collection[Path] = ()) -> Entry:
+def read_entry(path: Path, private: Collection[Path] = (), for_a_zip: bool = False) -> Entry:
     """The bot at `path`. Whatever is `private` is left out, should it lie in the bot's folder."""
     try:
-        found = _read(path, private)
-        is_script = path.suffix.lower() == ".py" and not path.is_dir()
+        if path.is_dir():
+            return _folder_entry(path, private, for_a_zip)
+        found = _read_file(path)
+        is_script = path.suffix.lower() == ".py"
         layout = Layout({"bot.py": found[path.name]}, path.name) if is_script else find_bot(found)
-        return as_entry(layout, default_name(path), not (is_script or path.is_dir()))
+        return as_entry(layout, default_name(path), not is_script)
     except BadInput as error:
         raise error.within(path) from None
     except OSError as error:
@@ -81,9 +83,23 @@ def default_name(path: Path) -> str:
     return SUFFIX.sub("", path.name) if SUFFIX.search(path.name) else path.stem
 
 
-def _read(path: Path, private: Collection[Path]) -> Files:
-    if path.is_dir():
-        return read_folder(path, private)
+def _folder_entry(path: Path, private: Collection[Path], for_a_zip: bool) -> Entry:
+    """What was built at home is left out if the bot has a `build`; and from a zip, unless it is
+    what plays."""
+    built = set[str]()
+    entry = as_entry(find_bot(read_folder(path, private, built)), default_name(path), False)
+    if not built:
+        return entry
+    command = " ".join(entry.program.command).replace("\\", "/")
+    plays = any(f"{Path(folder).name}/" in command for folder in built)
+    if entry.program.build or (for_a_zip and not plays):
+        names = some([f"{folder}/" for folder in sorted(built)], 3)
+        remark = f"Left out {names}, which a build on this machine made."
+        return replace(entry, remarks=(*entry.remarks, remark))
+    return as_entry(find_bot(read_folder(path, private)), default_name(path), False)
+
+
+def _read_file(path: Path) -> Files:
     if not path.exists():
         raise NotFound("there is no such file or folder. Check the path.")
     if path.is_file() and SUFFIX.search(path.name):

@@ -57,7 +57,7 @@ class EntryChecker:
         runner.copies.add(entry.program.hash, entry.files)
         seconds = max(0.0, deadline - time.monotonic())
         try:
-            program = built(name, entry.program, runner, [self._stored], self._notice, seconds)
+            program = built(name, entry.program, runner, self._stored, self._notice, seconds)
         except CheckFailed:
             if time.monotonic() >= deadline:
                 raise TimeoutError from None

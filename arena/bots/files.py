@@ -21,6 +21,7 @@ _CLUTTER = {
     *("__MACOSX", ".DS_Store", "Thumbs.db", "desktop.ini"),
 }
 MARKERS = ("pyvenv.cfg", STORE_FILE)  # a folder with one is a virtual environment or an arena home
+_BUILD_MARKERS = ("CACHEDIR.TAG", "CMakeCache.txt")  # cargo's and CMake's
 
 
 def is_clutter(name: str) -> bool:
@@ -52,8 +53,11 @@ def check_path(name: str) -> None:
         )
 
 
-def read_folder(folder: Path, private: Collection[Path]) -> Files:
-    """A folder's files, without clutter or anything `private`. A link is read as its target."""
+def read_folder(folder: Path, private: Collection[Path], built: set[str] | None = None) -> Files:
+    """A folder's files, without clutter or anything `private`. A link is read as its target.
+
+    With `built`, the folders that a build tool has marked as its own are noted there, and left out.
+    """
     root = folder.resolve()
     hidden = {path.resolve() for path in private}
     names = 0
@@ -61,7 +65,14 @@ def read_folder(folder: Path, private: Collection[Path]) -> Files:
     def left_out(path: Path) -> bool:
         if is_clutter(path.name) or path in hidden:
             return True
-        return path.is_dir() and any((path / marker).exists() for marker in MARKERS)
+        if not path.is_dir():
+            return False
+        if any((path / marker).exists() for marker in MARKERS):
+            return True
+        if built is not None and any((path / marker).exists() for marker in _BUILD_MARKERS):
+            built.add(path.relative_to(root).as_posix())
+            return True
+        return False
 
     def walk(real: Path, inside: Path) -> Iterator[tuple[str, Path]]:
         nonlocal names

@@ -5,9 +5,11 @@ import re
 from collections.abc import Callable
 from functools import cache
 from pathlib import Path
+from textwrap import indent
 from typing import NamedTuple
 
 from arena.bots.archives import SUFFIX, read_archive
+from arena.bots.projects import suggested_manifest
 from arena.errors import Invalid, Remedy
 from arena.records import Files
 from arena.wording import some
@@ -39,20 +41,28 @@ def find_bot(files: Files) -> Layout:
     prefix = ""
     opened = 0
     search = _Search()
+    manifest = None
     while not any(name in files for name in _ENTRY_FILES):
+        manifest = manifest or suggested_manifest(files)
         scripts = [name for name in files if _SCRIPT.fullmatch(name)]
-        named = [name for name in scripts if name.lower() == "bot.py"] or scripts
-        script = named[0] if len(named) == 1 else None
+        script = search.script_that_plays(files, scripts)
         folders = {name.partition("/")[0] for name in files if "/" in name}
         archives = search.archived_bots(files, script)
         others = search.other_bots(files, script)
         bot_folders = {name.partition("/")[0] for name in others if "/" in name}
         if len(archives) + len(bot_folders) > 1 or (archives and scripts):
             raise _several([*scripts, *archives, *sorted(bot_folders)])
-        if script:
+        if (
+            not archives
+            and len(others) == 1
+            and bot_folders
+            and search.are_mere_launchers(files, scripts, others[0])
+        ):
+            folders = bot_folders
+        elif script:
             files = {"bot.py" if name == script else name: data for name, data in files.items()}
             return Layout(files, prefix + script, tuple(prefix + one for one in others), opened > 0)
-        if scripts:
+        elif scripts:
             raise Invalid(
                 f"it has no bot.py, and any of {some(sorted(scripts), 5)} could be the bot. "
                 "Rename the right one to bot.py.",
@@ -65,14 +75,21 @@ def find_bot(files: Files) -> Layout:
             opened += 1
             files = read_archive(io.BytesIO(files[archives[0]]), archives[0])
         elif len(folders) == 1:
-            prefix += f"{folders.pop()}/"
-            files = {name.partition("/")[2]: data for name, data in files.items() if "/" in name}
+            inner = f"{folders.pop()}/"
+            prefix += inner
+            files = {
+                name.removeprefix(inner): files[name] for name in files if name.startswith(inner)
+            }
         elif len(archives) > 1:
             raise _several(archives)
         elif others:
             raise Invalid(f"its bot seems to be {others[0]}. Put bot.py or bot.yaml at the top.")
         elif any(name.lower().endswith(".ipynb") for name in files):
             raise Invalid(NOTEBOOK)
+        elif manifest:
+            raise Invalid(
+                f"it holds no bot.yaml. Add this one, at the top:\n{indent(manifest, '  ')}"
+            )
         else:
             raise Invalid("it holds no bot.py and no bot.yaml. Add one of them.")
     others = search.other_bots(files, "bot.py") + search.archived_bots(files, None)
@@ -96,6 +113,20 @@ class _Search:
     def __init__(self) -> None:
         self._may_open = _MOST_OPENED
         self._defines_bot = cache(_defines_bot)  # each step into a folder meets its files again
+
+    def script_that_plays(self, files: Files, scripts: list[str]) -> str | None:
+        """The one that is called bot.py, or the only one, or the only one that has a Bot."""
+        called_bot = [name for name in scripts if name.lower() == "bot.py"]
+        with_a_bot = (name for name in scripts if self._defines_bot(files[name]))
+        candidates = called_bot or (scripts if len(scripts) == 1 else list(with_a_bot))
+        return candidates[0] if len(candidates) == 1 else None
+
+    def are_mere_launchers(self, files: Files, scripts: list[str], bot: str) -> bool:
+        """Whether there are scripts, and none has a Bot or imports the file `bot`."""
+        return bool(scripts) and not any(
+            self._defines_bot(files[name]) or Path(bot).stem in _imported_words(files[name])
+            for name in scripts
+        )
 
     def other_bots(self, files: Files, script: str | None) -> list[str]:
         """Files that look like a bot, but for tests, and modules that `script` imports."""

@@ -11,7 +11,7 @@ from arena.naming import first_free_name
 from arena.pools.runner import Runner
 from arena.pools.start_check import check_starts
 from arena.records import Conditions, Entrant, Notice, Plan, Settings
-from arena.store.cache import cache_build, cached_builds
+from arena.store.cache import cache_build
 from arena.store.frozen import FrozenCopies
 from arena.store.packages import with_pinned_versions
 from swoop.dealer import table_secret
@@ -73,7 +73,7 @@ def equip(runner: Runner, conditions: Conditions, notice: Notice) -> Runner:
 
 def set_up(lineup: Lineup, stored: FrozenCopies, notice: Notice) -> Lineup:
     """With its bots ready to play. An author's own builds are cached, for their next command."""
-    ready = make_ready(lineup.bots, lineup.runner, [stored, cached_builds()], notice)
+    ready = make_ready(lineup.bots, lineup.runner, stored, notice)
     for bot in ready:
         if bot.is_own and bot.entrant.program.built:
             cache_build(lineup.runner.copies, bot.entrant.program)

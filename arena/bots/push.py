@@ -67,13 +67,15 @@ def push_bot(word: str, url: str, token: str, home: Path, notice: Notice) -> Ver
     if base.scheme not in ("http", "https") or not base.host:
         raise Invalid(f'"{url}" is not an address. Write it like https://swoop.example.edu.')
     path = sample(word) if word.startswith(SAMPLE) else path_of(word, Path())
-    files = read_entry(path, [home]).files
+    entry = read_entry(path, [home], for_a_zip=True)
+    for remark in entry.remarks:
+        notice(remark)
     headers = {"Authorization": f"Bearer {token}"}
     with (
         httpx.Client(base_url=base.join("/api/v1"), headers=headers, timeout=120) as client,
         tempfile.TemporaryFile() as packed,
     ):
-        write_zip(files, packed)
+        write_zip(entry.files, packed)
         server = _Server(client)
         name = f"{default_name(path)}.zip"
         verdict = server.ask("POST", "/submissions", files={"file": (name, packed)})

@@ -77,7 +77,8 @@ def with_requirements(files: Files, packages: Path | None, notice: Notice) -> Fi
             "--no-compile",
             f"--python-version={sysconfig.get_python_version()}",
         ]
-        pip_install([*flags, *(f"--platform={tag}_{machine}" for tag in tags)], wanted, notice)
+        flags += [f"--platform={tag}_{machine}" for tag in tags]
+        pip_install(flags, wanted, notice, system=_LINUX | {"platform_machine": machine})
         scripts = Path(folder, "bin")  # left out, since they name this machine's Python
         found = read_folder(Path(folder), [scripts])
     whole = own | {f"{BUNDLED}/{name}": data for name, data in found.items()}

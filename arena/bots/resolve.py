@@ -38,11 +38,16 @@ class ResolvedBot:
 
 class Resolver:
     def __init__(
-        self, copies: FrozenCopies, private: Collection[Path] = (), registry: Registry | None = None
+        self,
+        copies: FrozenCopies,
+        private: Collection[Path] = (),
+        registry: Registry | None = None,
+        for_a_zip: bool = False,
     ) -> None:
         """`private` is left out of any bot. Without a `registry`, no word is a submitted name."""
         self._copies = copies
         self._private = private
+        self._for_a_zip = for_a_zip
         self._submitted_copies = registry.copies if registry else copies
         self._versions = registry.versions() if registry else []
 
@@ -58,7 +63,7 @@ class Resolver:
                 numbered = split_version(word)[1].isdigit()
                 return self.resolve_submitted(submitted, name or (word if numbered else None))
             origin = "path"
-        entry = read_entry(path, self._private)
+        entry = read_entry(path, self._private, self._for_a_zip)
         self._copies.add(entry.program.hash, entry.files)
         entrant = Entrant(check_name(name or entry.name), entry.program)
         if entry.was_packed:
@@ -111,13 +116,13 @@ class Resolver:
 
 
 def make_ready(
-    bots: Sequence[ResolvedBot], runner: Runner, earlier: Sequence[FrozenCopies], notice: Notice
+    bots: Sequence[ResolvedBot], runner: Runner, stored: FrozenCopies, notice: Notice
 ) -> list[ResolvedBot]:
-    """Build those that need it, unless that was done `earlier`, and refuse any that cannot run."""
+    """Build those that need it, unless the build is `stored`, and refuse any that cannot run."""
     ready = []
     for bot in bots:
         try:
-            program = built(bot.entrant.name, bot.entrant.program, runner, earlier, notice)
+            program = built(bot.entrant.name, bot.entrant.program, runner, stored, notice)
         except ArenaError as error:
             raise error.within(bot.entrant.name) from None
         ready.append(replace(bot, entrant=structs.replace(bot.entrant, program=program)))

@@ -42,7 +42,7 @@ def set_up_ladder(spec: EventSpec, runner: Runner, database: Database, notice: N
     runner = runner.providing(settings.environment, notice)
     house = house_bots(ladder) if ladder else []
     new = _new_house(spec, house, settings.table_size, runner, database, notice)
-    ready = [bot.entrant for bot in make_ready(new, runner, (), notice)]
+    ready = [bot.entrant for bot in make_ready(new, runner, runner.copies, notice)]
     for entrant in check_starts(ready, runner, settings):
         if entrant.broken is not None:
             raise CheckFailed(f"The house bot {entrant.name} cannot start:\n{entrant.broken}")

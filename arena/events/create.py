@@ -60,7 +60,7 @@ def prepare_event(spec: EventSpec, runner: Runner, registry: Registry, notice: N
     except BadInput as error:
         raise spec.located(error, spec.lines.get("packages")) from None
     runner = runner.providing(settings.environment, notice)
-    bots = make_ready(bots, runner, [registry.copies], notice)
+    bots = make_ready(bots, runner, registry.copies, notice)
     if len(spec.seed) < _SAFE_SEED and any(bot.origin != "sample" for bot in bots):
         notice(
             "A bot could guess this short seed from its own hand. Among strangers, leave `seed` "

@@ -12,7 +12,7 @@ import subprocess
 import sys
 import sysconfig
 import tempfile
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 from msgspec.structs import replace
@@ -22,6 +22,15 @@ from arena.records import Environment, Notice
 from arena.store.cache import cache_folder
 from arena.wording import plural, some
 
+# pip's --platform chooses wheels, but it has no flag for markers.
+_PIP_FOR_SYSTEM = (
+    "import json, runpy, sys; "
+    "from pip._vendor.packaging import markers; "
+    "system = markers.default_environment() | json.loads(sys.argv.pop(1)); "
+    "markers.default_environment = system.copy; "
+    "runpy.run_module('pip', run_name='__main__')"
+)
+_CONFLICT = re.compile(r"The user requested .+|\S+ \S+ depends on .+")
 _PROGRESS = re.compile(r" *(Collecting|Downloading|Installing collected) ")
 _UNREACHABLE = re.compile(
     r"Retrying \(|ConnectionError|ProxyError|SSLError|Timeout|Could not fetch URL"
@@ -62,16 +71,23 @@ def installed(pins: Sequence[str], notice: Notice) -> Path | None:
             pip_install(
                 ["--no-deps", "--target", str(whole / "site-packages")], pins, notice, temp=draft
             )
-            os.sync()  # or a power cut could leave empty files under a name that says all is there
+            if hasattr(os, "sync"):  # or a power cut could leave empty files under the final name
+                os.sync()
             if not folder.exists():  # another process may have been first
                 shutil.move(whole, folder)
     return folder / "site-packages"
 
 
 def pip_install(
-    flags: Sequence[str], requirements: Sequence[str], notice: Notice, temp: str | None = None
+    flags: Sequence[str],
+    requirements: Sequence[str],
+    notice: Notice,
+    temp: str | None = None,
+    system: Mapping[str, str] | None = None,
 ) -> None:
-    command = [sys.executable, "-P", "-m", "pip", "install", "--only-binary=:all:"]
+    """`system` has the markers of another, by which to judge what each package depends on."""
+    pip_words = ["-c", _PIP_FOR_SYSTEM, json.dumps(system)] if system else ["-m", "pip"]
+    command = [sys.executable, "-P", *pip_words, "install", "--only-binary=:all:"]
     command += ["--ignore-installed", "--no-input", "--disable-pip-version-check"]
     command += ["--retries=1", "--progress-bar=off"]
     variables = os.environ | {"PIP_USER": "0", "PIP_REQUIRE_VIRTUALENV": "0"}
@@ -107,6 +123,9 @@ def pip_install(
         raise MachineTrouble(
             "The packages do not fit on the disk. Make room, or set XDG_CACHE_HOME."
         )
+    if demands := list(dict.fromkeys(filter(_CONFLICT.fullmatch, lines))):
+        reasons = "; ".join(demands[:6]).replace("The user requested", "the list asks for")
+        raise Invalid(f"the packages conflict: {reasons[:600]}. Loosen or change one version.")
     raise Invalid(
         f"the packages cannot be installed: {errors[-1][:300].rstrip('.')}. Check each name and "
         f"version. Each needs a wheel for Python {sysconfig.get_python_version()}."

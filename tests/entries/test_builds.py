@@ -60,3 +60,13 @@ def test_what_was_built_is_frozen_and_checked(arena):
     stamp.chmod(0o600)
     stamp.write_text("changed")
     assert "changed" in arena("rerun", "1", status=2).stderr
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("flags", [(), ("--no-sandbox",)])
+def test_what_check_built_is_not_built_again(arena, flags):
+    with_build(arena, "date +%N > stamp")
+    arena.write("cup.yaml", EVENT)
+    assert "Building" in arena("check", "ada", "--matches", 1, *flags).stderr
+    for words in (("run", "cup.yaml"), ("submit", "ada")):
+        assert "Building" not in arena(*words, *flags).stderr

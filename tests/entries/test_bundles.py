@@ -233,3 +233,21 @@ def test_a_folder_with_one_zip_is_that_bot_and_no_more_trusted(tmp_path):
     inner = read_entry(zipped(tmp_path / "packed.zip", CLEAN))
     outer = read_entry(tmp_path)
     assert (outer.program, outer.was_packed) == (inner.program, True)
+
+
+A_BOT = b"class It(Bot): ..."
+
+
+@pytest.mark.parametrize(
+    ("entries", "plays"),
+    [
+        ({"run.py": b"print('starts it')", "src/bot.py": A_BOT}, "src/bot.py"),
+        ({"run.py": b"", "train.py": b"", "src/agent.py": A_BOT, "data/x": b""}, "src/agent.py"),
+        ({"agent.py": A_BOT, "main.py": b"import agent"}, "agent.py"),
+        ({"run.py": b"from src.agent import It", "src/agent.py": A_BOT}, "run.py"),
+        ({"mine.py": A_BOT, "old/bot.py": A_BOT}, "mine.py"),
+    ],
+)
+def test_the_one_file_that_has_a_bot_plays(tmp_path, entries, plays):
+    entry = read_entry(zipped(tmp_path / "ada.zip", entries))
+    assert (entry.plays, entry.files["bot.py"]) == (plays, entries[plays])

@@ -124,3 +124,13 @@ def test_each_unmet_requirement_gets_a_notice(arena, encoding):
     notices = " ".join((said.stdout + said.stderr).split())
     assert notices.count("asks for") == 2
     assert "numpy==1.0, but here the bot gets 2." in notices and "no such package" in notices
+
+
+@slow
+def test_packages_that_conflict_are_named(arena, index):
+    make_wheel(index, "jokers", "1.0", "suits<2")
+    make_wheel(index, "suits", "1.0")
+    arena.write("cup.yaml", EVENT.replace("[trumps]", "[jokers, suits==2.0]"))
+    said = arena("run", "cup.yaml", status=2).stderr
+    assert "jokers 1.0 depends on suits<2" in said and "asks for suits==2.0" in said
+    assert "http" not in said
