@@ -1,6 +1,9 @@
 """The compiled engine, held to the referee's; and the arrays of `Batch`, held to `Codec`'s."""
 
+import os
 import random
+import subprocess
+import sys
 from collections import Counter
 
 import msgspec
@@ -166,3 +169,21 @@ def test_a_wrong_argument_is_an_error_and_changes_nothing(call, right, wrong):
             call(state, *arguments)
         assert np.array_equal(state, before)
     call(before, *right)
+
+
+def test_with_numbas_compiler_off_it_plays_the_same(tmp_path):
+    program = """if True:
+        from swoop import Rules, play_match
+        bots = ["sample:expert", "sample:greedy", "sample:random"]
+        print(play_match(bots, Rules(target=1), seed=1).totals)
+    """
+    printed = {
+        subprocess.run(
+            [sys.executable, "-W", "error::RuntimeWarning", "-c", program],
+            env=os.environ | {"NUMBA_DISABLE_JIT": off},
+            capture_output=True,
+            check=True,
+        ).stdout
+        for off in "01"
+    }
+    assert len(printed) == 1

@@ -5,8 +5,8 @@ copied, and read-only, so this one goes by content, and reads wherever it can.
 """
 
 import hashlib
-from collections.abc import Callable
-from contextlib import suppress
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
 from functools import cache
 from pathlib import Path
 from typing import Any, TypeVar, cast
@@ -20,6 +20,8 @@ _SDK = Path(__file__).resolve().parents[1]
 
 def njit(function: Function) -> Function:
     """`numba.njit`, with the code kept in the folder `compiled` beside the function's file."""
+    if numba.config.DISABLE_JIT:
+        return function
     return cast(Function, _cached(numba.njit(function), function))
 
 
@@ -30,12 +32,26 @@ def compiled(signature: str, allocates: bool = False) -> Callable[[Function], Fu
     """
 
     def decorate(function: Function) -> Function:
-        dispatcher = _cached(numba.njit(function, _nrt=allocates, error_model="numpy"), function)
-        dispatcher.compile(signature.replace("state", "int16[::1]").replace("rng", "uint64[::1]"))
+        with _compiler_on():
+            dispatcher = numba.njit(function, _nrt=allocates, error_model="numpy")
+            types = signature.replace("state", "int16[::1]").replace("rng", "uint64[::1]")
+            _cached(dispatcher, function).compile(types)
         dispatcher.disable_compile()
         return cast(Function, dispatcher)
 
     return decorate
+
+
+@contextmanager
+def _compiler_on() -> Iterator[None]:
+    """NUMBA_DISABLE_JIT is for stepping through a bot's own functions. Run as Python, the SDK's
+    would overflow their 16-bit numbers."""
+    was_off = numba.config.DISABLE_JIT
+    numba.config.DISABLE_JIT = False
+    try:
+        yield
+    finally:
+        numba.config.DISABLE_JIT = was_off
 
 
 def _cached(dispatcher: Any, function: Callable[..., Any]) -> Any:
