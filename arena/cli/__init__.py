@@ -170,7 +170,11 @@ def arena(context: click.Context, home: Path) -> None:
 
 
 def main() -> None:
-    for name in ("SIGTERM", "SIGHUP"):  # as orderly as Ctrl-C, unless nohup has said otherwise
+    for name in (
+        "SIGTERM",
+        "SIGHUP",
+        "SIGBREAK",
+    ):  # as orderly as Ctrl-C, unless nohup has said otherwise
         number = getattr(signal, name, None)
         if number and signal.getsignal(number) == signal.SIG_DFL:
             signal.signal(number, signal.default_int_handler)
@@ -183,7 +187,8 @@ def main() -> None:
 def _ignore_errors_on_stderr() -> None:
     """A long command goes on when its progress and notices can no longer be written."""
     stderr = sys.stderr
-    if isinstance(stderr, io.TextIOWrapper):
+    is_windows_console = sys.platform == "win32" and stderr.isatty()  # which is no file of bytes
+    if isinstance(stderr, io.TextIOWrapper) and not is_windows_console:
         buffer = io.BufferedWriter(_UnfailingFile(stderr.fileno(), "w", closefd=False))
         sys.stderr = io.TextIOWrapper(buffer, stderr.encoding, stderr.errors, line_buffering=True)
 

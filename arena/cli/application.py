@@ -1,11 +1,10 @@
 """How a command opens the application. It is slow to import, so it is apart from the options."""
 
 import logging
-import shlex
 import warnings
 
 from arena.api import Application
-from arena.cli.options import arena_words, home, notice
+from arena.cli.options import arena_words, command_line, home, notice
 
 
 def open_arena(
@@ -20,5 +19,5 @@ def open_arena(
 def suggest_replay(arena: Application, match: int = 1) -> None:
     """Tell an author how to look at a match that was just played, if it was kept."""
     if name := arena.last_trial:
-        replay = shlex.join([*arena_words(), "replay", str(match), "--event", name])
+        replay = command_line([*arena_words(), "replay", str(match), "--event", name])
         notice(f"To step through it: {replay}")

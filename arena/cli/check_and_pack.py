@@ -2,7 +2,6 @@
 
 import math
 import os
-import shlex
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -14,6 +13,7 @@ from arena.cli.options import (
     FILE,
     arena_words,
     as_word,
+    command_line,
     condition_flags,
     event_file_option,
     no_sandbox_option,
@@ -115,5 +115,5 @@ def _report(
     )
     tip = " (add --debug for breakpoint() to work)" if can_debug else ""
     out.print(f"\nTo see it again{tip}:", style="bold")
-    indented(out, printable(shlex.join([*again, *flags])))
+    indented(out, printable(command_line([*again, *flags])))
     raise click.exceptions.Exit(1)

@@ -1,7 +1,6 @@
 """`arena compare`: which of two bots is better."""
 
 import secrets
-import shlex
 from pathlib import Path
 
 import click
@@ -10,6 +9,7 @@ from arena.cli.application import open_arena, suggest_replay
 from arena.cli.options import (
     arena_words,
     as_word,
+    command_line,
     condition_flags,
     event_file_option,
     format_option,
@@ -110,7 +110,7 @@ def compare(
         seats = (as_word(words[evidence.names.index(seat.name)]) for seat in record.seats)
         again = [*arena_words(), "match", *seats, f"--seed={seed}", "--table", str(record.table)]
         flags = condition_flags(preset, event_file, no_sandbox)
-        click.echo(printable(f"To see it again:\n  {shlex.join([*again, *flags])}"))
+        click.echo(printable(f"To see it again:\n  {command_line([*again, *flags])}"))
     if comparison.verdict == "undecided":
         click.echo("The cap was reached. Raise --max-matches, or --tolerance.")
     if comparison.why:

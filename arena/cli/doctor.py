@@ -34,10 +34,12 @@ def doctor(verbose: bool, form: str) -> None:
         out.print(
             f"No guard holds here: {machine.obstacle}. You can still try your own bots with demo, "
             "check, pack, match, compare and play. Other commands refuse to run bots without "
-            "--no-sandbox."
+            "--no-sandbox. For the sandbox, use a Linux machine, a VM or WSL2."
         )
     else:
         show_guards(out, machine.attempts, verbose)
+    for shortfall in machine.shortfalls:
+        out.print(f"\n{shortfall}")
     show_packages(out, machine)
     if not machine.is_sound:
         raise click.exceptions.Exit(1)

@@ -1,7 +1,6 @@
 """`arena submit`, `bots` and `withdraw`: keep the registry of submitted bots."""
 
 import os
-import shlex
 from pathlib import Path
 
 import click
@@ -12,6 +11,7 @@ from arena.cli.errors import explained
 from arena.cli.options import (
     arena_words,
     as_word,
+    command_line,
     condition_flags,
     event_file_option,
     format_option,
@@ -65,7 +65,7 @@ def submit(
         flags = condition_flags(None, event_file, no_sandbox)
         if conditions and conditions.table_size:
             flags = [*flags, "--matches", str(conditions.table_size)]  # one in each seat
-        return shlex.join([*arena_words(), "check", as_word(word), *flags])
+        return command_line([*arena_words(), "check", as_word(word), *flags])
 
     print_receipts(receipts, form, why_refused, check_command)
     if refused := [receipt for receipt in receipts if not receipt.stored]:

@@ -2,6 +2,8 @@
 
 import os
 import secrets
+import signal
+import subprocess
 import sys
 from functools import partial
 from pathlib import Path
@@ -63,7 +65,7 @@ def match(
     Example:
       arena match ada.py sample:greedy sample:random --seed 7 --prints
     """
-    if debug and sys.flags.hash_randomization and sys.platform != "win32":
+    if debug and sys.flags.hash_randomization:
         _restart_with_fixed_hashes()
 
     conditions = read_conditions(preset, event_file, notice)
@@ -141,5 +143,11 @@ def _given_or_new_seed(seed: str | None) -> str:
 
 def _restart_with_fixed_hashes() -> None:
     """A bot's process has PYTHONHASHSEED=0, which decides the order of its sets."""
-    if os.environ.get("PYTHONHASHSEED") != "0" and not sys.gettrace():  # keep an editor's debugger
-        os.execve(sys.executable, sys.orig_argv, {**os.environ, "PYTHONHASHSEED": "0"})
+    if os.environ.get("PYTHONHASHSEED") == "0" or sys.gettrace():  # keep an editor's debugger
+        return
+    variables = os.environ | {"PYTHONHASHSEED": "0"}
+    words = [sys.executable, *sys.orig_argv[1:]]
+    if sys.platform == "win32":  # whose `execve` would give the console back to the shell
+        signal.signal(signal.SIGINT, lambda *_: None)  # the child gets Ctrl-C too
+        sys.exit(subprocess.call(words, env=variables))
+    os.execve(sys.executable, words, variables)

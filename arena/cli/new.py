@@ -1,13 +1,12 @@
 """`arena new`: a working bot to start from."""
 
-import shlex
 from importlib.util import find_spec
 from pathlib import Path
 
 import click
 
 from arena.bots.template import write_template
-from arena.cli.options import FILE, as_word
+from arena.cli.options import FILE, as_word, command_line
 from arena.errors import printable
 
 _LANGUAGES = ("python", "javascript", "java", "cpp", "rust", "go")
@@ -25,7 +24,7 @@ def new(folder: Path, language: str) -> None:
       arena new ada
     """
     names = write_template(folder, language)
-    word = shlex.quote(as_word(str(folder)))
+    word = command_line([as_word(str(folder))])
     steps = {}
     if language == "python":
         has_pytest = find_spec("pytest") is not None

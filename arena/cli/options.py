@@ -1,6 +1,9 @@
 """The options that several commands share, and the words of the commands that they suggest."""
 
+import shlex
+import subprocess
 import sys
+from collections.abc import Sequence
 from pathlib import Path
 
 import click
@@ -92,6 +95,11 @@ def condition_flags(preset: str | None, event_file: Path | None, no_sandbox: boo
 def event_words(name: str) -> list[str]:
     """An event's name as a command's last argument, where it will not be taken for a flag."""
     return ["--", name] if name.startswith("-") else [name]
+
+
+def command_line(words: Sequence[str]) -> str:
+    """Quoted for this system's shell."""
+    return subprocess.list2cmdline(words) if sys.platform == "win32" else shlex.join(words)
 
 
 def as_word(path: str) -> str:

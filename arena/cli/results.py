@@ -1,7 +1,5 @@
 """`arena results`, `events` and `export`: show what is stored."""
 
-import shlex
-
 import click
 from msgspec.structs import replace
 
@@ -9,6 +7,7 @@ from arena.cli.application import open_arena
 from arena.cli.options import (
     anchor_option,
     arena_words,
+    command_line,
     event_argument,
     event_words,
     format_option,
@@ -82,7 +81,7 @@ def show_standings(event: str, standings: Standings, form: str) -> None:
     if standings.play_on and form not in ("markdown", "latex"):  # which are for publishing
         rounds, top = map(str, standings.play_on)
         words = [*arena_words(), "extend", "--rounds", rounds, "--top", top]
-        command = shlex.join([*words, *event_words(event)])
+        command = command_line([*words, *event_words(event)])
         advice = f"The top is too close to call. To play on:\n  {command}"
         standings = replace(standings, notes=[*standings.notes, advice])
     print_standings(standings, form)

@@ -1,6 +1,5 @@
 """`arena demo`, `run`, `resume` and `extend`: play an event."""
 
-import shlex
 from contextlib import closing, suppress
 from pathlib import Path
 
@@ -15,6 +14,7 @@ from arena.cli.options import (
     FILE,
     arena_words,
     cluster_option,
+    command_line,
     event_argument,
     event_words,
     format_option,
@@ -143,7 +143,7 @@ def _play(event: EventHandle, cluster: str | None, no_sandbox: bool, form: str) 
     if no_sandbox:
         words.append("--no-sandbox")
     words += event_words(event.name)
-    how_to_resume = f"Every finished match is stored. To carry on:\n  {shlex.join(words)}"
+    how_to_resume = f"Every finished match is stored. To carry on:\n  {command_line(words)}"
     try:
         with closing(event.play()) as steps:
             follow_event(console(stderr=True), steps)
