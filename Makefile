@@ -13,7 +13,8 @@ PYTEST := $(BIN)/pytest --disable-plugin-autoload -p xdist -p hypothesispytest
 # Or each of the tests' many processes would compile what it imports.
 unexport PYTHONDONTWRITEBYTECODE
 
-.PHONY: demo test test-slow test-installed test-oldest downloads lint bench bench-speed bench-laboratory bench-training
+.PHONY: demo test test-slow test-installed test-oldest test-wine test-debian-kernel test-platforms \
+  downloads lint bench bench-speed bench-laboratory bench-training
 
 demo: .venv/.runtime
 	$(BIN)/arena run tournaments/demo.yaml
@@ -31,6 +32,18 @@ test-installed: .venv/.dev
 
 test-oldest: .venv/.dev
 	.ci/oldest
+
+test-wine: .venv/.dev
+	tests/platforms/wine
+
+test-debian-kernel: .venv/.dev
+	tests/platforms/debian-kernel event.sh
+
+# Too long for CI. It also needs Debian's qemu-system-arm and mmdebstrap.
+test-platforms: .venv/.dev
+	tests/platforms/debian-kernel doctor.sh
+	tests/platforms/aarch64
+	tests/platforms/services
 
 downloads: .venv/wheels/.fetched .venv/node_modules/axe-core
 

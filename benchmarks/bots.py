@@ -66,6 +66,11 @@ def cpu_and_thinking(**keys):
         return cpu, sum(seat["turns"] for record in records for seat in record["thinking"]) / 1000
 
 
+def unconfined(bot, matches):
+    with event([bot] * 4, cycles=matches // 4) as run:
+        return run.seconds("--no-sandbox")
+
+
 def pair(one, other):
     return lambda: (one(), other())
 
@@ -77,6 +82,10 @@ ROWS = {
     "torch: cold ÷ warm": (1, pair(partial(torch, COLD), partial(torch, TORCH))),
     "pandas: with ÷ without": (3, pair(partial(frames, FRAMES), partial(frames, INSTANT))),
     "thinking: all CPU ÷ thinking": (3, cpu_and_thinking),
+    "unconfined: without the sandbox ÷ with": (
+        3,
+        pair(partial(unconfined, INSTANT, 60), partial(seconds, INSTANT, 60)),
+    ),
     "pyzmq: release ÷ now": (3, pair(partial(instant, RELEASE), instant)),
     "stdio: release ÷ now": (
         3,

@@ -1,0 +1,2 @@
+arena doctor >report || { cat report; exit 1; }
+sed '/^Bots may import/,$d' report

@@ -1,0 +1,2 @@
+sh -e /opt/in-guest/event.sh
+sh -e /opt/in-guest/doctor.sh
