@@ -21,7 +21,8 @@ from arena.store.frozen import FrozenCopies, content_hash
 from swoop import Rules
 from swoop.messages import Limits
 
-_LIMITS = Limits(turn_ms=30_000, bank_ms=0, memory_mb=128, strikes=0)
+# It asks whether the guards hold, however slow the machine is.
+_LIMITS = Limits(start_ms=60_000, turn_ms=30_000, bank_ms=0, memory_mb=128, strikes=0)
 
 
 class ProbeResult(NamedTuple):

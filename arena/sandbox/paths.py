@@ -71,6 +71,8 @@ def _for_python() -> tuple[str, ...]:
         os.path.realpath(sys.executable),
         os.path.join(sys.prefix, "pyvenv.cfg"),
         sysconfig.get_path("stdlib"),
+        # Debian's is a link into /etc, and Python complains at each start if it cannot be read.
+        os.path.realpath(os.path.join(sysconfig.get_path("stdlib"), "sitecustomize.py")),
         *_libraries(Path(sys.base_prefix)),
         *package_folders(),
         *_linked_packages(),

@@ -11,6 +11,7 @@ arena run cup.yaml | tee standings
 grep -q '^Protection: Landlock' standings
 arena export >records
 test "$(grep -c '"faults": *\[\]' records)" = 3
+test -z "$(arena logs greedy 2>&1 | grep -i sitecustomize)"
 
 python - <<'PYTHON'
 from pathlib import Path
