@@ -22,7 +22,8 @@ class CsvFile:
         self.path = path
         self.text = as_text(data, str(path), limit, encoding)
         self.delimiter = ","
-        self._header_row = 0
+        self.header_row = 0
+        self.header: list[str] = []  # as it is written
         self.headings: list[str] = []  # as `bare` gives them
         self._problems: list[tuple[int, str]] = []
         self._more_problems = 0
@@ -36,7 +37,8 @@ class CsvFile:
                 for row, cells in enumerate(islice(self._cells(), HEADER_WITHIN), 1):
                     headings = [bare(cell) for cell in cells]
                     if suits(headings):
-                        self._header_row = row
+                        self.header_row = row
+                        self.header = cells
                         self.headings = headings
                         return True
         return False
@@ -45,7 +47,7 @@ class CsvFile:
         """The column that has the first of these names to be among the headings."""
         for name in names:
             if self.headings.count(name) > 1:
-                where = f"{self.path}, row {self._header_row}"
+                where = f"{self.path}, row {self.header_row}"
                 raise Invalid(f'{where}: two columns are called "{name}". Rename one.')
             if name in self.headings:
                 return self.headings.index(name)
@@ -58,7 +60,7 @@ class CsvFile:
 
     def rows(self) -> Iterator[tuple[int, list[str]]]:
         """Each with its number, and with a cell at least for each heading."""
-        row = self._header_row
+        row = self.header_row
         width = len(self.headings)
         initial = self.headings[0][:1]  # comparing this first is quicker
         try:

@@ -77,3 +77,9 @@ def _places() -> dict[str, str]:
     return {
         name.lower(): name for name in available_timezones() if "/" in name and "GMT" not in name
     }
+
+
+def write_moment(moment: datetime) -> str:
+    """So that `read_moment` gives it back, with its place if it has one."""
+    zone = moment.tzinfo.key if isinstance(moment.tzinfo, ZoneInfo) else f"UTC{moment:%z}"
+    return f"{moment:%Y-%m-%d %H:%M:%S} {zone}"

@@ -47,6 +47,21 @@ def person_key(text: str) -> str:
     return folded
 
 
+def name_words(name: str) -> list[str]:
+    folded = unicodedata.normalize("NFKD", name).casefold()
+    return re.findall(r"[^\W_]+", "".join(c for c in folded if not unicodedata.combining(c)))
+
+
+def name_forms(name: str) -> set[str]:
+    """Sites drop accents, spaces and punctuation, and some put the surname first."""
+    words = name_words(name)
+    return {"".join(words[at:] + words[:at]) for at in range(len(words))}
+
+
+def same_name(one: str, other: str) -> bool:
+    return bool(name_forms(one) & name_forms(other))
+
+
 def as_name(text: str) -> str:
     """As much of a person's name as `check_name` allows."""
     allowed = "".join(filter(_is_allowed, name_key(text)))

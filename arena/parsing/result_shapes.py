@@ -78,8 +78,10 @@ def _seat_a_row(
 
 
 def _score_column(file: CsvFile, side: str) -> int | None:
-    """Such as `homescore`, `scorehome` or, for `player1`, `score1`."""
-    names = [name for word in _SCORE for name in (side + word, word + side, word + side[-1])]
+    """Such as `homescore`, `scorehome`, also for `hometeam`; or, for `player1`, `score1`."""
+    sides = dict.fromkeys([side, side.removesuffix("team") or side])
+    names = [one + word for word in _SCORE for one in sides]
+    names += [word + one for word in _SCORE for one in (*sides, side[-1])]
     return file.column(names)
 
 

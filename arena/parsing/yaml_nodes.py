@@ -22,6 +22,7 @@ MAX_VALUES = 20_000  # counting an alias as all that it stands for
 _NO_CHARACTER = "an escape here stands for no character. Type the character itself."
 _TRUTHS = {"true": True, "yes": True, "on": True, "false": False, "no": False, "off": False}
 _WHOLE = re.compile(r"\+?(-?[0-9]{1,15}|[0-9]{1,3}(?:[_, ][0-9]{3}){1,4})(?:\.0{1,2})?")
+_DECIMAL = re.compile(r"([0-9]{0,9}\.[0-9]{1,9}|[0-9]{1,9}(?:,[0-9]{1,2})?) ?(%?)")
 Word = TypeVar("Word", bound=str)
 
 
@@ -59,6 +60,15 @@ class Node:
                 return number
         raise self.error(f'{what} must be a whole number from {low} to {high}, not "{text}".')
 
+    def decimal(self, what: str, high: float) -> float:
+        """From 0. It may have a comma for its point, or be a percentage."""
+        text = self.text(what).strip()
+        if parts := _DECIMAL.fullmatch(text):
+            number = float(parts[1].replace(",", ".")) / (100 if parts[2] else 1)
+            if number <= high:
+                return number
+        raise self.error(f'{what} must be a number from 0 to {high:g}, not "{text}".')
+
     def truth(self, what: str) -> bool:
         text = self.text(what)
         truth = _TRUTHS.get(text.strip().lower())
@@ -78,6 +88,12 @@ class Node:
         if self.is_mapping or isinstance(self.value, str):
             raise self.error(f'{what} must be a list: [a, b], or lines that start with "- ".')
         return [item for item in self.value if isinstance(item, Node)]
+
+    def pairs(self, what: str) -> "list[tuple[Node, Node]]":
+        """For a mapping whose keys are the user's own."""
+        if not self.is_mapping:
+            raise self.error(f'{what} must be lines of "key: value".')
+        return [pair for pair in self.value if isinstance(pair, tuple)]
 
     def fields(self, what: str, keys: Collection[str]) -> "dict[str, Node]":
         """The mapping's values under their proper keys. A key with no value is left out."""
