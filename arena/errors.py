@@ -21,6 +21,8 @@ class Remedy(Enum):
     SEE_PROGRESS = auto()
     UNDO_WITHDRAWAL = auto()
     NAME_THE_BOT = auto()
+    NAME_THE_AUTHOR = auto()
+    HAND_IN_FOR_THEM = auto()
     NAME_EACH_BOT = auto()
     TRUST_THE_BOTS = auto()
     FEWER_JOBS = auto()

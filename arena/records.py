@@ -125,6 +125,7 @@ class Stage(Struct, frozen=True, kw_only=True):
     keep: int | None = None  # how many of the best so far play in it; None in the first
     rated_from: int | None = None  # if set, only the stages from that one to this one order it
     by_tables: bool = False  # whether its tables' own results order it, and not Elo
+    is_benchmark: bool = False  # whether each bot sits with the baselines alone, on the same deals
 
 
 class Cut(Struct, frozen=True):
@@ -140,6 +141,13 @@ class Cut(Struct, frozen=True):
     def renamed(self, names: Mapping[str, str]) -> "Cut":
         field = _renamed(self.field, names)
         return replace(self, field=field, disqualified=_renamed(self.disqualified, names))
+
+
+class Baseline(Struct, frozen=True):
+    """A bot that an event's file lists as not ranked."""
+
+    name: str
+    marks: float | None = None  # for being measurably better than it
 
 
 class Settings(Struct, frozen=True, kw_only=True):
@@ -158,6 +166,9 @@ class Settings(Struct, frozen=True, kw_only=True):
     standing: Literal["ladder", "challenges"] | None = None
     trial: str | None = None  # the command of an author's that played it, if any did
     house: tuple[str, ...] = ()  # a server's house bots, of which the first fixes the scale
+    baselines: tuple[Baseline, ...] = ()
+    unranked: tuple[str, ...] = ()  # the baselines, staff's bots, and samples that a server added
+    has_unranked: bool = False  # for a ladder: one from before there were any keeps its ranks
 
     @property
     def all_stages(self) -> tuple[Stage, ...]:
@@ -175,6 +186,10 @@ class Settings(Struct, frozen=True, kw_only=True):
         return len(self.stages) > 1
 
     @property
+    def is_benchmark(self) -> bool:
+        return bool(self.stages) and self.stages[0].is_benchmark
+
+    @property
     def format_name(self) -> str:
         return "stages" if self.is_staged else self.format
 
@@ -188,7 +203,14 @@ class Settings(Struct, frozen=True, kw_only=True):
             for stage in self.stages
         )
         challenger = names.get(self.challenger or "", self.challenger)
-        return replace(self, challenger=challenger, stages=stages)
+        baselines = (replace(one, name=names.get(one.name, one.name)) for one in self.baselines)
+        return replace(
+            self,
+            challenger=challenger,
+            stages=stages,
+            baselines=tuple(baselines),
+            unranked=_renamed(self.unranked, names),
+        )
 
     def matches_at(self, seats: int) -> int:
         """How many matches a table of this size plays."""

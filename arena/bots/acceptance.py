@@ -3,17 +3,19 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
+from datetime import UTC, datetime
 from typing import NamedTuple
 
 from msgspec.structs import replace
 
 from arena.errors import TooLarge
 from arena.records import Entrant, Program
-from arena.store.authors import Author, Authors, HandIn
+from arena.store.authors import Author, Authors
 from arena.store.database import Database
 from arena.store.events import list_events
 from arena.store.frozen import FrozenCopies
-from arena.store.registry import BotVersion, Registry
+from arena.store.hand_ins import HandIn, HandIns
+from arena.store.registry import BotVersion, Registry, version_for
 from arena.store.removal import discard_unneeded
 from arena.store.uploads import Uploads
 
@@ -30,38 +32,88 @@ class Delivery:
     signed_as: str = ""  # the author that its bot.yaml names
     brings_back: bool = False  # whether it undoes a withdrawal
     storage_mb: int | None = None  # for all the versions of its bot
+    digests: tuple[str, ...] = ()  # of a site's uploads that it stands for
+    is_old: bool = False  # whether it is known to be older than the latest version
+
+
+class Placing(NamedTuple):
+    """What accepting an entry would do."""
+
+    version: int
+    is_new: bool
+    is_behind: bool  # whether the latest version stays the latest
+    remark: str | None
 
 
 class Accepted(NamedTuple):
     version: BotVersion
+    placing: Placing
     withdrawn: list[str]  # the bots of a team's members, whose place it takes
+
+
+def placing(entrant: Entrant, delivery: Delivery, registry: Registry) -> Placing:
+    """A hand-in for an earlier milestone never displaces one for a later."""
+    versions = registry.versions_of(entrant.name)
+    hand_ins = HandIns(registry.database)
+    earlier = hand_ins.of(delivery.author.number) if delivery.author else []
+    accepted = [hand_in for hand_in in earlier if hand_in.is_accepted]
+    later_milestones = []
+    if delivery.hand_in and (milestone := delivery.hand_in.milestone):
+        order = hand_ins.milestones_with(milestone)
+        later_milestones = order[order.index(milestone) + 1 :]
+    is_overtaken = any(hand_in.milestone in later_milestones for hand_in in accepted)
+    is_behind = bool(versions) and (delivery.is_old or is_overtaken)
+    number = version_for(entrant.program.hash, versions, is_behind)
+    is_new = all(version.version != number for version in versions)
+
+    remark = None
+    if is_behind and number != versions[-1].version:
+        remark = f"Version {versions[-1].version} came later, and stays the latest."
+    elif is_new and delivery.source != UPLOAD:
+        remark = _going_back(entrant, delivery.hand_in, versions, accepted)
+    return Placing(number, is_new, is_behind, remark)
+
+
+def _going_back(
+    entrant: Entrant, hand_in: HandIn | None, versions: list[BotVersion], accepted: list[HandIn]
+) -> str | None:
+    for version in versions:
+        if version.program.hash == entrant.program.hash:
+            return f"It goes back to older code, that of version {version.version}."
+    if hand_in and hand_in.sent and accepted and accepted[-1].sent:
+        times = map(datetime.fromisoformat, (hand_in.sent, accepted[-1].sent))
+        sent, other_sent = (time.replace(tzinfo=time.tzinfo or UTC) for time in times)
+        if sent < other_sent and hand_in.milestone == accepted[-1].milestone:
+            return f"It goes back to older code: version {accepted[-1].version} was sent later."
+    return None
 
 
 @contextmanager
 def accepting(
     entrant: Entrant, copies: FrozenCopies, delivery: Delivery, registry: Registry
 ) -> Iterator[Accepted]:
-    """Make it the latest version, from `copies`. What the caller stores is committed with it."""
+    """Make it a version, from `copies`. What the caller stores is committed with it."""
     database = registry.database
     author = delivery.author
     try:
         registry.copies.copy_from(copies, entrant)
         with database.transaction():
             registry.copies.require(entrant)
-            before = registry.versions_of(entrant.name)
+            placed = placing(entrant, delivery, registry)
+            signed_as = author.name if author else delivery.signed_as
             version = registry.add(
-                entrant.name,
-                entrant.program,
-                author.name if author else delivery.signed_as,
-                delivery.source,
-                delivery.brings_back,
+                entrant.name, entrant.program, signed_as, delivery.source, placed.is_behind
             )
-            if author and delivery.source != UPLOAD and version not in before:
-                Uploads(database).overtake(author.number, database.clock())
-            withdrawn = _withdraw_members_bots(delivery, registry)
-            dropped = _make_room(entrant.name, delivery.storage_mb, registry)
-            _record_hand_in(delivery, database, version=version.version)
-            yield Accepted(version, withdrawn)
+            withdrawn = []
+            if not placed.is_behind:
+                if author and delivery.source != UPLOAD and placed.is_new:
+                    Uploads(database).overtake(author.number, database.clock())
+                if delivery.brings_back or _has_left_its_team(version, author, database):
+                    registry.set_withdrawn(entrant.name, False)
+                withdrawn = _withdraw_members_bots(delivery, registry)
+            _record_hand_in(delivery, database, version)
+            dropped = _make_room(entrant.name, delivery, registry)
+            yield Accepted(registry.version(entrant.name, placed.version), placed, withdrawn)
     except Exception:
         discard_unneeded(database, [entrant.program])
         raise
@@ -70,16 +122,27 @@ def accepting(
 
 
 def record_refusal(delivery: Delivery, reason: str, database: Database) -> None:
-    _record_hand_in(delivery, database, reason=reason)
+    _record_hand_in(delivery, database, reason)
 
 
-def _record_hand_in(
-    delivery: Delivery, database: Database, version: int | None = None, reason: str | None = None
-) -> None:
-    if delivery.hand_in is not None:
-        number = delivery.author.number if delivery.author else None
-        hand_in = replace(delivery.hand_in, version=version, reason=reason)
-        Authors(database).add_hand_in(number, hand_in)
+def _record_hand_in(delivery: Delivery, database: Database, verdict: BotVersion | str) -> None:
+    if delivery.hand_in is None:
+        return
+    hand_in = replace(delivery.hand_in, author=delivery.author.number if delivery.author else None)
+    if isinstance(verdict, str):
+        hand_in = replace(hand_in, reason=verdict)
+    else:
+        hand_in = replace(
+            hand_in, bot=verdict.name, version=verdict.version, hash=verdict.program.hash
+        )
+    HandIns(database).add(hand_in, delivery.digests)
+
+
+def _has_left_its_team(version: BotVersion, author: Author | None, database: Database) -> bool:
+    """Whether this bot gave way to a team's, and its author now hands in alone again."""
+    if not (author and version.withdrawn_for == "team"):
+        return False
+    return not any(team.listed for team in Authors(database).teams_of(author.number))
 
 
 def _withdraw_members_bots(delivery: Delivery, registry: Registry) -> list[str]:
@@ -92,18 +155,18 @@ def _withdraw_members_bots(delivery: Delivery, registry: Registry) -> list[str]:
     if not (team and team.is_team and (team.listed or delivery.source == UPLOAD)):
         return []
     withdrawn = []
-    for member in Authors(registry.database).all():
-        if member.number in team.members:
-            versions = registry.versions_of(member.bot)
-            if versions and not versions[-1].withdrawn:
-                registry.set_withdrawn(member.bot, True)
-                withdrawn.append(member.bot)
+    for member in filter(None, map(Authors(registry.database).find, team.members)):
+        versions = registry.versions_of(member.bot)
+        if versions and not versions[-1].withdrawn:
+            registry.set_withdrawn(member.bot, True, "team")
+            withdrawn.append(member.bot)
     return withdrawn
 
 
-def _make_room(bot: str, limit_mb: int | None, registry: Registry) -> list[Program]:
-    """Give up the code of its oldest versions that no event uses, until the rest fits."""
-    if limit_mb is None:
+def _make_room(bot: str, delivery: Delivery, registry: Registry) -> list[Program]:
+    """Give up the code of its oldest versions that no event or milestone uses, until it fits."""
+    limit_mb = delivery.storage_mb
+    if limit_mb is None or delivery.author is None:
         return []
     kept = dict[str, BotVersion]()  # by content, the most recently active last
     for version in registry.versions_of(bot):
@@ -122,6 +185,8 @@ def _make_room(bot: str, limit_mb: int | None, registry: Registry) -> list[Progr
         # A ladder still has the version that this one replaces.
         if not (event.settings.kind.is_endless and entrant.name == bot)
     }
+    hand_ins = HandIns(registry.database).of(delivery.author.number)
+    used |= {hand_in.hash for hand_in in hand_ins if hand_in.milestone and hand_in.hash}
     dropped = []
     for content, version in list(kept.items())[:-1]:
         if excess > 0 and content not in used:

@@ -11,13 +11,14 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import NamedTuple
 
-from arena.bots.acceptance import Delivery, accepting, record_refusal
+from arena.bots.acceptance import Delivery, accepting, placing, record_refusal
 from arena.bots.entry import Entry
 from arena.bots.entry_check import Begun, EntryChecker, first_failure
 from arena.errors import ArenaError, MachineTrouble, Remedy, printable
 from arena.pools.runner import Runner
 from arena.records import Conditions, Entrant, Fault, Notice
-from arena.store.authors import Author, HandIn
+from arena.store.authors import Author
+from arena.store.hand_ins import HandIn
 from arena.store.registry import BotVersion, Registry
 
 _AT_ONCE = 64 << 20  # bytes of bots that wait for their checks; a larger one goes alone
@@ -34,11 +35,16 @@ class Receipt:
     author: Author | None = None  # if the arena knows them
     hand_in: HandIn | None = None  # what to record of it, besides its verdict
     brings_back: bool = True  # if its name was withdrawn
+    digests: tuple[str, ...] = ()  # of a site's uploads that it stands for
+    is_old: bool = False  # whether it is known to be older than the latest version
+    repeats: HandIn | None = None  # by which it was accepted before; it then changes nothing
+    refused_before: str | None = None  # why; a second refusal is not recorded
     plays: str = ""  # which file, or what command
     remarks: list[str] = field(default_factory=list)
     problem: ArenaError | Fault | None = None  # why it was refused
     before: BotVersion | None = None  # its name's latest version until now
     stored: BotVersion | None = None
+    is_change: bool = False  # whether it made a version, or brought its name back
 
     @property
     def source(self) -> str:
@@ -48,7 +54,7 @@ class Receipt:
     def status(self) -> str:
         if not self.stored:
             return "refused"
-        return "unchanged" if self.stored == self.before else "accepted"
+        return "accepted" if self.is_change else "unchanged"
 
     @property
     def version(self) -> int | None:
@@ -62,7 +68,15 @@ class Receipt:
         return printable(str(self.problem)) if self.problem else None
 
     def delivery(self, signed_as: str = "") -> Delivery:
-        return Delivery(self.source, self.author, self.hand_in, signed_as, self.brings_back)
+        return Delivery(
+            source=self.source,
+            author=self.author,
+            hand_in=self.hand_in,
+            signed_as=signed_as,
+            brings_back=self.brings_back,
+            digests=self.digests,
+            is_old=self.is_old,
+        )
 
 
 def take_in(
@@ -71,14 +85,17 @@ def take_in(
     runner: Runner,
     registry: Registry,
     notice: Notice,
+    stores: bool = True,
 ) -> Iterator[Receipt]:
     """Check each new bot, and store it if it has no fault. Yields each once it has its verdict.
 
     Given `conditions`, the unchanged are checked too, as they may have passed under others.
+    Unless it `stores`, each receipt only says what would become of its entry.
     """
-    batch = _Batch(conditions, runner, registry, notice)
+    batch = _Batch(conditions, runner, registry, notice, stores)
     for receipt in batch.verdicts(receipts):
-        if receipt.reason is not None:
+        is_news = not (receipt.repeats or receipt.refused_before)
+        if stores and is_news and receipt.reason is not None:
             record_refusal(receipt.delivery(), receipt.reason, registry.database)
         yield receipt
 
@@ -95,8 +112,14 @@ class _Batch:
     """The entries whose checks are under way. Only these take up room in the temporary folder."""
 
     def __init__(
-        self, conditions: Conditions | None, runner: Runner, registry: Registry, notice: Notice
+        self,
+        conditions: Conditions | None,
+        runner: Runner,
+        registry: Registry,
+        notice: Notice,
+        stores: bool,
     ) -> None:
+        self._stores = stores
         self._runner = runner
         self._registry = registry
         self._checks_the_unchanged = conditions is not None
@@ -107,6 +130,9 @@ class _Batch:
         latest = self._registry.latest()
         for receipt in receipts:
             receipt.before = latest.get(receipt.name)
+            if receipt.repeats and not self._checks_the_unchanged:
+                yield self._as_before(receipt, receipt.repeats)
+                continue
             entry = _read(receipt)
             if entry is None:
                 yield receipt
@@ -141,8 +167,12 @@ class _Batch:
         with refusing(receipt):
             if failure := first_failure(matches):
                 receipt.problem = failure.fault
-            else:
+            elif receipt.repeats:
+                self._as_before(receipt, receipt.repeats)
+            elif self._stores:
                 self._accept(receipt, entrant, receipt.delivery(signed_as))
+            else:
+                self._foresee(receipt, entrant, receipt.delivery(signed_as))
         for begun in matches:
             begun.outcome.cancel()
         self._free_room()
@@ -153,6 +183,29 @@ class _Batch:
             for bot in accepted.withdrawn:
                 receipt.remarks.append(f"{bot} is withdrawn, since a team has one bot.")
         receipt.stored = accepted.version
+        is_back = bool(receipt.before and receipt.before.withdrawn and not receipt.stored.withdrawn)
+        receipt.is_change = accepted.placing.is_new or is_back
+        if accepted.placing.remark:
+            receipt.remarks.append(accepted.placing.remark)
+
+    def _as_before(self, receipt: Receipt, hand_in: HandIn) -> Receipt:
+        receipt.stored = self._registry.version(hand_in.bot or "", hand_in.version or 0)
+        return receipt
+
+    def _foresee(self, receipt: Receipt, entrant: Entrant, delivery: Delivery) -> None:
+        placed = placing(entrant, delivery, self._registry)
+        receipt.stored = BotVersion(
+            name=entrant.name,
+            version=placed.version,
+            program=entrant.program,
+            author=delivery.signed_as,
+            submitted=self._registry.database.now(),
+            withdrawn=bool(receipt.before and receipt.before.withdrawn),
+            source=delivery.source,
+        )
+        receipt.is_change = placed.is_new
+        if placed.remark:
+            receipt.remarks.append(placed.remark)
 
     def _free_room(self) -> None:
         needed = [*self._checker.partners, *(one.entrant for one in self._under_way)]

@@ -16,6 +16,7 @@ from arena.errors import ArenaError, Invalid, NotFound, Remedy, suggest
 from arena.parsing.names import check_name, name_key, split_version
 from arena.pools.runner import Runner
 from arena.records import Entrant, Notice
+from arena.store.find_author import Directory, require_present
 from arena.store.frozen import FrozenCopies
 from arena.store.registry import BotVersion, Registry
 
@@ -29,6 +30,7 @@ class ResolvedBot:
     path: Path
     author: str = ""
     remarks: tuple[str, ...] = ()
+    submitted_as: str | None = None  # its name in the registry
 
     @property
     def is_own(self) -> bool:
@@ -49,6 +51,7 @@ class Resolver:
         self._private = private
         self._for_a_zip = for_a_zip
         self._submitted_copies = registry.copies if registry else copies
+        self._registry = registry
         self._versions = registry.versions() if registry else []
 
     def resolve(self, word: str, base: Path = Path(), name: str | None = None) -> ResolvedBot:
@@ -81,7 +84,8 @@ class Resolver:
                 "Submit it again."
             )
         entrant = Entrant(name or submitted.name, submitted.program, version=submitted.version)
-        return replace(self.resolve_entrant(entrant), author=submitted.author)
+        resolved = self.resolve_entrant(entrant)
+        return replace(resolved, author=submitted.author, submitted_as=submitted.name)
 
     def resolve_entrant(self, entrant: Entrant) -> ResolvedBot:
         """One whose code the home already holds."""
@@ -90,10 +94,25 @@ class Resolver:
         origin: Origin = "submitted" if entrant.version else "archive"
         return ResolvedBot(structs.replace(entrant, broken=None), origin, path)
 
+    def _bot_named(self, word: str) -> str:
+        """A bot's exact name wins. Any other word may name its author."""
+        if not self._registry or any(one.name == word for one in self._versions):
+            return word
+        directory = Directory(self._registry.database)
+        author = directory.look_up(word)
+        if not author:
+            return word
+        require_present(author)
+        if bot := directory.bot_of(author):
+            return bot
+        raise NotFound(f"{author.name} (id {author.id}) has no accepted bot.")
+
     def _submitted_version(self, word: str, path: Path) -> BotVersion | None:
         name, version = split_version(name_key(word))
-        versions = {str(one.version): one for one in self._versions if one.name == name}
         is_path = os.path.exists(path)
+        if not is_path:
+            name = self._bot_named(name)
+        versions = {str(one.version): one for one in self._versions if one.name == name}
         if not versions:
             if self._versions and not is_path and not Path(word).suffix and os.sep not in word:
                 advice = suggest(name, [one.name for one in self.everyone()])

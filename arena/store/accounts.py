@@ -4,6 +4,7 @@ import hashlib
 import secrets
 from typing import Literal, NamedTuple
 
+from arena.parsing.names import person_key
 from arena.store.database import Database
 
 CredentialKind = Literal["invitation", "session", "token"]
@@ -22,6 +23,14 @@ class Account(NamedTuple):
     author: int | None
     admin: bool
     password: str | None  # its hash
+    author_id: str | None = None
+    is_dropped: bool = False  # from the roster, which shuts out anyone but an admin
+
+    @property
+    def shown_login(self) -> str:
+        """A login is kept without case or leading zeros, and shown with them."""
+        id = self.author_id or ""
+        return id if person_key(id) == self.login else self.login
 
     @property
     def is_shut_out(self) -> bool:
@@ -90,7 +99,7 @@ class Accounts:
     def holder(self, kind: CredentialKind, secret: str) -> Account | None:
         valid = "SELECT account FROM credentials WHERE hash = ? AND kind = ? AND expires > ?"
         found = self._select(f"WHERE id = ({valid})", _hash(secret), kind, self.database.clock())
-        return next(iter(found), None)
+        return next((account for account in found if not account.is_dropped), None)
 
     def credentials(self, account: Account, kind: CredentialKind) -> list[Credential]:
         """Newest first."""
@@ -111,10 +120,13 @@ class Accounts:
         self.database.rows("DELETE FROM credentials WHERE hash = ?", _hash(secret))
 
     def _select(self, rest: str, *values: object) -> list[Account]:
-        query = f"SELECT id, login, author, admin, password FROM accounts {rest}"
+        theirs = "(SELECT authors.{} FROM authors WHERE number = accounts.author)"
+        columns = f"id, login, author, admin, password, {theirs.format('id')}"
+        query = f"SELECT {columns}, {theirs.format('dropped')} FROM accounts {rest}"
+        rows = self.database.rows(query, *values)
         return [
-            Account(id, login, author, bool(admin), password)
-            for id, login, author, admin, password in self.database.rows(query, *values)
+            Account(id, login, author, bool(admin), password, known_as, bool(dropped and not admin))
+            for id, login, author, admin, password, known_as, dropped in rows
         ]
 
 

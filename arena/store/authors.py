@@ -1,24 +1,25 @@
-"""Who the bots belong to, and each time that one was handed in.
+"""People and teams. Each has a number, which no name, roster or upload changes."""
 
-These structs are stored, so a field may be added, with a default, but never changed.
-"""
-
-from collections import defaultdict
 from collections.abc import Iterable
 from typing import Literal
 
 from msgspec import Struct
-from msgspec.structs import replace
+from msgspec.structs import asdict
 
 from arena.parsing.names import person_key
 from arena.store.database import Database, to_json
 
-# What an author can be found by. A login is an address or a username, and a member is a number.
-KeyKind = Literal["id", "login", "bot", "member"]
+KeyKind = Literal["id", "login", "bot"]  # a login is an address or a username
+_COLUMNS = (
+    *("number", "is_team", "id", "name", "bot", "listed", "signed_up"),
+    *("email", "username", "section", "dropped"),
+)
+_FLAGS = ("is_team", "listed", "signed_up")
+_MEMBERS = "SELECT json_group_array(person) FROM memberships WHERE team = number"
 
 
 class Sender(Struct, frozen=True):
-    """A person, as one course site names them."""
+    """A person, as one course site names them. It is stored, so a field may only be added."""
 
     site: str
     name: str = ""
@@ -32,37 +33,41 @@ class Sender(Struct, frozen=True):
         return self.name or mark
 
 
-class Author(Struct, frozen=True, kw_only=True, omit_defaults=True):
+class _Lists(Struct, frozen=True, kw_only=True, omit_defaults=True):
+    """What an author has any number of. It is stored, so a field may only be added."""
+
+    former_bots: tuple[str, ...] = ()  # from before a roster showed that two authors were one
+    other_ids: tuple[str, ...] = ()
+    aliases: tuple[str, ...] = ()
+    senders: tuple[Sender, ...] = ()
+    former_teams: tuple[int, ...] = ()  # that a person left by being dropped
+    former_members: tuple[int, ...] = ()  # of a team that has none now
+
+
+class Author(_Lists, frozen=True, kw_only=True):
     """A person or a team."""
 
     number: int
     id: str
     name: str
     bot: str
-    former_bots: tuple[str, ...] = ()  # from before a roster showed that two authors were one
-    listed: bool = False  # on the roster
+    is_team: bool = False
+    listed: bool = False  # on a roster, even if they have been dropped since
     signed_up: bool = False  # at a server, and so chose their own id
     email: str = ""
     username: str = ""
-    other_ids: tuple[str, ...] = ()
-    aliases: tuple[str, ...] = ()
-    team: str = ""  # a person's, by the roster
-    is_team: bool = False
+    section: str = ""
+    dropped: str | None = None  # when
     members: tuple[int, ...] = ()
-    senders: tuple[Sender, ...] = ()
 
     @property
     def bots(self) -> tuple[str, ...]:
         return (self.bot, *self.former_bots)
 
-
-class HandIn(Struct, frozen=True, omit_defaults=True):
-    name: str = ""  # the sender's, only if no author could be given it
-    prefix: str = ""  # with which the site named its files
-    late: bool = False
-    version: int | None = None
-    reason: str | None = None  # why it was refused
-    at: str = ""
+    @property
+    def has_left(self) -> bool:
+        """Whether they were dropped, or it is a team with nobody in it."""
+        return not self.members if self.is_team else self.dropped is not None
 
 
 class Authors:
@@ -70,25 +75,33 @@ class Authors:
         self.database = database
 
     def all(self) -> list[Author]:
-        rows = self.database.rows("SELECT facts FROM authors ORDER BY number")
-        return [self.database.decode(facts, Author) for (facts,) in rows]
+        return self._select("")
 
     def find(self, number: int) -> Author | None:
-        rows = self.database.rows("SELECT facts FROM authors WHERE number = ?", number)
-        return self.database.decode(rows[0][0], Author) if rows else None
+        return next(iter(self._select("WHERE number = ?", number)), None)
 
     def owners(self) -> dict[str, Author]:
         """By a bot's name."""
         return {bot: author for author in self.all() for bot in author.bots}
 
     def with_key(self, kind: KeyKind, word: str) -> list[Author]:
-        """Oldest first. It needs the index, which `reindex` makes for a store that has none."""
-        query = (
-            "SELECT facts FROM author_keys JOIN authors ON number = author"
-            " WHERE kind = ? AND key = ? ORDER BY number"
+        """Oldest first."""
+        keyed = "SELECT author FROM author_keys WHERE kind = ? AND key = ?"
+        return self._select(f"WHERE number IN ({keyed})", kind, person_key(word))
+
+    def teams_of(self, person: int) -> list[Author]:
+        """Their team on the roster, and then any groups that they handed in with, newest first."""
+        teams = self._select(
+            "WHERE number IN (SELECT team FROM memberships WHERE person = ?)", person
         )
-        rows = self.database.rows(query, kind, person_key(word))
-        return [self.database.decode(facts, Author) for (facts,) in rows]
+        return sorted(teams, key=lambda team: (not team.listed, -team.number))
+
+    def staff_bots(self) -> set[str]:
+        """The bots of admins, and of their teams."""
+        staff = "SELECT author FROM accounts WHERE admin"
+        teams = f"SELECT team FROM memberships WHERE person IN ({staff})"
+        authors = self._select(f"WHERE number IN ({staff} UNION {teams})")
+        return {bot for author in authors for bot in author.bots}
 
     def next_number(self) -> int:
         """No number is used twice, or a form that names an erased person would reach another."""
@@ -97,65 +110,54 @@ class Authors:
         return 1 + max(int(number or 0) for number in highest)
 
     def save(self, author: Author) -> None:
+        columns = {column: getattr(author, column) for column in _COLUMNS}
+        lists = _Lists(**{field: getattr(author, field) for field in _Lists.__struct_fields__})
         with self.database.transaction():
-            query = "INSERT OR REPLACE INTO authors (number, facts) VALUES (?, ?)"
-            self.database.rows(query, author.number, to_json(author))
+            self._delete(author.number)
+            self.database.insert("authors", lists=to_json(lists), **columns)
+            for person in author.members:
+                self.database.insert("memberships", team=author.number, person=person)
             self._index(author)
 
     def remove(self, number: int) -> None:
         with self.database.transaction():
-            self.database.rows("DELETE FROM authors WHERE number = ?", number)
-            self.database.rows("DELETE FROM author_keys WHERE author = ?", number)
+            self._delete(number)
             self.database.insert("former_authors", if_new=True, number=number)
 
-    def reindex(self) -> None:
-        """Add any authors that an older version stored, which kept no index."""
-        query = "SELECT facts FROM authors WHERE number NOT IN (SELECT author FROM author_keys)"
-        with self.database.transaction():
-            for (facts,) in self.database.rows(query):
-                self._index(self.database.decode(facts, Author))
+    def merge(self, old: int, new: int) -> None:
+        """Give one author all that was another's. Of two accounts, one with a password stays."""
+        unused = "author = ? AND password IS NULL AND ? IN (SELECT author FROM accounts)"
+        self.database.rows(f"DELETE FROM accounts WHERE {unused}", new, old)
+        for table in ("hand_ins", "uploads", "challenges", "accounts", "event_entries"):
+            self.database.rows(
+                f"UPDATE OR IGNORE {table} SET author = ? WHERE author = ?", new, old
+            )
+        self.database.rows("UPDATE event_people SET person = ? WHERE person = ?", new, old)
+        self.database.rows("DELETE FROM accounts WHERE author = ?", old)
+
+    def _delete(self, number: int) -> None:
+        self.database.rows("DELETE FROM authors WHERE number = ?", number)
+        self.database.rows("DELETE FROM memberships WHERE team = ?", number)
+        self.database.rows("DELETE FROM author_keys WHERE author = ?", number)
 
     def _index(self, author: Author) -> None:
         words: dict[KeyKind, Iterable[str]] = {
             "id": [author.id],
             "login": filter(None, [author.email, author.username]),
             "bot": author.bots,
-            "member": map(str, author.members),
         }
-        self.database.rows("DELETE FROM author_keys WHERE author = ?", author.number)
         for kind, of_kind in words.items():
             for key in set(map(person_key, of_kind)):
                 self.database.insert("author_keys", kind=kind, key=key, author=author.number)
 
-    def hand_ins(self) -> defaultdict[int | None, list[HandIn]]:
-        """By author, and oldest first."""
-        found = defaultdict[int | None, list[HandIn]](list)
-        for author, facts in self.database.rows(
-            "SELECT author, facts FROM hand_ins ORDER BY number"
-        ):
-            found[author].append(self.database.decode(facts, HandIn))
-        return found
-
-    def add_hand_in(self, author: int | None, hand_in: HandIn) -> None:
-        """Unless it repeats the author's last, as when a download is imported again."""
-        query = "SELECT facts FROM hand_ins WHERE author IS ? ORDER BY number DESC LIMIT ?"
-        every_row = -1  # those with no author are many people's
-        rows = self.database.rows(query, author, 1 if author else every_row)
-        earlier = [replace(self.database.decode(facts, HandIn), at="") for (facts,) in rows]
-        if hand_in not in earlier:
-            facts = to_json(replace(hand_in, at=hand_in.at or self.database.now()))
-            self.database.insert("hand_ins", author=author, facts=facts)
-
-    def merge(self, old: int, new: int) -> None:
-        """Give one author all that was another's. Of two accounts, one with a password stays."""
-        unused = "author = ? AND password IS NULL AND ? IN (SELECT author FROM accounts)"
-        self.database.rows(f"DELETE FROM accounts WHERE {unused}", new, old)
-        for table in ("hand_ins", "uploads", "challenges", "accounts"):
-            self.database.rows(
-                f"UPDATE OR IGNORE {table} SET author = ? WHERE author = ?", new, old
-            )
-        self.database.rows("DELETE FROM accounts WHERE author = ?", old)
-
-    def remove_hand_ins(self, author: int | None, only: HandIn | None = None) -> None:
-        query = "DELETE FROM hand_ins WHERE author IS ? AND facts = coalesce(?, facts)"
-        self.database.rows(query, author, None if only is None else to_json(only))
+    def _select(self, where: str, *values: object) -> list[Author]:
+        columns = f"lists, ({_MEMBERS}), {', '.join(_COLUMNS)}"
+        query = f"SELECT {columns} FROM authors {where} ORDER BY number"
+        authors = []
+        for lists, members, *row in self.database.rows(query, *values):
+            fields = dict(zip(_COLUMNS, row, strict=True))
+            fields |= {flag: bool(fields[flag]) for flag in _FLAGS}
+            fields |= asdict(self.database.decode(lists, _Lists))
+            fields["members"] = tuple(sorted(self.database.decode(members, list[int])))
+            authors.append(Author(**fields))
+        return authors

@@ -8,6 +8,7 @@ under WAL our writers take turns by a lock of their own, which lasts through a c
 That lock is an empty second database, since SQLite's locks work wherever the store does.
 """
 
+import json
 import sqlite3
 import time
 import zlib
@@ -24,7 +25,7 @@ import msgspec
 from arena.errors import Damaged, Invalid, MachineTrouble, Remedy
 from arena.records import STORE_FILE, Notice
 from arena.store.disk import is_local
-from arena.store.home import LOCKS, has_store, is_writable, make_home, unusable
+from arena.store.home import LOCKS, has_store, is_writable, make_home, make_private, unusable
 from arena.store.migration import migrate, view_as_current
 from arena.store.schema import APPLICATION_ID, MIGRATIONS
 
@@ -76,7 +77,9 @@ class Database:
         self._connection = sqlite3.connect(
             ":memory:", isolation_level=None, check_same_thread=False
         )
-        if write and not has_store(home):
+        if has_store(home):
+            make_private(home)
+        elif write:
             make_home(home)
         try:
             if not has_store(home):
@@ -115,6 +118,10 @@ class Database:
         verb = "INSERT OR IGNORE" if if_new else "INSERT"
         marks = ", ".join("?" * len(columns))
         self.rows(f"{verb} INTO {table} ({', '.join(columns)}) VALUES ({marks})", *columns.values())
+
+    def last_row(self) -> int:
+        """The number of the row that was inserted last."""
+        return int(self.rows("SELECT last_insert_rowid()")[0][0])
 
     @contextmanager
     def transaction(self) -> Iterator[None]:
@@ -287,6 +294,8 @@ class Database:
             raise Invalid(f"The arena in {self.home} is closed. Open it again to use its events.")
         try:
             yield
+        except json.JSONDecodeError as error:  # in a migration
+            raise self._damaged(error) from None
         except sqlite3.DatabaseError as error:
             code = _code(error)
             if code in (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB):

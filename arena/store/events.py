@@ -5,6 +5,7 @@ from contextlib import contextmanager
 from typing import Any
 
 import msgspec
+from msgspec.structs import replace
 
 from arena import __version__
 from arena.errors import Conflict, NotFound, Remedy, suggest
@@ -56,8 +57,18 @@ class StoredEvent:
 
     def disqualified(self) -> dict[str, str]:
         """Each one's name, with any reason that was given."""
-        rows = self._rows("name, why FROM entrants", "AND disqualified NOT NULL")
+        rows = self._rows(
+            "name, why FROM entrants", "AND disqualified NOT NULL AND replaced IS NULL"
+        )
         return {name: why or "" for name, why in rows}
+
+    def replaced(self) -> set[str]:
+        """The entrants whose place a later hand-in has taken."""
+        return {name for (name,) in self._rows("name FROM entrants", "AND replaced NOT NULL")}
+
+    def uncounted(self) -> set[str]:
+        """Those whose results are left out of every figure."""
+        return self.replaced().union(self.disqualified())
 
     def stopped(self) -> set[str]:
         """The disqualified bots that are no longer to be run."""
@@ -98,7 +109,10 @@ class StoredEvent:
             yield self.database.decode(summary, Summary, what=f"match {match} of {self.name}")
 
     def rated_summaries(self) -> Iterator[Summary]:
-        return rated(self.summaries(), self.disqualified())
+        summaries = rated(self.summaries(), self.uncounted())
+        if self.settings.is_benchmark:  # tables with the same deals are one sample
+            return (replace(summary, table=summary.round) for summary in summaries)
+        return summaries
 
     def summary(self, match: int) -> Summary:
         stored = self._of_match("summary FROM matches", "number", match)
@@ -136,6 +150,9 @@ class StoredEvent:
 
     def reinstate(self, name: str) -> None:
         self._update_entrant(name, "disqualified = NULL, stopped = NULL, why = NULL")
+
+    def set_replaced(self, name: str) -> None:
+        self._update_entrant(name, "replaced = ?", self.database.now())
 
     def add_tables(
         self,

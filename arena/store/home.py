@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from arena.errors import Conflict, Invalid, Remedy
@@ -13,11 +13,16 @@ BOTS = "bots"
 LOCKS = "locks"
 FINAL_SITE = "final-site"
 CHECKING = "checking"  # the uploads that a server has unpacked, a folder each
-_OURS = {*(STORE_FILE + end for end in ("", "-journal", "-wal", "-shm")), BOTS, LOCKS, ".gitignore"}
+_OURS = {
+    *(STORE_FILE + end for end in ("", "-journal", "-wal", "-shm")),
+    *(BOTS, LOCKS, FINAL_SITE, CHECKING, ".gitignore"),
+}
 
 
 def has_store(home: Path) -> bool:
     try:
+        if home.suffix.lower() == ".zip" and home.is_file():
+            raise Invalid(f"{home} is a zip. If it is a backup, unzip it, and name that folder.")
         return (home / STORE_FILE).exists()
     except OSError as error:
         raise unusable(home, error.strerror) from None
@@ -25,6 +30,17 @@ def has_store(home: Path) -> bool:
 
 def is_writable(home: Path) -> bool:
     return os.access(home, os.W_OK) and os.access(home / STORE_FILE, os.W_OK)
+
+
+def make_private(home: Path) -> None:
+    """Some programs unpack a backup without its modes. Nothing is said if it is not ours."""
+    with suppress(OSError):
+        names = set(os.listdir(home))
+        paths = [home / name for name in names & _OURS - {".gitignore"}]
+        for path in [home, *paths] if names <= _OURS else paths:
+            mode = path.stat().st_mode
+            if mode & 0o007:  # its group may have been let in on purpose
+                path.chmod(mode & 0o700)
 
 
 def make_home(home: Path) -> None:

@@ -7,6 +7,7 @@ from msgspec.structs import replace
 
 from arena.errors import NotFound
 from arena.records import Drawn, Entrant, EventKind, Outcome, Table
+from arena.store.authors import Authors
 from arena.store.database import Database, to_json
 from arena.store.events import EVENT_ROWS, StoredEvent
 
@@ -128,6 +129,13 @@ class LadderEvent(StoredEvent):
             name,
             to_json(list(kept_versions)),
         )
+
+
+def unranked_in(event: StoredEvent) -> set[str]:
+    """An event fixes them. On a ladder, they follow who is on the staff."""
+    settings = event.settings
+    staff = Authors(event.database).staff_bots() if settings.has_unranked else set()
+    return staff.union(settings.unranked)
 
 
 def ladder_events(database: Database) -> dict[EventKind, LadderEvent]:

@@ -1,6 +1,7 @@
 """The registry: every version of every submitted bot."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
+from typing import Literal
 
 import msgspec
 
@@ -9,7 +10,13 @@ from arena.store.database import Database, to_json
 from arena.store.frozen import FrozenCopies
 from arena.store.home import BOTS
 
-_NEWEST = "SELECT name, max(version) FROM submissions GROUP BY name"
+WithdrawnFor = Literal["team", "drop"]  # a team's bot took its place, or its author has left
+_NEWEST = "SELECT name, max(version) FROM submissions WHERE behind IS NULL GROUP BY name"
+_LATEST_LAST = "coalesce(behind, version), behind IS NULL, version"
+_COLUMNS = (
+    *("name", "version", "program", "author", "submitted", "source"),
+    *("withdrawn", "withdrawn_for", "dropped", "behind"),
+)
 _HASH = "json_extract(program, '$.hash')"
 
 
@@ -23,6 +30,8 @@ class BotVersion(msgspec.Struct, frozen=True):
     source: str | None  # the path that it came from, if that is known
     dropped: bool = False  # whether its code was deleted, to make room
     withdrawn_at: str | None = None
+    withdrawn_for: WithdrawnFor | None = None  # None if that was by hand
+    behind: int | None = None  # the version that stayed the latest when this one came
 
 
 class Registry:
@@ -31,11 +40,11 @@ class Registry:
         self.copies = FrozenCopies(database.home / BOTS, durable=True)
 
     def versions(self) -> list[BotVersion]:
-        """By name, and then oldest first."""
-        return self._select("ORDER BY name, version")
+        """By name, and then oldest first; but each name's latest version comes last."""
+        return self._select(f"ORDER BY name, {_LATEST_LAST}")
 
     def versions_of(self, name: str) -> list[BotVersion]:
-        return self._select("WHERE name = ? ORDER BY version", name)
+        return self._select(f"WHERE name = ? ORDER BY {_LATEST_LAST}", name)
 
     def names(self) -> list[str]:
         return [name for (name,) in self.database.rows("SELECT DISTINCT name FROM submissions")]
@@ -48,50 +57,73 @@ class Registry:
     def with_latest_code(self) -> list[BotVersion]:
         """The newest version of each name, and the earlier ones with its code. Oldest first."""
         codes = f"SELECT name, {_HASH} FROM submissions WHERE (name, version) IN ({_NEWEST})"
-        return self._select(f"WHERE (name, {_HASH}) IN ({codes}) ORDER BY name, version")
+        return self._select(f"WHERE (name, {_HASH}) IN ({codes}) ORDER BY name, {_LATEST_LAST}")
+
+    def former_names(self) -> dict[str, str]:
+        """For each name that a bot once had, the one that it has now."""
+        return dict(self.database.rows("SELECT name, bot FROM former_names"))
 
     def add(
-        self, name: str, program: Program, author: str, source: str, bring_back: bool = True
+        self, name: str, program: Program, author: str, source: str, behind: bool = False
     ) -> BotVersion:
-        """Make this the latest version, unless it already is."""
-        newest = "WHERE name = ? ORDER BY version DESC LIMIT 1"
+        """Make this the latest version, unless it already is; or keep it `behind` that one."""
         with self.database.transaction():
-            last = self._select(newest, name)
-            if not last or last[0].program.hash != program.hash:
+            versions = self.versions_of(name)
+            version = version_for(program.hash, versions, behind)
+            known = next((one for one in versions if one.version == version), None)
+            if not known:
+                latest = versions[-1] if versions else None
                 self.database.insert(
                     "submissions",
                     name=name,
-                    version=last[0].version + 1 if last else 1,
+                    version=version,
                     program=to_json(program),
                     author=author,
                     submitted=self.database.now(),
                     source=source,
+                    behind=latest.version if latest and behind else None,
+                    withdrawn=latest.withdrawn_at if latest else None,
+                    withdrawn_for=latest.withdrawn_for if latest else None,
                 )
-            elif last[0].program != program:  # what was built from it had been lost
+            elif known.program != program:  # what was built from it had been lost
                 change = "UPDATE submissions SET program = ? WHERE name = ? AND version = ?"
-                self.database.rows(change, to_json(program), name, last[0].version)
+                self.database.rows(change, to_json(program), name, version)
             self._set_dropped(name, program, None)
-            was_withdrawn = bool(last) and last[0].withdrawn
-            self.set_withdrawn(name, was_withdrawn and not bring_back)
-            return self._select(newest, name)[0]
+            return self.version(name, version)
 
-    def set_withdrawn(self, name: str, out: bool) -> None:
+    def version(self, name: str, number: int) -> BotVersion:
+        return self._select("WHERE name = ? AND version = ?", name, number)[0]
+
+    def set_withdrawn(self, name: str, out: bool, cause: WithdrawnFor | None = None) -> None:
         """One that was withdrawn already keeps the time at which it was."""
         when = None
         if out:
             query = "SELECT min(withdrawn) FROM submissions WHERE name = ?"
             when = self.database.rows(query, name)[0][0] or self.database.now()
-        self.database.rows("UPDATE submissions SET withdrawn = ? WHERE name = ?", when, name)
+        change = "UPDATE submissions SET withdrawn = ?, withdrawn_for = ? WHERE name = ?"
+        self.database.rows(change, when, cause, name)
 
     def drop(self, version: BotVersion) -> None:
         """Note that the code of this version, and of any with its content, is no longer kept."""
         self._set_dropped(version.name, version.program, self.database.now())
 
     def rename(self, name: str, new: str, author: str) -> None:
-        change = "UPDATE submissions SET name = ?, author = ?, source = NULL WHERE name = ?"
+        """The old name is remembered, and still finds it."""
+        change = "UPDATE submissions SET name = ?, author = ? WHERE name = ?"
         self.database.rows(change, new, author, name)
+        for table in ("hand_ins", "event_entries", "former_names"):
+            self.database.rows(f"UPDATE {table} SET bot = ? WHERE bot = ?", new, name)
+        self.database.rows("DELETE FROM former_names WHERE name = ?", new)
+        if self.versions_of(new):
+            self.database.insert("former_names", name=name, bot=new)
+
+    def forget_origins(self, name: str) -> None:
+        """Its former names, and the paths that its versions came from."""
+        self.database.rows("DELETE FROM former_names WHERE bot = ?", name)
+        self.database.rows("UPDATE submissions SET source = NULL WHERE name = ?", name)
 
     def remove(self, name: str) -> None:
+        self.forget_origins(name)
         self.database.rows("DELETE FROM submissions WHERE name = ?", name)
 
     def _set_dropped(self, name: str, program: Program, when: str | None) -> None:
@@ -99,22 +131,21 @@ class Registry:
         self.database.rows(change, when, name, program.hash)
 
     def _select(self, rest: str, *values: object) -> list[BotVersion]:
-        columns = "name, version, program, author, submitted, withdrawn, source, dropped"
-        rows = self.database.rows(f"SELECT {columns} FROM submissions {rest}", *values)
-        return [
-            BotVersion(
-                name=name,
-                version=version,
-                program=self.database.decode(program, Program),
-                author=author,
-                submitted=submitted,
-                withdrawn=bool(withdrawn),
-                source=source,
-                dropped=bool(dropped),
-                withdrawn_at=withdrawn,
-            )
-            for name, version, program, author, submitted, withdrawn, source, dropped in rows
-        ]
+        query = f"SELECT {', '.join(_COLUMNS)} FROM submissions {rest}"
+        versions = []
+        for row in self.database.rows(query, *values):
+            fields = dict(zip(_COLUMNS, row, strict=True))
+            fields["program"] = self.database.decode(fields["program"], Program)
+            fields["withdrawn_at"] = fields["withdrawn"]
+            fields |= {flag: bool(fields[flag]) for flag in ("withdrawn", "dropped")}
+            versions.append(BotVersion(**fields))
+        return versions
+
+
+def version_for(content: str, versions: Sequence[BotVersion], behind: bool) -> int:
+    """The number that this code has, or would get, among one bot's versions."""
+    same = [one for one in (versions if behind else versions[-1:]) if one.program.hash == content]
+    return same[-1].version if same else 1 + max((one.version for one in versions), default=0)
 
 
 def first_versions(versions: Iterable[BotVersion]) -> dict[tuple[str, str], int]:

@@ -16,7 +16,7 @@ from arena.store.server_state import change_state, server_state
 _LONGEST_COMMAND = 3600  # seconds from freezing a bot to storing its event or its version
 _OF_AN_EVENT = (
     *("logs", "records", "matches", "protections", "tables", "cuts"),
-    *("seats", "rating_history", "freezes", "entrants"),
+    *("seats", "rating_history", "freezes", "event_entries", "event_people", "entrants"),
 )
 
 
@@ -116,6 +116,21 @@ def forget_on_server(
     remove_final_site(database)
 
 
+def rename_on_server(database: Database, names: Mapping[str, str]) -> None:
+    """Give bots their new names on the ladder, where they play on. Other events keep the old."""
+    for event in list_events(database):
+        renamed = [one for one in event.entrants() if one.name in names and one.version]
+        if renamed and event.settings.kind.is_endless:
+            replace_entrants(
+                event, {one.name: replace(one, name=names[one.name]) for one in renamed}
+            )
+    for id, seating in database.rows("SELECT id, seating FROM challenges"):
+        bots = database.decode(seating, list[str])
+        if not names.keys().isdisjoint(bots):
+            new = to_json([names.get(bot, bot) for bot in bots])
+            database.rows("UPDATE challenges SET seating = ? WHERE id = ?", new, id)
+
+
 def replace_entrants(event: StoredEvent, new: Mapping[str, Entrant]) -> None:
     """By their old names. One with an erased program also loses all that it wrote."""
 
@@ -136,6 +151,7 @@ def replace_entrants(event: StoredEvent, new: Mapping[str, Entrant]) -> None:
         )
         for index in ("seats", "rating_history"):
             change(index, "name = ?", "name = ?", entrant.name, old)
+        change("event_entries", "entrant = ?", "entrant = ?", entrant.name, old)
         if entrant.program.is_erased:
             forget = "broken = substr(broken, 1, 0), trial_log = ?, why = NULL, stopped = ?"
             change("entrants", forget, "name = ?", compress(()), event.database.now(), entrant.name)

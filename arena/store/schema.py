@@ -1,9 +1,23 @@
 """The database's tables. Its version, `PRAGMA user_version`, is the number of migrations applied.
 
-A migration is a sequence of statements. One that has been released is never edited: add another.
-It may only add tables, columns and indexes, because a read-only store cannot be migrated and is
-read with the defaults of whatever it lacks.
+A migration is a sequence of steps. One that has been released is never edited: add another. A
+read-only store cannot be migrated, and is read with the defaults of whatever it lacks. So a
+statement may only add a table, a column or an index. To change what is stored takes a `Rebuild`.
 """
+
+import sqlite3
+from collections.abc import Callable, Collection, Sequence
+from typing import NamedTuple
+
+from arena.store import version_3
+
+
+class Rebuild(NamedTuple):
+    """It makes tables afresh from what is stored. For a read-only store, they are temporary."""
+
+    tables: Collection[str]
+    run: Callable[[sqlite3.Connection, str], None]  # given "main" or "temp"
+
 
 APPLICATION_ID = 0x53574F50  # "SWOP"
 
@@ -192,16 +206,6 @@ _VERSION_2 = (
 )
 
 _VERSION_3 = (
-    """
-    -- An index of `authors`, so that a request reads only the few that it needs.
-    CREATE TABLE author_keys (
-        kind TEXT NOT NULL,
-        key TEXT NOT NULL,
-        author INTEGER NOT NULL,
-        PRIMARY KEY (kind, key, author)
-    ) WITHOUT ROWID
-    """,
-    "CREATE INDEX author_keys_by_author ON author_keys (author)",
     "CREATE TABLE former_authors (number INTEGER PRIMARY KEY)",  # so that none is used again
     """
     CREATE TABLE freezes (
@@ -217,6 +221,22 @@ _VERSION_3 = (
     "CREATE INDEX challenges_by_match ON challenges (first_match)",
     "CREATE INDEX credentials_by_account ON credentials (account)",
     "CREATE INDEX credentials_by_expiry ON credentials (expires)",
+    "CREATE TABLE milestones (name TEXT PRIMARY KEY, position INTEGER NOT NULL)",
+    # What a bot was called before its author's name was corrected.
+    "CREATE TABLE former_names (name TEXT PRIMARY KEY, bot TEXT NOT NULL)",
+    """
+    -- A digest of each upload that was imported, so that it is known when it comes again.
+    CREATE TABLE imported (
+        digest TEXT NOT NULL,
+        hand_in INTEGER NOT NULL,
+        PRIMARY KEY (digest, hand_in)
+    ) WITHOUT ROWID
+    """,
+    "ALTER TABLE submissions ADD COLUMN behind INTEGER",  # the version that stayed the latest
+    "ALTER TABLE submissions ADD COLUMN withdrawn_for TEXT",  # 'team' or 'drop'; NULL if by hand
+    "ALTER TABLE entrants ADD COLUMN replaced TEXT",  # when another took its place, or NULL
+    "ALTER TABLE events ADD COLUMN terms TEXT NOT NULL DEFAULT '{}'",  # on which it is graded
+    Rebuild(version_3.TABLES, version_3.rebuild),
 )
 
-MIGRATIONS = [_VERSION_1, _VERSION_2, _VERSION_3]
+MIGRATIONS: list[Sequence[str | Rebuild]] = [_VERSION_1, _VERSION_2, _VERSION_3]
