@@ -8,13 +8,18 @@ from msgspec.structs import replace
 from arena.events.formats import format_named
 from arena.events.schedule import outline
 from arena.events.spec import EventSpec, StageSpec
-from arena.records import Settings, Stage
+from arena.records import Baseline, Settings, Stage
 from swoop.rules import MIN_PLAYERS
 
 MAX_MATCHES = 5_000_000
 
 
-def with_defaults(spec: EventSpec, names: Sequence[str]) -> Settings:
+def with_defaults(
+    spec: EventSpec,
+    names: Sequence[str],
+    baselines: Sequence[Baseline] = (),
+    unranked: Sequence[str] = (),
+) -> Settings:
     if len(names) < MIN_PLAYERS:
         more = "Submit more" if spec.bots is None else "List more under `bots`"
         raise spec.error(
@@ -23,7 +28,13 @@ def with_defaults(spec: EventSpec, names: Sequence[str]) -> Settings:
             f"{more}, such as sample:greedy.",
         )
     base = Settings(
-        table_size=0, rounds=0, duplicate=spec.duplicate, rules=spec.rules, limits=spec.limits
+        table_size=0,
+        rounds=0,
+        duplicate=spec.duplicate,
+        rules=spec.rules,
+        limits=spec.limits,
+        baselines=tuple(baselines),
+        unranked=tuple(unranked),
     )
     stages: list[Stage] = []
     specs = []  # each stage's, as if it were a whole event
@@ -91,7 +102,7 @@ def _stage(spec: EventSpec, base: Settings, names: Sequence[str], bots: int) -> 
         raise spec.error(
             "format", f"a {kind.name} stage takes {kind.max_bots} bots at most. Keep fewer."
         )
-    if size > bots:
+    if size > bots and not kind.is_benchmark:
         raise spec.error(
             "table_size",
             f"a table of {size} needs {size} bots, and there are {bots}. "
@@ -107,4 +118,4 @@ def _stage(spec: EventSpec, base: Settings, names: Sequence[str], bots: int) -> 
         raise spec.error("rules", f"{error}, for the largest table.") from None
     rounds = spec.rounds or form.default_rounds(names[:bots])
     [stage] = replace(settings, rounds=rounds).all_stages
-    return replace(stage, by_tables=kind.by_tables)
+    return replace(stage, by_tables=kind.by_tables, is_benchmark=kind.is_benchmark)

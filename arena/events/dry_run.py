@@ -3,7 +3,7 @@
 import math
 from collections.abc import Iterable, Sequence
 from itertools import cycle, islice
-from statistics import fmean
+from statistics import fmean, pvariance
 from time import monotonic
 from typing import NamedTuple
 
@@ -11,10 +11,13 @@ from msgspec.structs import replace
 
 from arena.events.create import NewEvent
 from arena.pools.runner import Runner
-from arena.records import Fault, Plan, Record
+from arena.rating.ratings import MIN_TABLES
+from arena.records import Entrant, Fault, Plan, Record, Settings
+from arena.results.margins import half_range
 from arena.results.outline import StageOutline
 
 _TARGET = 150  # points; some two or three deals
+_LEAST_BENCHMARK_MATCHES = 24
 
 
 class DryRun(NamedTuple):
@@ -23,25 +26,24 @@ class DryRun(NamedTuple):
     seconds: list[float]  # for each stage
     at_once: int  # matches
     margin: float | None  # half of a finalist's interval, in Elo; None if that does not apply
+    reach: float | None  # in a benchmark, half of a margin's range, in points a deal
 
 
 def dry_run(event: NewEvent, runner: Runner) -> DryRun:
     """Every bot plays a shortened match, and the time spent in play is scaled to the target."""
-    entrants = event.entrants
     settings = event.settings
     size = settings.table_size
     target = settings.rules.target
     jobs = runner.pool.size
-    matches_a_job = max(3, math.ceil(len(entrants) / (size * jobs)))
-    queue = cycle(entrants)
+    seatings = _seatings(event, jobs)
     plans = [
         Plan(
             secret=b"dry run %d" % number,
             rules=replace(settings.rules, target=min(target, _TARGET)),
             limits=settings.limits,
-            seats=tuple(islice(queue, size)),
+            seats=seating,
         )
-        for number in range(jobs * matches_a_job)
+        for number, seating in enumerate(seatings)
     ]
 
     def timed(plans: Iterable[Plan]) -> tuple[list[Record], float]:
@@ -63,7 +65,40 @@ def dry_run(event: NewEvent, runner: Runner) -> DryRun:
         seconds_a_seat * outline.stage.table_size * outline.matches for outline in event.stages
     ]
     faults = {record.seats[fault.seat].name: fault for record in records for fault in record.faults}
-    return DryRun(event, faults, seconds, jobs, _margin(event.stages))
+    if settings.is_benchmark:
+        return DryRun(event, faults, seconds, jobs, None, _reach(records, scale, settings))
+    return DryRun(event, faults, seconds, jobs, _margin(event.stages), None)
+
+
+def _seatings(event: NewEvent, jobs: int) -> list[tuple[Entrant, ...]]:
+    """Each bot sits in one at least."""
+    size = event.settings.table_size
+    if not event.settings.is_benchmark:
+        queue = cycle(event.entrants)
+        matches = jobs * max(3, math.ceil(len(event.entrants) / (size * jobs)))
+        return [tuple(islice(queue, size)) for _ in range(matches)]
+    names = [baseline.name for baseline in event.settings.baselines]
+    baselines = [entrant for entrant in event.entrants if entrant.name in names]
+    graded = [entrant for entrant in event.entrants if entrant.name not in names]
+    bots = islice(cycle(graded), max(len(graded), _LEAST_BENCHMARK_MATCHES))
+    return [(bot, *baselines) for bot in bots]
+
+
+def _reach(records: Sequence[Record], scale: float, settings: Settings) -> float | None:
+    """From how much a bot's lead over a baseline varies from deal to deal."""
+    samples = math.ceil(settings.rounds / 2)
+    if samples < MIN_TABLES:
+        return None
+    deals = [deal for record in records for deal in record.deals]
+    leads = (
+        [deal.points[seat] - deal.points[0] for deal in deals]
+        for seat in range(1, settings.table_size)
+    )
+    variance = fmean(map(pvariance, leads))
+    deals_a_sample = (
+        2 * settings.matches_at(settings.table_size) * scale * len(deals) / len(records)
+    )
+    return half_range(math.sqrt(variance / deals_a_sample), samples)
 
 
 def _margin(stages: Sequence[StageOutline]) -> float | None:

@@ -16,7 +16,16 @@ from msgspec.structs import replace
 from arena.errors import BadInput, Invalid
 from arena.events.formats import FORMATS
 from arena.events.formats.format import Format
-from arena.events.spec import BotSpec, EventSpec, ServerSpec, StageSpec, TopSpec
+from arena.events.spec import (
+    BotSpec,
+    ClassSpec,
+    EventSpec,
+    Extension,
+    ServerSpec,
+    StageSpec,
+    TopSpec,
+    Wanted,
+)
 from arena.parsing.moments import read_moment
 from arena.parsing.names import check_name
 from arena.parsing.requirements import requirement
@@ -43,9 +52,13 @@ _KEYS = (
     "packages",
     "transport",
     "bots",
+    "deadline",
+    "extensions",
+    "late_per_day",
     "server",
 )
 _MOST_STAGES = 50
+_MOST_MARKS = 1_000_000
 _DAY_MS = 86_400_000
 _LIMITS = {
     "turn_ms": (1, _DAY_MS),
@@ -86,7 +99,7 @@ def read_conditions(preset: str | None, event_file: Path | None, notice: Notice)
 
 
 def _as_text(value: object) -> str:
-    if isinstance(value, os.PathLike | numbers.Integral):
+    if isinstance(value, os.PathLike | numbers.Real):
         return str(value)
     raise Invalid(f"an event cannot hold {value!r}. A bot is given by its path, or as sample:NAME.")
 
@@ -100,12 +113,20 @@ def _read(root: Node, path: Path | None, notice: Notice) -> EventSpec:
         "rules": _rules,
         "limits": _limits,
         "bots": _bots,
+        "deadline": lambda node: _moment(node, "deadline"),
+        "extensions": _extensions,
+        "late_per_day": lambda node: node.decimal("late_per_day", 1),
         "server": _server,
     }
     given: dict[str, Any] = {"name": path.stem if path else EventSpec.name}
     for key, read in readers.items():
         if key in nodes:
             given[key] = read(nodes[key])
+    if "deadline" not in given and "server" in given:
+        given["deadline"] = given["server"].deadline
+    for key in ("extensions", "late_per_day"):
+        if key in nodes and not given.get("deadline"):
+            raise nodes[key].error(f"{key} needs a `deadline` to count from. Add one.")
     given |= _stages(nodes, notice) if "stages" in nodes else _format(nodes, "event")
     return EventSpec(
         **given,
@@ -160,6 +181,10 @@ def _stage(node: Node, notice: Notice) -> StageSpec:
         carry=nodes["carry"].truth("carry") if "carry" in nodes else True,
         lines={"stage": node.line} | {key: value.line for key, value in nodes.items()},
     )
+    if FORMATS[stage.format].is_benchmark:
+        raise nodes["format"].error(
+            f"a {stage.format} cannot be a stage. Give it a file of its own."
+        )
     if "carry" in nodes and stage.carry and FORMATS[stage.format].by_tables:
         message = f"carry has no effect: in a {stage.format}, only a table's own results count."
         notice(str(nodes["carry"].error(message)))
@@ -174,7 +199,7 @@ def _name(node: Node) -> str:
         raise node.error(str(error)) from None
 
 
-def _bots(node: Node) -> tuple[BotSpec | TopSpec, ...] | None:
+def _bots(node: Node) -> tuple[Wanted, ...] | None:
     if isinstance(node.value, str) and node.value.strip().lower() == "submitted":
         return None
     if isinstance(node.value, str):
@@ -182,20 +207,37 @@ def _bots(node: Node) -> tuple[BotSpec | TopSpec, ...] | None:
     return tuple(map(_bot, node.items("bots")))
 
 
-def _bot(node: Node) -> BotSpec | TopSpec:
-    keys = ("bot", "name", "sample", "top", "of")
+def _bot(node: Node) -> Wanted:
+    keys = ("bot", "name", "ranked", "marks", "sample", "top", "of", "milestone", "section")
     fields = node.fields("a bot", keys) if node.is_mapping else {"bot": node}
     if fields.keys() & {"top", "of"}:
         if fields.keys() != {"top", "of"}:
             raise node.error("`top` and `of` go together, and alone: {top: 8, of: qualifier}.")
         top = fields["top"].whole("top", 1, Format.max_bots)
         return TopSpec(top, fields["of"].text("of"), node.line)
+    if fields.keys() & {"milestone", "section"}:
+        if fields.keys() - {"milestone", "section"}:
+            raise node.error("`milestone` and `section` stand alone: {milestone: m1, section: A}.")
+        words = {key: value.text(key).strip() for key, value in fields.items()}
+        return ClassSpec(words.get("milestone"), words.get("section"), node.line)
     if "sample" in fields:
         raise node.error(f"write sample:{fields['sample'].text('a bot')}, with no space.")
     if "bot" not in fields or not fields["bot"].text("a bot"):
         raise node.error("this entry names no bot. Write it as {name: ada, bot: ada.py}.")
     name = _name(fields["name"]) if "name" in fields else None
-    return BotSpec(fields["bot"].text("a bot"), name, node.line)
+    is_baseline = "ranked" in fields and not fields["ranked"].truth("ranked")
+    marks = fields["marks"].decimal("marks", _MOST_MARKS) if "marks" in fields else None
+    if marks is not None and not is_baseline:
+        raise node.error("`marks` are for beating a baseline. Add `ranked: false`.")
+    word = fields["bot"].text("a bot")
+    return BotSpec(word, name, node.line, is_baseline=is_baseline, marks=marks)
+
+
+def _extensions(node: Node) -> tuple[Extension, ...]:
+    return tuple(
+        Extension(author.text("an author").strip(), _moment(when, "an extension"), author.line)
+        for author, when in node.pairs("extensions")
+    )
 
 
 def _environment(nodes: dict[str, Node]) -> Environment:

@@ -8,7 +8,7 @@ from arena.events.formats import PLAYING_ON
 from arena.events.schedule import Scheduler, stage_format
 from arena.naming import first_free_name
 from arena.records import Stage
-from arena.results.standings.ranking import in_order, official_order
+from arena.results.standings.ranking import in_order, official_order, ranked_first
 from arena.store.events import StoredEvent
 from arena.wording import plural
 from swoop.rules import MIN_PLAYERS
@@ -19,9 +19,11 @@ def extend_event(event: StoredEvent, rounds: int, top: int | None) -> None:
     if event.played() < event.planned:
         raise Conflict(f"{event.name} is not finished, so it has no top yet.", Remedy.RESUME_IT)
     stages = event.settings.all_stages[: len(event.cuts())]
-    order = official_order(event, event.disqualified())
+    if event.settings.is_benchmark:
+        raise Invalid(f"{event.name} is a benchmark. For more tables, run it with more `cycles`.")
+    order = official_order(event, event.uncounted())
     groups = [group for group in order if group.stage == len(stages)]
-    left = in_order(groups)
+    left = ranked_first(in_order(groups), event.settings)
     if len(left) < MIN_PLAYERS:
         raise Invalid(f"{event.name} has {plural(len(left), 'bot')} left, too few for a table.")
     keep = top or max(MIN_PLAYERS, len(groups[0].bots))

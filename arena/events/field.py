@@ -1,34 +1,58 @@
 """Turn an event's list of bots into its field: each frozen, and under a name of its own."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+from functools import cache
 from typing import NamedTuple
+
+from msgspec import structs
 
 from arena.bots.resolve import ResolvedBot, Resolver
 from arena.errors import BadInput, Invalid, Remedy
 from arena.events.formats import format_named
-from arena.events.spec import BotSpec, EventSpec, TopSpec
+from arena.events.selection import as_selection, chosen_versions
+from arena.events.spec import BotSpec, ClassSpec, EventSpec, TopSpec, Wanted
 from arena.parsing.names import name_key
-from arena.records import Notice
-from arena.results.entrant_versions import with_versions
+from arena.records import Baseline, Notice
+from arena.results.entrant_versions import submitted_as, with_versions
 from arena.results.standings.of_event import event_standings
 from arena.results.standings.ranking import in_order, official_order
 from arena.store.authors import Authors
-from arena.store.events import find_event, list_events
-from arena.store.registry import Registry
+from arena.store.event_class import read_class
+from arena.store.events import StoredEvent, find_event, list_events
+from arena.store.ladder import unranked_in
+from arena.store.registry import BotVersion, Registry
 from arena.wording import plural, some
 
 
 class Listed(NamedTuple):
     bot: ResolvedBot
-    wanted: BotSpec | TopSpec
+    wanted: Wanted
     word: str | None  # if it names this bot alone
+
+    @property
+    def is_baseline(self) -> bool:
+        return isinstance(self.wanted, BotSpec) and self.wanted.is_baseline
+
+    @property
+    def is_filler(self) -> bool:
+        return isinstance(self.wanted, BotSpec) and self.wanted.is_filler
+
+
+def baselines_of(field: Iterable[Listed]) -> list[Baseline]:
+    """In the order of the file, which fixes their seats in a benchmark."""
+    return [
+        Baseline(one.bot.entrant.name, one.wanted.marks)
+        for one in field
+        if isinstance(one.wanted, BotSpec) and one.is_baseline
+    ]
 
 
 def resolve_field(
     spec: EventSpec, resolver: Resolver, registry: Registry, notice: Notice
 ) -> list[Listed]:
-    """A bot that is among an earlier event's top, and is also listed, plays once."""
+    """A bot that comes with a top, a milestone or a section, and is also listed, plays once."""
     submitted = resolver.everyone()
     owned = Authors(registry.database).owners()
     wanted_bots = spec.bots
@@ -43,17 +67,31 @@ def resolve_field(
         is_a_name = any(version.name == wanted.word for version in submitted)
         return wanted.word.lower() == "submitted" and not (wanted.name or is_a_file or is_a_name)
 
-    def size(wanted: BotSpec | TopSpec) -> int:
+    @cache
+    def of_class(wanted: ClassSpec) -> list[BotVersion]:
+        try:
+            return list(chosen_versions(as_selection(wanted, registry.database), registry))
+        except BadInput as error:
+            raise spec.located(error, wanted.line) from None
+
+    def size(wanted: Wanted) -> int:
+        if isinstance(wanted, ClassSpec):
+            return len(of_class(wanted))
         if isinstance(wanted, TopSpec):
             return wanted.top
         return len(submitted) if is_everyone(wanted) else 1
 
-    def listed(wanted: BotSpec | TopSpec) -> Iterator[Listed]:
-        if isinstance(wanted, TopSpec):
+    def listed(wanted: Wanted) -> Iterator[Listed]:
+        if isinstance(wanted, ClassSpec):
+            for version in of_class(wanted):
+                yield Listed(resolver.resolve_submitted(version), wanted, None)
+        elif isinstance(wanted, TopSpec):
             for bot in _top(wanted, resolver, registry, notice):
                 yield Listed(bot, wanted, None)
         elif wanted.entrant:
-            yield Listed(resolver.resolve_entrant(wanted.entrant), wanted, wanted.word)
+            bot = resolver.resolve_entrant(wanted.entrant)
+            name = wanted.entrant.name if wanted.entrant.version else None
+            yield Listed(replace(bot, submitted_as=name), wanted, wanted.word)
         elif is_everyone(wanted):
             for version in submitted:
                 yield Listed(resolver.resolve_submitted(version), wanted, None)
@@ -74,13 +112,17 @@ def resolve_field(
                 if name in owned and new.bot.origin != "submitted":
                     raise Invalid(f'"{name}" is also the name of an author\'s bot. {_advice(new)}')
                 _refuse_namesake(field.setdefault(name, new), new)
+                if new.is_baseline:  # in its own place in the list
+                    del field[name]
+                    field[name] = new
         except BadInput as error:
             raise spec.located(error, wanted.line) from None
     return list(field.values())
 
 
 def _refuse_namesake(old: Listed, new: Listed) -> None:
-    qualified = isinstance(old.wanted, TopSpec) or isinstance(new.wanted, TopSpec)
+    qualified = not (isinstance(old.wanted, BotSpec) and isinstance(new.wanted, BotSpec))
+    qualified |= old.is_baseline != new.is_baseline and None in (old.word, new.word)
     is_same = old.bot.entrant.program.hash == new.bot.entrant.program.hash
     if old is new or (qualified and is_same):
         return
@@ -107,16 +149,42 @@ def _top(
     if event.settings.kind.is_endless:
         order = [row.bot for row in event_standings(event).rows]
     else:
-        order = in_order(official_order(event, event.disqualified()))
+        order = in_order(official_order(event, event.uncounted()))
+    entrants = {entrant.name: entrant for entrant in with_versions(event)}
+    submitted = _submitted_versions(event, registry)
+    left = {bot for bot, owner in Authors(registry.database).owners().items() if owner.has_left}
+    passed_over = unranked_in(event) | {name for name in submitted if submitted[name].name in left}
+    order = [name for name in order if name not in passed_over]
     if len(order) < wanted.top:
         raise Invalid(f"{event.name} ranks only {plural(len(order), 'bot')}. Lower `top`.")
     numbered = re.compile(re.escape(event.name) + r"-\d+")
     later = [other.name for other in list_events(event.database) if numbered.fullmatch(other.name)]
     if later:
         notice(f"Taking the top of {event.name} itself, and not of {some(later)}.")
-    entrants = {entrant.name: entrant for entrant in with_versions(event)}
-    top = [entrants[name] for name in order[: wanted.top]]
-    withdrawn = {name for name, version in registry.latest().items() if version.withdrawn}
-    if gone := [entrant.name for entrant in top if entrant.version and entrant.name in withdrawn]:
+    former_names = registry.former_names()
+    bots = []
+    for name in order[: wanted.top]:
+        entrant = entrants[name]
+        version = submitted.get(name)
+        if version and name in former_names:
+            entrant = structs.replace(entrant, name=version.name)
+        bot = resolver.resolve_entrant(entrant)
+        bots.append(replace(bot, submitted_as=version.name if version else None))
+    if gone := [
+        name for name in order[: wanted.top] if name in submitted and submitted[name].withdrawn
+    ]:
         notice(f"Withdrawn since {event.name}, but among its top, and so playing: {some(gone)}.")
-    return [resolver.resolve_entrant(entrant) for entrant in top]
+    return bots
+
+
+def _submitted_versions(event: StoredEvent, registry: Registry) -> dict[str, BotVersion]:
+    """By the entrant's name."""
+    versions = registry.versions()
+    former_names = registry.former_names()
+    bots = {entry.entrant: entry.bot for entry in read_class(event.database, event.id).entries}
+    found = {}
+    for entrant in with_versions(event):
+        named = structs.replace(entrant, name=bots.get(entrant.name) or entrant.name)
+        if version := submitted_as(named, versions, former_names):
+            found[entrant.name] = version
+    return found

@@ -17,10 +17,14 @@ def matches_up_to(last: Table | None, settings: Settings) -> int:
 
 
 def number_tables(
-    rounds: Iterable[Round], settings: Settings, last: Table | None, stage: int = 1
+    rounds: Iterable[Round],
+    settings: Settings,
+    last: Table | None,
+    stage: int = 1,
+    first_round: int = 0,
 ) -> Iterator[Table]:
-    """The tables of these rounds, numbered on from `last`."""
-    first_round = last.round + 1 if last else 1
+    """The tables of these rounds, numbered on from `last`; and by default, its rounds too."""
+    first_round = first_round or (last.round + 1 if last else 1)
     for round_number, seatings in enumerate(rounds, first_round):
         for seating in seatings:
             last = Table(
@@ -54,7 +58,7 @@ def plans_for(
         secret = derive(table_secret(seed, 0), f"table/{table.drawn.nonce}")
         limits = table.drawn.limits
     else:
-        secret = table_secret(seed, table.number)
+        secret = table_secret(seed, table.round if settings.is_benchmark else table.number)
         limits = settings.limits
     for turn in range(settings.matches_at(len(table.seating))):
         yield Plan(

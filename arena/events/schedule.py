@@ -12,7 +12,7 @@ from arena.events.formats.format import Format, Next, SoFar
 from arena.events.plans import matches_up_to, number_tables
 from arena.records import Cut, Settings, Summary, Table
 from arena.results.outline import StageOutline
-from arena.results.standings.ranking import Played, in_order, official_order
+from arena.results.standings.ranking import Played, in_order, official_order, ranked_first
 from swoop.rules import MIN_PLAYERS
 
 
@@ -51,7 +51,8 @@ def field_of(event: Played, number: int, disqualified: Collection[str]) -> tuple
     keep = event.settings.all_stages[number - 1].keep
     order = in_order(official_order(event, disqualified, number - 1))
     eligible = set(before).difference(disqualified)
-    best = [bot for bot in dict.fromkeys([*order, *before]) if bot in eligible][:keep]
+    contenders = [bot for bot in dict.fromkeys([*order, *before]) if bot in eligible]
+    best = ranked_first(contenders, event.settings)[:keep]
     out = [bot for bot in before if bot in disqualified]
     form = stage_format(event.settings, event.seed, number)
     return tuple(form.field([*best, *out], disqualified))
@@ -93,7 +94,7 @@ class Scheduler:
     def next(self) -> Scheduled:
         cut = self._event.cuts()[-1]
         last = self._event.last_table()
-        disqualified = tuple(sorted(self._event.disqualified()))
+        disqualified = tuple(sorted(self._event.uncounted()))
         coming = self._ask(cut, last, disqualified)
         if not coming.rounds and cut.stage < len(self._outline):
             return self.next_stage()
@@ -105,7 +106,7 @@ class Scheduler:
         if last is None:
             raise ValueError("a stage cannot follow one that has no tables")
         number = len(event.cuts()) + 1
-        disqualified = tuple(sorted(event.disqualified()))
+        disqualified = tuple(sorted(event.uncounted()))
         cut = Cut(
             stage=number,
             field=field_of(event, number, disqualified),

@@ -18,6 +18,25 @@ class BotSpec:
     name: str | None = None
     line: int | None = None
     entrant: Entrant | None = None  # in place of the word: one whose code the home holds
+    is_baseline: bool = False  # as `ranked: false` makes it
+    marks: float | None = None
+    is_filler: bool = False  # a sample that a server added, which is not ranked either
+
+
+@dataclass(frozen=True)
+class ClassSpec:
+    """Each author's last accepted hand-in for a milestone, or of a section, or both."""
+
+    milestone: str | None
+    section: str | None
+    line: int | None = None
+
+
+@dataclass(frozen=True)
+class Extension:
+    author: str
+    deadline: datetime
+    line: int | None = None
 
 
 @dataclass(frozen=True)
@@ -27,6 +46,9 @@ class TopSpec:
     top: int
     of: str
     line: int | None = None
+
+
+Wanted = BotSpec | ClassSpec | TopSpec
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -61,7 +83,7 @@ class EventSpec:
     """docs/events.md describes the fields. None marks a default that depends on the bots."""
 
     name: str = "event"
-    bots: tuple[BotSpec | TopSpec, ...] | None = ()  # None stands for all that are submitted
+    bots: tuple[Wanted, ...] | None = ()  # None stands for all that are submitted
     format: str = "round-robin"
     table_size: int | None = None
     rounds: int | None = None  # or cycles
@@ -73,7 +95,11 @@ class EventSpec:
     limits: Limits = field(default_factory=Limits)
     environment: Environment = field(default_factory=Environment)
     seed: str = field(default_factory=lambda: secrets.token_hex(16))
+    deadline: datetime | None = None
+    extensions: tuple[Extension, ...] = ()
+    late_per_day: float = 0.0
     server: ServerSpec = ServerSpec()
+    barred: dict[str, str] = field(default_factory=dict)  # bots disqualified beforehand, and why
     # Where it was written, if anywhere: for relative paths, and to point at a mistake.
     file: Path | None = None
     lines: dict[str, int] = field(default_factory=dict)

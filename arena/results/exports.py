@@ -118,7 +118,7 @@ def export_seats(event: StoredEvent) -> CsvTable:
 
 
 def _seat_rows(event: StoredEvent) -> Iterator[tuple[object, ...]]:
-    disqualified = event.disqualified()
+    disqualified = event.uncounted()
     for summary in event.summaries():
         places = {seat.name: seat.place for seat in summary.without(disqualified).seats}
         if len(places) < 2:

@@ -23,7 +23,7 @@ class Progress:
         self.stages = stages
         self.played = self.faults = self.stalled = 0
         self._event = event
-        self._disqualified = event.disqualified()
+        self._disqualified = event.uncounted()
         self._shares = dict[str, float]()
         self._matches = Counter[str]()
         self._faults = Counter[str]()
@@ -72,6 +72,7 @@ class Progress:
         leaders = [
             Leader(name, total / matches, matches, self._faults[name])
             for name, total in list(self._shares.items())  # a display's thread may be the caller
+            if name not in self._event.settings.unranked
             if (matches := self._matches[name])
         ]
         return sorted(leaders, key=lambda leader: -leader.share)

@@ -4,7 +4,7 @@ from functools import cache
 
 from msgspec import Struct
 
-from arena.parsing.names import name_key, split_version
+from arena.results.entrant_versions import submitted_name
 from arena.results.standings.of_event import event_standings
 from arena.store.database import Database
 from arena.store.events import StoredEvent, list_events
@@ -27,11 +27,12 @@ class ListedVersion(Struct, frozen=True):
 def list_versions(database: Database) -> list[ListedVersion]:
     # By a version's name and hash: each event that it played, the latest first, and its name there.
     played: dict[tuple[str, str], list[tuple[StoredEvent, str]]] = {}
+    former_names = Registry(database).former_names()
     for event in reversed(list_events(database)):
         if not event.settings.kind.rates_versions:
             continue
         for entrant in event.entrants():
-            name, _ = split_version(name_key(entrant.name))
+            name = submitted_name(entrant, former_names)
             played.setdefault((name, entrant.program.hash), []).append((event, entrant.name))
 
     @cache

@@ -11,6 +11,7 @@ from arena.course.feedback import Feedback
 from arena.errors import Invalid, Remedy, printable
 from arena.naming import first_free_name
 from arena.site.templating import STATIC, environment
+from arena.wording import duration
 
 _MARK = '<meta name="generator" content="Swoop Arena feedback">'
 _LONGEST_STEM = 230  # bytes
@@ -25,7 +26,7 @@ def write_feedback(pages: Iterable[Feedback], folder: Path) -> Written:
     if os.path.lexists(folder) and not folder.is_dir():
         raise Invalid(f"{folder} is not a folder.", Remedy.OTHER_OUTPUT)
     templates = environment()
-    templates.filters["printable"] = printable
+    templates.filters.update(printable=printable, duration=duration)
     template = templates.get_template("feedback.html")
     style = (STATIC / "site.css").read_text("utf-8")
     written = set[str]()

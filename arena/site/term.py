@@ -50,7 +50,8 @@ class Term:
             )
         )
         for row in event.standings.rows:
-            self.ranks[row.bot][folder] = row.rank
+            if row.rank is not None:
+                self.ranks[row.bot][folder] = row.rank
 
     def _index(self) -> str:
         def latest_ranks_first(bot: str) -> list[float]:

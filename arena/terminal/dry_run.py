@@ -5,6 +5,8 @@ from arena.terminal.console import console, grid
 from arena.terminal.output_formats import write_json
 from arena.wording import duration, plural
 
+_SURE = (1.96 + 1.28) / 1.96  # from a lead that is found half of the time, to nine times in ten
+
 
 def print_dry_run(dry_run: DryRun, form: str) -> None:
     if form == "json":
@@ -19,7 +21,13 @@ def print_dry_run(dry_run: DryRun, form: str) -> None:
         print(f"{event.name}: {last}")
     at_once = plural(dry_run.at_once, "match")
     print(f"About {duration(sum(dry_run.seconds))}, with {at_once} at once. Nothing was stored.")
-    if dry_run.margin:
+    if reach := dry_run.reach:
+        print(
+            f"Each margin's 95% range will be roughly ±{reach:.1f} points a deal.\n"
+            f"A lead of {reach:.1f} over a baseline is found half of the time, and one of "
+            f"{_SURE * reach:.1f} nine times in ten.\nFour times the cycles would halve those."
+        )
+    elif dry_run.margin:
         each = "A finalist's" if is_staged else "Each"
         length = "matches" if is_staged else f"{last.round_word}s"
         print(
@@ -71,6 +79,7 @@ def _as_json(dry_run: DryRun) -> dict[str, object]:
         "matches": event.matches,
         "seconds": sum(dry_run.seconds),
         "elo_margin": dry_run.margin,
+        "points_margin": dry_run.reach,
         "failed": list(dry_run.faults),
         "stages": stages,
     }

@@ -41,11 +41,11 @@ def print_profile(standings: Standings, profile: Profile, form: str) -> None:
         print_csv(table, standings.qualifications())
     elif form == "table":
         out = console()
-        _show_facts(out, standing, len(ranked), profile)
+        _show_facts(out, standing, standings.rows, profile)
         out.print(grid(headings, rows))
         _show_notes(out, standings.qualifications())
     else:
-        place = ordinal(standing.rank)
+        place = ordinal(standing.rank) if standing.rank else "not ranked"
         elo = f"{standing.bot}: {place}, Elo {standing.elo:.0f} (95%: {standing.interval()})."
         print(typeset(form, headings, rows, [elo, *standings.qualifications()]))
 
@@ -69,7 +69,7 @@ def print_head_to_head(standings: Standings, profiles: Profiles, form: str) -> N
         print(typeset(form, ["#", "<Bot", *numbers], rows, [_KEY, *standings.qualifications()]))
 
 
-def _show_facts(out: Console, row: Row, field_size: int, profile: Profile) -> None:
+def _show_facts(out: Console, row: Row, rows: Sequence[Row], profile: Profile) -> None:
     places = [f"{ordinal(place)} {times:,}×" for place, times in profile.places.items()]
     facts = {
         "Elo": f"{row.elo:.0f} (95%: {row.interval()})",
@@ -82,7 +82,7 @@ def _show_facts(out: Console, row: Row, field_size: int, profile: Profile) -> No
         "Best": f"matches {', '.join(map(str, profile.best))}",
         "Worst": f"matches {', '.join(map(str, profile.worst))}",
     }
-    standing = f"{ordinal(row.rank)} of {field_size}, after {plural(profile.matches, 'match')}"
+    standing = f"{row.placed_among(rows)}, after {plural(profile.matches, 'match')}"
     out.print(f"{profile.bot}: {standing}\n", style="bold")
     for heading, fact in facts.items():
         out.print(f"{heading:9} {fact}")

@@ -5,11 +5,12 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from rich.console import Console
 from rich.progress import track
 
-from arena.api.data import Receipt
+from arena.api.data import Author, HandIn, Receipt
 from arena.errors import printable
 from arena.records import Fault
 from arena.terminal.console import console, indented, wrapped
 from arena.terminal.output_formats import write_json
+from arena.wording import moment
 
 
 def collect_receipts(
@@ -46,6 +47,8 @@ def print_receipts(
             version = f"{stored.name}@{stored.version}"
             wrapped(out, f"{version}  {stored.program.hash[:12]}  {_result(receipt)}", style="bold")
             wrapped(out, printable(f"{receipt.word}: plays {receipt.plays}"), "  ")
+            if receipt.author and receipt.hand_in and not receipt.repeats:
+                wrapped(out, printable(_handed_in(receipt.author, receipt.hand_in)), "  ")
             for remark in receipt.remarks:
                 wrapped(out, printable(f"Warning: {remark}"), "  ", "yellow")
 
@@ -67,10 +70,18 @@ def print_receipts(
             indented(out, more)  # a compiler's errors, whose spacing matters
 
 
+def _handed_in(author: Author, hand_in: HandIn) -> str:
+    purpose = f" for {hand_in.milestone}" if hand_in.milestone else ""
+    when = f" at {moment(hand_in.sent)}" if hand_in.sent else ""
+    return f"Handed in{purpose} by {author.name} (id {author.id}){when}."
+
+
 def _result(receipt: Receipt) -> str:
     before = receipt.before
     if not before or receipt.status == "unchanged":
         return receipt.status
+    if receipt.stored and receipt.stored.behind:
+        return "accepted"
     if before.withdrawn:
         return "accepted again"
     return f"accepted, in place of {before.name}@{before.version}"

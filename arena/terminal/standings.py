@@ -45,7 +45,7 @@ def _columns(standings: Standings) -> dict[str, list[str]]:
     close = standings.too_close()
     rows = standings.rows
     cells: dict[str, Callable[[Row], str]] = {
-        "#": lambda row: str(row.rank),
+        "#": Row.shown_rank,
         "<Bot": lambda row: row.bot,
         "Version": lambda row: f"{row.version or ''}{'?' if row.provisional else ''}",
         "<Reached": lambda row: row.reached or "",

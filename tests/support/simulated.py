@@ -33,10 +33,10 @@ class Simulated:
     def summaries(self, after=0):
         return iter(self._summaries[after:])
 
-    def disqualified(self):
+    def uncounted(self):
         return self.out
 
-    stopped = disqualified
+    stopped = uncounted
 
     def play(self, steps=10_000):
         scheduler = Scheduler(self)

@@ -6,6 +6,7 @@ from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from itertools import islice
 from typing import ClassVar, NamedTuple
 
+from arena.errors import Invalid
 from arena.events.spec import EventSpec
 from arena.records import Settings, Summary, Table
 from arena.scheduling.stable_random import Group, StableRandom
@@ -42,6 +43,7 @@ class Format(ABC):
     max_rounds: ClassVar[int] = 1000
     has_points: ClassVar[bool] = False  # whether Swiss points stand beside its ratings
     by_tables: ClassVar[bool] = False  # whether its order is by its tables' own results, not by Elo
+    is_benchmark: ClassVar[bool] = False  # whether all of a round's tables have the same deals
 
     def __init__(self, settings: Settings, seed: str, stage: int = 1) -> None:
         self.settings = settings
@@ -70,6 +72,13 @@ class Format(ABC):
 
     @abstractmethod
     def next(self, so_far: SoFar) -> Next: ...
+
+    def for_newcomers(self, present: Sequence[str], newcomers: Sequence[str]) -> list[Round]:
+        """Round by round from the first, the tables that bots need if they come after the end."""
+        raise Invalid(
+            f"No bot can be added to a {self.name} event, but only to a round-robin or a "
+            "benchmark. Run the event again."
+        )
 
     def rounds(self, bots: int) -> int:
         return self.settings.rounds

@@ -37,6 +37,7 @@ class Knockout(Format):
     def next(self, so_far: SoFar) -> Next:
         left = self._left(so_far) if so_far.rounds else so_far.names
         names = self.field(left, so_far.disqualified)
+        names.sort(key=lambda name: name in self.settings.unranked)  # so the ranked are spread out
         if len(names) < MIN_PLAYERS:
             return Next()
         coming = self._round(names, so_far.rounds + 1)
@@ -60,10 +61,11 @@ class Knockout(Format):
         results = TableResults()
         for summary in rated(so_far.summaries(last[0].first_match - 1), so_far.disqualified):
             results.add(summary)
+        unranked = self.settings.unranked
         through = set[str]()
         for group in groups:
             order = results.order(last[0].round, [name for name in so_far.names if name in group])
-            order.sort(key=lambda name: name in so_far.disqualified)  # they come last
+            order.sort(key=lambda name: (name in so_far.disqualified, name in unranked))  # last
             through.update(order[: going_through(len(group))])
         return [name for name in so_far.names if name in through]
 

@@ -1,7 +1,7 @@
 """One event's standings, in its official order."""
 
 import operator
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from itertools import pairwise
 
 from msgspec.structs import replace
@@ -12,10 +12,11 @@ from arena.records import Entrant, Stage, Summary, rated
 from arena.results.entrant_versions import with_versions
 from arena.results.standings.of_ladder import add_match, ladder_ratings, left_out_of_fit
 from arena.results.standings.ranking import Group, Ranking
-from arena.results.standings.rows import Row, Standings, rated_rows
+from arena.results.standings.rows import Row, Standings, rated_rows, without_ranks
 from arena.results.standings.tally import Tally
 from arena.scheduling.points import Score, SwissPoints
 from arena.store.events import StoredEvent
+from arena.store.ladder import unranked_in
 from arena.store.registry import Registry
 from arena.wording import plural, some
 from swoop.rules import MIN_PLAYERS
@@ -36,8 +37,9 @@ def event_standings(
     if by_points and not has_points:
         raise Invalid("Only a Swiss event has points to sort by.", Remedy.SORT_BY_ELO)
     aliases = aliases or {}
+    unranked = {aliases.get(name, name) for name in unranked_in(event)}
     if event.settings.kind.is_endless:
-        return _of_ladder(event, anchor, aliases, also)
+        return without_ranks(_of_ladder(event, anchor, aliases, also), unranked)
     ranking = ranking or Ranking(event, aliases=aliases)
     points = SwissPoints()
     for summary in _counted(event, aliases):
@@ -63,16 +65,20 @@ def event_standings(
 
     played = event.played()
     finished = played >= event.planned
-    has_rivals = sum(row.forfeits != row.matches for row in rows) > 1
-    return Standings(
-        title=_title(event, len(entrants), played),
+    has_rivals = sum(row.forfeits != row.matches and row.bot not in unranked for row in rows) > 1
+    play_on = None
+    if finished and has_rivals and not event.settings.is_benchmark:
+        play_on = _play_on(groups[0], ranking.stages[-1], unranked)
+    standings = Standings(
+        title=_title(event, len(entrants) - len(event.replaced()), played),
         rows=rows,
         notes=[*notes, *_event_notes(event, entrants, rows, aliases)],
         by_points=by_points,
         finished=finished,
         decided=decided,
-        play_on=_play_on(groups[0], ranking.stages[-1]) if finished and has_rivals else None,
+        play_on=play_on,
     )
+    return without_ranks(standings, unranked)
 
 
 def _counted(event: StoredEvent, aliases: Mapping[str, str]) -> Iterator[Summary]:
@@ -101,9 +107,13 @@ def _event_notes(
     for name, why in sorted(disqualified.items()):
         if why and not aliases:  # a reason may hold a real name
             yield f"{name} was disqualified: {why}"
+    if replaced := event.replaced():
+        yield f"Replaced by a later hand-in, and left out of every figure: {listed(replaced)}."
     if any(row.forfeits for row in rows):
         yield "A forfeit counts as last, and is left out of the points a deal."
-    if broken := [entrant.name for entrant in entrants if entrant.broken is not None]:
+    if broken := [
+        one.name for one in entrants if one.broken is not None and one.name not in replaced
+    ]:
         yield f"Could not start, and forfeited every match: {listed(broken)}."
     for protection in event.protections():
         yield f"Protection: {protection}."
@@ -186,7 +196,7 @@ def _order_notes(stages: Sequence[Stage], groups: Sequence[Group]) -> Iterator[s
         yield f"{where}, the order is by Score: {score}."
 
 
-def _play_on(top: Group, stage: Stage) -> tuple[int, int] | None:
+def _play_on(top: Group, stage: Stage, unranked: Collection[str]) -> tuple[int, int] | None:
     """The rounds and the number of bots for an extension, if the top is too close to call.
 
     That is as many tables again as the leader has had, among the bots that it is not clear of.
@@ -196,10 +206,11 @@ def _play_on(top: Group, stage: Stage) -> tuple[int, int] | None:
     ratings = {rating.bot: rating for rating in top.fit.ratings}
     if any(bot not in ratings for bot in top.bots):
         return None
-    leader = top.bots[0]
-    if top.fit.is_ahead(leader, top.bots[1]):
+    ranked = [bot for bot in top.bots if bot not in unranked]
+    if len(ranked) < 2 or top.fit.is_ahead(ranked[0], ranked[1]):
         return None
-    rivals = max(n for n, bot in enumerate(top.bots, 1) if not top.fit.is_ahead(leader, bot))
+    leader = ranked[0]
+    rivals = max(n for n, bot in enumerate(ranked, 1) if not top.fit.is_ahead(leader, bot))
     rounds = min(_MOST_ROUNDS, max(_FEWEST_ROUNDS, ratings[leader].tables))
     return rounds, min(len(top.bots), max(rivals, stage.table_size))
 

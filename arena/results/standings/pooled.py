@@ -7,7 +7,7 @@ from arena.errors import Invalid
 from arena.records import Entrant
 from arena.results.entrant_versions import version_labels, with_versions
 from arena.results.standings.ranking import Ranking
-from arena.results.standings.rows import Standings, rated_rows
+from arena.results.standings.rows import Standings, rated_rows, without_ranks
 from arena.results.standings.tally import Tally
 from arena.store.events import StoredEvent
 from arena.wording import plural, some
@@ -53,9 +53,11 @@ def _across(
     labels = version_labels(events)
     seeds = {event.seed: number for number, event in enumerate(events)}
     bots: dict[str, Entrant] = {}
+    unranked = set[str]()
     for event, entrants in entered.items():
         names = {entrant.name: labels[entrant.name, entrant.program.hash] for entrant in entrants}
         bots |= {names[entrant.name]: entrant for entrant in entrants}
+        unranked.update(names[name] for name in event.settings.unranked)
         for summary in event.rated_summaries():
             # Events with one seed have the same deals, so their tables are not independent.
             tally.add_summary(summary.renamed(names), seeds[event.seed])
@@ -66,4 +68,6 @@ def _across(
     out = sorted({f"{name} ({event.name})" for event in events for name in event.disqualified()})
     if out:
         notes.append(f"Disqualified, and left out of that event's results: {some(out)}.")
-    return Standings(f"{what}: {plural(tally.matches, 'match')}", rows, notes)
+    return without_ranks(
+        Standings(f"{what}: {plural(tally.matches, 'match')}", rows, notes), unranked
+    )

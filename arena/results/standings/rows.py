@@ -1,14 +1,16 @@
 """The standings: each bot's rating beside its counts, and what the reader should know of them."""
 
+import operator
 from collections import defaultdict
 from collections.abc import Collection, Iterator, Mapping, Sequence
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from arena.rating.ratings import MEAN, MIN_TABLES, Fit, Rating, is_level, ranks_with_ties
 from arena.records import Entrant
 from arena.results.standings.tally import Tally
-from arena.wording import plural, some
+from arena.wording import ordinal, plural, some
 
 _TIE_NOTE = "~ marks a bot that cannot be told apart from the next one."
 
@@ -16,7 +18,7 @@ _TIE_NOTE = "~ marks a bot that cannot be told apart from the next one."
 class Row(Struct, frozen=True, kw_only=True, omit_defaults=True):
     """Its fields are the keys of its JSON."""
 
-    rank: int
+    rank: int | None  # None for a bot that cannot win
     bot: str
     elo: float
     elo_low: float | None
@@ -38,6 +40,15 @@ class Row(Struct, frozen=True, kw_only=True, omit_defaults=True):
     reached: str | None = None  # these two only where getting further counts
     score: float | None = None  # what orders those that got as far, if not `elo`
     provisional: bool | None = None  # only on a ladder
+
+    def shown_rank(self) -> str:
+        return "-" if self.rank is None else str(self.rank)
+
+    def placed_among(self, rows: "Sequence[Row]") -> str:
+        """Such as "3rd of 10"."""
+        if self.rank is None:
+            return "Not ranked"
+        return f"{ordinal(self.rank)} of {sum(row.rank is not None for row in rows)}"
 
     def per_deal(self) -> str:
         return "-" if self.points_per_deal is None else f"{self.points_per_deal:.1f}"
@@ -73,16 +84,19 @@ class Standings(Struct, frozen=True):
 
     def verdict(self) -> str | None:
         """Who won an event, in a sentence."""
-        if self.finished is None or not self.rows:
+        ranked = [at for at, row in enumerate(self.rows) if row.rank is not None]
+        if self.finished is None or not ranked:
             return None
-        if all(row.forfeits == row.matches for row in self.rows):
+        if all(self.rows[at].forfeits == self.rows[at].matches for at in ranked):
             return "No winner: every bot forfeited every match."
         first = [row.bot for row in self.rows if row.rank == 1]
         if len(first) > 1:
             return f"Level at the top: {some(first, 3)}."
         close = ""
-        if first[0] in self.too_close():
-            close = f", but too close to call with {self.rows[1].bot}"
+        if len(ranked) > 1:
+            down_to_second = {row.bot for row in self.rows[ranked[0] : ranked[1]]}
+            if down_to_second <= self.too_close():
+                close = f", but too close to call with {self.rows[ranked[1]].bot}"
         return f"{'Winner' if self.finished else 'Leading'}: {first[0]}{close}."
 
     def qualifications(self) -> list[str]:
@@ -96,6 +110,19 @@ class Standings(Struct, frozen=True):
         if self.too_close():
             return [_TIE_NOTE, *self.notes]
         return list(self.notes)
+
+
+def without_ranks(standings: Standings, unranked: Collection[str]) -> Standings:
+    """These bots keep their rows, but lose their ranks. The others close up."""
+    names = [row.bot for row in standings.rows if row.bot in unranked]
+    if not names:
+        return standings
+    ranked = [row for row in standings.rows if row.bot not in unranked]
+    ranks = ranks_with_ties([row.rank for row in ranked], operator.eq)
+    by_bot = {row.bot: rank for row, rank in zip(ranked, ranks, strict=True)}
+    rows = [replace(row, rank=by_bot.get(row.bot)) for row in standings.rows]
+    notes = [*standings.notes, f"Rated, but not ranked: {some(names)}."]
+    return replace(standings, rows=rows, notes=notes)
 
 
 def rated_rows(
