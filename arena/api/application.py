@@ -16,10 +16,10 @@ from arena.bots.lineup import Lineup, equip, resolve_table, set_up
 from arena.bots.pack import Packed, pack_bot, zip_path
 from arena.bots.resolve import Resolver
 from arena.bots.samples import SAMPLE, sample, sample_names
-from arena.bots.submit import submit_bots, submitted_name
+from arena.bots.submit import HandedIn, submit_bots, submitted_name, withdraw_bot
 from arena.competition import invitations
-from arena.course.erasing import Erased, erase_author, find_author
-from arena.course.importing import Follow, Imported, import_class
+from arena.course.erasing import Erased, erase_author
+from arena.course.importing import Follow, Imported, Request, import_class
 from arena.course.roster import Loaded, load_roster
 from arena.events.compare import compare_bots, over_stdio
 from arena.events.create import create_event, prepare_event
@@ -40,6 +40,7 @@ from arena.results.version_list import ListedVersion, list_versions
 from arena.store.authors import Author
 from arena.store.backup import write_backup
 from arena.store.events import find_event, find_events
+from arena.store.find_author import find_author_or_bot
 from arena.store.registry import Registry
 
 if TYPE_CHECKING:  # these are slow to import, and few commands need them
@@ -127,43 +128,44 @@ class Application:
     # Submitted bots
 
     def submit(
-        self, words: Sequence[str], name: str | None = None, conditions: Conditions | None = None
+        self,
+        words: Sequence[str],
+        said: HandedIn | None = None,
+        conditions: Conditions | None = None,
     ) -> Iterator[Receipt]:
         runner = self._runner_for_checks(conditions)
         return submit_bots(
-            words, name, conditions, runner, Registry(self._resources.writer), self._notice
+            words,
+            said or HandedIn(),
+            conditions,
+            runner,
+            Registry(self._resources.writer),
+            self._notice,
         )
 
     def versions(self) -> list[ListedVersion]:
         return list_versions(self._resources.reader)
 
-    def withdraw(self, word: str, undo: bool = False) -> None:
-        name = submitted_name(
-            word, Registry(self._resources.reader)
-        )  # first, so a mistake makes no home
-        Registry(self._resources.writer).set_withdrawn(name, not undo)
+    def withdraw(self, word: str, undo: bool = False) -> str:
+        """Gives the bot's name."""
+        name = submitted_name(word, Registry(self._resources.reader))  # so a mistake makes no home
+        withdraw_bot(name, undo, Registry(self._resources.writer))
+        return name
 
     # A class
 
-    def load_roster(self, students: Sequence[Student]) -> Loaded:
-        return load_roster(students, self._resources.writer)
+    def load_roster(self, students: Sequence[Student], drops: bool = False) -> Loaded:
+        return load_roster(students, self._resources.writer, drops)
 
-    def import_class(
-        self, path: Path, site: str | None, conditions: Conditions | None, follow: Follow
-    ) -> tuple[str, list[Imported]]:
-        runner = self._runner_for_checks(conditions)
-        return import_class(
-            path,
-            site,
-            conditions,
-            runner,
-            lambda: Registry(self._resources.writer),
-            self._notice,
-            follow,
-        )
+    def import_class(self, request: Request, follow: Follow) -> tuple[str, list[Imported]]:
+        def open_registry() -> Registry:
+            return Registry(self._resources.reader if request.dry_run else self._resources.writer)
+
+        runner = self._runner_for_checks(request.conditions)
+        return import_class(request, runner, open_registry, self._notice, follow)
 
     def author(self, word: str) -> Author:
-        return find_author(word, self._resources.reader)
+        return find_author_or_bot(word, self._resources.reader)
 
     def erase(self, word: str) -> Erased:
         self.author(word)  # first, so a mistake makes no home

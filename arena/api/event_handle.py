@@ -7,10 +7,13 @@ from typing import TYPE_CHECKING
 
 from arena.api.resources import Resources
 from arena.course.feedback import feedback
+from arena.course.grade_sheet import Filled, fill_in
 from arena.course.gradebook import Gradebook, gradebook
 from arena.errors import Invalid, Remedy, printable
+from arena.events.disqualifying import disqualify, reinstate
 from arena.events.extend import extend_event
 from arena.events.formats import format_named
+from arena.events.newcomers import add_bots
 from arena.events.rerun import rerun_match
 from arena.events.run import play_event
 from arena.events.schedule import outline
@@ -19,6 +22,7 @@ from arena.pools.runner import Runner
 from arena.records import Log, Record, Settings, Summary
 from arena.results import bot_results, exports
 from arena.results.aliases import make_aliases
+from arena.results.code_export import export_code
 from arena.results.csv_output import CsvTable
 from arena.results.event_list import event_line
 from arena.results.matches import MatchFilter, find_seat, list_matches
@@ -80,15 +84,22 @@ class EventHandle:
         with self._for_writing().locked():
             extend_event(self._for_writing(), rounds, top)
 
+    def add(self, words: Sequence[str]) -> list[str]:
+        """Add bots, ready to play. Gives what the organiser should know of them."""
+        self._require_playable()
+        runner = self._runner()
+        with self._for_writing().locked():
+            return add_bots(self._for_writing(), words, runner, self._resources.notice)
+
     def disqualify(self, bot: str, stop: bool = False, why: str | None = None) -> str:
         """Gives the bot's name."""
         name = bot_results.find_entrant(self._stored, bot).name
-        self._for_writing().disqualify(name, stop, why and printable(" ".join(why.split())))
+        disqualify(self._for_writing(), name, stop, why and printable(" ".join(why.split())))
         return name
 
     def reinstate(self, bot: str) -> str:
         name = bot_results.find_entrant(self._stored, bot).name
-        self._for_writing().reinstate(name)
+        reinstate(self._for_writing(), name)
         return name
 
     def verify(self) -> Verification:
@@ -135,7 +146,7 @@ class EventHandle:
 
     def seats(self) -> tuple[CsvTable, list[str]]:
         """A row for each seat of each match; and the disqualified, who are left out."""
-        return exports.export_seats(self._stored), sorted(self._stored.disqualified())
+        return exports.export_seats(self._stored), sorted(self._stored.uncounted())
 
     def write_site(
         self,
@@ -156,6 +167,16 @@ class EventHandle:
 
     def gradebook(self) -> Gradebook:
         return gradebook(self._stored)
+
+    def fill_in(self, file: Path, heading: str, field: str) -> Filled:
+        """A course site's file of grades, with one field of the gradebook in one column."""
+        book = self.gradebook()
+        filled = fill_in(book, file, heading, field)
+        return filled._replace(notes=[*book.cautions, *filled.notes])
+
+    def export_code(self, folder: Path) -> int:
+        self._refuse_trial()
+        return export_code(self._stored, folder)
 
     def write_feedback(self, out: Path, anonymous: bool) -> "Written":
         from arena.site.feedback_pages import write_feedback

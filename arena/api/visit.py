@@ -98,8 +98,8 @@ class Visit:
     def board(self) -> Leaderboard:
         return self._access.board
 
-    def require_bot(self, name: str) -> None:
-        viewing.require_bot(self._access, name)
+    def find_bot(self, name: str) -> str:
+        return viewing.find_bot(self._access, name)
 
     def history(self, bot: str) -> list[RatingPoint]:
         return viewing.history(self._access, bot)
@@ -190,7 +190,7 @@ class Visit:
     def dashboard(self) -> Dashboard:
         return admin.dashboard(self._access)
 
-    def people(self) -> list[tuple[Author, Account | None]]:
+    def people(self) -> list[tuple[Author, Account | None, str]]:
         return admin.people(self._access)
 
     def recorded_actions(self, skip: int, most: int) -> list[Action]:

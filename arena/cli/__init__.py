@@ -49,7 +49,7 @@ _SECTIONS = {
         "demo": _Listing("run", "Play a short event between the sample bots."),
         "run": _Listing("run", "Play the event that FILE describes, and print its standings."),
         "resume": _Listing("run", "Play what an interrupted event has left."),
-        "extend": _Listing("run", "Play on when the top is too close to call."),
+        "extend": _Listing("run", "Play on when the top is too close to call, or add a late bot."),
         "doctor": _Listing("doctor", "Show, by trying, what the sandbox enforces on this machine."),
     },
     "Read the results": {

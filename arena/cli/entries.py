@@ -5,7 +5,7 @@ from pathlib import Path
 
 import click
 
-from arena.api.data import Receipt
+from arena.api.data import HandedIn, Receipt
 from arena.cli.application import open_arena
 from arena.cli.errors import explained
 from arena.cli.options import (
@@ -21,6 +21,7 @@ from arena.cli.options import (
 )
 from arena.errors import ArenaError, CheckFailed, Invalid
 from arena.events.event_file import read_conditions
+from arena.parsing.moments import read_moment
 from arena.terminal.console import console
 from arena.terminal.lists import show_versions
 from arena.terminal.output_formats import write_json
@@ -31,6 +32,15 @@ from arena.wording import last_line, plural
 @click.command()
 @click.argument("paths", metavar="PATH...", nargs=-1, required=True)
 @click.option("--name", help="For one bot.  [default: from its bot.yaml, or its path]")
+@click.option(
+    "--for", "author", metavar="AUTHOR", help="Hand it in for this student, or their team."
+)
+@click.option("--milestone", metavar="NAME", help="What they handed it in for.")
+@click.option(
+    "--at",
+    metavar="TIME",
+    help='When they sent it, such as "2027-02-01 17:30 UTC".  [default: now]',
+)
 @event_file_option
 @jobs_option
 @no_sandbox_option
@@ -38,6 +48,9 @@ from arena.wording import last_line, plural
 def submit(
     paths: tuple[str, ...],
     name: str | None,
+    author: str | None,
+    milestone: str | None,
+    at: str | None,
     event_file: Path | None,
     jobs: int | None,
     no_sandbox: bool,
@@ -50,12 +63,17 @@ def submit(
     \b
     Example:
       arena submit inbox/*.zip
+      arena submit mailed.py --for 0075 --milestone m1
     """
-    if name is not None and len(paths) > 1:
-        raise Invalid("--name is for one bot. Submit these one at a time, or leave it out.")
+    if name is not None and author is not None:
+        raise Invalid("An author's bot has their name, so --for does not go with --name.")
+    if (name, author) != (None, None) and len(paths) > 1:
+        flag = "--name" if author is None else "--for"
+        raise Invalid(f"{flag} is for one bot. Submit these one at a time, or leave it out.")
+    said = HandedIn(name, author, milestone, None if at is None else read_moment(at, "--at"))
     conditions = read_conditions(None, event_file, notice) if event_file else None
     with open_arena(jobs, no_sandbox) as arena:
-        submitted = arena.submit(paths, name, conditions)
+        submitted = arena.submit(paths, said, conditions)
         receipts = collect_receipts(console(stderr=True), submitted, paths)
 
     def check_command(receipt: Receipt) -> str:
@@ -116,5 +134,5 @@ def withdraw(name: str, undo: bool) -> None:
       arena withdraw ada
     """
     with open_arena() as arena:
-        arena.withdraw(name, undo)
+        name = arena.withdraw(name, undo)
     click.echo(f"{name} is back." if undo else f"{name} is withdrawn. Its past results are kept.")

@@ -10,6 +10,8 @@ _ADVICE = {
     Remedy.SEE_PROGRESS: "`arena results` shows how far it is.",
     Remedy.UNDO_WITHDRAWAL: "`arena withdraw --undo` brings a bot back.",
     Remedy.NAME_THE_BOT: "Use --name.",
+    Remedy.NAME_THE_AUTHOR: "Say whose it is with --for, or give it another --name.",
+    Remedy.HAND_IN_FOR_THEM: "Take it in with `arena submit FILE --for ID --milestone NAME`.",
     Remedy.NAME_EACH_BOT: "Submit each on its own, with --name.",
     Remedy.TRUST_THE_BOTS: "Or, if you trust every one of these bots, add --no-sandbox.",
     Remedy.FEWER_JOBS: "Lower --jobs.",

@@ -1,10 +1,13 @@
 """`arena results`, `events` and `export`: show what is stored."""
 
+from pathlib import Path
+
 import click
 from msgspec.structs import replace
 
 from arena.cli.application import open_arena
 from arena.cli.options import (
+    FILE,
     anchor_option,
     arena_words,
     command_line,
@@ -14,13 +17,14 @@ from arena.cli.options import (
     notice,
     standings_format_option,
 )
-from arena.errors import Invalid, Remedy
+from arena.errors import Invalid, Remedy, printable
 from arena.results.standings.rows import Standings
 from arena.terminal.console import console
 from arena.terminal.head_to_head import print_head_to_head, print_profile
 from arena.terminal.lists import show_events
 from arena.terminal.output_formats import print_csv, write_json
 from arena.terminal.standings import print_standings
+from arena.wording import plural
 
 
 @click.command()
@@ -117,7 +121,8 @@ def events(form: str) -> None:
 @click.option(
     "--public", is_flag=True, help="Leave out the text of faults, which quotes bots' code."
 )
-def export(event_name: str | None, form: str, public: bool) -> None:
+@click.option("--code", type=FILE, metavar="DIR", help="Write each entrant's source here instead.")
+def export(event_name: str | None, form: str, public: bool, code: Path | None) -> None:
     """
     \b
     Example:
@@ -125,6 +130,10 @@ def export(event_name: str | None, form: str, public: bool) -> None:
     """
     with open_arena() as arena:
         event = arena.event(event_name)
+        if code:
+            bots = plural(event.export_code(code), "bot")
+            click.echo(printable(f"Wrote the source of {bots} in {code}."))
+            return
         if form == "jsonl":
             for record in event.records(public):
                 write_json(record)
@@ -132,6 +141,7 @@ def export(event_name: str | None, form: str, public: bool) -> None:
         seats, disqualified = event.seats()
         if disqualified:
             notice(
-                f"Left out as disqualified: {', '.join(disqualified)}. The jsonl has everything."
+                f"Left out as disqualified or replaced: {', '.join(disqualified)}. The jsonl has "
+                "everything."
             )
         print_csv(seats)

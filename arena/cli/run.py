@@ -23,7 +23,7 @@ from arena.cli.options import (
     notice,
 )
 from arena.cli.results import show_standings
-from arena.errors import CheckFailed, Conflict, MachineTrouble
+from arena.errors import CheckFailed, Conflict, Invalid, MachineTrouble
 from arena.events.event_file import read_event_file
 from arena.terminal.console import console
 from arena.terminal.dry_run import print_dry_run
@@ -101,9 +101,9 @@ def resume(
 
 @click.command()
 @event_argument
-@click.option(
-    "--rounds", type=click.IntRange(1), metavar="N", required=True, help="Tables for each bot."
-)
+@click.argument("more", metavar="", nargs=-1)  # click has no option that takes many words
+@click.option("--add", "added", metavar="BOT...", multiple=True, help="Add these bots, or authors.")
+@click.option("--rounds", type=click.IntRange(1), metavar="N", help="Tables for each bot.")
 @click.option(
     "--top", type=click.IntRange(1), metavar="K", help="Only the best K.  [default: the finalists]"
 )
@@ -113,7 +113,9 @@ def resume(
 @format_option
 def extend(
     event_name: str | None,
-    rounds: int,
+    more: tuple[str, ...],
+    added: tuple[str, ...],
+    rounds: int | None,
     top: int | None,
     jobs: int | None,
     cluster: str | None,
@@ -121,15 +123,23 @@ def extend(
     form: str,
 ) -> None:
     """
-    It adds a stage of Swiss rounds, whose results count together with those before.
+    With --rounds, it adds a stage of Swiss rounds, whose results count together with those before.
+    With --add, a round-robin or a benchmark plays only the tables that the new bots need.
 
     \b
     Example:
       arena extend autumn-cup --rounds 20 --top 4
+      arena extend m1 --add 0075
     """
+    if bool(added) == bool(rounds) or (added and top) or (more and not added):
+        raise Invalid("After the event, give either --rounds N, with any --top; or --add BOT...")
     with open_arena(jobs, no_sandbox, cluster) as arena:
         event = arena.event(event_name)
-        event.extend(rounds, top)
+        if rounds:
+            event.extend(rounds, top)
+        else:
+            for remark in event.add([*added, *more]):
+                notice(remark)
         try:
             _play(event, cluster, no_sandbox, form)
         except Conflict:  # a server takes up its final at once

@@ -44,20 +44,19 @@ class Access:
         return self.account is not None and self.account.admin
 
     @cached_property
-    def _own_authors(self) -> list[Author]:
+    def own_authors(self) -> list[Author]:
         """Their team on the roster, any groups that they handed in with, and they themselves."""
         if not (self.account and self.account.author):
             return []
         authors = Authors(self.database)
-        newest_first = reversed(authors.with_key("member", str(self.account.author)))
-        teams = sorted(newest_first, key=lambda team: not team.listed)
+        teams = authors.teams_of(self.account.author)
         person = authors.find(self.account.author)
         return [*teams, person] if person else teams
 
     @property
     def author(self) -> Author | None:
         """The author whose bot they upload."""
-        return self._own_authors[0] if self._own_authors else None
+        return self.own_authors[0] if self.own_authors else None
 
     def require(self, role: Role) -> None:
         if role == "member":
@@ -132,7 +131,7 @@ class Access:
 
     def may_read(self, bot: str) -> bool:
         """Its code, its output and the text of its faults."""
-        return self.is_admin or any(bot in author.bots for author in self._own_authors)
+        return self.is_admin or any(bot in author.bots for author in self.own_authors)
 
     def may_play_against(self, bot: str) -> bool:
         """In a challenge, or at a table. During the freeze that is only the house bots."""

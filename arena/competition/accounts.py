@@ -37,6 +37,8 @@ def sign_in(access: Access, account: Account | None, password: str) -> str:
         raise NotSignedIn(
             "That name and password do not match. The organiser can send you a new link."
         )
+    if account.is_dropped:
+        raise Forbidden("You are no longer on the roster. If you should be, tell the organiser.")
     return Accounts(access.database).issue(account, "session")
 
 

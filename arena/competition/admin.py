@@ -21,6 +21,7 @@ from arena.errors import (
     NotFound,
     printable,
 )
+from arena.events.disqualifying import disqualify, reinstate
 from arena.parsing.roster_csv import read_roster
 from arena.results.csv_output import CsvTable
 from arena.results.event_list import EventLine, event_line
@@ -78,10 +79,16 @@ def dashboard(access: Access) -> Dashboard:
     )
 
 
-def people(access: Access) -> list[tuple[Author, Account | None]]:
+def people(access: Access) -> list[tuple[Author, Account | None, str]]:
+    """Each with their account, and their team on the roster."""
     accounts = {account.author: account for account in Accounts(access.database).all()}
     everyone = Authors(access.database).all()
-    return [(one, accounts.get(one.number)) for one in everyone if not one.is_team]
+    teams = {person: team.name for team in everyone if team.listed for person in team.members}
+    return [
+        (one, accounts.get(one.number), teams.get(one.number, ""))
+        for one in everyone
+        if not one.is_team
+    ]
 
 
 def recorded_actions(access: Access, skip: int, most: int) -> list[Action]:
@@ -104,6 +111,7 @@ def take_roster(access: Access, file: BinaryIO, encoding: str | None) -> list[st
     return [
         f"{plural(loaded.students, 'student')}, {loaded.new} of them new.",
         *notes,
+        *loaded.changes,
         *loaded.warnings,
     ]
 
@@ -135,16 +143,11 @@ def act_on_bot(access: Access, name: str, action: str, why: str) -> None:
     ladder = access.ladder
     if action not in BOT_ACTIONS or name not in ladder.positions():
         raise NotFound(f"Name a bot of the ladder, and one of: {some(list(BOT_ACTIONS))}.")
-    final = find_event(access.database, access.state.final) if access.state.final else None
     with _acting(access, BOT_ACTIONS[action], name):
         if action == "disqualify":
-            ladder.disqualify(name, stop=False, why=printable(" ".join(why.split()))[:300] or None)
-            if final:
-                final.disqualify(name, stop=False, why=None)
+            disqualify(ladder, name, stop=False, why=printable(" ".join(why.split()))[:300] or None)
         elif action == "reinstate":
-            ladder.reinstate(name)
-            if final:
-                final.reinstate(name)
+            reinstate(ladder, name)
         else:
             ladder.set_benched(name, action == "bench")
 
@@ -188,6 +191,9 @@ def refuse_waiting_upload(access: Access, id: int) -> None:
 
 def grades(access: Access, latest_report: Callable[[], Report]) -> tuple[str, CsvTable]:
     """Ask the worker for the gradebook, and wait for it. Gives its event too."""
+    final = _final(access)
+    if access.state.final_wanted or (final and not final.finished):
+        raise Conflict("The final is being played, so there are no grades yet. Wait for it to end.")
     with _acting(access, "downloaded the gradebook"):
         asked = server_state(access.database).gradebooks_asked + 1
         change_state(access.database, gradebooks_asked=asked)
@@ -208,7 +214,7 @@ def _final(access: Access) -> EventLine | None:
 
 
 def _person(access: Access, number: int) -> tuple[Author, Account | None]:
-    for person, account in people(access):
+    for person, account, _ in people(access):
         if person.number == number:
             return person, account
     raise NotFound("There is no such person. Load the page again.")

@@ -1,9 +1,9 @@
 """How the organiser lets people in: one-time links, and API tokens."""
 
 from collections.abc import Sequence
+from difflib import get_close_matches
 from typing import NamedTuple
 
-from arena.course.erasing import find_author
 from arena.course.members import changing
 from arena.errors import NotFound
 from arena.naming import first_free_name
@@ -13,6 +13,7 @@ from arena.results.csv_output import CsvTable
 from arena.store.accounts import Account, Accounts
 from arena.store.authors import Author, Authors
 from arena.store.database import Database
+from arena.store.find_author import find_author_or_bot, require_present
 from arena.store.server_state import record_action, server_state
 
 DEFAULT_URL = "http://127.0.0.1:8000"
@@ -51,13 +52,17 @@ def invite(
 
 
 def on_roster(database: Database) -> list[Author]:
-    """Or everyone, if there is no roster. Nobody who was shut out."""
+    """Or everyone, if there is no roster. Nobody who was shut out or dropped."""
     people = [one for one in Authors(database).all() if not one.is_team]
     if not people:
         raise NotFound("The arena knows nobody to invite. Load a roster, or name an author.")
     listed = [person for person in people if person.listed]
     shut_out = {account.author for account in Accounts(database).all() if account.is_shut_out}
-    return [person for person in listed or people if person.number not in shut_out]
+    return [
+        person
+        for person in listed or people
+        if person.number not in shut_out and not person.dropped
+    ]
 
 
 def invite_people(
@@ -120,15 +125,22 @@ def _link(account: Account, database: Database) -> str:
 def _author(word: str, database: Database, notice: Notice) -> Author:
     """A submitted bot of that name which has no owner becomes a new author's."""
     try:
-        found: Author | None = find_author(word, database)
+        found: Author | None = find_author_or_bot(word, database)
     except NotFound:
         found = None
     if found and found.number:
+        require_present(found)
         return found
     name = name_key(check_name(word))
     with changing(database) as members:
+        roster = {key: one for one in members if one.listed for key in (one.id, one.name)}
         author = members.add(name, name)
         notice(f"{name} is a new author.")
+        for key in get_close_matches(name, roster, n=1, cutoff=0):
+            notice(
+                f"Warning: they are not on the roster. The nearest there is {roster[key].name} "
+                f"(id {roster[key].id}). If that was meant, erase the new one."
+            )
         return members.change(author.number, bot=found.bot) if found else author
 
 

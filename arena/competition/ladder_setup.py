@@ -1,23 +1,29 @@
 """Make a home's ladder, or bring it up to date with the event file and the registry."""
 
 import dataclasses
+import re
 import secrets
 from collections.abc import Iterator, Sequence
 from itertools import count, islice
+from pathlib import Path
 
 from msgspec.structs import replace
 
+from arena.bots.entry import default_name
 from arena.bots.resolve import ResolvedBot, Resolver, make_ready
+from arena.bots.samples import SAMPLE
 from arena.errors import BadInput, CheckFailed, Invalid
+from arena.events.class_list import terms_of
 from arena.events.defaults import with_defaults
 from arena.events.field import resolve_field
-from arena.events.spec import EventSpec, TopSpec
+from arena.events.spec import BotSpec, ClassSpec, EventSpec, TopSpec
 from arena.pools.runner import Runner
 from arena.pools.start_check import check_starts
 from arena.records import Entrant, EventKind, Notice, Settings
 from arena.results.standings.of_ladder import active_entrants
 from arena.store.authors import Authors
 from arena.store.database import Database
+from arena.store.event_class import store_terms
 from arena.store.events import add_event
 from arena.store.ladder import LadderEvent, ladder_event, ladder_events
 from arena.store.packages import with_pinned_versions
@@ -27,6 +33,34 @@ from swoop import Rules
 from swoop.rules import MAX_PLAYERS
 
 _SAMPLES = ("greedy", "counter", "random", "lowest")
+
+
+class HouseRoles:
+    """What the event file makes of each house bot. One that it does not list is a filler."""
+
+    def __init__(self, spec: EventSpec) -> None:
+        self._listed = {
+            bot.name or default_name(Path(bot.word.removeprefix(SAMPLE))): bot
+            for bot in spec.bots or ()
+            if isinstance(bot, BotSpec)
+        }
+
+    def in_event(self, entrant: Entrant) -> BotSpec:
+        """It keeps the word that entered it, since a challenger may be given by that."""
+        unlisted = BotSpec(
+            entrant.name, is_filler=not entrant.version and self._is_filler(entrant.name)
+        )
+        listed = self._listed.get(entrant.name, unlisted)
+        return dataclasses.replace(listed, name=entrant.name, entrant=entrant, line=None)
+
+    def is_ranked(self, name: str) -> bool:
+        if name in self._listed:
+            return not self._listed[name].is_baseline
+        return not self._is_filler(name)
+
+    @staticmethod
+    def _is_filler(name: str) -> bool:
+        return re.fullmatch(rf"({'|'.join(_SAMPLES)})( \d+)?", name) is not None
 
 
 def set_up_ladder(spec: EventSpec, runner: Runner, database: Database, notice: Notice) -> None:
@@ -49,16 +83,27 @@ def set_up_ladder(spec: EventSpec, runner: Runner, database: Database, notice: N
         house.append(replace(entrant, version=0))
     runner.require_intact(house)
     names = tuple(entrant.name for entrant in house)
+    roles = HouseRoles(spec)
+    terms = replace(terms_of(dataclasses.replace(spec, bots=()), database), file=None)
     with database.transaction():
         for kind in (EventKind.LADDER, EventKind.CHALLENGES):
             own = replace(settings, format=kind.value, standing=kind.value, house=names)
             if kind not in events:  # with a secret of its own, since a ladder publishes its cards
-                add_event(database, kind.value, secrets.token_hex(16), own, {}, 0)
+                add_event(
+                    database,
+                    kind.value,
+                    secrets.token_hex(16),
+                    replace(own, has_unranked=True),
+                    {},
+                    0,
+                )
             event = ladder_event(database, kind)
-            event.set_settings(own)
+            has_unranked = event.settings.has_unranked
+            unranked = tuple(name for name in names if has_unranked and not roles.is_ranked(name))
+            event.set_settings(replace(own, has_unranked=has_unranked, unranked=unranked))
+            store_terms(database, event.id, terms)
             event.activate(house)
         enter_active_versions(database)
-        Authors(database).reindex()
     for kind, event in ladder_events(database).items():
         if event.name != kind.value:
             notice(
@@ -138,7 +183,8 @@ def _new_house(
     of_authors = {*Authors(database).owners(), *registry.latest()}
     known = {entrant.name: entrant for entrant in house}
     new = []
-    named_only = dataclasses.replace(spec, bots=spec.bots or ())
+    named = tuple(one for one in spec.bots or () if not isinstance(one, ClassSpec))
+    named_only = dataclasses.replace(spec, bots=named)
     for listed in resolve_field(named_only, resolver, registry, notice):
         if not (listed.word or isinstance(listed.wanted, TopSpec)):
             continue  # it comes from `submitted`

@@ -25,6 +25,7 @@ class OwnVersion(NamedTuple):
 class OwnBot(NamedTuple):
     author: Author
     why_not_playing: str | None
+    from_before: list[str]  # their bots that still play, from before they joined this team
     uploads: list[Upload]
     uploads_left: int
     versions: list[OwnVersion]  # newest first
@@ -42,6 +43,7 @@ def own_bot(access: Access) -> OwnBot:
     return OwnBot(
         author=author,
         why_not_playing=_why_not_playing(access, author.bot, versions),
+        from_before=[one.bot for one in access.own_authors[1:] if _plays(one, access)],
         uploads=Uploads(database).of(author.number, _SHOWN),
         uploads_left=upload_quota(access, database.clock()).left,
         versions=[
@@ -55,6 +57,11 @@ def own_bot(access: Access) -> OwnBot:
         challenges_left=challenge_quota(access, database.clock()).left,
         rivals=challenges.rivals(access),
     )
+
+
+def _plays(author: Author, access: Access) -> bool:
+    versions = Registry(access.database).versions_of(author.bot)
+    return bool(versions) and not (author.is_team or versions[-1].withdrawn)
 
 
 def _why_not_playing(access: Access, bot: str, versions: Sequence[BotVersion]) -> str | None:

@@ -10,9 +10,10 @@ from arena.competition.ladder_setup import enter_active_versions
 from arena.competition.quotas import upload_quota
 from arena.errors import DiskFull, Forbidden, NotFound, OverQuota, TooLarge, printable
 from arena.records import Entrant
-from arena.store.authors import Authors, HandIn
+from arena.store.authors import Authors
 from arena.store.database import as_stored_time
 from arena.store.disk import disk_space
+from arena.store.hand_ins import HandIn
 from arena.store.registry import Registry
 from arena.store.uploads import Upload, Uploads
 from arena.wording import moment
@@ -82,16 +83,19 @@ def go_back(access: Access, number: int, arrived: float) -> None:
     uploads = Uploads(database)
     author = access.require_author()
     with database.transaction():
-        versions = {version.version: version for version in registry.versions_of(author.bot)}
+        in_order = registry.versions_of(author.bot)
+        versions = {version.version: version for version in in_order}
         if number not in versions or versions[number].dropped:
             raise NotFound(f"There is no code of version {number}. Upload it again.")
         program = versions[number].program
-        if program.hash == versions[max(versions)].program.hash:
+        if program.hash == in_order[-1].program.hash:
             return  # as after a double click
         name = f"version {number} again"
         upload = uploads.add(author.number, arrived, name, io.BytesIO(), counts=False)
         entrant = Entrant(author.bot, program)
-        delivery = Delivery(UPLOAD, author, HandIn(at=as_stored_time(arrived)))
+        delivery = Delivery(
+            UPLOAD, author, HandIn(sent=as_stored_time(arrived), route="going back")
+        )
         with accepting(entrant, registry.copies, delivery, registry) as accepted:
             uploads.accept(upload, accepted.version)
             enter_active_versions(database)

@@ -15,6 +15,7 @@ from arena.results.replay.seat_log import SeatLog, seat_log
 from arena.results.standings.of_ladder import active_entrants
 from arena.store.accounts import Accounts
 from arena.store.database import Database
+from arena.store.event_class import read_class
 from arena.store.events import StoredEvent, find_event
 from arena.store.home import FINAL_SITE
 from arena.store.ladder import RatingPoint, ladder_event
@@ -32,12 +33,17 @@ class OwnMatch(NamedTuple):
     faults: int
 
 
-def require_bot(access: Access, name: str) -> None:
+def find_bot(access: Access, name: str) -> str:
+    """Its name now, since a link or a script may hold one that has been corrected."""
     if name in access.board.versions:
-        return
+        return name
+    name = _name_now(access, name)
+    if name in access.board.versions:
+        return name
     may_know_of_new_bots = not access.sees_frozen or access.may_read(name)
     if not (may_know_of_new_bots and Registry(access.database).versions_of(name)):
         raise NotFound("There is no such bot on the ladder. The standings list them.")
+    return name
 
 
 def history(access: Access, bot: str) -> list[RatingPoint]:
@@ -47,13 +53,13 @@ def history(access: Access, bot: str) -> list[RatingPoint]:
 def matches(access: Access, bot: str | None, before: int, most: int, faults: bool) -> list[Summary]:
     """Newest first. `faults` keeps those in which `bot` had one."""
     if bot is not None:
-        require_bot(access, bot)
+        bot = find_bot(access, bot)
     numbers = access.ladder.latest(min(before, access.last_shown + 1), most, bot, faults)
     return [access.ladder.summary(number) for number in numbers]
 
 
 def own_matches(access: Access, bot: str, before: int, most: int, faults: bool) -> list[OwnMatch]:
-    _require_reading(access, bot)
+    bot = _own_bot(access, bot)
     numbers = access.ladder.latest(before, most, bot, faults)
     return [
         OwnMatch(summary.match, number, seat.version, seat.faults)
@@ -82,15 +88,20 @@ def logs(access: Access, source: Source, match: int) -> list[SeatLog]:
         if may_watch:
             raise
         raise refusal from None  # or it would tell how many are hidden
-    seats = [number for number, seat in enumerate(stored.seats) if access.may_read(seat.name)]
+    event = _event(access, source)
+    bots = {entry.entrant: entry.bot for entry in read_class(access.database, event.id).entries}
+    seats = [
+        number
+        for number, seat in enumerate(stored.seats)
+        if access.may_read(bots.get(seat.name) or seat.name)
+    ]
     if not seats:
         raise refusal
-    event = _event(access, source)
     return [seat_log(stored, seat, event.log(match, seat), may_watch) for seat in seats]
 
 
 def code(access: Access, bot: str, number: int) -> Files:
-    _require_reading(access, bot)
+    bot = _own_bot(access, bot)
     registry = Registry(access.database)
     for version in registry.versions_of(bot):
         if version.version == number and not version.dropped:
@@ -128,9 +139,16 @@ def was_erased(database: Database, account: int | None, bots: Sequence[Entrant])
     )
 
 
-def _require_reading(access: Access, bot: str) -> None:
+def _name_now(access: Access, name: str) -> str:
+    registry = Registry(access.database)
+    return name if registry.versions_of(name) else registry.former_names().get(name, name)
+
+
+def _own_bot(access: Access, name: str) -> str:
+    bot = _name_now(access, name)
     if not access.may_read(bot):
         raise Forbidden("That is only for the bot's own author.")
+    return bot
 
 
 def _event(access: Access, source: Source) -> StoredEvent:

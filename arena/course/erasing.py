@@ -11,17 +11,17 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from arena.course.gradebook import submitted_as
-from arena.course.identity import same_name
 from arena.course.members import Members, changing
-from arena.errors import Invalid, NotFound, suggest
-from arena.parsing.names import person_key
+from arena.parsing.names import same_name
 from arena.records import ERASED, Entrant, Program
-from arena.results.entrant_versions import with_versions
+from arena.results.entrant_versions import submitted_as, with_versions
 from arena.results.exports import digest_of
 from arena.store.authors import Author, Authors
 from arena.store.database import Database
+from arena.store.event_class import forget_in_classes, read_class
 from arena.store.events import StoredEvent, list_events
+from arena.store.find_author import find_author_or_bot
+from arena.store.hand_ins import HandIns
 from arena.store.home import BOTS
 from arena.store.registry import Registry
 from arena.store.removal import (
@@ -31,7 +31,6 @@ from arena.store.removal import (
     needed_copies,
     replace_entrants,
 )
-from arena.wording import some
 
 _SHORTEST_TRACE = 6  # characters; shorter words turn up by chance
 
@@ -45,52 +44,15 @@ class Erased(NamedTuple):
     mentions: list[Path]  # files that still hold their name, in someone else's words
 
 
-def find_author(word: str, database: Database) -> Author:
-    """By id, name or bot. A bot with no owner stands for its author."""
-    authors = Authors(database).all()
-    owned = {bot for author in authors for bot in author.bots}
-    authors += [
-        Author(number=0, id=name, name=name, bot=name)
-        for name in Registry(database).latest()
-        if name not in owned
-    ]
-    candidates = _candidates(person_key(word), authors)
-    if not candidates:
-        names = [author.name for author in authors]
-        advice = suggest(word, names) if names else "Nobody is known."
-        raise NotFound(f'There is no author "{word}". {advice}')
-    if len(candidates) == 1:
-        return candidates[0]
-    # Of several, an exact id settles it, unless that is exactly another's name too.
-    exact = [author for author in candidates if author.id == word]
-    is_anothers_name = any(author.name == word and author.id != word for author in candidates)
-    if len(exact) == 1 and not is_anothers_name:
-        return exact[0]
-    ids = some([author.id for author in candidates])
-    raise Invalid(f'"{word}" could be any of these ids: {ids}. Give one.')
-
-
-def _candidates(key: str, authors: Sequence[Author]) -> list[Author]:
-    """Those with that id; or else with that name; or else with that bot or address."""
-    by_name = [author for author in authors if key == person_key(author.name)]
-    by_id = [author for author in authors if key == person_key(author.id) and author not in by_name]
-    by_bot_or_address = [
-        author
-        for author in authors
-        if key in map(person_key, (*author.bots, author.email or author.id))
-    ]
-    return by_id or by_name or by_bot_or_address
-
-
 def erase_author(word: str, database: Database) -> Erased:
     registry = Registry(database)
-    authors = Authors(database)
     with ExitStack() as locks, changing(database) as members:
-        person = find_author(word, database)
-        teams = [team.number for team in members if person.number in team.members]
-        gone, renamed = _leave(person, members, authors, registry)
+        person = find_author_or_bot(word, database)
+        teams = [team.number for team in members if _was_in(person, team)]
+        gone, renamed = _leave(person, members, HandIns(database))
         left = [number for number in (person.number, *teams) if number not in members.by_number]
-        forget_on_server(database, left, teams, [person.name, *gone, *renamed])
+        former_names = [old for old, bot in registry.former_names().items() if bot in gone]
+        forget_on_server(database, left, teams, [person.name, *gone, *renamed, *former_names])
         programs = [version.program for version in registry.versions() if version.name in gone]
         digests = {}
         for event, new in _replacements(database, gone, renamed).items():
@@ -101,10 +63,12 @@ def erase_author(word: str, database: Database) -> Erased:
             before = digest_of(event)
             replace_entrants(event, new)
             digests[event.name] = before, digest_of(event)
+        forget_in_classes(database, left, gone)
         for bot in gone:
             registry.remove(bot)
         for bot, name in renamed.items():
             registry.rename(bot, name, name)
+            registry.forget_origins(name)
         # The code goes before the commit, so that an erasure that is cut short can be made again.
         discard_unneeded(database, programs)
         discard_strays(database)
@@ -127,40 +91,44 @@ def erase_author(word: str, database: Database) -> Erased:
     )
 
 
-def _leave(
-    person: Author, members: Members, authors: Authors, registry: Registry
-) -> tuple[list[str], dict[str, str]]:
+def _was_in(person: Author, team: Author) -> bool:
+    return (
+        person.number in (*team.members, *team.former_members) or team.number in person.former_teams
+    )
+
+
+def _leave(person: Author, members: Members, stored: HandIns) -> tuple[list[str], dict[str, str]]:
     """Gives the bots that go, and new names for the bots of teams that were named after them."""
     going = [person]
     renamed: dict[str, str] = {}
-    hand_ins = authors.hand_ins()
+    hand_ins = stored.by_author()
     for team in members:
-        if person.number not in team.members:
+        if not _was_in(person, team):
             continue
-        left = tuple(number for number in team.members if number != person.number)
-        members.change(team.number, members=left)
+        staying = tuple(number for number in team.members if number != person.number)
+        former = tuple(number for number in team.former_members if number != person.number)
+        members.change(team.number, members=staying, former_members=former)
+        left = staying or former
         if not left:
             going.append(team)
             continue
         # Its files were named after whoever sent them.
-        authors.remove_hand_ins(team.number)
         for hand_in in hand_ins[team.number]:
             reason = hand_in.reason
             if _is_named(person, reason):
                 reason = "The reason was erased."
-            authors.add_hand_in(team.number, replace(hand_in, prefix="", reason=reason))
+            stored.erase_words(hand_in, reason)
         if not team.listed:
             id, name = members.team_words(left)
             renamed[team.bot] = members.new_name(f"{name} (team)")
             members.change(team.number, id=f"{id}+", name=f"{name} (team)", bot=renamed[team.bot])
     for author in going:
         members.by_number.pop(author.number, None)
-        authors.remove_hand_ins(author.number)
-    for member in person.members:  # if it is a team that is erased
-        members.change(member, team="")
+        for hand_in in hand_ins[author.number]:
+            stored.erase(hand_in)
     for hand_in in hand_ins[None]:
         if same_name(hand_in.name, person.name) or _is_named(person, hand_in.reason):
-            authors.remove_hand_ins(None, hand_in)
+            stored.erase(hand_in)
     return [bot for author in going for bot in author.bots], renamed
 
 
@@ -186,11 +154,17 @@ def _replacements(
     free = (name for name in numbered if name not in taken)
     new_names = renamed | dict(zip(gone, free, strict=False))
     versions = registry.versions()
+    former_names = registry.former_names()
     hashes = defaultdict[str, str](lambda: ERASED + secrets.token_hex(16))
     replacements = defaultdict[StoredEvent, dict[str, Entrant]](dict)
     for event, entrants in entered.items():
+        bots = {entry.entrant: entry.bot for entry in read_class(database, event.id).entries}
         for entrant in entrants:
-            version = submitted_as(entrant, versions)
+            version = submitted_as(
+                replace(entrant, name=bots.get(entrant.name) or entrant.name),
+                versions,
+                former_names,
+            )
             if not version or version.name not in new_names:
                 continue
             # Several versions of a bot may have played in one event.

@@ -5,11 +5,13 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from arena.course.gradebook import AuthorResult, class_results
+from arena.course.class_results import AuthorResult, class_results
 from arena.records import Log, Record
 from arena.results.aliases import make_aliases
+from arena.results.margins import Margin
 from arena.results.profiles import Profile, Profiles, Versus
 from arena.results.replay.playback import play_back
+from arena.results.standings.rows import Row
 from arena.store.events import StoredEvent
 from arena.wording import place_in_match
 
@@ -33,10 +35,11 @@ class ShownMatch(NamedTuple):
 class Feedback:
     event: str
     is_finished: bool
-    field: int  # how many bots were ranked
+    rows: list[Row]  # of the standings
     result: AuthorResult
     profile: Profile | None
-    baselines: dict[str, str]  # these two by the names shown
+    mark: float | None
+    baselines: dict[str, tuple[str, Margin | None]]  # these two by the names shown
     opponents: list[tuple[str, Versus]]
     start_output: str
     matches: list[ShownMatch]
@@ -44,24 +47,17 @@ class Feedback:
 
 def feedback(event: StoredEvent, anonymous: bool) -> Iterator[Feedback]:
     profiles = Profiles()
-    standings, baselines, results = class_results(event, profiles.add)
+    standings, baselines, results, members, _ = class_results(event, profiles.add)
     aliases = make_aliases(event) if anonymous else {}
     for baseline in baselines:
         if not baseline.version:  # a submitted one may be a classmate's
             aliases.pop(baseline.name, None)
     seats = _seats_to_show(event)
     order = [row.bot for row in standings.rows]
-    in_teams = {
-        number
-        for result in results.values()
-        if result.hand_ins or result.author.listed
-        for number in result.author.members
-    }
+    graded = {member.entry for member, _ in members if member.place == "graded"}
+    elsewhere = {member.entry for member, _ in members if member.place == "other section"} - graded
     for result in results.values():
-        author = result.author
-        has_team_page = author.number in in_teams
-        is_empty_team = author.is_team and not author.members
-        if not result.hand_ins and (has_team_page or is_empty_team):
+        if not result.entry.has_page or result.entry.number in elsewhere:
             continue
         entrant = result.entrant
         start_output = ""
@@ -75,10 +71,14 @@ def feedback(event: StoredEvent, anonymous: bool) -> Iterator[Feedback]:
         yield Feedback(
             event=event.name,
             is_finished=bool(standings.finished),
-            field=len(order),
+            rows=standings.rows,
             result=result,
             profile=profile,
-            baselines={aliases.get(bot, bot): verdict for bot, verdict in result.baselines.items()},
+            mark=result.mark if result.entry.number in graded else None,
+            baselines={
+                aliases.get(bot, bot): (verdict, result.margins.get(bot))
+                for bot, verdict in result.baselines.items()
+            },
             opponents=[(aliases.get(bot, bot), met[bot]) for bot in order if bot in met],
             start_output=start_output,
             matches=matches,

@@ -1,13 +1,17 @@
-"""Who sent what, by Gradescope's submission_metadata.yml."""
+"""Who sent what and when, by Gradescope's submission_metadata.yml."""
 
 from collections import defaultdict
 from collections.abc import Iterator
+from contextlib import suppress
+from datetime import datetime
+from typing import NamedTuple
 
 import yaml
 
 from arena.bots.archive_members import Member
 from arena.bots.archives import read_members
 from arena.errors import Invalid, printable
+from arena.parsing.moments import read_moment
 from arena.parsing.names import name_key
 from arena.store.authors import Sender
 
@@ -15,19 +19,31 @@ METADATA = "submission_metadata.yml"
 _DEEPEST = 50
 
 
-def submitters(file: Member) -> dict[str, tuple[Sender, ...]]:
+class Submission(NamedTuple):
+    senders: tuple[Sender, ...]
+    sent: datetime | None
+
+
+def submissions(file: Member) -> dict[str, Submission]:
     """By each submission's folder."""
     facts = defaultdict[str, defaultdict[str, dict[str, str]]](lambda: defaultdict(dict))
+    times = dict[str, datetime]()
     try:
         for path, value in _values(read_members([file], "zip")[METADATA]):
             if len(path) == 4 and path[1] == "submitters" and value not in ("", "~", "null"):
                 folder, _, person, key = path
                 facts[folder][person][key] = name_key(printable(value)).strip()[:300]
+            elif path[1:] == ["created_at"]:
+                with suppress(Invalid):
+                    times[path[0]] = read_moment(value, "a time").replace(microsecond=0)
     except yaml.YAMLError as error:
         raise Invalid(
             f"its {METADATA} cannot be read: {error!s:.200}. Download it again."
         ) from None
-    return {folder: tuple(map(_sender, people.values())) for folder, people in facts.items()}
+    return {
+        folder: Submission(tuple(map(_sender, people.values())), times.get(folder))
+        for folder, people in facts.items()
+    }
 
 
 def _sender(facts: dict[str, str]) -> Sender:

@@ -1,12 +1,10 @@
 """Tell which author a course site means. No I/O, and no guess."""
 
-import re
-import unicodedata
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
-from arena.parsing.names import person_key
+from arena.parsing.names import name_forms, name_words, person_key
 from arena.store.authors import Author, Sender
 
 Party = Sequence[Sender]  # one person, as each download has named them
@@ -45,10 +43,6 @@ def how_to_settle(sender: Sender) -> str:
     return f'add "{mark}" to the right student\'s `alias` in the roster, and load that'
 
 
-def same_name(one: str, other: str) -> bool:
-    return bool(_rotations(one) & _rotations(other))
-
-
 def _unclear(party: Party, why: str) -> Unclear:
     return Unclear(
         f"cannot tell who {party[-1]} is: {why}. To settle it, {how_to_settle(party[-1])}."
@@ -61,15 +55,9 @@ def _is_another(author: Author, party: Party) -> bool:
     return any(sender.site in sites and sender.keys for sender in author.senders)
 
 
-def _words(name: str) -> list[str]:
-    folded = unicodedata.normalize("NFKD", name).casefold()
-    return re.findall(r"[^\W_]+", "".join(c for c in folded if not unicodedata.combining(c)))
-
-
-def _rotations(name: str) -> set[str]:
-    """Sites drop accents, spaces and punctuation, and some put the surname first."""
-    words = _words(name)
-    return {"".join(words[at:] + words[:at]) for at in range(len(words))}
+def shared_keys(sender: Sender) -> tuple[str, ...]:
+    """Those that a roster or another site may have too. Brightspace's could be another's id."""
+    return () if sender.site == "brightspace" else sender.keys
 
 
 def _marks(sender: Sender) -> list[str]:
@@ -87,7 +75,7 @@ class _Index:
             if author.is_team and not author.listed:
                 continue  # it is found through its members
             names = [author.name, *author.aliases, *(sender.name for sender in author.senders)]
-            site_keys = [key for sender in author.senders for key in sender.keys]
+            site_keys = [key for sender in author.senders for key in shared_keys(sender)]
             # An id that the arena made from a name says no more than that name.
             ids = [author.id] if author.listed else site_keys
             self._add(author, "alias", author.aliases)
@@ -97,10 +85,10 @@ class _Index:
             addresses = [key for key in (author.email, *ids) if "@" in key]
             self._add(author, "mailbox", [address.partition("@")[0] for address in addresses])
             self._add(author, "name", names)
-            self._add(author, "loose", [form for name in names for form in _rotations(name)])
+            self._add(author, "loose", [form for name in names for form in name_forms(name)])
 
     def by_key(self, party: Party) -> Author | Unclear | None:
-        keys = [key for sender in party for key in sender.keys]
+        keys = [key for sender in party for key in shared_keys(sender)]
         settled = self._by_alias(party) or self._seen_before(party)
         candidates = settled or self._get("key", keys) or self._get("mailbox", keys)
         if not candidates:
@@ -115,7 +103,7 @@ class _Index:
 
     def by_name(self, party: Party) -> list[Author]:
         names = [sender.name or next(iter(sender.keys), "") for sender in party]
-        loose_names = ["".join(_words(name)) for name in names]
+        loose_names = ["".join(name_words(name)) for name in names]
         return self._get("name", names) or self._get("loose", loose_names)
 
     def _by_alias(self, party: Party) -> list[Author]:

@@ -2,10 +2,13 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
-from contextlib import ExitStack
+from contextlib import ExitStack, nullcontext
 from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
+from typing import NamedTuple
+
+from msgspec import structs
 
 from arena.bots.entry import Entry, as_entry, default_name
 from arena.bots.intake import Receipt, take_in
@@ -13,17 +16,22 @@ from arena.bots.layout import Layout
 from arena.course.copies import find_copies
 from arena.course.download import open_download
 from arena.course.identity import Unclear, how_to_settle, identify
-from arena.course.members import Members, changing
+from arena.course.members import Members, changing, read_members
 from arena.course.reading_uploads import read_upload, without_prose
+from arena.course.repeats import Attempt, as_attempts, latest_attempts
 from arena.course.sites import Download, SiteUpload, recognise
 from arena.errors import BadInput, Invalid, printable
 from arena.pools.runner import Runner
 from arena.records import Conditions, Notice
-from arena.store.authors import Author, HandIn, Sender
+from arena.store.authors import Author, Sender
+from arena.store.hand_ins import HandIn, HandIns
 from arena.store.registry import BotVersion, Registry
 from arena.wording import plural, some
 
 Follow = Callable[[Iterable[Receipt], int], Iterable[Receipt]]  # shows progress through so many
+People = dict[Sender, Author | Unclear]
+_FEWEST_STRANGERS = 3  # for which a download is refused,
+_MOST_STRANGE = 0.8  # if they are more than this share of its senders
 _SITE_NAMES = {
     "github": "GitHub Classroom",
     "plain": "a folder, an archive or a script for each author",
@@ -40,19 +48,29 @@ class Imported:
     same_as: Sequence[str] = ()
 
 
+class Request(NamedTuple):
+    """What the organiser asks of an import."""
+
+    path: Path
+    site: str | None = None
+    milestone: str | None = None
+    conditions: Conditions | None = None
+    dry_run: bool = False
+
+
 def import_class(
-    path: Path,
-    site: str | None,
-    conditions: Conditions | None,
+    request: Request,
     runner: Runner,
     open_registry: Callable[[], Registry],
     notice: Notice,
     follow: Follow,
 ) -> tuple[str, list[Imported]]:
-    """Gives the site, and what became of each entry."""
+    """Gives the site, and what became of each entry; or in a dry run, what would."""
+    path = request.path
     with ExitStack() as stack:
         try:
-            download = recognise(stack.enter_context(open_download(path)), default_name(path), site)
+            files = stack.enter_context(open_download(path))
+            download = recognise(files, default_name(path), request.site)
         except BadInput as error:
             raise error.within(path) from None
         layout = _SITE_NAMES.get(download.site, download.site.title())
@@ -60,85 +78,200 @@ def import_class(
         if download.strays:
             notice(f"Left out, as nobody's: {some(download.strays)}.")
         registry = open_registry()  # only now, so that a wrong path makes no home
-        with changing(registry.database) as members:
-            found = _assign(download, members, path, registry)
-        receipts = take_in((one.receipt for one in found), conditions, runner, registry, notice)
-        for _ in follow(receipts, len(found)):
+        database = registry.database
+        milestone = request.milestone and HandIns(database).milestone_called(request.milestone)
+        with (
+            nullcontext(read_members(database))
+            if request.dry_run
+            else changing(database) as members
+        ):
+            people = _people(download, members, path)
+            by_author, found = _by_author(download, people, members, notice)
+
+        taker = _Taker(download.site, path, milestone or None, members, registry)
+        imported = [taker.of_nobody(upload, reason) for upload, reason in found]
+        imported += [
+            taker.of_author(number, uploads, people) for number, uploads in by_author.items()
+        ]
+        imported.sort(key=lambda one: (one.receipt.name or one.receipt.word).casefold())
+        is_all_old = all(one.receipt.repeats or one.receipt.refused_before for one in imported)
+        if (remark := HandIns(database).remark_on(milestone or None)) and not is_all_old:
+            notice(remark)
+        receipts = [one.receipt for one in imported]
+        verdicts = take_in(
+            receipts, request.conditions, runner, registry, notice, not request.dry_run
+        )
+        for _ in follow(verdicts, len(imported)):
             pass  # each receipt is filled in as it goes by
+    if request.dry_run:
+        return download.site, imported
     playing = {
         name: one.program.hash for name, one in registry.latest().items() if not one.withdrawn
     }
     copies = find_copies(playing, registry.copies)
     return download.site, [
         replace(one, same_as=copies.get(one.receipt.name, ()) if one.receipt.stored else ())
-        for one in found
+        for one in imported
     ]
 
 
-def _assign(download: Download, members: Members, path: Path, registry: Registry) -> list[Imported]:
-    """Find the author of each upload, and of each author's attempts the latest."""
-    has_roster = any(author.listed for author in members)
-    people = _people(download, members)
-    latest = registry.latest()
-    attempts = defaultdict[int, list[SiteUpload]](list)
-    found = list[Imported]()
-    for upload in download.uploads:
-        senders = [people[sender] for sender in upload.senders]
-        doubts = [sender.reason for sender in senders if isinstance(sender, Unclear)]
-        if not senders:
-            reason = "the download does not say who sent it. Download it again."
-            found.append(_of_nobody(upload, reason, path, download.site))
-        elif doubts:
-            found.append(_of_nobody(upload, f"The arena {doubts[0]}", path, download.site))
-        else:
-            author = members.author_for([one for one in senders if isinstance(one, Author)])
-            attempts[author.number].append(upload)
-    for number, uploads in attempts.items():
-        author = members.by_number[number]
-        last = max(uploads, key=lambda upload: upload.order)
-        as_late = [upload for upload in uploads if upload.order == last.order]
-        receipt = Receipt(
-            last.prefix,
-            path,
-            partial(_read, as_late, download.site, latest.get(author.bot), registry),
-            name=author.bot,
-            author=author,
-            hand_in=HandIn(prefix=printable(last.prefix), late=last.late),
-            brings_back=False,
-        )
-        if len(as_late) < len(uploads):
-            receipt.remarks.append(f"It is the latest of {len(uploads)} attempts.")
-        for sender in last.senders:
-            person = people[sender]
-            if has_roster and isinstance(person, Author) and not person.listed:
-                receipt.remarks.append(
-                    f"{sender} is not on the roster. If they should be, {how_to_settle(sender)}."
-                )
-        receipt.remarks += _other_bots(author, members, latest)
-        found.append(Imported(author, last, receipt))
-    return sorted(found, key=lambda one: (one.receipt.name or one.receipt.word).casefold())
+# Who sent what
 
 
-def _people(download: Download, members: Members) -> dict[Sender, Author | Unclear]:
+def _people(download: Download, members: Members, path: Path) -> People:
     """Who each sender is. One whom the arena does not know becomes a new person."""
     senders = list(dict.fromkeys(one for upload in download.uploads for one in upload.senders))
     known = identify([[sender] for sender in senders], members)
+    unknown = [sender for sender, who in zip(senders, known, strict=True) if who is None]
+    has_roster = any(author.listed for author in members)
+    if (
+        has_roster
+        and len(unknown) >= _FEWEST_STRANGERS
+        and len(unknown) > _MOST_STRANGE * len(senders)
+    ):
+        raise Invalid(
+            f"{path}: {len(unknown)} of its {len(senders)} senders are not on the roster, such as "
+            f"{some(list(map(str, unknown)), 3)}. Nothing was imported. Is it this class's "
+            f"download, in this layout? If it is, {how_to_settle(unknown[0])}; and so for the rest."
+        )
     return {
         sender: who if isinstance(who, Unclear) else members.person_for(sender, who)
         for sender, who in zip(senders, known, strict=True)
     }
 
 
-def _of_nobody(upload: SiteUpload, reason: str, path: Path, site: str) -> Imported:
-    name = upload.senders[0].name if upload.senders else ""
-    receipt = Receipt(
-        upload.prefix,
-        path,
-        partial(read_upload, upload, site),
-        hand_in=HandIn(printable(name), printable(upload.prefix), upload.late),
-        problem=Invalid(reason),
-    )
-    return Imported(None, upload, receipt)
+def _by_author(
+    download: Download, people: People, members: Members, notice: Notice
+) -> tuple[dict[int, list[SiteUpload]], list[tuple[SiteUpload, str]]]:
+    """Each author's uploads; and those that are nobody's, with why."""
+    uploads = defaultdict[int, list[SiteUpload]](list)
+    unclaimed = []
+    dropped = dict[str, None]()
+    for upload in download.uploads:
+        senders = [people[sender] for sender in upload.senders]
+        doubts = [sender.reason for sender in senders if isinstance(sender, Unclear)]
+        authors = [sender for sender in senders if isinstance(sender, Author)]
+        present = [author for author in authors if not author.has_left]
+        if not senders:
+            unclaimed.append((upload, "the download does not say who sent it. Download it again."))
+        elif doubts:
+            unclaimed.append((upload, f"The arena {doubts[0]}"))
+        elif present:
+            uploads[members.author_for(present).number].append(upload)
+        else:
+            dropped |= dict.fromkeys(author.name for author in authors)
+    if dropped:
+        notice(f"Left out, as dropped from the roster: {some(list(dropped))}.")
+    return uploads, unclaimed
+
+
+# What each upload is to be taken as
+
+
+class _Taker:
+    def __init__(
+        self, site: str, path: Path, milestone: str | None, members: Members, registry: Registry
+    ) -> None:
+        self._site = site
+        self._path = path
+        self._milestone = milestone
+        self._members = members
+        self._registry = registry
+        self._latest = registry.latest()
+        self._hand_ins = HandIns(registry.database).by_author()
+        self._has_roster = any(author.listed for author in members)
+
+    def of_nobody(self, upload: SiteUpload, reason: str) -> Imported:
+        [attempt] = as_attempts([upload], self._site, (), self._registry)
+        name = upload.senders[0].name if upload.senders else ""
+        receipt = Receipt(
+            upload.prefix,
+            self._path,
+            partial(read_upload, upload, self._site),
+            hand_in=structs.replace(self._hand_in(upload), name=printable(name)),
+            digests=(attempt.digest,),
+            refused_before=printable(reason) if attempt.made_for(self._milestone) else None,
+            problem=Invalid(reason),
+        )
+        return Imported(None, upload, receipt)
+
+    def of_author(self, number: int, uploads: Sequence[SiteUpload], people: People) -> Imported:
+        """Of their attempts, the latest."""
+        author = self._members.by_number[number]
+        attempts = as_attempts(uploads, self._site, self._hand_ins[number], self._registry)
+        latest = latest_attempts(attempts)
+        last = latest[0].upload
+        receipt = Receipt(
+            last.prefix,
+            self._path,
+            partial(self._read, [attempt.upload for attempt in latest], author),
+            name=author.bot,
+            author=author,
+            hand_in=self._hand_in(last),
+            digests=tuple(attempt.digest for attempt in attempts),
+            brings_back=False,
+        )
+        self._note_earlier_import(receipt, latest[0], author)
+        if len(latest) < len(uploads):
+            receipt.remarks.append(f"It is the latest of {len(uploads)} attempts.")
+        for sender in last.senders:
+            person = people[sender]
+            if self._has_roster and isinstance(person, Author) and not person.listed:
+                receipt.remarks.append(
+                    f"{sender} is not on the roster. If they should be, {how_to_settle(sender)}."
+                )
+        receipt.remarks += _other_bots(author, self._members, self._latest)
+        return Imported(author, last, receipt)
+
+    def _hand_in(self, upload: SiteUpload) -> HandIn:
+        return HandIn(
+            milestone=self._milestone,
+            sent=upload.sent.isoformat() if upload.sent else None,
+            route="import",
+            late=upload.late,
+            prefix=printable(upload.prefix),
+        )
+
+    def _note_earlier_import(self, receipt: Receipt, attempt: Attempt, author: Author) -> None:
+        """An upload that comes again changes nothing, unless it was refused and nothing has come
+        since, or it is now for another milestone."""
+        if not attempt.earlier:
+            return
+        own = self._hand_ins[author.number]
+        since = [one for one in own if one.is_accepted and one.number > attempt.earlier[-1].number]
+        made = [one for one in attempt.made_for(self._milestone) if one.author is not None]
+        if accepted := [one for one in made if one.is_accepted]:
+            receipt.repeats = accepted[-1]
+        elif made:
+            milestone = made[-1].milestone
+            receipt.hand_in = structs.replace(self._hand_in(attempt.upload), milestone=milestone)
+            receipt.refused_before = made[-1].reason
+            if any(one.milestone == milestone for one in since):
+                receipt.problem = Invalid("it was refused before, and a later one was accepted.")
+        receipt.is_old = any(one.milestone is None or not self._milestone for one in since)
+
+    def _read(self, uploads: Sequence[SiteUpload], author: Author) -> Entry:
+        entry = read_upload(uploads[0], self._site)
+        code = without_prose(entry.files)
+        others = (read_upload(other, self._site) for other in uploads[1:])
+        if any(without_prose(other.files) != code for other in others):
+            raise Invalid(
+                f"{some([one.prefix for one in uploads])} differ, and the download does not say "
+                "which is the latest. Remove all but one."
+            )
+        before = self._latest.get(author.bot)
+        copies = self._registry.copies
+        if (
+            before
+            and before.program.hash != entry.program.hash
+            and copies.holds(before.program.hash)
+        ):
+            stored = copies.read(before.program.hash)
+            if without_prose(stored) == code:
+                return replace(
+                    as_entry(Layout(stored, entry.plays), "", True), remarks=entry.remarks
+                )
+        return entry
 
 
 def _other_bots(author: Author, members: Members, latest: dict[str, BotVersion]) -> list[str]:
@@ -156,24 +289,3 @@ def _other_bots(author: Author, members: Members, latest: dict[str, BotVersion])
         for one in others
         if one.bot in latest and not latest[one.bot].withdrawn
     ]
-
-
-def _read(
-    uploads: Sequence[SiteUpload], site: str, before: BotVersion | None, registry: Registry
-) -> Entry:
-    entry = read_upload(uploads[0], site)
-    code = without_prose(entry.files)
-    if any(without_prose(read_upload(other, site).files) != code for other in uploads[1:]):
-        raise Invalid(
-            f"{some([one.prefix for one in uploads])} differ, and the download does not say which "
-            "is the latest. Remove all but one."
-        )
-    if (
-        before
-        and before.program.hash != entry.program.hash
-        and registry.copies.holds(before.program.hash)
-    ):
-        stored = registry.copies.read(before.program.hash)
-        if without_prose(stored) == code:
-            return replace(as_entry(Layout(stored, entry.plays), "", True), remarks=entry.remarks)
-    return entry

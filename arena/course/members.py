@@ -1,6 +1,6 @@
 """Every author of a home, while they are being changed."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from itertools import count
 from typing import Any
@@ -38,13 +38,17 @@ class Members:
         self.by_number[number] = replace(self.by_number[number], **facts)
         return self.by_number[number]
 
-    def new_name(self, wanted: str) -> str:
-        """For a bot. A namesake's gets a number, since an id is not for publishing."""
+    def new_name(self, wanted: str, own: Collection[str] = ()) -> str:
+        """For a bot, which may take back any of its `own` names.
+
+        A namesake's gets a number, since an id is not for publishing.
+        """
+        taken = self._taken.difference(map(person_key, own)) if own else self._taken
         plain = as_name(wanted.replace(SAMPLE, "sample ")) or "student"
         if split_version(plain)[1]:  # it would pass for a version, such as ada@2
             plain = plain.replace("@", " ").strip()
         shortened = f"{{name:.{MAX_NAME - 8}}} ({{number}})"  # to leave room for the number
-        name = first_free_name(plain, lambda name: person_key(name) in self._taken, shortened)
+        name = first_free_name(plain, lambda name: person_key(name) in taken, shortened)
         self._taken.add(person_key(name))
         return name
 
@@ -86,13 +90,19 @@ class Members:
         return id, name
 
 
+def read_members(database: Database) -> Members:
+    """No change to them is stored."""
+    authors = Authors(database)
+    return Members(authors.all(), _names_in_use(database), authors.next_number())
+
+
 @contextmanager
 def changing(database: Database) -> Iterator[Members]:
     """All of the changes are stored, or none."""
     authors = Authors(database)
     with database.transaction():
-        before = {author.number: author for author in authors.all()}
-        members = Members(list(before.values()), _names_in_use(database), authors.next_number())
+        members = read_members(database)
+        before = dict(members.by_number)
         yield members
         for number in before.keys() - members.by_number.keys():
             authors.remove(number)
@@ -118,4 +128,5 @@ def add_person(database: Database, id: str, name: str) -> Author | None:
 def _names_in_use(database: Database) -> set[str]:
     """By submitted bots, now or in an event, and by house bots."""
     house = (name for event in list_events(database) for name in event.settings.house)
-    return {*Registry(database).names(), *submitted_entrants(database), *house}
+    registry = Registry(database)
+    return {*registry.names(), *registry.former_names(), *submitted_entrants(database), *house}

@@ -3,13 +3,15 @@
 import re
 from collections import Counter
 
+from arena.bots.archive_members import Member
 from arena.bots.archives import read_members
 from arena.bots.entry import Entry, as_entry
 from arena.bots.layout import find_bot
 from arena.course.copies import is_code
 from arena.course.sites import SiteUpload
-from arena.errors import Invalid
+from arena.errors import BadInput, Invalid
 from arena.records import Files
+from arena.store.frozen import content_hash
 
 _REPORT = re.compile(r"(?i).*\.(pdf|docx?|odt|rtf|pages|pptx?|odp)")
 _PROSE = re.compile(r"(?i)(.*/)?((readme|report|receipt)[^/.]*(\.txt|\.html?)?|[^/]*\.(md|tex))")
@@ -18,13 +20,26 @@ _SENT_AGAIN = re.compile(r"-\d{1,2}(?=(\.[A-Za-z]\w*){1,2}$|$)")
 
 def read_upload(upload: SiteUpload, site: str) -> Entry:
     """An archive's own files are all kept, so that it keeps the hash that its author saw."""
-    members = [member for member in upload.files if not _REPORT.fullmatch(member.name)]
-    files = read_members(members, "zip")
+    files = read_members(_without_reports(upload), "zip")
     if not files:
         raise Invalid("it holds no code. Hand in bot.py, or the zip that `arena pack` makes.")
     if site == "canvas":
         files = _original_names(files)
     return as_entry(find_bot(files), "", True)
+
+
+def digest_of(upload: SiteUpload, site: str) -> str:
+    """The same whenever this upload comes again, in any download."""
+    members = _without_reports(upload)
+    try:
+        content = content_hash(read_members(members, "zip"))
+    except (BadInput, OSError):  # for which it will be refused
+        content = repr(sorted((member.name, member.size) for member in members))
+    return content_hash({f"{site}/{upload.prefix}": content.encode(errors="replace")})
+
+
+def _without_reports(upload: SiteUpload) -> list[Member]:
+    return [member for member in upload.files if not _REPORT.fullmatch(member.name)]
 
 
 def without_prose(files: Files) -> Files:

@@ -1,19 +1,22 @@
 """Load a class list, and join it to the authors that imports have made."""
 
-from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 
 from msgspec.structs import replace
 
 from arena.course.identity import Unclear, how_to_settle, identify
 from arena.course.members import Members, changing
-from arena.parsing.names import person_key
+from arena.course.teams import look_alike_teams, set_members, update_teams
+from arena.parsing.names import as_name, person_key, same_name
 from arena.parsing.roster_csv import Student
 from arena.store.authors import Author, Authors
 from arena.store.database import Database
 from arena.store.registry import Registry
+from arena.store.removal import rename_on_server
 from arena.wording import some
+
+Before = Mapping[int, Author]  # every author, as they were
 
 
 @dataclass
@@ -24,32 +27,45 @@ class Loaded:
     new: int = 0
     teams: int = 0
     joined: int = 0  # authors from earlier imports who were found on it
+    dropped: int = 0
+    changes: list[str] = field(default_factory=list)
     warnings: list[str] = field(default_factory=list)
 
 
-def load_roster(students: Sequence[Student], database: Database) -> Loaded:
+def load_roster(students: Sequence[Student], database: Database, drops: bool = False) -> Loaded:
+    """With `drops`, whoever was on the roster and is not among these students is dropped."""
     loaded = Loaded(len(students))
+    registry = Registry(database)
     with changing(database) as members:
-        _update_people(members, students, loaded)
-        _update_teams(members, loaded)
-        strangers = [author for author in members if not author.listed and author.senders]
-        on_roster = [author for author in members if author.listed]
-        identities = identify([stranger.senders for stranger in strangers], on_roster)
-        for stranger, who in zip(strangers, identities, strict=True):
-            if isinstance(who, Author):
-                _join(members, stranger, members.by_number[who.number], database, loaded)
-            elif isinstance(who, Unclear):
-                loaded.warnings.append(f"The arena {who.reason}")
-            else:
-                sender = stranger.senders[-1]
-                loaded.warnings.append(
-                    f"{sender} handed in a bot, but is not on the roster. If they should be, "
-                    f"{how_to_settle(sender)}."
-                )
+        before = dict(members.by_number)
+        listed, unlisted = _update_people(members, students, loaded)
+        if drops:
+            _drop(members, unlisted, database.now(), loaded)
+        elif unlisted:
+            names = some([person.name for person in unlisted])
+            loaded.warnings.append(
+                f"Kept from before, though this file does not list them: {names}."
+            )
+        team_names = _team_names(members)
+        team_names |= {number: one.team for number, one in listed.items() if one.team is not None}
+        team_names = {number: name for number, name in team_names.items() if name}
+        loaded.teams = update_teams(members, team_names, set(registry.names()))
+        loaded.warnings += look_alike_teams(team_names.values())
+        _rename_groups(members, before)
+        _rename_bots(members, before, registry)
+        _join_strangers(members, database, loaded)
+        loaded.changes += _changes(members, before)
+        loaded.changes += _follow_departures(members, registry)
     return loaded
 
 
-def _update_people(members: Members, students: Sequence[Student], loaded: Loaded) -> None:
+# People
+
+
+def _update_people(
+    members: Members, students: Sequence[Student], loaded: Loaded
+) -> tuple[dict[int, Student], list[Author]]:
+    """Gives each student by their number, and those on the roster whom the file does not list."""
     # Those on the roster so far whom no row of this one has matched yet.
     unmatched = {
         author.number: author for author in members if author.listed and not author.is_team
@@ -75,21 +91,35 @@ def _update_people(members: Members, students: Sequence[Student], loaded: Loaded
         else:  # the organiser made them, with a token or an invitation
             by_id[key] = unmatched[author.number] = members.change(author.number, listed=True)
 
+    listed = {}
+    newcomers = []
     for student in students:
+        other_keys = set(map(person_key, (*student.ids, *(student.aliases or ())))) - ids
+        by_other_id = filter(None, map(by_id.get, sorted(other_keys)))
         candidates = [
             by_id.get(person_key(student.id)),
             *map(by_contact.get, _contact_keys(student)),
+            *(author for author in by_other_id if same_name(author.name, student.name)),
         ]
         known = [author for author in candidates if author and author.number in unmatched]
         if known:
             author = unmatched.pop(known[0].number)
         else:
             author = members.add(student.id, student.name or student.id, listed=True)
-            loaded.new += 1
+            newcomers.append(author)
         _update_person(members, author, student)
-    if unmatched:
-        names = some([author.name for author in unmatched.values()])
-        loaded.warnings.append(f"Kept from before, though this file does not list them: {names}.")
+        listed[author.number] = student
+    loaded.new = len(newcomers)
+    unlisted = [person for person in unmatched.values() if not person.dropped]
+    absent = {person_key(person.name): person for person in unlisted}
+    for person in newcomers:
+        if namesake := absent.get(person_key(person.name)):
+            loaded.warnings.append(
+                f"{person.name} (id {person.id}) is new, and one of that name (id {namesake.id}) "
+                "is not listed. If they are one, erase the new one, and load this again with the "
+                "old id as their `alias`."
+            )
+    return listed, unlisted
 
 
 def _contact_keys(person: Author | Student) -> list[str]:
@@ -99,28 +129,127 @@ def _contact_keys(person: Author | Student) -> list[str]:
 def _update_person(members: Members, author: Author, student: Student) -> None:
     """What the file has no column for stays as it was."""
     facts = {key: value for key, value in student._asdict().items() if value is not None}
-    ids = facts.pop("ids") or (author.id,)
+    facts.pop("team", None)
+    ids = list(facts.pop("ids") or [author.id])
+    if person_key(ids[0]) == person_key(author.id) and len(author.id) > len(ids[0]):
+        ids[0] = author.id  # a spreadsheet has dropped its leading zeros
     all_ids = dict.fromkeys([*ids, *author.other_ids])
     facts["id"] = ids[0]
     facts["other_ids"] = tuple(other for other in all_ids if other != ids[0])
     facts["name"] = student.name or author.name
-    members.change(author.number, **facts)
+    members.change(author.number, **facts, dropped=None, former_teams=())
+    for team in filter(None, map(members.by_number.get, author.former_teams)):
+        set_members(members, team, tuple(sorted({*team.members, author.number})))
 
 
-def _update_teams(members: Members, loaded: Loaded) -> None:
-    wanted = defaultdict[str, list[Author]](list)
-    for person in members:
-        if person.team:
-            wanted[person_key(person.team)].append(person)
-    loaded.teams = len(wanted)
+def _drop(members: Members, people: Sequence[Author], now: str, loaded: Loaded) -> None:
+    loaded.dropped = len(people)
+    leaving = {person.number for person in people}
+    for number in leaving:
+        members.change(number, dropped=now)
     for team in members:
-        if team.is_team and team.listed:
-            people = wanted.pop(person_key(team.id), [])
-            members.change(team.number, members=tuple(person.number for person in people))
-    for people in wanted.values():
-        numbers = tuple(person.number for person in people)
-        name = people[0].team
-        members.add(name, name, listed=True, is_team=True, members=numbers)
+        if gone := leaving.intersection(team.members):
+            set_members(members, team, tuple(one for one in team.members if one not in gone))
+            for number in gone:
+                teams = (*members.by_number[number].former_teams, team.number)
+                members.change(number, former_teams=teams)
+
+
+def _team_names(authors: Iterable[Author]) -> dict[int, str]:
+    """By person: their team on the roster."""
+    return {person: team.name for team in authors if team.listed for person in team.members}
+
+
+# What follows from the changes
+
+
+def _rename_groups(members: Members, before: Before) -> None:
+    """Those who handed in together are called by their names."""
+    for group in members:
+        if group.is_team and not group.listed and set(group.members) <= before.keys():
+            old_name = " & ".join(before[person].name for person in group.members)
+            if group.name == old_name:
+                members.change(group.number, name=members.team_words(group.members)[1])
+
+
+def _rename_bots(members: Members, before: Before, registry: Registry) -> None:
+    """A bot that was called after its author follows a correction of their name."""
+    former_names = registry.former_names()
+    names = {}
+    for author in members:
+        old = before.get(author.number)
+        if not old or old.name == author.name or not (old.listed or old.is_team):
+            continue
+        if not old.bot.startswith(as_name(old.name)[:50]):
+            continue
+        own = [old.bot, *(name for name, bot in former_names.items() if bot == old.bot)]
+        new = members.new_name(author.name, own)
+        if new != old.bot:
+            names[old.bot] = new
+            members.change(author.number, bot=new)
+            registry.rename(old.bot, new, author.name)
+    if names:
+        rename_on_server(registry.database, names)
+
+
+def _changes(members: Members, before: Before) -> Iterator[str]:
+    old_teams = {person: team for team in before.values() if team.listed for person in team.members}
+    teams = {person: team for team in members if team.listed for person in team.members}
+    for author in members:
+        old = before.get(author.number)
+        if not old or not old.listed:
+            continue
+        who = f"The team {old.name}" if author.is_team else f"{old.name} (id {old.id})"
+        if old.name != author.name:
+            bot = f", and the bot is {author.bot}" if old.bot != author.bot else ""
+            yield f"{who} is now called {author.name}{bot}."
+        if author.is_team:
+            continue
+        if old.id != author.id:
+            yield f"{who} now has the id {author.id}."
+        if bool(old.dropped) != bool(author.dropped):
+            yield f"{who} is dropped." if author.dropped else f"{who} is back."
+        if old.section and old.section != author.section:
+            yield f"{who} moves from the section {old.section} to {author.section or 'none'}."
+        left = old_teams.get(author.number)
+        joined = teams.get(author.number)
+        if left and (not joined or joined.number != left.number):
+            yield f"{who} leaves the team {left.name}."
+        if joined and (not left or joined.number != left.number):
+            yield f"{who} joins the team {joined.name}."
+
+
+def _follow_departures(members: Members, registry: Registry) -> Iterator[str]:
+    """The bot of one who has left plays no more, until they are back."""
+    latest = registry.latest()
+    for author in members:
+        version = latest.get(author.bot)
+        if version and author.has_left and not version.withdrawn:
+            registry.set_withdrawn(author.bot, True, "drop")
+            yield f"The bot {author.bot} is withdrawn, since nobody on the roster owns it."
+        elif version and not author.has_left and version.withdrawn_for == "drop":
+            registry.set_withdrawn(author.bot, False)
+            yield f"The bot {author.bot} is back."
+
+
+# Authors that imports have made
+
+
+def _join_strangers(members: Members, database: Database, loaded: Loaded) -> None:
+    strangers = [author for author in members if not author.listed and author.senders]
+    on_roster = [author for author in members if author.listed]
+    identities = identify([stranger.senders for stranger in strangers], on_roster)
+    for stranger, who in zip(strangers, identities, strict=True):
+        if isinstance(who, Author):
+            _join(members, stranger, members.by_number[who.number], database, loaded)
+        elif isinstance(who, Unclear):
+            loaded.warnings.append(f"The arena {who.reason}")
+        else:
+            sender = stranger.senders[-1]
+            loaded.warnings.append(
+                f"{sender} handed in a bot, but is not on the roster. If they should be, "
+                f"{how_to_settle(sender)}."
+            )
 
 
 def _join(

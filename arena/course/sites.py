@@ -5,12 +5,14 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
+from datetime import datetime
 from typing import NamedTuple
 
 from arena.bots.archive_members import Member
 from arena.bots.archives import SUFFIX, read_members
 from arena.bots.layout import MANIFESTS
-from arena.course.gradescope import METADATA, submitters
+from arena.course.gradescope import METADATA, Submission, submissions
+from arena.course.site_times import blackboard_time, brightspace_time
 from arena.errors import BadInput, Invalid
 from arena.store.authors import Sender
 
@@ -21,6 +23,7 @@ class SiteUpload:
     prefix: str  # with which the site names its files
     late: bool = False
     order: tuple[int, ...] = ()  # a later attempt's is greater; empty if the site does not say
+    sent: datetime | None = None
     files: list[Member] = field(default_factory=list, compare=False)  # under their own names
 
 
@@ -48,6 +51,8 @@ _BLACKBOARD_STUDENT = re.compile(
 _CANVAS = re.compile(r"(?=_(?P<user>\d{1,19})_(?P<file>\d{1,19})_(?P<name>[^/]+)$)")
 _CANVAS_ANONYMOUS = re.compile(r"((LATE_)?anon_([A-Za-z0-9]+)(_LATE)?_(\d{1,19}))_([^/]+)")
 _CANVAS_TEXT = re.compile(r"(([^/]*?)(_LATE)?_(\d+))_(?:text|link)\.html")
+_BRIGHTSPACE = re.compile(r"((\d{1,19})-\d{1,19} - ([^/]+) - ([^/]*?20\d\d[^/]*))/(.+)", re.DOTALL)
+_AUTOLAB = re.compile(r"(([^/@]+@[^/_]+)_(\d{1,9}))_([^/]+)")
 _GRADESCOPE = re.compile(r"(submission_(\d{1,19}))(?:/(.+)|\.\w+)", re.DOTALL)
 
 
@@ -78,7 +83,9 @@ def _blackboard(members: Sequence[Member], folder: str) -> Iterator[_SiteFile]:
     for member, parts in parsed:
         head, time, file_name = parts.groups()
         order = tuple(int(number) for number in re.findall(r"\d{1,19}", time))
-        upload = SiteUpload((senders[head],), f"{head}_attempt_{time}", order=order)
+        upload = SiteUpload(
+            (senders[head],), f"{head}_attempt_{time}", order=order, sent=blackboard_time(time)
+        )
         yield _SiteFile(member, upload, file_name or "")
 
 
@@ -155,12 +162,37 @@ def _canvas_files(members: Sequence[Member]) -> Iterator[_CanvasFile]:
 
 def _gradescope(members: Sequence[Member], folder: str) -> Iterator[_SiteFile]:
     metadata = [member for member in members if member.name == METADATA]
-    people = submitters(metadata[0]) if metadata else {}
+    known = submissions(metadata[0]) if metadata else {}
     for member in members:
         if parts := _GRADESCOPE.fullmatch(member.name):
             prefix, number, file_name = parts.groups()
-            upload = SiteUpload(people.get(prefix, ()), prefix, order=(int(number),))
+            senders, sent = known.get(prefix, Submission((), None))
+            upload = SiteUpload(senders, prefix, order=(int(number),), sent=sent)
             yield _SiteFile(member, upload, file_name or member.name)
+
+
+def _brightspace(members: Sequence[Member], folder: str) -> Iterator[_SiteFile]:
+    """A folder for each attempt: USERID-FOLDERID - NAME - TIME."""
+    for member in members:
+        if parts := _BRIGHTSPACE.fullmatch(member.name):
+            prefix, user, name, time, file_name = parts.groups()
+            sent = brightspace_time(time)
+            order = sent.timetuple()[:5] if sent else ()
+            upload = SiteUpload(
+                (Sender("brightspace", name, (user,)),), prefix, order=order, sent=sent
+            )
+            yield _SiteFile(member, upload, file_name)
+
+
+def _autolab(members: Sequence[Member], folder: str) -> Iterator[_SiteFile]:
+    """A file is ADDRESS_ATTEMPT_NAME."""
+    for member in members:
+        if parts := _AUTOLAB.fullmatch(member.name):
+            prefix, address, attempt, file_name = parts.groups()
+            upload = SiteUpload(
+                (Sender("autolab", keys=(address,)),), prefix, order=(int(attempt),)
+            )
+            yield _SiteFile(member, upload, file_name)
 
 
 def _github(members: Sequence[Member], folder: str) -> Iterator[_SiteFile]:
@@ -189,6 +221,8 @@ SITES: dict[str, Callable[[Sequence[Member], str], Iterator[_SiteFile]]] = {
     "canvas": _canvas,
     "blackboard": _blackboard,
     "gradescope": _gradescope,
+    "brightspace": _brightspace,
+    "autolab": _autolab,
     "github": _github,
     "plain": _plain,
 }
@@ -205,7 +239,7 @@ def recognise(members: Sequence[Member], name: str, site: str | None) -> Downloa
     if site == "plain" and any(member.name in ("bot.py", *MANIFESTS) for member in members):
         raise Invalid("it is one bot, and not a class. Submit it instead.")
     uploads: dict[SiteUpload, SiteUpload] = {}  # of equal ones, the first gathers the files
-    used = {METADATA}
+    used = {METADATA, "index.html"} if site == "brightspace" else {METADATA}
     for member, upload, file_name in SITES[site](members, name):
         used.add(member.name)
         upload = uploads.setdefault(upload, upload)
@@ -226,9 +260,15 @@ def _site_of(members: Sequence[Member], folder: str) -> str | None:
     tops = {name.partition("/")[0] for name in names}
     if METADATA in tops or (tops and all(re.fullmatch(r"submission_\d+", top) for top in tops)):
         return "gradescope"
-    for site, pattern in ("moodle", _MOODLE), ("blackboard", _BLACKBOARD):
+    for site, pattern in (
+        ("moodle", _MOODLE),
+        ("blackboard", _BLACKBOARD),
+        ("brightspace", _BRIGHTSPACE),
+    ):
         if any(map(pattern.fullmatch, names)):
             return site
+    if 2 * sum(1 for name in names if _AUTOLAB.fullmatch(name)) > len(tops):
+        return "autolab"
     slug = folder.removesuffix("-submissions")
     if slug != folder and any(top.startswith(f"{slug}-") for top in tops - {folder}):
         return "github"

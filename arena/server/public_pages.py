@@ -50,8 +50,7 @@ def start(request: WebRequest) -> Response:
 @routes.get("/bot", "anyone")
 def bot(request: WebRequest) -> Response:
     visit = request.visit
-    name = request.text("name")
-    visit.require_bot(name)
+    name = visit.find_bot(request.text("name"))
 
     def render() -> Response:
         rows = visit.board.standings.rows
@@ -61,7 +60,7 @@ def bot(request: WebRequest) -> Response:
             "ladder-bot.html",
             name=name,
             row=next((row for row in rows if row.bot == name), None),
-            field=len(rows),
+            field=rows,
             versions=visit.board.versions.get(name, [])[-_VERSIONS:][::-1],
             history=history,
             chart=chart(history) if history else None,

@@ -12,7 +12,7 @@ from classes import import_files, packed, zipped
 from harness import bot_source
 from servers import PASSWORD, QUICK, Clock, Server, forfeiter
 
-from arena.store.authors import Authors
+from arena.store.hand_ins import HandIns
 
 LIMITS = QUICK + (
     "server: {signup: open, uploads_per_day: 6, upload_mb: 2, storage_mb: 3, challenges_per_day: 1}"
@@ -285,7 +285,7 @@ def test_going_back_is_accepted_as_an_upload_is(server):
     first = ada.submit()["hash"]
     ada.submit(bot_source(top="'second'"))
     assert ada.send_form("/me/version", version=1).status_code == 303
-    [hand_ins] = Authors(server.database).hand_ins().values()
+    [hand_ins] = HandIns(server.database).by_author().values()
     assert [hand_in.version for hand_in in hand_ins] == [1, 2, 3]
     assert ada.send_form("/me/version", version=2).status_code == 303
     shutil.rmtree(server.arena.home / "bots" / first)

@@ -3,19 +3,19 @@
 import dataclasses
 import secrets
 from contextlib import closing
-from pathlib import Path
 
-from arena.bots.samples import SAMPLE
-from arena.competition.ladder_setup import house_bots
+from arena.competition.ladder_setup import HouseRoles, house_bots
 from arena.competition.worker.duty import FINAL, LOOK, Tools
 from arena.errors import BadInput, CheckFailed
-from arena.events.create import prepare_event
+from arena.events.create import prepare_event, store_event
+from arena.events.disqualifying import disqualify
+from arena.events.formats import format_named
 from arena.events.run import play_event
 from arena.events.spec import BotSpec
 from arena.results.standings.of_ladder import active_entrants
-from arena.store.events import StoredEvent, add_event, find_event
+from arena.store.events import StoredEvent, find_event
 from arena.store.home import FINAL_SITE
-from arena.store.ladder import ladder_event
+from arena.store.ladder import LadderEvent, ladder_event
 from arena.store.registry import Registry
 from arena.store.server_state import change_state, server_state
 from arena.store.uploads import Uploads
@@ -45,30 +45,34 @@ class Final:
 
     def _create(self) -> None:
         database = self._database
-        seed = secrets.token_hex(16)  # never the file's, which others may have seen
-        spec = dataclasses.replace(self._tools.spec, name="final", bots=self._field(), seed=seed)
+        ladder = ladder_event(database)
+        spec = dataclasses.replace(
+            self._tools.spec,
+            name="final",
+            bots=self._field(ladder),
+            seed=secrets.token_hex(16),  # never the file's, which others may have seen
+            barred=ladder.disqualified(),
+        )
         try:
             new = prepare_event(spec, self._runner, Registry(database), self._tools.notice)
         except (BadInput, CheckFailed) as error:
             change_state(database, final_wanted=False, final_problem=str(error))
             return
         with database.transaction():
-            event = add_event(database, new.name, seed, new.settings, new.entrants, new.matches)
+            event = store_event(new, database)
             change_state(database, final_wanted=False, final=event.name, published=False)
+            for name, why in ladder.disqualified().items():  # any while it was being made
+                disqualify(ladder, name, stop=False, why=why or None)
 
-    def _field(self) -> tuple[BotSpec, ...]:
+    def _field(self, ladder: LadderEvent) -> tuple[BotSpec, ...]:
         """The house bots and the active versions, but for the disqualified."""
-        words = {}  # by name, since a challenger may be given by the word that entered it
-        for bot in self._tools.spec.bots or ():
-            if isinstance(bot, BotSpec):
-                words[bot.name or Path(bot.word.removeprefix(SAMPLE)).stem] = bot.word
-        ladder = ladder_event(self._database)
+        spec = self._tools.spec
+        roles = HouseRoles(spec)
         disqualified = ladder.disqualified()
-        return tuple(
-            BotSpec(words.get(entrant.name, entrant.name), entrant.name, entrant=entrant)
-            for entrant in active_entrants(house_bots(ladder), Registry(self._database).versions())
-            if entrant.name not in disqualified
-        )
+        active = active_entrants(house_bots(ladder), Registry(self._database).versions())
+        bots = [roles.in_event(entrant) for entrant in active if entrant.name not in disqualified]
+        needs_no_filler = format_named(spec.format).is_benchmark
+        return tuple(bot for bot in bots if not (bot.is_filler and needs_no_filler))
 
     def _play(self, event: StoredEvent) -> None:
         runner = self._runner.providing(event.settings.environment, self._tools.notice)

@@ -13,8 +13,9 @@ from arena.competition.worker.duty import LOOK, Tools
 from arena.competition.worker.report import Leaderboard, RatedVersion
 from arena.errors import Damaged
 from arena.results.standings.of_ladder import add_match, label, ladder_ratings, left_out_of_fit
+from arena.results.standings.rows import without_ranks
 from arena.results.standings.tally import Tally
-from arena.store.ladder import Freeze, RatingPoint, ladder_event
+from arena.store.ladder import Freeze, RatingPoint, ladder_event, unranked_in
 from arena.store.registry import BotVersion, Registry, first_versions
 
 _PAUSE_AFTER_FIT = 20  # times as long as a fit took, before the next
@@ -37,6 +38,7 @@ class LadderRatings:
         self._registry = Registry(self._database)
         self._positions = dict[str, int]()
         self._disqualified = set[str]()
+        self._unranked = set[str]()
         self._latest_points = dict[str, RatingPoint]()  # of each bot's history
         self._forget_matches()
 
@@ -70,16 +72,18 @@ class LadderRatings:
         return min(30, max(1, _PAUSE_AFTER_FIT * took)) if last else LOOK
 
     def _follow_removals(self) -> None:
-        """After an erasure or a disqualification, what was counted no longer holds."""
+        """After an erasure, a new name or a disqualification, what was counted no longer holds."""
         positions = self._ladder.positions()
         disqualified = set(self._ladder.disqualified())
         erased = {name for name, _ in self._positions.items() - positions.items()}
-        if erased or disqualified != self._disqualified:
+        unranked = unranked_in(self._ladder)
+        if erased or (disqualified, unranked) != (self._disqualified, self._unranked):
             self._forget_matches()
         for name in erased:
             self._latest_points.pop(name, None)
         self._positions = positions
         self._disqualified = disqualified
+        self._unranked = unranked
 
     def _freeze_if_past(self) -> float | None:
         freeze = self._tools.spec.server.freeze
@@ -147,6 +151,7 @@ class LadderRatings:
         standings, rows = ladder_ratings(
             self._ladder.name, count.tally, house, versions, disqualified
         )
+        standings = without_ranks(standings, self._unranked)
         firsts = first_versions(versions)
         listed = {entrant.name: list[RatedVersion]() for entrant in house}
         for one in versions:

@@ -25,10 +25,11 @@ from arena.errors import (
 from arena.pools.runner import Runner
 from arena.records import Entrant, Pace
 from arena.results.replay.fault_report import fault_report
-from arena.store.authors import Authors, HandIn
+from arena.store.authors import Authors
 from arena.store.database import as_stored_time
 from arena.store.events import find_event
 from arena.store.frozen import FrozenCopies
+from arena.store.hand_ins import HandIn
 from arena.store.home import CHECKING
 from arena.store.registry import Registry
 from arena.store.server_state import server_state
@@ -75,7 +76,7 @@ class UploadChecks:
         if not author:
             self._uploads.refuse(upload, "Its author has gone.", counts=False)
             return
-        hand_in = HandIn(at=as_stored_time(upload.arrived))
+        hand_in = HandIn(sent=as_stored_time(upload.arrived), route="upload")
         delivery = Delivery(UPLOAD, author, hand_in, storage_mb=self._tools.spec.server.storage_mb)
         deadline = time.monotonic() + EXPRESS_SECONDS if turn.is_express else math.inf
         checking = self._database.home / CHECKING

@@ -1,0 +1,53 @@
+"""Tell an upload that was imported before from a new one."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from arena.course.reading_uploads import digest_of, read_upload, without_prose
+from arena.course.sites import SiteUpload
+from arena.errors import BadInput
+from arena.store.hand_ins import HandIn, HandIns
+from arena.store.registry import Registry
+
+
+class Attempt(NamedTuple):
+    upload: SiteUpload
+    digest: str
+    earlier: list[HandIn]  # that it made before, for any milestone
+
+    def made_for(self, milestone: str | None) -> list[HandIn]:
+        """If no milestone is named now, it is meant for whichever it was before."""
+        return [one for one in self.earlier if milestone in (None, one.milestone)]
+
+
+def as_attempts(
+    uploads: Sequence[SiteUpload], site: str, own: Sequence[HandIn], registry: Registry
+) -> list[Attempt]:
+    """`own` has the hand-ins of their author."""
+    attempts = []
+    for upload in uploads:
+        digest = digest_of(upload, site)
+        earlier = HandIns(registry.database).of_upload(digest)
+        if not earlier:
+            earlier = [one for one in own if _is_from_old_store(one, upload, site, registry)]
+        attempts.append(Attempt(upload, digest, earlier))
+    return attempts
+
+
+def latest_attempts(attempts: Sequence[Attempt]) -> list[Attempt]:
+    """Several, if the site does not say which is the last. A new one is after a known one."""
+    is_ordered = all(attempt.upload.order for attempt in attempts)
+    last = max(attempt.upload.order for attempt in attempts)
+    latest = [one for one in attempts if one.upload.order == last or not is_ordered]
+    return [attempt for attempt in latest if not attempt.earlier] or latest
+
+
+def _is_from_old_store(hand_in: HandIn, upload: SiteUpload, site: str, registry: Registry) -> bool:
+    """Before version 3 the store kept no digest, so its files' names and its code must tell."""
+    if hand_in.route or hand_in.prefix != upload.prefix or not hand_in.hash:
+        return False
+    try:
+        files = read_upload(upload, site).files
+    except (BadInput, OSError):
+        return False
+    return without_prose(files) == without_prose(registry.copies.read(hand_in.hash))
