@@ -18,7 +18,7 @@ from arena.course.download import open_download
 from arena.course.identity import Unclear, how_to_settle, identify
 from arena.course.members import Members, changing, read_members
 from arena.course.reading_uploads import read_upload, without_prose
-from arena.course.repeats import Attempt, as_attempts, latest_attempts
+from arena.course.repeats import Attempt, as_attempts, earlier_owners, latest_attempts
 from arena.course.sites import Download, SiteUpload, recognise
 from arena.errors import BadInput, Invalid, printable
 from arena.pools.runner import Runner
@@ -86,7 +86,8 @@ def import_class(
             else changing(database) as members
         ):
             people = _people(download, members, path)
-            by_author, found = _by_author(download, people, members, notice)
+            owners = earlier_owners(download, milestone or None, members, registry)
+            by_author, found = _by_author(download, people, owners, members, notice)
 
         taker = _Taker(download.site, path, milestone or None, members, registry)
         imported = [taker.of_nobody(upload, reason) for upload, reason in found]
@@ -141,13 +142,17 @@ def _people(download: Download, members: Members, path: Path) -> People:
 
 
 def _by_author(
-    download: Download, people: People, members: Members, notice: Notice
+    download: Download,
+    people: People,
+    owners: Sequence[Author | None],
+    members: Members,
+    notice: Notice,
 ) -> tuple[dict[int, list[SiteUpload]], list[tuple[SiteUpload, str]]]:
     """Each author's uploads; and those that are nobody's, with why."""
     uploads = defaultdict[int, list[SiteUpload]](list)
     unclaimed = []
     dropped = dict[str, None]()
-    for upload in download.uploads:
+    for upload, owner in zip(download.uploads, owners, strict=True):
         senders = [people[sender] for sender in upload.senders]
         doubts = [sender.reason for sender in senders if isinstance(sender, Unclear)]
         authors = [sender for sender in senders if isinstance(sender, Author)]
@@ -156,6 +161,8 @@ def _by_author(
             unclaimed.append((upload, "the download does not say who sent it. Download it again."))
         elif doubts:
             unclaimed.append((upload, f"The arena {doubts[0]}"))
+        elif present and owner:
+            uploads[owner.number].append(upload)
         elif present:
             uploads[members.author_for(present).number].append(upload)
         else:

@@ -3,9 +3,11 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from arena.course.members import Members
 from arena.course.reading_uploads import digest_of, read_upload, without_prose
-from arena.course.sites import SiteUpload
+from arena.course.sites import Download, SiteUpload
 from arena.errors import BadInput
+from arena.store.authors import Author
 from arena.store.hand_ins import HandIn, HandIns
 from arena.store.registry import Registry
 
@@ -32,6 +34,19 @@ def as_attempts(
             earlier = [one for one in own if _is_from_old_store(one, upload, site, registry)]
         attempts.append(Attempt(upload, digest, earlier))
     return attempts
+
+
+def earlier_owners(
+    download: Download, milestone: str | None, members: Members, registry: Registry
+) -> list[Author | None]:
+    """For each upload, whose it was when it came before. Its sender may have changed teams."""
+    if not any(author.is_team for author in members):
+        return [None] * len(download.uploads)
+    owners = []
+    for attempt in as_attempts(download.uploads, download.site, (), registry):
+        made = attempt.made_for(milestone)
+        owners.append(members.by_number.get(made[-1].author or 0) if made else None)
+    return owners
 
 
 def latest_attempts(attempts: Sequence[Attempt]) -> list[Attempt]:

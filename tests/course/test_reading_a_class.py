@@ -51,6 +51,8 @@ def test_each_layout_gives_each_student_their_own_files(tmp_path, site, as_folde
     keys = {key for upload, _ in found for key in upload.senders[0].keys}
     assert keys == {
         "moodle": set(),
+        "brightspace": {"500", "501", "502"},
+        "autolab": {f"u_{n}@example.edu" for n in range(3)},
         "plain": {name for name, _ in uploads},
         **{one: {"77100", "77101", "77102"} for one in ("canvas", "gradescope")},
     }.get(site, {"u_0", "u_1", "u_2"})

@@ -142,3 +142,23 @@ def test_the_ranges_of_finalists_allow_for_their_luck():
                 if rating.bot in finalists and rating.low <= truth <= rating.high:
                     held[name] += 1
     assert held["allowing"] >= 0.9 * 48 and held["plain"] < 0.7 * 48, held
+
+
+@pytest.mark.parametrize("first", ["round-robin", "swiss", "knockout"])
+@pytest.mark.parametrize("second", ["round-robin", "knockout"])
+def test_an_unranked_bot_takes_nobodys_place_at_a_cut(first, second):
+    def finalists(unranked):
+        spec = staged({"format": first}, {"format": second, "keep": 4})
+        event = Simulated(spec, 12, 1, by_seed)
+        event.settings = replace(event.settings, unranked=unranked)
+        return set(event.play().cuts()[1].field)
+
+    assert {"0", "1"} <= finalists(())
+    assert len(found := finalists(("0", "1"))) == 4 and not {"0", "1"} & found
+
+
+def test_an_unranked_bot_puts_nobody_out_of_a_knockout():
+    event = Simulated(EventSpec(format="knockout"), 16, 1, by_seed)
+    event.settings = replace(event.settings, unranked=("0",))
+    later = [table.seating for table in event.play().tables() if table.round > 1]
+    assert later and not any("0" in seating for seating in later)

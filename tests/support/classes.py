@@ -6,7 +6,10 @@ import zipfile
 
 from harness import bot_source
 
-SITES = ("moodle", "canvas", "blackboard", "gradescope", "github", "plain")
+SITES = (
+    *("moodle", "canvas", "blackboard", "gradescope"),
+    *("brightspace", "autolab", "github", "plain"),
+)
 
 
 def bot(mark, choose="pass"):
@@ -42,10 +45,14 @@ def packed(site, uploads, week=1):
                 "canvas": f"{surname_first}_{77100 + n}_{week}{n:03}{k:03}_{again}",
                 "blackboard": f"{attempt}_{file}",
                 "gradescope": f"assignment_1_export/{submission}/{file}",
+                "brightspace": f"{500 + n}-{week}7 - {name} - Oct {week}, 2026 926 PM/{file}",
+                "autolab": f"u_{n}@example.edu_{week}_{file}",
                 "github": f"week-{week}-submissions/week-{week}-u_{n}/{file}",
                 "plain": f"inbox/{name}/{file}",
             }[site]
             found[path] = data
+    if site == "brightspace":
+        found["index.html"] = "<html></html>"
     if site == "gradescope":
         found["assignment_1_export/submission_metadata.yml"] = json.dumps(metadata)
     return found
