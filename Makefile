@@ -45,7 +45,7 @@ test-platforms: .venv/.dev
 	tests/platforms/aarch64
 	tests/platforms/services
 
-downloads: .venv/wheels/.fetched .venv/node_modules/axe-core
+downloads: .venv/wheels/.fetched .venv/node_modules/.installed
 
 lint: .venv/.dev
 	$(BIN)/ruff check .
@@ -93,8 +93,9 @@ bench-%: .venv/.dev
 	$(BIN)/pip download --quiet --only-binary=:all: -c constraints.txt -r $< -d .venv/wheels
 	@touch $@
 
-.venv/node_modules/axe-core: | $(BIN)/pip
-	npm install --silent --no-save --prefix .venv axe-core@4.14.1
+.venv/node_modules/.installed: | $(BIN)/pip
+	npm install --silent --no-save --prefix .venv axe-core@4.14.1 oidc-provider@8.8.1
+	@touch $@
 
 $(BIN)/pip:
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and \

@@ -91,6 +91,10 @@ class TooLarge(ArenaError):
     """More than a server takes."""
 
 
+class Unreachable(ArenaError):
+    """Another service does not answer as it should."""
+
+
 class DiskFull(ArenaError):
     """A server is keeping what room is left for its ladder."""
 

@@ -17,6 +17,7 @@ from swoop.messages import Limits
 
 STORE_FILE = "arena.db"  # a folder that holds it is an arena home
 ERASED = "0" * 32  # starts the made-up hash of a bot whose author was erased
+FINAL = "final"  # the one milestone of a server whose file lists none
 _OF_A_STAGE = ("format", "table_size", "rounds", "challenger")
 
 FaultKind = Literal["timeout", "illegal", "error", "protocol", "crash", "startup"]

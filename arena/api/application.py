@@ -2,7 +2,7 @@
 
 import math
 import os
-from collections.abc import Callable, Collection, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from contextlib import AbstractContextManager, contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING, Self
@@ -37,6 +37,7 @@ from arena.results.event_list import EventLine, event_lines
 from arena.results.standings.pooled import chosen_standings
 from arena.results.standings.rows import Standings
 from arena.results.version_list import ListedVersion, list_versions
+from arena.store.accounts import AccountRole
 from arena.store.authors import Author
 from arena.store.backup import write_backup
 from arena.store.events import find_event, find_events
@@ -59,12 +60,14 @@ class Application:
         cluster: str | None = None,
         sandbox: bool = True,
         notice: Notice = lambda message: None,
+        why: str | None = None,
     ) -> None:
+        """`why` goes into the log of actions, with whatever this changes."""
         self.home = Path(home)
         self.last_trial: str | None = None  # the event that holds its matches, if they were kept
         self._notice = notice
         self._resources = Resources(
-            self.home, jobs=jobs, cluster=cluster, notice=notice, wants_sandbox=sandbox
+            self.home, jobs=jobs, cluster=cluster, notice=notice, wants_sandbox=sandbox, why=why
         )
 
     def __enter__(self) -> Self:
@@ -81,11 +84,9 @@ class Application:
     def create(self, spec: EventSpec, own_code: bool = False) -> EventHandle:
         """Store an event, ready to play. `own_code` may run where there is no sandbox."""
         runner = self._resources.runner(self._resources.copies, spec.private, own_code)
-        return EventHandle(
-            self._resources,
-            create_event(spec, runner, self._resources.writer, self._notice),
-            own_code,
-        )
+        event = create_event(spec, runner, self._resources.writer, self._notice)
+        self._resources.log(f"started the event {event.name}")
+        return EventHandle(self._resources, event, own_code)
 
     def dry_run(self, spec: EventSpec) -> DryRun:
         runner = self._resources.runner(self._resources.temporary_copies, spec.private)
@@ -134,14 +135,22 @@ class Application:
         conditions: Conditions | None = None,
     ) -> Iterator[Receipt]:
         runner = self._runner_for_checks(conditions)
-        return submit_bots(
-            words,
-            said or HandedIn(),
-            conditions,
-            runner,
-            Registry(self._resources.writer),
-            self._notice,
-        )
+        registry = Registry(self._resources.writer)
+        said = said or HandedIn()
+        receipts = submit_bots(words, said, conditions, runner, registry, self._notice)
+        return self._logged("submitted {}", receipts)
+
+    def _logged(self, what: str, receipts: Iterable[Receipt]) -> Iterator[Receipt]:
+        for receipt in receipts:
+            hand_in = receipt.hand_in
+            if receipt.stored and not receipt.repeats and (hand_in or receipt.status == "accepted"):
+                details = f"version {receipt.stored.version}"
+                if hand_in and hand_in.milestone:
+                    details += f", for {hand_in.milestone}"
+                if hand_in and hand_in.sent:
+                    details += f", sent {hand_in.sent}"
+                self._resources.log(what, receipt.name, details)
+            yield receipt
 
     def versions(self) -> list[ListedVersion]:
         return list_versions(self._resources.reader)
@@ -150,26 +159,31 @@ class Application:
         """Gives the bot's name."""
         name = submitted_name(word, Registry(self._resources.reader))  # so a mistake makes no home
         withdraw_bot(name, undo, Registry(self._resources.writer))
+        self._resources.log("brought back {}" if undo else "withdrew {}", name)
         return name
 
     # A class
 
     def load_roster(self, students: Sequence[Student], drops: bool = False) -> Loaded:
-        return load_roster(students, self._resources.writer, drops)
+        return load_roster(students, self._resources.writer, self._resources.actor, drops)
 
     def import_class(self, request: Request, follow: Follow) -> tuple[str, list[Imported]]:
         def open_registry() -> Registry:
             return Registry(self._resources.reader if request.dry_run else self._resources.writer)
 
+        def follow_and_log(receipts: Iterable[Receipt], count: int) -> Iterable[Receipt]:
+            logged = receipts if request.dry_run else self._logged("imported {}", receipts)
+            return follow(logged, count)
+
         runner = self._runner_for_checks(request.conditions)
-        return import_class(request, runner, open_registry, self._notice, follow)
+        return import_class(request, runner, open_registry, self._notice, follow_and_log)
 
     def author(self, word: str) -> Author:
         return find_author_or_bot(word, self._resources.reader)
 
     def erase(self, word: str) -> Erased:
         self.author(word)  # first, so a mistake makes no home
-        return erase_author(word, self._resources.writer)
+        return erase_author(word, self._resources.writer, self._resources.actor)
 
     def back_up(self, path: Path) -> None:
         write_backup(self._resources.reader, path, self._notice)
@@ -181,13 +195,17 @@ class Application:
 
         return open_competition(self._resources, spec, url)
 
-    def invite(self, words: Sequence[str], admin: bool) -> CsvTable:
+    def invite(self, words: Sequence[str], role: AccountRole | None) -> CsvTable:
+        """With no role, each keeps theirs."""
+        resources = self._resources
         return invitations.as_csv(
-            invitations.invite(words, admin, self._resources.writer, self._notice)
+            invitations.invite(words, role, resources.writer, resources.actor, self._notice)
         )
 
     def token(self, word: str) -> str:
-        return invitations.issue_token(word, self._resources.writer, self._notice)
+        return invitations.issue_token(
+            word, self._resources.writer, self._resources.actor, self._notice
+        )
 
     # An author's own bots. Their code is not stored, and only the last trial's matches are.
 

@@ -35,6 +35,7 @@ from arena.results.standings.pooled import overall_standings
 from arena.results.standings.rows import Standings
 from arena.store.events import StoredEvent, find_event, list_events
 from arena.store.removal import delete_event
+from arena.wording import plural
 
 if TYPE_CHECKING:  # the pages need jinja2, which is slow to import
     from arena.site.feedback_pages import Written
@@ -83,23 +84,28 @@ class EventHandle:
         self._runner()  # first, so that a machine which cannot play it changes nothing
         with self._for_writing().locked():
             extend_event(self._for_writing(), rounds, top)
+        self._resources.log(f"extended {self.name} by {plural(rounds, 'round')}")
 
     def add(self, words: Sequence[str]) -> list[str]:
         """Add bots, ready to play. Gives what the organiser should know of them."""
         self._require_playable()
         runner = self._runner()
         with self._for_writing().locked():
-            return add_bots(self._for_writing(), words, runner, self._resources.notice)
+            remarks = add_bots(self._for_writing(), words, runner, self._resources.notice)
+        self._resources.log(f"added bots to {self.name}", details=", ".join(words))
+        return remarks
 
     def disqualify(self, bot: str, stop: bool = False, why: str | None = None) -> str:
         """Gives the bot's name."""
         name = bot_results.find_entrant(self._stored, bot).name
         disqualify(self._for_writing(), name, stop, why and printable(" ".join(why.split())))
+        self._resources.log(f"disqualified {{}} from {self.name}", name, why=why)
         return name
 
     def reinstate(self, bot: str) -> str:
         name = bot_results.find_entrant(self._stored, bot).name
         reinstate(self._for_writing(), name)
+        self._resources.log(f"reinstated {{}} in {self.name}", name)
         return name
 
     def verify(self) -> Verification:
@@ -185,7 +191,9 @@ class EventHandle:
 
     def delete(self) -> int:
         """Gives the number of frozen copies that nothing else needed."""
-        return delete_event(self._for_writing())
+        discarded = delete_event(self._for_writing())
+        self._resources.log(f"deleted the event {self.name}")
+        return discarded
 
     @property
     def _has_points(self) -> bool:

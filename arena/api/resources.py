@@ -1,5 +1,6 @@
 """What the use cases are handed: a home's store, a pool, and runners that join the two."""
 
+import getpass
 import tempfile
 import time
 from collections.abc import Collection, Iterable
@@ -7,12 +8,15 @@ from contextlib import ExitStack, closing
 from functools import cached_property
 from pathlib import Path
 
+from arena.errors import printable
 from arena.folders import remove_when_free
 from arena.pools.cluster import Cluster
 from arena.pools.local import LocalPool
 from arena.pools.runner import Runner
 from arena.records import Entrant, Notice, Settings
 from arena.referee.machine_checks import choose_sandbox
+from arena.store.actions import Actions, Actor
+from arena.store.authors import Authors
 from arena.store.database import Clock, Database
 from arena.store.frozen import FrozenCopies
 from arena.store.home import BOTS
@@ -31,8 +35,10 @@ class Resources:
         wants_sandbox: bool = True,
         clock: Clock = time.time,
         idle_seconds: float | None = None,
+        why: str | None = None,
     ) -> None:
-        """A referee ends after `idle_seconds` without a match."""
+        """A referee ends after `idle_seconds` without a match. `why` is for the log."""
+        self._why = why
         self.home = home
         self.notice = notice
         self.clock = clock
@@ -67,6 +73,18 @@ class Resources:
         return self.to_close.enter_context(closing(database))
 
     @property
+    def actor(self) -> Actor:
+        return Actor(f"the command line ({_user()})", self._why)
+
+    def log(
+        self, what: str, bot: str | None = None, details: str | None = None, why: str | None = None
+    ) -> None:
+        """Record an action, which may concern a bot and so its author."""
+        owners = Authors(self.writer).with_key("bot", bot) if bot else []
+        actor = self.actor._replace(why=why or self._why)
+        Actions(self.writer).add(actor, what, bot, owners[0].number if owners else None, details)
+
+    @property
     def copies(self) -> FrozenCopies:
         return FrozenCopies(self.home / BOTS, durable=True)
 
@@ -95,3 +113,10 @@ class Resources:
         if not self.cluster:
             return runner
         return self.cluster.runner_like(runner, entrants, settings, disqualified)
+
+
+def _user() -> str:
+    try:
+        return printable(getpass.getuser())
+    except (KeyError, OSError, ImportError):  # as in a container, whose user may have no name
+        return "unknown"

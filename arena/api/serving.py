@@ -15,16 +15,19 @@ from arena.api.visit import Visit
 from arena.competition.access import Access
 from arena.competition.invitations import first_link
 from arena.competition.ladder_setup import set_up_ladder
+from arena.competition.milestone_setup import set_up_milestones
 from arena.competition.viewing import was_erased
 from arena.competition.worker.duty import Tools
 from arena.competition.worker.process import Orders, WorkerProcess, join_web_process, run_duties
 from arena.competition.worker.report import Reporter
-from arena.errors import ArenaError, Conflict, Invalid, printable
+from arena.course.feedback import Feedback, feedback
+from arena.errors import ArenaError, Conflict, Invalid, NotFound, printable
 from arena.events.spec import EventSpec
 from arena.human_play.lobby import SAMPLES, Lobby, Offer, Who
 from arena.human_play.table import PersonsTable
 from arena.pools.runner import Runner
 from arena.records import Entrant
+from arena.site.served import write_results, zip_feedback
 from arena.store.accounts import Accounts, CredentialKind
 from arena.store.database import Database
 from arena.store.events import StoredEvent
@@ -111,6 +114,7 @@ def open_competition(
     with ExitStack() as stack:
         stack.enter_context(locked(resources.home, "server", busy))
         with closing(resources.pool):  # from here on, only the worker plays
+            set_up_milestones(spec, database, resources.notice)
             set_up_ladder(spec, runner, database, resources.notice)
         for event in ladder_events(database).values():
             stack.enter_context(event.locked())
@@ -145,8 +149,9 @@ def main() -> None:
 
 
 def worker_tools(resources: Resources, spec: EventSpec, reporter: Reporter) -> Tools:
-    def write_site(event: StoredEvent, folder: Path) -> None:
-        EventHandle(resources, event).write_site(folder)
+    def write(event: StoredEvent, folder: Path) -> None:
+        publication = EventHandle(resources, event).publication({}, None)
+        write_results(publication, _feedback(event), spec.name, folder)
 
     private = [resources.home, *spec.private]
     runner = Runner(resources.pool, resources.copies, sandbox=True, private=private)
@@ -156,10 +161,16 @@ def worker_tools(resources: Resources, spec: EventSpec, reporter: Reporter) -> T
         open_database=resources.open_database,
         runner=runner.providing(environment, resources.notice),
         cluster=resources.cluster,
-        write_site=write_site,
+        write_results=write,
+        zip_feedback=lambda event: zip_feedback(feedback(event, anonymous=False)),
         reporter=reporter,
         notice=resources.notice,
     )
+
+
+def _feedback(event: StoredEvent) -> Iterator[Feedback]:
+    with suppress(NotFound):  # an event of house bots alone has no class
+        yield from feedback(event, anonymous=False)
 
 
 def _log(message: str) -> None:

@@ -5,10 +5,20 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import BinaryIO
 
-from arena.competition import accounts, admin, challenges, own_bot, uploads, viewing
+from arena.api.organising import Organising
+from arena.competition import (
+    accounts,
+    campus,
+    challenges,
+    own_bot,
+    people,
+    runs,
+    uploads,
+    viewing,
+)
 from arena.competition.access import NO_LIMIT, Access, Role, Source
-from arena.competition.admin import Dashboard
-from arena.competition.invitations import Invitation, as_csv
+from arena.competition.campus import Identity
+from arena.competition.deadlines import Due
 from arena.competition.own_bot import OwnBot
 from arena.competition.uploads import too_large
 from arena.competition.viewing import OwnMatch
@@ -16,18 +26,18 @@ from arena.competition.worker.report import Leaderboard, Report
 from arena.errors import ArenaError
 from arena.human_play.lobby import Offer
 from arena.records import Files, Record, Settings, Summary
-from arena.results.csv_output import CsvTable
 from arena.results.replay.seat_log import SeatLog
 from arena.store.accounts import Account, Credential
+from arena.store.actions import Actions
 from arena.store.authors import Author
 from arena.store.ladder import RatingPoint
-from arena.store.server_state import Action, ServerState
+from arena.store.server_state import ServerState
 from arena.store.uploads import Upload
 
 __all__ = [
     "NO_LIMIT",
     "Account",
-    "Invitation",
+    "Identity",
     "RatingPoint",
     "Role",
     "Source",
@@ -39,9 +49,10 @@ __all__ = [
 class Visit:
     def __init__(self, access: Access, latest_report: Callable[[], Report]) -> None:
         self._access = access
-        self._latest_report = latest_report
+        self.organising = Organising(access, latest_report)
         self.account = access.account
         self.is_admin = access.is_admin
+        self.is_staff = access.is_staff
         self.spec = access.spec
 
     # Who is asking, and how things stand for them
@@ -56,8 +67,18 @@ class Visit:
         return self._access.require_author()
 
     @property
-    def is_closed(self) -> bool:
-        return self._access.is_closed
+    def next_due(self) -> Due | None:
+        """For them. None once uploads are closed."""
+        return self._access.next_due
+
+    @property
+    def next_due_for_all(self) -> Due | None:
+        return self._access.deadlines.next_due(None, self._access.now)
+
+    @property
+    def changes(self) -> int:
+        """It grows with every change of people or results."""
+        return Actions(self._access.database).last_number()
 
     @property
     def is_frozen(self) -> bool:
@@ -73,7 +94,7 @@ class Visit:
 
     @property
     def report(self) -> Report:
-        self._access.require_admin()
+        self._access.require_staff()
         return self._access.report
 
     def ailment(self) -> str | None:
@@ -124,8 +145,20 @@ class Visit:
     def code(self, bot: str, version: int) -> Files:
         return viewing.code(self._access, bot, version)
 
-    def final_site(self) -> Path:
-        return viewing.final_site(self._access)
+    def sections(self) -> list[str]:
+        return people.sections(self._access)
+
+    def bots_of_section(self, section: str) -> set[str]:
+        return people.bots_of_section(self._access, section)
+
+    def published(self) -> list[str]:
+        return runs.published(self._access)
+
+    def site(self, milestone: str) -> Path:
+        return runs.site(self._access, milestone)
+
+    def own_result(self, milestone: str) -> str:
+        return runs.own_result(self._access, milestone)
 
     def offer(self) -> Offer:
         return Offer(viewing.opponents(self._access))
@@ -137,6 +170,12 @@ class Visit:
 
     def sign_in(self, account: Account | None, password: str) -> str:
         return accounts.sign_in(self._access, account, password)
+
+    def sign_in_from_campus(self, identity: Identity) -> tuple[Account, str]:
+        return campus.sign_in(self._access, identity)
+
+    def link_to_campus(self, identity: Identity) -> None:
+        campus.link(self._access, identity)
 
     def sign_out(self, session: str) -> None:
         accounts.sign_out(self._access, session)
@@ -173,8 +212,8 @@ class Visit:
     def admit_upload(self, size: int, arrived: float) -> None:
         uploads.admit_upload(self._access, size, arrived)
 
-    def store_upload(self, filename: str, file: BinaryIO, arrived: float) -> Upload:
-        return uploads.store_upload(self._access, filename, file, arrived)
+    def store_upload(self, filename: str, file: BinaryIO, arrived: float, milestone: str) -> Upload:
+        return uploads.store_upload(self._access, filename, file, arrived, milestone)
 
     def find_upload(self, id: int) -> tuple[Upload, str]:
         return uploads.find_upload(self._access, id)
@@ -184,44 +223,3 @@ class Visit:
 
     def store_challenge(self, rivals: Sequence[str]) -> None:
         challenges.store_challenge(self._access, rivals)
-
-    # An admin
-
-    def dashboard(self) -> Dashboard:
-        return admin.dashboard(self._access)
-
-    def people(self) -> list[tuple[Author, Account | None, str]]:
-        return admin.people(self._access)
-
-    def recorded_actions(self, skip: int, most: int) -> list[Action]:
-        return admin.recorded_actions(self._access, skip, most)
-
-    def take_roster(self, file: BinaryIO, encoding: str | None) -> list[str]:
-        return admin.take_roster(self._access, file, encoding)
-
-    def invite_newcomers(self) -> CsvTable:
-        return as_csv(admin.invite_newcomers(self._access))
-
-    def invite_one(self, person: int) -> Invitation:
-        return admin.invite_one(self._access, person)
-
-    def shut_out(self, person: int) -> None:
-        admin.shut_out(self._access, person)
-
-    def act_on_bot(self, name: str, action: str, why: str) -> None:
-        admin.act_on_bot(self._access, name, action, why)
-
-    def refuse_waiting_upload(self, id: int) -> None:
-        admin.refuse_waiting_upload(self._access, id)
-
-    def lift_freeze(self) -> None:
-        admin.lift_freeze(self._access)
-
-    def start_final(self) -> None:
-        admin.start_final(self._access)
-
-    def publish_final(self, published: bool) -> None:
-        admin.publish_final(self._access, published)
-
-    def grades(self) -> tuple[str, CsvTable]:
-        return admin.grades(self._access, self._latest_report)

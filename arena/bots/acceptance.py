@@ -58,10 +58,14 @@ def placing(entrant: Entrant, delivery: Delivery, registry: Registry) -> Placing
     earlier = hand_ins.of(delivery.author.number) if delivery.author else []
     accepted = [hand_in for hand_in in earlier if hand_in.is_accepted]
     later_milestones = []
+    closed_at = None
     if delivery.hand_in and (milestone := delivery.hand_in.milestone):
         order = hand_ins.milestones_with(milestone)
         later_milestones = order[order.index(milestone) + 1 :]
+        closed_at = hand_ins.closed_at(milestone) if later_milestones else None
     is_overtaken = any(hand_in.milestone in later_milestones for hand_in in accepted)
+    if closed_at:  # what was uploaded since is towards the next milestone
+        is_overtaken |= any(not one.milestone and one.number > closed_at for one in accepted)
     is_behind = bool(versions) and (delivery.is_old or is_overtaken)
     number = version_for(entrant.program.hash, versions, is_behind)
     is_new = all(version.version != number for version in versions)

@@ -55,7 +55,9 @@ class _Server(NamedTuple):
         raise CheckFailed(problem)
 
 
-def push_bot(word: str, url: str, token: str, home: Path, notice: Notice) -> Verdict:
+def push_bot(
+    word: str, url: str, token: str, milestone: str | None, home: Path, notice: Notice
+) -> Verdict:
     if not (token.isascii() and token.isprintable() and token):
         raise Invalid(
             "Put your token in ARENA_TOKEN. Make one on your account's page at the server."
@@ -78,7 +80,8 @@ def push_bot(word: str, url: str, token: str, home: Path, notice: Notice) -> Ver
         write_zip(entry.files, packed)
         server = _Server(client)
         name = f"{default_name(path)}.zip"
-        verdict = server.ask("POST", "/submissions", files={"file": (name, packed)})
+        fields = {"milestone": milestone} if milestone else {}
+        verdict = server.ask("POST", "/submissions", data=fields, files={"file": (name, packed)})
         notice(f"Sent as submission {verdict.id}. Waiting for its check.")
         return _wait_for_check(server, verdict)
 

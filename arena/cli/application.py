@@ -3,6 +3,8 @@
 import logging
 import warnings
 
+import click
+
 from arena.api import Application
 from arena.cli.options import arena_words, command_line, home, notice
 
@@ -13,7 +15,10 @@ def open_arena(
     if cluster is not None:  # Dask logs tracebacks for what the arena reports in a line
         logging.disable()
         warnings.filterwarnings("ignore", module="distributed")
-    return Application(home(), jobs=jobs, cluster=cluster, sandbox=not no_sandbox, notice=notice)
+    why = click.get_current_context().meta.get("why")
+    return Application(
+        home(), jobs=jobs, cluster=cluster, sandbox=not no_sandbox, notice=notice, why=why
+    )
 
 
 def suggest_replay(arena: Application, match: int = 1) -> None:

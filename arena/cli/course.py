@@ -1,6 +1,5 @@
 """`arena roster`, `import` and `gradebook`: from a course site's download to the grades."""
 
-import re
 import sys
 from functools import partial
 from pathlib import Path
@@ -20,10 +19,11 @@ from arena.cli.options import (
     jobs_option,
     no_sandbox_option,
     notice,
+    why_option,
 )
-from arena.errors import Invalid, printable, suggest
+from arena.errors import Invalid, printable
 from arena.events.event_file import read_conditions
-from arena.parsing.roster_csv import COLUMN_KEYS, UnknownHeadings, read_roster
+from arena.parsing.roster_csv import COLUMN_KEYS, UnknownHeadings, read_columns, read_roster
 from arena.terminal.console import console, wrapped
 from arena.terminal.import_report import import_row, show_import
 from arena.terminal.output_formats import print_csv, write_json
@@ -52,6 +52,7 @@ _SITES = (
 )
 @encoding_option
 @format_option
+@why_option
 def roster(file: Path, drops: bool, columns: str | None, encoding: str | None, form: str) -> None:
     """
     FILE is a CSV with the columns id and name, and optionally email, username, team, section and
@@ -62,7 +63,7 @@ def roster(file: Path, drops: bool, columns: str | None, encoding: str | None, f
       arena roster class.csv
     """
     try:
-        students = read_roster(file, encoding, notice, _headings(columns) if columns else None)
+        students = read_roster(file, encoding, notice, read_columns(columns) if columns else None)
     except UnknownHeadings as error:
         flag = command_line(["--columns", error.columns])
         raise Invalid(f"{error} Or say which column is which, such as:\n  {flag}") from None
@@ -80,18 +81,6 @@ def roster(file: Path, drops: bool, columns: str | None, encoding: str | None, f
         wrapped(console(), printable(warning), style="yellow")
 
 
-def _headings(text: str) -> dict[str, str]:
-    """A heading may hold a comma."""
-    headings = {}
-    for pair in re.split(r",(?=\s*\w+\s*=)", text):
-        key, equals, heading = (part.strip() for part in pair.partition("="))
-        if not (equals and heading) or key.lower() not in COLUMN_KEYS:
-            advice = suggest(key, COLUMN_KEYS)
-            raise Invalid(f'--columns is like id=HEADING,name=HEADING, not "{pair}". {advice}')
-        headings[key.lower()] = heading
-    return headings
-
-
 @click.command("import")
 @click.argument("download", type=FILE)
 @click.option(
@@ -107,6 +96,7 @@ def _headings(text: str) -> dict[str, str]:
 @jobs_option
 @no_sandbox_option
 @format_option
+@why_option
 def import_(
     download: Path,
     site: str | None,

@@ -18,6 +18,7 @@ from arena.cli.options import (
     jobs_option,
     no_sandbox_option,
     notice,
+    why_option,
 )
 from arena.errors import ArenaError, CheckFailed, Invalid
 from arena.events.event_file import read_conditions
@@ -45,6 +46,7 @@ from arena.wording import last_line, plural
 @jobs_option
 @no_sandbox_option
 @format_option
+@why_option
 def submit(
     paths: tuple[str, ...],
     name: str | None,
@@ -125,6 +127,7 @@ def bots(withdrawn: bool, form: str) -> None:
 @click.command()
 @click.argument("name")
 @click.option("--undo", is_flag=True, help="Put the bot back.")
+@why_option
 def withdraw(name: str, undo: bool) -> None:
     """
     Its versions and its past results are kept.

@@ -6,7 +6,7 @@ from pathlib import Path
 import click
 
 from arena.cli.application import open_arena
-from arena.cli.options import FILE
+from arena.cli.options import FILE, why_option
 from arena.errors import Invalid, printable
 from arena.terminal.console import console, wrapped
 from arena.wording import plural, some
@@ -34,6 +34,7 @@ def backup(file: Path) -> None:
 @click.command()
 @click.argument("event_name", metavar="EVENT")
 @_yes_option
+@why_option
 def delete(event_name: str, yes: bool) -> None:
     """
     \b
@@ -50,6 +51,7 @@ def delete(event_name: str, yes: bool) -> None:
 @click.command()
 @click.argument("author")
 @_yes_option
+@why_option
 def erase(author: str, yes: bool) -> None:
     """
     AUTHOR is an id or a name. Their matches stay, under no name, so that nobody else's rating

@@ -60,6 +60,13 @@ event_file_option = click.option(
     metavar="FILE",
     help="Use this event file's rules and limits.",
 )
+why_option = click.option(
+    "--why",
+    metavar="TEXT",
+    expose_value=False,
+    callback=lambda context, _, text: context.meta.update(why=text),
+    help="The reason, for the log of actions.",
+)
 match_argument = click.argument("number", metavar="MATCH", type=click.IntRange(1))
 
 

@@ -12,7 +12,8 @@ from arena.errors import printable
 @click.command()
 @click.argument("bot")
 @click.option("--server", metavar="URL", required=True, help="The server's address.")
-def push(bot: str, server: str) -> None:
+@click.option("--milestone", metavar="NAME", help="Hand it in for this one, though that is late.")
+def push(bot: str, server: str, milestone: str | None) -> None:
     """
     The token is in ARENA_TOKEN. The exit status is 1 if the bot is refused.
 
@@ -20,7 +21,8 @@ def push(bot: str, server: str) -> None:
     Example:
       arena push ada --server https://swoop.example.edu
     """
-    verdict = push_bot(bot, server, os.environ.get("ARENA_TOKEN", "").strip(), home(), notice)
+    token = os.environ.get("ARENA_TOKEN", "").strip()
+    verdict = push_bot(bot, server, token, milestone, home(), notice)
     if verdict.status != "accepted":
         click.echo(printable(f"REFUSED: {verdict.reason}\n\nAny earlier version plays on."))
         raise click.exceptions.Exit(1)

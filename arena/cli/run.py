@@ -21,6 +21,7 @@ from arena.cli.options import (
     jobs_option,
     no_sandbox_option,
     notice,
+    why_option,
 )
 from arena.cli.results import show_standings
 from arena.errors import CheckFailed, Conflict, Invalid, MachineTrouble
@@ -111,6 +112,7 @@ def resume(
 @cluster_option
 @no_sandbox_option
 @format_option
+@why_option
 def extend(
     event_name: str | None,
     more: tuple[str, ...],

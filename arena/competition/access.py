@@ -4,18 +4,21 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Literal
 
+from arena.competition.deadlines import Deadlines, Due
 from arena.competition.worker.report import Leaderboard, Report
 from arena.errors import Forbidden, MachineTrouble, NotSignedIn
 from arena.events.spec import EventSpec
-from arena.records import EventKind
+from arena.records import FINAL, EventKind
 from arena.store.accounts import Account
+from arena.store.actions import Actions, Actor
 from arena.store.authors import Author, Authors
 from arena.store.challenges import Challenges
 from arena.store.database import Database
+from arena.store.extensions import Extensions
 from arena.store.ladder import LadderEvent, ladder_event
 from arena.store.server_state import ServerState, server_state
 
-Role = Literal["anyone", "member", "author", "admin"]
+Role = Literal["anyone", "member", "author", "staff", "admin"]
 Source = Literal["ladder", "challenges", "final"]  # of a match
 NO_LIMIT = 1 << 62  # a match number beyond any
 
@@ -43,15 +46,15 @@ class Access:
     def is_admin(self) -> bool:
         return self.account is not None and self.account.admin
 
+    @property
+    def is_staff(self) -> bool:
+        """An admin is too."""
+        return self.account is not None and self.account.role != "student"
+
     @cached_property
     def own_authors(self) -> list[Author]:
-        """Their team on the roster, any groups that they handed in with, and they themselves."""
-        if not (self.account and self.account.author):
-            return []
-        authors = Authors(self.database)
-        teams = authors.teams_of(self.account.author)
-        person = authors.find(self.account.author)
-        return [*teams, person] if person else teams
+        person = self.account.author if self.account else None
+        return Authors(self.database).standing_for(person) if person else []
 
     @property
     def author(self) -> Author | None:
@@ -63,6 +66,8 @@ class Access:
             self.require_account()
         elif role == "author":
             self.require_author()
+        elif role == "staff":
+            self.require_staff()
         elif role == "admin":
             self.require_admin()
 
@@ -81,21 +86,52 @@ class Access:
             )
         return self.author
 
+    def require_staff(self) -> None:
+        self.require_account()
+        if not self.is_staff:
+            raise Forbidden("That is only for the organisers.")
+
     def require_admin(self) -> Account:
         account = self.require_account()
         if not account.admin:
-            raise Forbidden("That is only for the organisers.")
+            who = "admins, and not for staff" if account.staff else "organisers"
+            raise Forbidden(f"That is only for the {who}.")
         return account
 
-    # The deadline and the freeze
+    def actor(self, why: str | None = None) -> Actor:
+        return Actor(self.require_account().shown_login, why)
 
-    def is_late(self, when: float) -> bool:
-        deadline = self.spec.server.deadline
-        return deadline is not None and when > deadline.timestamp()
+    def log(
+        self, what: str, about: Author | None = None, details: str | None = None, why: str = ""
+    ) -> None:
+        """Record what they have done."""
+        whom, number = (about.name, about.number) if about else (None, None)
+        Actions(self.database).add(self.actor(why), what, whom, number, details)
+
+    def log_of_bot(self, what: str, bot: str, details: str | None = None, why: str = "") -> None:
+        owners = Authors(self.database).with_key("bot", bot)
+        number = owners[0].number if owners else None
+        Actions(self.database).add(self.actor(why), what, bot, number, details)
+
+    # The deadlines and the freeze
 
     @cached_property
-    def is_closed(self) -> bool:
-        return self.is_late(self.database.clock())
+    def deadlines(self) -> Deadlines:
+        return Deadlines(self.spec.server.all_milestones, Extensions(self.database).all())
+
+    @property
+    def final(self) -> str:
+        """The milestone of that name, or else the last."""
+        return FINAL if FINAL in self.state.runs else self.deadlines.milestones[-1].name
+
+    @cached_property
+    def now(self) -> float:
+        return self.database.clock()
+
+    @property
+    def next_due(self) -> Due | None:
+        """For them, with any extension."""
+        return self.deadlines.next_due(self.author, self.now)
 
     @cached_property
     def is_frozen(self) -> bool:
@@ -110,11 +146,11 @@ class Access:
 
     @property
     def sees_frozen(self) -> bool:
-        return self.is_frozen and not self.is_admin
+        return self.is_frozen and not self.is_staff
 
-    @property
-    def sees_final(self) -> bool:
-        return self.state.final is not None and (self.state.published or self.is_admin)
+    def sees_run(self, milestone: str) -> bool:
+        run = self.state.run(milestone)
+        return run.event is not None and (run.published or self.is_admin)
 
     @property
     def board(self) -> Leaderboard:
@@ -131,7 +167,10 @@ class Access:
 
     def may_read(self, bot: str) -> bool:
         """Its code, its output and the text of its faults."""
-        return self.is_admin or any(bot in author.bots for author in self.own_authors)
+        return self.is_staff or self.owns(bot)
+
+    def owns(self, bot: str) -> bool:
+        return any(bot in author.bots for author in self.own_authors)
 
     def may_play_against(self, bot: str) -> bool:
         """In a challenge, or at a table. During the freeze that is only the house bots."""
@@ -140,10 +179,10 @@ class Access:
         return bot in self.ladder.settings.house or not self.is_frozen
 
     def may_watch(self, source: Source, match: int) -> bool:
-        if self.is_admin:
-            return True
         if source == "final":
-            return self.sees_final
+            return self.sees_run(self.final)
+        if self.is_staff:
+            return True
         if source == "challenges":
             return self._may_watch_challenge(match)
         return match <= self.last_shown

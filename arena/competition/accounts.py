@@ -14,8 +14,10 @@ from arena.course.members import add_person
 from arena.errors import Conflict, Forbidden, Invalid, NotFound, NotSignedIn, printable
 from arena.parsing.names import check_name, name_key, person_key
 from arena.store.accounts import Account, Accounts, Credential
+from arena.store.actions import Actions, Actor
 from arena.store.authors import Authors
 
+DROPPED = "You are no longer on the roster. If you should be, tell the organiser."
 _SHORTEST_PASSWORD = 8
 _LONGEST_PASSWORD = 500
 _hasher = PasswordHasher()
@@ -38,7 +40,7 @@ def sign_in(access: Access, account: Account | None, password: str) -> str:
             "That name and password do not match. The organiser can send you a new link."
         )
     if account.is_dropped:
-        raise Forbidden("You are no longer on the roster. If you should be, tell the organiser.")
+        raise Forbidden(DROPPED)
     return Accounts(access.database).issue(account, "session")
 
 
@@ -63,6 +65,8 @@ def accept_invitation(access: Access, secret: str, password: str) -> tuple[Accou
 def require_open_signup(access: Access) -> None:
     if access.spec.server.signup != "open":
         raise Forbidden("Entry is by invitation. Ask the organiser for a link.")
+    if access.spec.server.sso:
+        raise Forbidden("Join with your campus account, from the page for signing in.")
 
 
 def sign_up(access: Access, login: str, name: str, password: str) -> str:
@@ -100,17 +104,28 @@ def tokens(access: Access) -> list[Credential]:
 
 def new_token(access: Access, label: str) -> str:
     label = printable(" ".join(label.split()))[:60] or "unnamed"
-    return Accounts(access.database).issue(access.require_account(), "token", label)
+    with access.database.transaction():
+        log_own(access, access.require_account(), "made a token")
+        return Accounts(access.database).issue(access.require_account(), "token", label)
 
 
 def revoke_token(access: Access, id: int) -> None:
-    Accounts(access.database).revoke(access.require_account(), id)
+    with access.database.transaction():
+        if any(token.id == id for token in tokens(access)):
+            log_own(access, access.require_account(), "revoked a token")
+        Accounts(access.database).revoke(access.require_account(), id)
+
+
+def log_own(access: Access, account: Account, what: str) -> None:
+    """They may not be signed in yet."""
+    Actions(access.database).add(Actor(account.shown_login), what, author=account.author)
 
 
 def _set_password_and_sign_in(access: Access, account: Account, hashed: str) -> str:
     accounts = Accounts(access.database)
     with access.database.transaction():
         accounts.set_password(account, hashed)
+        log_own(access, account, "set a password")
         return accounts.issue(account, "session")
 
 

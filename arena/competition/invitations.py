@@ -10,15 +10,15 @@ from arena.naming import first_free_name
 from arena.parsing.names import check_name, name_key, person_key
 from arena.records import Notice
 from arena.results.csv_output import CsvTable
-from arena.store.accounts import Account, Accounts
+from arena.store.accounts import Account, AccountRole, Accounts
+from arena.store.actions import Actions, Actor
 from arena.store.authors import Author, Authors
 from arena.store.database import Database
 from arena.store.find_author import find_author_or_bot, require_present
-from arena.store.server_state import record_action, server_state
+from arena.store.server_state import server_state
 
 DEFAULT_URL = "http://127.0.0.1:8000"
 ORGANISER = "admin"  # the login of an admin who has no bot
-_BY_COMMAND = "the command line"
 
 
 class Invitation(NamedTuple):
@@ -33,22 +33,19 @@ def as_csv(invitations: Sequence[Invitation]) -> CsvTable:
 
 
 def invite(
-    words: Sequence[str], admin: bool, database: Database, notice: Notice
+    words: Sequence[str], role: AccountRole | None, database: Database, actor: Actor, notice: Notice
 ) -> list[Invitation]:
-    """With no words, everyone on the roster; or, for `admin`, the organiser."""
+    """With no words, everyone on the roster; or, for an admin's role, the organiser."""
     if not server_state(database).url:
         notice(f"No server has run here, so the links start with {DEFAULT_URL}.")
     with database.transaction():
-        if admin and list(words) in ([], [ORGANISER]):
-            record_action(database, _BY_COMMAND, "invited an admin", ORGANISER)
+        if role == "admin" and list(words) in ([], [ORGANISER]):
+            Actions(database).add(actor, "invited an admin", ORGANISER)
             return [invite_organiser(database)]
         if not words:
-            return invite_people(on_roster(database), database, admin)
-        people = _people([_author(word, database, notice) for word in words], database)
-        what = "invited an admin" if admin else "invited"
-        for person in people:
-            record_action(database, _BY_COMMAND, what, person.name)
-        return invite_people(people, database, admin)
+            return invite_people(on_roster(database), database, actor, role)
+        authors = [_author(word, database, notice, is_student=not role) for word in words]
+        return invite_people(_people(authors, database), database, actor, role)
 
 
 def on_roster(database: Database) -> list[Author]:
@@ -66,15 +63,17 @@ def on_roster(database: Database) -> list[Author]:
 
 
 def invite_people(
-    people: Sequence[Author], database: Database, admin: bool = False
+    people: Sequence[Author], database: Database, actor: Actor, role: AccountRole | None = None
 ) -> list[Invitation]:
     accounts = Accounts(database)
     invitations = []
     with database.transaction():
         for person in people:
             account = account_of(person, accounts)
-            if admin:
-                accounts.make_admin(account)
+            if role:
+                accounts.set_role(account, role)
+            what = f"invited {{}} as {role}" if role else "made a link for {}"
+            Actions(database).add(actor, what, person.name, person.number)
             invitations.append(
                 Invitation(person.id, person.name, person.email, _link(account, database))
             )
@@ -85,24 +84,24 @@ def invite_organiser(database: Database) -> Invitation:
     accounts = Accounts(database)
     with database.transaction():
         account = accounts.find("login", ORGANISER) or accounts.add(ORGANISER, None)
-        accounts.make_admin(account)
+        accounts.set_role(account, "admin")
         return Invitation(ORGANISER, ORGANISER, "", _link(account, database))
 
 
 def first_link(database: Database) -> str | None:
     """One that makes an admin, until there is an admin who can sign in."""
-    if any(one.admin and one.has_password for one in Accounts(database).all()):
+    if any(one.admin and one.can_sign_in for one in Accounts(database).all()):
         return None
     return invite_organiser(database).link
 
 
-def issue_token(word: str, database: Database, notice: Notice) -> str:
+def issue_token(word: str, database: Database, actor: Actor, notice: Notice) -> str:
     accounts = Accounts(database)
     with database.transaction():
         account = accounts.find("login", ORGANISER) if word == ORGANISER else None
         if not account:
             account = account_of(_author(word, database, notice), accounts)
-        record_action(database, _BY_COMMAND, "made a token", account.login)
+        Actions(database).add(actor, "made a token for {}", account.login, account.author)
         return accounts.issue(account, "token", "from the organiser")
 
 
@@ -122,7 +121,7 @@ def _link(account: Account, database: Database) -> str:
     return f"{server_state(database).url or DEFAULT_URL}/invite/{secret}"
 
 
-def _author(word: str, database: Database, notice: Notice) -> Author:
+def _author(word: str, database: Database, notice: Notice, is_student: bool = True) -> Author:
     """A submitted bot of that name which has no owner becomes a new author's."""
     try:
         found: Author | None = find_author_or_bot(word, database)
@@ -136,7 +135,7 @@ def _author(word: str, database: Database, notice: Notice) -> Author:
         roster = {key: one for one in members if one.listed for key in (one.id, one.name)}
         author = members.add(name, name)
         notice(f"{name} is a new author.")
-        for key in get_close_matches(name, roster, n=1, cutoff=0):
+        for key in get_close_matches(name, roster, n=1, cutoff=0 if is_student else 0.8):
             notice(
                 f"Warning: they are not on the roster. The nearest there is {roster[key].name} "
                 f"(id {roster[key].id}). If that was meant, erase the new one."

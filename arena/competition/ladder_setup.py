@@ -14,7 +14,6 @@ from arena.bots.resolve import ResolvedBot, Resolver, make_ready
 from arena.bots.samples import SAMPLE
 from arena.errors import BadInput, CheckFailed, Invalid
 from arena.events.class_list import terms_of
-from arena.events.defaults import with_defaults
 from arena.events.field import resolve_field
 from arena.events.spec import BotSpec, ClassSpec, EventSpec, TopSpec
 from arena.pools.runner import Runner
@@ -29,8 +28,6 @@ from arena.store.ladder import LadderEvent, ladder_event, ladder_events
 from arena.store.packages import with_pinned_versions
 from arena.store.registry import Registry
 from arena.store.removal import delete_event
-from swoop import Rules
-from swoop.rules import MAX_PLAYERS
 
 _SAMPLES = ("greedy", "counter", "random", "lowest")
 
@@ -71,7 +68,6 @@ def set_up_ladder(spec: EventSpec, runner: Runner, database: Database, notice: N
         _require_same_rules(ladder, spec)
     elif EventKind.CHALLENGES in events:  # those of a ladder that was deleted
         delete_event(events.pop(EventKind.CHALLENGES))
-    _check_stages(spec)
     settings = _settings(spec, notice)
     runner = runner.providing(settings.environment, notice)
     house = house_bots(ladder) if ladder else []
@@ -139,16 +135,6 @@ def _settings(spec: EventSpec, notice: Notice) -> Settings:
         limits=spec.limits,
         environment=environment,
     )
-
-
-def _check_stages(spec: EventSpec) -> None:
-    """Against a stand-in field, so that a mistake does not wait for the day of the final."""
-    if spec.stages:
-        sizes = [MAX_PLAYERS, *(stage.keep or 0 for stage in spec.stages)]
-        names = [str(number) for number in range(spec.stages[0].keep or max(sizes))]
-        stages = tuple(dataclasses.replace(stage, challenger=None) for stage in spec.stages)
-        roomy = dataclasses.replace(spec, stages=stages, challenger=names[0], rules=Rules())
-        with_defaults(roomy, names)
 
 
 def house_bots(ladder: LadderEvent) -> list[Entrant]:

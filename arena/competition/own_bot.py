@@ -5,11 +5,14 @@ from typing import NamedTuple
 
 from arena.competition import challenges
 from arena.competition.access import Access
+from arena.competition.deadlines import Due
 from arena.competition.quotas import challenge_quota, upload_quota
 from arena.records import Summary
+from arena.results.marks import lateness
 from arena.results.standings.rows import Row
 from arena.store.authors import Author
 from arena.store.challenges import Challenge, Challenges
+from arena.store.hand_ins import HandIn, HandIns, last_accepted
 from arena.store.registry import BotVersion, Registry, first_versions
 from arena.store.uploads import Upload, Uploads
 
@@ -22,8 +25,21 @@ class OwnVersion(NamedTuple):
     row: Row | None
 
 
+class OwnMilestone(NamedTuple):
+    due: Due
+    has_passed: bool
+    is_open_late: bool
+    hand_in: HandIn | None  # the one that counts, once it has passed
+    is_published: bool
+
+    @property
+    def is_late(self) -> bool:
+        return lateness(self.hand_in, self.due.deadline, None).is_late
+
+
 class OwnBot(NamedTuple):
     author: Author
+    milestones: list[OwnMilestone]
     why_not_playing: str | None
     from_before: list[str]  # their bots that still play, from before they joined this team
     uploads: list[Upload]
@@ -42,6 +58,7 @@ def own_bot(access: Access) -> OwnBot:
     rows = {rated.hash: rated.row for rated in access.board.versions.get(author.bot, ())}
     return OwnBot(
         author=author,
+        milestones=own_milestones(access, author),
         why_not_playing=_why_not_playing(access, author.bot, versions),
         from_before=[one.bot for one in access.own_authors[1:] if _plays(one, access)],
         uploads=Uploads(database).of(author.number, _SHOWN),
@@ -57,6 +74,24 @@ def own_bot(access: Access) -> OwnBot:
         challenges_left=challenge_quota(access, database.clock()).left,
         rivals=challenges.rivals(access),
     )
+
+
+def own_milestones(access: Access, author: Author) -> list[OwnMilestone]:
+    """One from before they joined a team may have been handed in alone."""
+    stored = HandIns(access.database)
+    hand_ins = stored.of(author.number)
+    person = access.account.author if access.account and access.owns(author.bot) else None
+    alone = stored.of(person) if person and author.is_team else []
+    return [
+        OwnMilestone(
+            due=due,
+            has_passed=due.has_passed(access.now),
+            is_open_late=due.has_passed(access.now) and not due.is_closed(access.now),
+            hand_in=last_accepted([*alone, *hand_ins], due.milestone.name),
+            is_published=access.state.run(due.milestone.name).published,
+        )
+        for due in access.deadlines.of(author)
+    ]
 
 
 def _plays(author: Author, access: Access) -> bool:

@@ -2,15 +2,16 @@
 
 import io
 import re
+from datetime import datetime
 from typing import BinaryIO
 
 from arena.bots.acceptance import UPLOAD, Delivery, accepting
 from arena.competition.access import Access
 from arena.competition.ladder_setup import enter_active_versions
 from arena.competition.quotas import upload_quota
-from arena.errors import DiskFull, Forbidden, NotFound, OverQuota, TooLarge, printable
+from arena.errors import DiskFull, Forbidden, Invalid, NotFound, OverQuota, TooLarge, printable
 from arena.records import Entrant
-from arena.store.authors import Authors
+from arena.store.authors import Author, Authors
 from arena.store.database import as_stored_time
 from arena.store.disk import disk_space
 from arena.store.hand_ins import HandIn
@@ -21,12 +22,17 @@ from arena.wording import moment
 
 def admit_upload(access: Access, size: int, arrived: float) -> None:
     """It is asked before the file is read, with its declared size, and again once it is here."""
-    server = access.spec.server
     author = access.require_author()
-    _require_in_time(access, arrived)
-    if size > server.upload_mb << 20:
-        raise too_large(server.upload_mb)
+    if not access.deadlines.open_late(author, arrived):
+        _require_in_time(access, arrived)
+    if size > access.spec.server.upload_mb << 20:
+        raise too_large(access.spec.server.upload_mb)
     upload_quota(access, arrived).require()
+    _require_room(access, author, size)
+
+
+def _require_room(access: Access, author: Author, size: int) -> None:
+    server = access.spec.server
     waiting = sum(upload.size for upload in Uploads(access.database).pending_of(author.number))
     if waiting and waiting + size > server.storage_mb << 20:
         raise OverQuota(
@@ -40,33 +46,79 @@ def admit_upload(access: Access, size: int, arrived: float) -> None:
 
 
 def _require_in_time(access: Access, arrived: float) -> None:
-    deadline = access.spec.server.deadline
-    if deadline and access.is_late(arrived):
-        raise Forbidden(f"The deadline was {moment(deadline)}, so uploads are closed.")
+    author = access.require_author()
+    deadline = access.deadlines.of(author)[-1].deadline
+    if deadline and not access.deadlines.next_due(author, arrived):
+        advice = ""
+        if late := access.deadlines.open_late(author, arrived):
+            name = late[-1].milestone.name
+            advice = f' To hand in late, tick the box, or push with --milestone "{name}".'
+        raise Forbidden(f"The deadline was {moment(deadline)}, so uploads are closed.{advice}")
+
+
+def _milestone_asked_for(access: Access, word: str, arrived: float) -> str | None:
+    if not word:
+        _require_in_time(access, arrived)
+        return None
+    due = access.deadlines.due(access.deadlines.named(word), access.require_author())
+    if due.last_chance and due.is_closed(arrived):
+        raise Forbidden(
+            f"Hand-ins for {due.milestone.title} closed at {moment(due.last_chance)}. Ask the "
+            "organiser."
+        )
+    if due.has_passed(arrived):
+        return due.milestone.name
+    towards = access.deadlines.next_due(access.author, arrived)
+    if towards and towards != due:
+        raise Invalid(f"Uploads now go towards {towards.milestone.title}. Name no milestone.")
+    return None  # it is in time, like any other
 
 
 def too_large(limit_mb: int) -> TooLarge:
     return TooLarge(f"An upload may have {limit_mb} MB. Leave out what the bot does not need.")
 
 
-def store_upload(access: Access, filename: str, file: BinaryIO, arrived: float) -> Upload:
+def store_upload(
+    access: Access, filename: str, file: BinaryIO, arrived: float, milestone: str = ""
+) -> Upload:
     """Once this returns, it would survive a power cut. The worker finds it in the store."""
-    size = file.seek(0, io.SEEK_END)
-    without_folders = re.split(r"[/\\]", filename)[-1]
-    name = printable(" ".join(without_folders.split()))[-100:]
     with access.database.transaction():
-        admit_upload(access, size, arrived)
+        admit_upload(access, file.seek(0, io.SEEK_END), arrived)
         author = access.require_author()
+        late_for = _milestone_asked_for(access, milestone, arrived)
         uploads = Uploads(access.database)
-        upload = uploads.add(author.number, arrived, name, file)
+        upload = uploads.add(author.number, arrived, _plain(filename), file, milestone=late_for)
         uploads.overtake(author.number, uploads.last_accepted(author.number))  # if it was held up
+        details = f"upload {upload.id}" + (f", late for {late_for}" if late_for else "")
+        access.log("uploaded for {}", author, details)
         return upload
+
+
+def store_for(
+    access: Access, author: Author, filename: str, file: BinaryIO, milestone: str, sent: datetime
+) -> Upload:
+    """An admin's, for this author. It is held to no deadline and no quota."""
+    _require_room(access, author, file.seek(0, io.SEEK_END))
+    return Uploads(access.database).add(
+        author.number,
+        access.database.clock(),
+        _plain(filename),
+        file,
+        counts=False,
+        milestone=milestone,
+        sent=sent.isoformat(timespec="seconds"),
+    )
+
+
+def _plain(filename: str) -> str:
+    without_folders = re.split(r"[/\\]", filename)[-1]
+    return printable(" ".join(without_folders.split()))[-100:]
 
 
 def find_upload(access: Access, id: int) -> tuple[Upload, str]:
     """With its bot's name."""
     upload = Uploads(access.database).find(id)
-    if not upload or not (access.is_admin or upload.author == access.require_author().number):
+    if not upload or not (access.is_staff or upload.author == access.require_author().number):
         raise NotFound(f"You have no submission {id}.")
     author = Authors(access.database).find(upload.author)
     return upload, author.bot if author else ""
@@ -99,3 +151,4 @@ def go_back(access: Access, number: int, arrived: float) -> None:
         with accepting(entrant, registry.copies, delivery, registry) as accepted:
             uploads.accept(upload, accepted.version)
             enter_active_versions(database)
+            access.log("went back to an earlier version of {}", author, f"version {number}")

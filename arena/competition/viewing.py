@@ -1,7 +1,6 @@
 """Reading the ladder's matches, logs and code, as far as the asker's access goes."""
 
 from collections.abc import Sequence
-from pathlib import Path
 from typing import NamedTuple
 
 from msgspec.structs import replace
@@ -17,7 +16,6 @@ from arena.store.accounts import Accounts
 from arena.store.database import Database
 from arena.store.event_class import read_class
 from arena.store.events import StoredEvent, find_event
-from arena.store.home import FINAL_SITE
 from arena.store.ladder import RatingPoint, ladder_event
 from arena.store.registry import Registry
 
@@ -77,7 +75,7 @@ def record(access: Access, source: Source, match: int) -> Record:
 
 
 def logs(access: Access, source: Source, match: int) -> list[SeatLog]:
-    """The asker's own seat; or for an admin, every seat."""
+    """The asker's own seat; or for staff, every seat."""
     may_watch = access.may_watch(source, match)
     if not may_watch and source != "ladder":
         raise _no_match(match)
@@ -105,14 +103,10 @@ def code(access: Access, bot: str, number: int) -> Files:
     registry = Registry(access.database)
     for version in registry.versions_of(bot):
         if version.version == number and not version.dropped:
+            if not access.owns(bot):
+                access.log_of_bot("read the code of {}", bot, f"version {number}")
             return with_names_for_a_zip(registry.copies.read(version.program.hash))
     raise NotFound(f"There is no code of version {number}. It may have gone to make room.")
-
-
-def final_site(access: Access) -> Path:
-    if not access.sees_final:
-        raise NotFound("The final has not been published.")
-    return access.database.home / FINAL_SITE
 
 
 def opponents(access: Access) -> dict[str, Entrant]:
@@ -154,9 +148,10 @@ def _own_bot(access: Access, name: str) -> str:
 def _event(access: Access, source: Source) -> StoredEvent:
     if source != "final":
         return ladder_event(access.database, EventKind(source))
-    if not access.state.final:
+    name = access.state.run(access.final).event
+    if not name:
         raise NotFound("There is no final yet.")
-    return find_event(access.database, access.state.final)
+    return find_event(access.database, name)
 
 
 def _stored_record(access: Access, source: Source, match: int) -> Record:

@@ -16,6 +16,7 @@ from arena.parsing.names import same_name
 from arena.records import ERASED, Entrant, Program
 from arena.results.entrant_versions import submitted_as, with_versions
 from arena.results.exports import digest_of
+from arena.store.actions import Actions, Actor
 from arena.store.authors import Author, Authors
 from arena.store.database import Database
 from arena.store.event_class import forget_in_classes, read_class
@@ -44,7 +45,7 @@ class Erased(NamedTuple):
     mentions: list[Path]  # files that still hold their name, in someone else's words
 
 
-def erase_author(word: str, database: Database) -> Erased:
+def erase_author(word: str, database: Database, actor: Actor) -> Erased:
     registry = Registry(database)
     with ExitStack() as locks, changing(database) as members:
         person = find_author_or_bot(word, database)
@@ -52,7 +53,9 @@ def erase_author(word: str, database: Database) -> Erased:
         gone, renamed = _leave(person, members, HandIns(database))
         left = [number for number in (person.number, *teams) if number not in members.by_number]
         former_names = [old for old, bot in registry.former_names().items() if bot in gone]
-        forget_on_server(database, left, teams, [person.name, *gone, *renamed, *former_names])
+        Actions(database).add(actor, "erased a person")  # first, as its reason may name them
+        names = [person.name, *gone, *renamed, *former_names]
+        forget_on_server(database, left, teams, names, _words_for(person))
         programs = [version.program for version in registry.versions() if version.name in gone]
         digests = {}
         for event, new in _replacements(database, gone, renamed).items():
@@ -132,12 +135,16 @@ def _leave(person: Author, members: Members, stored: HandIns) -> tuple[list[str]
     return [bot for author in going for bot in author.bots], renamed
 
 
-def _is_named(person: Author, text: str | None) -> bool:
+def _words_for(person: Author) -> list[str]:
     words = [person.name, person.id, person.email, person.username, *person.other_ids]
     words += person.aliases
     for sender in person.senders:
         words += [sender.name, *sender.keys]
-    either = "|".join(map(re.escape, filter(None, words)))
+    return [word for word in words if word]
+
+
+def _is_named(person: Author, text: str | None) -> bool:
+    either = "|".join(map(re.escape, _words_for(person)))
     return bool(re.search(rf"(?i)(?<![^\W_])({either})(?![^\W_])", text or ""))
 
 

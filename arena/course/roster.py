@@ -8,8 +8,10 @@ from msgspec.structs import replace
 from arena.course.identity import Unclear, how_to_settle, identify
 from arena.course.members import Members, changing
 from arena.course.teams import look_alike_teams, set_members, update_teams
+from arena.errors import Conflict
 from arena.parsing.names import as_name, person_key, same_name
 from arena.parsing.roster_csv import Student
+from arena.store.actions import Actions, Actor
 from arena.store.authors import Author, Authors
 from arena.store.database import Database
 from arena.store.registry import Registry
@@ -32,7 +34,9 @@ class Loaded:
     warnings: list[str] = field(default_factory=list)
 
 
-def load_roster(students: Sequence[Student], database: Database, drops: bool = False) -> Loaded:
+def load_roster(
+    students: Sequence[Student], database: Database, actor: Actor, drops: bool = False
+) -> Loaded:
     """With `drops`, whoever was on the roster and is not among these students is dropped."""
     loaded = Loaded(len(students))
     registry = Registry(database)
@@ -40,7 +44,8 @@ def load_roster(students: Sequence[Student], database: Database, drops: bool = F
         before = dict(members.by_number)
         listed, unlisted = _update_people(members, students, loaded)
         if drops:
-            _drop(members, unlisted, database.now(), loaded)
+            _drop(members, unlisted, database.now())
+            loaded.dropped = len(unlisted)
         elif unlisted:
             names = some([person.name for person in unlisted])
             loaded.warnings.append(
@@ -54,9 +59,56 @@ def load_roster(students: Sequence[Student], database: Database, drops: bool = F
         _rename_groups(members, before)
         _rename_bots(members, before, registry)
         _join_strangers(members, database, loaded)
-        loaded.changes += _changes(members, before)
-        loaded.changes += _follow_departures(members, registry)
+        counts = f"{loaded.new} new, {loaded.dropped} dropped"
+        Actions(database).add(actor, f"loaded a roster of {len(students)}", details=counts)
+        loaded.changes = _report_changes(members, before, registry, actor)
     return loaded
+
+
+def set_dropped(person: Author, is_dropped: bool, database: Database, actor: Actor) -> None:
+    with changing(database) as members:
+        before = dict(members.by_number)
+        if is_dropped:
+            _drop(members, [person], database.now())
+        else:
+            _bring_back(members, person)
+        _report_changes(members, before, Registry(database), actor)
+
+
+def set_team(person: Author, team: str, database: Database, actor: Actor) -> None:
+    """With no name, they are in none."""
+    registry = Registry(database)
+    with changing(database) as members:
+        before = dict(members.by_number)
+        names = _team_names(members) | {person.number: team}
+        names = {number: name for number, name in names.items() if name}
+        update_teams(members, names, set(registry.names()))
+        _rename_bots(members, before, registry)
+        _report_changes(members, before, registry, actor)
+
+
+def rename_bot(author: Author, wanted: str, database: Database) -> None:
+    registry = Registry(database)
+    with changing(database) as members:
+        own = [
+            author.bot,
+            *(old for old, bot in registry.former_names().items() if bot == author.bot),
+        ]
+        if members.new_name(wanted, own) != wanted:
+            raise Conflict("That name is taken, or is kept for the arena's use. Choose another.")
+        members.change(author.number, bot=wanted)
+        registry.rename(author.bot, wanted, author.name)
+        rename_on_server(database, {author.bot: wanted})
+
+
+def _report_changes(
+    members: Members, before: Before, registry: Registry, actor: Actor
+) -> list[str]:
+    changes = [*_changes(members, before), *_follow_departures(members, registry)]
+    for author, change in changes:
+        log = Actions(registry.database)
+        log.add(actor, "changed the roster for {}", author.name, author.number, change)
+    return [change for _, change in changes]
 
 
 # People
@@ -137,13 +189,17 @@ def _update_person(members: Members, author: Author, student: Student) -> None:
     facts["id"] = ids[0]
     facts["other_ids"] = tuple(other for other in all_ids if other != ids[0])
     facts["name"] = student.name or author.name
-    members.change(author.number, **facts, dropped=None, former_teams=())
+    members.change(author.number, **facts)
+    _bring_back(members, author)
+
+
+def _bring_back(members: Members, author: Author) -> None:
+    members.change(author.number, dropped=None, former_teams=())
     for team in filter(None, map(members.by_number.get, author.former_teams)):
         set_members(members, team, tuple(sorted({*team.members, author.number})))
 
 
-def _drop(members: Members, people: Sequence[Author], now: str, loaded: Loaded) -> None:
-    loaded.dropped = len(people)
+def _drop(members: Members, people: Sequence[Author], now: str) -> None:
     leaving = {person.number for person in people}
     for number in leaving:
         members.change(number, dropped=now)
@@ -192,44 +248,49 @@ def _rename_bots(members: Members, before: Before, registry: Registry) -> None:
         rename_on_server(registry.database, names)
 
 
-def _changes(members: Members, before: Before) -> Iterator[str]:
+def _changes(members: Members, before: Before) -> Iterator[tuple[Author, str]]:
     old_teams = {person: team for team in before.values() if team.listed for person in team.members}
     teams = {person: team for team in members if team.listed for person in team.members}
     for author in members:
         old = before.get(author.number)
-        if not old or not old.listed:
+        if not old or (author.is_team and not old.listed):
+            continue
+        if not old.listed and old.dropped == author.dropped:
             continue
         who = f"The team {old.name}" if author.is_team else f"{old.name} (id {old.id})"
         if old.name != author.name:
             bot = f", and the bot is {author.bot}" if old.bot != author.bot else ""
-            yield f"{who} is now called {author.name}{bot}."
+            yield author, f"{who} is now called {author.name}{bot}."
         if author.is_team:
             continue
         if old.id != author.id:
-            yield f"{who} now has the id {author.id}."
+            yield author, f"{who} now has the id {author.id}."
         if bool(old.dropped) != bool(author.dropped):
-            yield f"{who} is dropped." if author.dropped else f"{who} is back."
+            yield author, f"{who} is dropped." if author.dropped else f"{who} is back."
         if old.section and old.section != author.section:
-            yield f"{who} moves from the section {old.section} to {author.section or 'none'}."
+            yield (
+                author,
+                f"{who} moves from the section {old.section} to {author.section or 'none'}.",
+            )
         left = old_teams.get(author.number)
         joined = teams.get(author.number)
         if left and (not joined or joined.number != left.number):
-            yield f"{who} leaves the team {left.name}."
+            yield author, f"{who} leaves the team {left.name}."
         if joined and (not left or joined.number != left.number):
-            yield f"{who} joins the team {joined.name}."
+            yield author, f"{who} joins the team {joined.name}."
 
 
-def _follow_departures(members: Members, registry: Registry) -> Iterator[str]:
+def _follow_departures(members: Members, registry: Registry) -> Iterator[tuple[Author, str]]:
     """The bot of one who has left plays no more, until they are back."""
     latest = registry.latest()
     for author in members:
         version = latest.get(author.bot)
         if version and author.has_left and not version.withdrawn:
             registry.set_withdrawn(author.bot, True, "drop")
-            yield f"The bot {author.bot} is withdrawn, since nobody on the roster owns it."
+            yield author, f"The bot {author.bot} is withdrawn, since nobody on the roster owns it."
         elif version and not author.has_left and version.withdrawn_for == "drop":
             registry.set_withdrawn(author.bot, False)
-            yield f"The bot {author.bot} is back."
+            yield author, f"The bot {author.bot} is back."
 
 
 # Authors that imports have made

@@ -32,12 +32,13 @@ class Entered(NamedTuple):
 
 def terms_of(spec: EventSpec, database: Database) -> Terms:
     wanted = [one for one in spec.bots or () if isinstance(one, ClassSpec)]
+    file = spec.file if spec.granted is None else None
     return Terms(
         selections=tuple(as_selection(one, database) for one in wanted),
         deadline=write_moment(spec.deadline) if spec.deadline else None,
         late_per_day=spec.late_per_day,
-        extensions=extensions_of(spec, database),
-        file=printable(os.path.abspath(spec.file)) if spec.file and spec.deadline else None,
+        extensions=extensions_of(spec, database) if spec.granted is None else spec.granted,
+        file=printable(os.path.abspath(file)) if file and spec.deadline else None,
     )
 
 
@@ -225,8 +226,10 @@ def entry_of_bot(number: int, entered: Entered) -> ClassEntry:
 
 
 def _for_milestone(hand_ins: Sequence[HandIn], milestone: str | None) -> list[HandIn]:
-    """In an event of no milestone, all count."""
-    return [one for one in hand_ins if milestone in (None, one.milestone)]
+    """In an event of no milestone, all count that were sent."""
+    if milestone is None:
+        return [one for one in hand_ins if one.route != "deadline"]
+    return [one for one in hand_ins if one.milestone == milestone]
 
 
 def _relevance(entry: ClassEntry) -> tuple[bool, int]:

@@ -1,14 +1,12 @@
 """An event's YAML form. docs/events.md describes its keys."""
 
+import dataclasses
 import numbers
 import os
-import re
 from collections.abc import Callable, Mapping
 from datetime import datetime
-from ipaddress import ip_network
 from pathlib import Path
-from typing import Any
-from urllib.parse import urlsplit
+from typing import Any, TypeVar
 
 import msgspec
 from msgspec.structs import replace
@@ -16,17 +14,17 @@ from msgspec.structs import replace
 from arena.errors import BadInput, Invalid
 from arena.events.formats import FORMATS
 from arena.events.formats.format import Format
+from arena.events.server_keys import moment_of, read_server
 from arena.events.spec import (
     BotSpec,
     ClassSpec,
     EventSpec,
     Extension,
-    ServerSpec,
+    Milestone,
     StageSpec,
     TopSpec,
     Wanted,
 )
-from arena.parsing.moments import read_moment
 from arena.parsing.names import check_name
 from arena.parsing.requirements import requirement
 from arena.parsing.text import read_file
@@ -37,6 +35,7 @@ from swoop.cards import SYMBOLS
 from swoop.messages import Limits
 from swoop.rules import MAX_PLAYERS, MIN_PLAYERS, PRESETS, RANGES
 
+T = TypeVar("T")
 _LENGTH_KEYS = {form.length_key() for form in FORMATS.values()}
 _FORMAT_KEYS = list(dict.fromkeys(key for form in FORMATS.values() for key in form.file_keys()))
 _KEYS = (
@@ -67,12 +66,6 @@ _LIMITS = {
     "memory_mb": (32, 1 << 20),
     "strikes": (0, 1_000_000),
 }
-_SERVER_NUMBERS = {
-    "uploads_per_day": (0, 10_000),
-    "upload_mb": (1, 256),
-    "storage_mb": (1, 1 << 20),
-    "challenges_per_day": (0, 10_000),
-}
 _SWITCHES = ("free_pickup", "overfill", "join_flip")
 _RANKS = {
     word.lower(): rank for rank in Rank for word in (str(rank.value), rank.name, SYMBOLS[rank - 1])
@@ -81,6 +74,40 @@ _RANKS = {
 
 def read_event_file(path: Path, notice: Notice = lambda _: None) -> EventSpec:
     return _read(parse(read_file(path, MAX_BYTES), str(path), notice), path, notice)
+
+
+def read_milestone_event(server: EventSpec, milestone: Milestone, notice: Notice) -> EventSpec:
+    """Its own file, with the server's conditions wherever that is silent; or the server's file."""
+    if not milestone.event:
+        is_last = milestone == server.server.all_milestones[-1]
+        return dataclasses.replace(
+            server,
+            name=milestone.name,
+            deadline=milestone.deadline or server.deadline,
+            extensions=server.extensions if is_last else (),
+        )
+    path = server.folder / milestone.event
+    root = parse(read_file(path, MAX_BYTES), str(path), notice)
+    own = _read(root, path, notice, milestone.deadline)
+    if own.deadline != milestone.deadline:
+        notice(f"{path} has another deadline than {milestone.name}, whose own is used.")
+
+    def either(key: str, in_own: T, in_server: T) -> T:
+        return in_own if key in own.lines else in_server
+
+    ours, theirs = own.environment, server.environment
+    return dataclasses.replace(
+        own,
+        name=milestone.name,
+        deadline=milestone.deadline,
+        rules=either("rules", own.rules, server.rules),
+        limits=either("limits", own.limits, server.limits),
+        late_per_day=either("late_per_day", own.late_per_day, server.late_per_day),
+        environment=Environment(
+            either("packages", ours.packages, theirs.packages),
+            either("transport", ours.transport, theirs.transport),
+        ),
+    )
 
 
 def read_event_keys(keys: Mapping[str, object], notice: Notice) -> EventSpec:
@@ -104,7 +131,9 @@ def _as_text(value: object) -> str:
     raise Invalid(f"an event cannot hold {value!r}. A bot is given by its path, or as sample:NAME.")
 
 
-def _read(root: Node, path: Path | None, notice: Notice) -> EventSpec:
+def _read(
+    root: Node, path: Path | None, notice: Notice, deadline: datetime | None = None
+) -> EventSpec:
     nodes = root.fields("an event file", _KEYS)
     readers: dict[str, Callable[[Node], Any]] = {
         "name": _name,
@@ -113,17 +142,18 @@ def _read(root: Node, path: Path | None, notice: Notice) -> EventSpec:
         "rules": _rules,
         "limits": _limits,
         "bots": _bots,
-        "deadline": lambda node: _moment(node, "deadline"),
+        "deadline": lambda node: moment_of(node, "deadline"),
         "extensions": _extensions,
         "late_per_day": lambda node: node.decimal("late_per_day", 1),
-        "server": _server,
+        "server": read_server,
     }
     given: dict[str, Any] = {"name": path.stem if path else EventSpec.name}
     for key, read in readers.items():
         if key in nodes:
             given[key] = read(nodes[key])
-    if "deadline" not in given and "server" in given:
-        given["deadline"] = given["server"].deadline
+    if "server" in given:
+        deadline = deadline or given["server"].all_milestones[-1].deadline
+    given.setdefault("deadline", deadline)
     for key in ("extensions", "late_per_day"):
         if key in nodes and not given.get("deadline"):
             raise nodes[key].error(f"{key} needs a `deadline` to count from. Add one.")
@@ -235,7 +265,7 @@ def _bot(node: Node) -> Wanted:
 
 def _extensions(node: Node) -> tuple[Extension, ...]:
     return tuple(
-        Extension(author.text("an author").strip(), _moment(when, "an extension"), author.line)
+        Extension(author.text("an author").strip(), moment_of(when, "an extension"), author.line)
         for author, when in node.pairs("extensions")
     )
 
@@ -288,48 +318,3 @@ def _rank(node: Node) -> Rank:
     if text.strip().lower() not in _RANKS:
         raise node.error(f'"{text}" is not a rank. Use 1 to 14, ace, jack, queen, king or joker.')
     return _RANKS[text.strip().lower()]
-
-
-def _server(node: Node) -> ServerSpec:
-    given = dict[str, Any]()
-    for key, value in node.fields("server", ServerSpec.__dataclass_fields__).items():
-        if key in _SERVER_NUMBERS:
-            given[key] = value.whole(key, *_SERVER_NUMBERS[key])
-        elif key == "signup":
-            given[key] = value.choice(key, ("invite", "open"))
-        elif key == "proxy":
-            given[key] = _proxies(value)
-        elif key == "url":
-            given[key] = _url(value)
-        else:
-            given[key] = _moment(value, key)
-    return ServerSpec(**given)
-
-
-def _moment(node: Node, key: str) -> datetime:
-    text = node.text(key)
-    try:
-        return read_moment(text, key)
-    except Invalid as error:
-        raise node.error(str(error)) from None
-
-
-def _proxies(node: Node) -> tuple[str, ...]:
-    listed = [node] if isinstance(node.value, str) else node.items("proxy")
-    try:
-        return tuple(str(ip_network(one.text("proxy").strip())) for one in listed)
-    except ValueError:
-        raise node.error(
-            "proxy must be an IP address or a network, such as 10.0.0.5 or 172.17.0.0/16, or a "
-            "list of those."
-        ) from None
-
-
-def _url(node: Node) -> str:
-    text = node.text("url").strip().rstrip("/")
-    if not re.fullmatch(r"(?i)https?://[\w.\-:\[\]]+", text):
-        raise node.error(
-            f"url must be like https://swoop.example.edu, with nothing after the host; not "
-            f'"{text}".'
-        )
-    return urlsplit(text).geturl()

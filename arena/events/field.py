@@ -70,9 +70,11 @@ def resolve_field(
     @cache
     def of_class(wanted: ClassSpec) -> list[BotVersion]:
         try:
-            return list(chosen_versions(as_selection(wanted, registry.database), registry))
+            chosen = list(chosen_versions(as_selection(wanted, registry.database), registry))
         except BadInput as error:
             raise spec.located(error, wanted.line) from None
+        allowed = (version for version in chosen if version.name not in spec.barred)
+        return sorted(allowed, key=lambda version: version.name)
 
     def size(wanted: Wanted) -> int:
         if isinstance(wanted, ClassSpec):

@@ -20,7 +20,6 @@ from arena.pools.start_check import check_starts
 from arena.records import Entrant, Log, Notice
 from arena.results.marks import lateness
 from arena.store.authors import Author, Authors
-from arena.store.database import Database
 from arena.store.event_class import (
     ClassEntry,
     ClassMember,
@@ -30,10 +29,12 @@ from arena.store.event_class import (
     store_class,
 )
 from arena.store.events import StoredEvent
+from arena.store.extensions import Extensions
 from arena.store.find_author import Directory, require_present
 from arena.store.hand_ins import HandIns, last_accepted
 from arena.store.registry import Registry
 from arena.store.removal import replace_entrants
+from arena.store.server_state import server_state
 from arena.wording import duration, last_line
 from swoop.rules import MIN_PLAYERS
 
@@ -54,7 +55,7 @@ def add_bots(event: StoredEvent, words: Sequence[str], runner: Runner, notice: N
     form.for_newcomers([], [])  # which raises if it takes none
     database = event.database
     whole = read_class(database, event.id)
-    whole = whole._replace(terms=_with_later_extensions(whole.terms, database, notice))
+    whole = whole._replace(terms=_with_later_extensions(whole.terms, event, notice))
     class_list = ClassList(database, whole.terms, {})
     newcomers = _newcomers(words, class_list, runner, Registry(database))
     ready = make_ready([one.bot for one in newcomers], runner, runner.copies, notice)
@@ -98,8 +99,11 @@ def _remarks_on_lateness(event: StoredEvent, newcomers: Sequence[_Newcomer]) -> 
             )
 
 
-def _with_later_extensions(terms: Terms, database: Database, notice: Notice) -> Terms:
-    """An extension is often given after the event has run, and is then written in its file."""
+def _with_later_extensions(terms: Terms, event: StoredEvent, notice: Notice) -> Terms:
+    """An extension is often given after the event has run: on its server, or in its file."""
+    database = event.database
+    if milestone := server_state(database).milestone_of(event.name):
+        return replace(terms, extensions=Extensions(database).as_terms(milestone))
     if not (terms.file and Path(terms.file).exists()):
         return terms
     try:

@@ -25,11 +25,15 @@ def as_selection(wanted: ClassSpec, database: Database) -> Selection:
     return selection
 
 
-def is_in_section(person: Author, selection: Selection) -> bool:
+def split_sections(text: str) -> list[str]:
     """A course site lists one who is in several as "A and B"."""
+    return [part.strip() for part in re.split(r", and | and |[,;]", text) if part.strip()]
+
+
+def is_in_section(person: Author, selection: Selection) -> bool:
     if selection.section is None:
         return True
-    sections = [person.section, *re.split(r", and | and |[,;]", person.section)]
+    sections = [person.section, *split_sections(person.section)]
     return person_key(selection.section) in map(person_key, sections)
 
 

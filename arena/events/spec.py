@@ -2,12 +2,12 @@
 
 import secrets
 from dataclasses import dataclass, field
-from datetime import datetime
+from datetime import UTC, datetime, tzinfo
 from pathlib import Path
 
 from arena.bots.samples import bundled
 from arena.errors import ArenaError, Invalid
-from arena.records import Conditions, Entrant, Environment
+from arena.records import FINAL, Conditions, Entrant, Environment
 from swoop import Rules
 from swoop.messages import Limits
 
@@ -63,12 +63,34 @@ class StageSpec:
     lines: dict[str, int] = field(default_factory=dict)
 
 
+@dataclass(frozen=True)
+class Milestone:
+    name: str
+    deadline: datetime | None  # only a server's one final may have none
+    late_until: datetime | None = None
+    event: str | None = None  # a file, relative to the server's
+
+    @property
+    def title(self) -> str:
+        return "the final" if self.name == FINAL else self.name
+
+
+@dataclass(frozen=True)
+class SignOnSpec:
+    """An OpenID Connect provider."""
+
+    issuer: str
+    client_id: str
+    claim: str = "email"
+
+
 @dataclass(frozen=True, kw_only=True)
 class ServerSpec:
     """docs/server.md describes the fields."""
 
     signup: str = "invite"
     deadline: datetime | None = None
+    milestones: tuple[Milestone, ...] = ()  # in place of `deadline`, the earliest first
     freeze: datetime | None = None
     uploads_per_day: int = 20
     upload_mb: int = 64
@@ -76,6 +98,17 @@ class ServerSpec:
     challenges_per_day: int = 10
     url: str | None = None
     proxy: tuple[str, ...] = ("127.0.0.1", "::1")
+    sso: SignOnSpec | None = None
+
+    @property
+    def all_milestones(self) -> tuple[Milestone, ...]:
+        return self.milestones or (Milestone(FINAL, self.deadline),)
+
+    @property
+    def zone(self) -> tzinfo:
+        """In which its pages give every time."""
+        moments = (*(one.deadline for one in self.all_milestones), self.freeze)
+        return next((moment.tzinfo for moment in moments if moment and moment.tzinfo), UTC)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -100,6 +133,8 @@ class EventSpec:
     late_per_day: float = 0.0
     server: ServerSpec = ServerSpec()
     barred: dict[str, str] = field(default_factory=dict)  # bots disqualified beforehand, and why
+    # A server's extensions, in place of the file's: each author's number, with their deadline.
+    granted: tuple[tuple[int, str], ...] | None = None
     # Where it was written, if anywhere: for relative paths, and to point at a mistake.
     file: Path | None = None
     lines: dict[str, int] = field(default_factory=dict)

@@ -128,6 +128,18 @@ class StudentColumns:
         return column
 
 
+def read_columns(text: str) -> dict[str, str]:
+    """Such as "id=HEADING,name=HEADING". A heading may hold a comma."""
+    headings = {}
+    for pair in re.split(r",(?=\s*\w+\s*=)", text):
+        key, equals, heading = (part.strip() for part in pair.partition("="))
+        if not (equals and heading) or key.lower() not in COLUMN_KEYS:
+            advice = suggest(key, COLUMN_KEYS)
+            raise Invalid(f'The columns are like id=HEADING,name=HEADING, not "{pair}". {advice}')
+        headings[key.lower()] = heading
+    return headings
+
+
 def read_roster(
     path: Path, encoding: str | None, notice: Notice, columns: Mapping[str, str] | None = None
 ) -> list[Student]:

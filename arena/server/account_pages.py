@@ -14,7 +14,7 @@ _TRIES = "tries at a password"
 
 @routes.get("/login", "anyone")
 def login_form(request: WebRequest) -> Response:
-    return page(request, "login.html", next=_own_path(request.text("next")))
+    return page(request, "login.html", next=own_path(request.text("next")))
 
 
 @routes.post("/login", "anyone", again=login_form)
@@ -25,7 +25,7 @@ def login(request: WebRequest) -> Response:
     request.cookie = request.visit.sign_in(account, request.text("password"))
     request.rates.forget(_TRIES, key)
     own_page = "/me" if account and account.author else "/admin"
-    return redirect(_own_path(request.text("next")) or own_page)
+    return redirect(own_path(request.text("next")) or own_page)
 
 
 @routes.post("/logout", "member")
@@ -37,6 +37,8 @@ def logout(request: WebRequest) -> Response:
 
 @routes.get("/signup", "anyone")
 def signup_form(request: WebRequest) -> Response:
+    if request.visit.spec.server.sso:
+        return redirect("/login")
     request.visit.require_open_signup()
     return page(request, "signup.html")
 
@@ -62,7 +64,7 @@ def accept(request: WebRequest) -> Response:
         request.text("secret"), request.text("password")
     )
     request.rates.forget(_TRIES, account.login)
-    return redirect("/admin" if account.admin else "/start")
+    return redirect("/start" if account.role == "student" else "/admin")
 
 
 @routes.get("/account", "member")
@@ -90,6 +92,6 @@ def revoke(request: WebRequest) -> Response:
     return redirect("/account")
 
 
-def _own_path(path: str) -> str:
+def own_path(path: str) -> str:
     """Empty unless it can only lead to this server."""
     return path if re.fullmatch(r"/(?![/\\])[\w/.?&=%+-]*", path, re.ASCII) else ""

@@ -22,6 +22,7 @@ from arena.api.visit import too_large
 from arena.errors import ArenaError, Forbidden, NotSignedIn, TooLarge
 from arena.server.bodies import FilesArriving, declared_size, read_form
 from arena.server.errors import error_response, explained, status_of
+from arena.server.held import Held
 from arena.server.kept_pages import KeptPages
 from arena.server.rates import Rates
 from arena.server.repeats import Repeats, fingerprint
@@ -40,7 +41,8 @@ class Answerer:
         # Apart, so that pages are served while every writer waits for the store.
         self._readers = ThreadPoolExecutor(4)
         self._writers = ThreadPoolExecutor(4)
-        self._waiters = ThreadPoolExecutor(2)
+        self._waiters = {"worker": ThreadPoolExecutor(2), "provider": ThreadPoolExecutor(16)}
+        self._held = Held()
         self._arriving = FilesArriving()
         self._repeats = Repeats()
         self._kept_pages = KeptPages()
@@ -49,7 +51,7 @@ class Answerer:
         route = methods.get(http.method) or methods["GET"]  # which also answers HEAD
         try:
             if route.method == "GET":
-                threads = self._waiters if route.is_slow else self._readers
+                threads = self._waiters[route.waits_for] if route.waits_for else self._readers
                 return await _in(threads, lambda: self._handle(route, http, FormData(), 0))
             return await self._answer_change(route, http)
         except ArenaError as error:
@@ -66,9 +68,11 @@ class Answerer:
         async with self._arriving.time_limit(account if limit else None):
             form = await read_form(http, limit, refusal)
         arrived = self._clock() - kept_waiting
+        http.state.form = form  # whose fields are shown again, should it be refused
 
         async def handle() -> Response:
-            return await _in(self._writers, lambda: self._handle(route, http, form, arrived))
+            threads = self._waiters[route.waits_for] if route.waits_for else self._writers
+            return await _in(threads, lambda: self._handle(route, http, form, arrived))
 
         try:
             if not route.is_api:
@@ -94,11 +98,13 @@ class Answerer:
 
     def _file_limit(self, route: Route) -> tuple[int, TooLarge]:
         """In bytes, with what to say past it."""
-        if route.body == "bot" and isinstance(self._host, Competition):
-            megabytes = self._host.spec.server.upload_mb
+        refusal = TooLarge("That is more than this form takes.")
+        if route.body == "fields" or not isinstance(self._host, Competition):
+            return 0, refusal
+        megabytes = self._host.spec.server.upload_mb
+        if route.body == "bot":
             return megabytes << 20, too_large(megabytes)
-        megabytes = _ROSTER_MB if route.body == "roster" else 0
-        return megabytes << 20, TooLarge("That is more than this form takes.")
+        return max(megabytes, _ROSTER_MB) << 20, refusal
 
     def _handle(self, route: Route, http: Request, form: FormData, arrived: float) -> Response:
         by_token = route.is_api or (route.takes_token and "authorization" in http.headers)
@@ -127,6 +133,7 @@ class Answerer:
                 with suppress(ArenaError):
                     request.require(route.role)
                     request.error = explained(error)
+                    request.form = getattr(http.state, "form", request.form)
                     response: Response = route.again(request)
                     response.status_code = status_of(error)
                     return _finish(request, response)
@@ -138,7 +145,9 @@ class Answerer:
         """The API knows only tokens, and the pages only cookies."""
         cookie = sent_cookie(http, self._host, COOKIE)
         if isinstance(self._host, LocalTable):
-            yield WebRequest(http, self._host, None, self._rates, self._kept_pages, cookie)
+            yield WebRequest(
+                http, self._host, None, self._rates, self._kept_pages, self._held, cookie
+            )
             return
         secret = _bearer_token(http) if by_token else cookie
         with self._host.visit("token" if by_token else "session", secret) as visit:
@@ -147,7 +156,9 @@ class Answerer:
                     "That token is unknown, revoked or expired. Make a new one on your "
                     "account's page."
                 )
-            yield WebRequest(http, self._host, visit, self._rates, self._kept_pages, cookie)
+            yield WebRequest(
+                http, self._host, visit, self._rates, self._kept_pages, self._held, cookie
+            )
 
 
 def _bearer_token(http: Request) -> str:

@@ -112,7 +112,7 @@ def log(request: WebRequest) -> Logs:
 def submit(request: WebRequest) -> Submission:
     """Upload a .py file, a zip or a tar. It is safely on disk when this answers."""
     filename, file = request.file()
-    upload = request.visit.store_upload(filename, file, request.arrived)
+    upload = request.visit.store_upload(filename, file, request.arrived, request.text("milestone"))
     return Submission(upload.id, "queued", None, request.visit.require_author().bot, None, None)
 
 

@@ -14,7 +14,10 @@ from arena.server import (
     admin_pages,
     api_routes,
     author_pages,
+    campus_pages,
+    milestone_pages,
     monitoring,
+    people_pages,
     play_pages,
     public_pages,
 )
@@ -28,7 +31,10 @@ ROUTES = [
     *public_pages.routes,
     *account_pages.routes,
     *author_pages.routes,
+    *campus_pages.routes,
     *admin_pages.routes,
+    *milestone_pages.routes,
+    *people_pages.routes,
     *play_pages.routes,
 ]
 _LOCAL_ROUTES = [Route("GET", "/", "anyone", lambda request: redirect("/play")), *play_pages.routes]

@@ -26,7 +26,7 @@ def me(request: WebRequest) -> Response:
 @routes.post("/me/upload", "author", body="bot", again=me)
 def upload(request: WebRequest) -> Response:
     filename, file = request.file()
-    request.visit.store_upload(filename, file, request.arrived)
+    request.visit.store_upload(filename, file, request.arrived, request.text("milestone"))
     return redirect("/me")
 
 
@@ -41,6 +41,12 @@ def go_back(request: WebRequest) -> Response:
 def challenge(request: WebRequest) -> Response:
     request.visit.store_challenge([str(name) for name in request.form.getlist("rival")])
     return redirect("/me#challenges")
+
+
+@routes.get("/me/result", "member")
+def result(request: WebRequest) -> Response:
+    milestone = request.text("milestone")
+    return page(request, "result.html", name=milestone, html=request.visit.own_result(milestone))
 
 
 @routes.get("/code", "member")

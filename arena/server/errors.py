@@ -17,6 +17,7 @@ _STATUSES: dict[type[Exception], int] = {
     errors.Conflict: 409,
     errors.TooLarge: 413,
     errors.OverQuota: 429,
+    errors.Unreachable: 502,
     errors.DiskFull: 507,
 }
 _OURS = (

@@ -25,7 +25,7 @@ def health(request: WebRequest) -> Response:
 @routes.get("/metrics", "admin", takes_token=True)
 def metrics(request: WebRequest) -> Response:
     visit = request.visit
-    found = visit.dashboard()
+    found = visit.organising.dashboard()
     report = visit.report
     last_trouble = report.trouble.at if report.trouble else 0
     registry = CollectorRegistry()

@@ -2,19 +2,23 @@
 
 import hashlib
 import io
+import re
 import secrets
 from collections.abc import Callable, Hashable
+from datetime import datetime
 from functools import lru_cache
 from importlib.resources import files
 from pathlib import Path
 from urllib.parse import quote, urlencode
 
 import jinja2
+from jinja2.runtime import Context
 from starlette.responses import HTMLResponse, RedirectResponse, Response
 from starlette.staticfiles import StaticFiles
 
 from arena import __version__
 from arena.api.visit import Visit
+from arena.records import FINAL
 from arena.results.csv_output import CsvTable, write_csv
 from arena.results.name_parts import name_parts
 from arena.server.routes import WebRequest
@@ -35,12 +39,28 @@ def _static_version() -> str:
 STATIC = f"/static/{_static_version()}"  # so that after an upgrade no browser keeps an old script
 
 
+def _results_url(milestone: str) -> str:
+    return "/final/index.html" if milestone == FINAL else f"/results/{quote(milestone)}/index.html"
+
+
 def _match_url(number: int, bot: str | None = None) -> str:
     return f"/matches/{number}#bot={quote(bot)}" if bot else f"/matches/{number}"
 
 
+@jinja2.pass_context
+def _in_servers_zone(context: Context, when: datetime | float | str) -> str:
+    """A time with no zone is taken to be in it already."""
+    zone = context["server"].zone
+    if isinstance(when, str):
+        when = datetime.fromisoformat(when)
+    elif not isinstance(when, datetime):
+        when = datetime.fromtimestamp(when, zone)
+    return moment(when.astimezone(zone) if when.tzinfo else when.replace(tzinfo=zone))
+
+
 _templates = environment(jinja2.FileSystemLoader(Path(__file__).with_name("templates")))
-_templates.filters.update(moment=moment)
+_templates.filters.update(moment=_in_servers_zone)
+_templates.tests.update(faulty=lambda log: any(one.kind != "output" for one in log.entries))
 _templates.globals.update(
     static=f"{STATIC}/",
     once=lambda: secrets.token_hex(8),
@@ -49,6 +69,7 @@ _templates.globals.update(
     stages=(),
     bot_url=lambda name: "/bot?" + urlencode({"name": name}),
     match_url=_match_url,
+    results_url=_results_url,
     query=lambda **values: urlencode({key: value for key, value in values.items() if value}),
 )
 
@@ -71,6 +92,8 @@ def page(request: WebRequest, template: str, **facts: object) -> Response:
         visit=visit,
         csrf=request.csrf_token,
         error=request.error,
+        typed=request.text if request.error else lambda name: "",
+        done=facts.pop("done", None) or _what_was_done(request),
         out=visit.board.disqualified if visit else (),
         parts=lambda name: _name_parts(name, bots),
         **facts,
@@ -78,10 +101,23 @@ def page(request: WebRequest, template: str, **facts: object) -> Response:
     return HTMLResponse(html)
 
 
+def _what_was_done(request: WebRequest) -> str | None:
+    number = request.http.query_params.get("done", "")
+    if not (request.account and request.account.admin and re.fullmatch("[0-9]{1,15}", number)):
+        return None
+    action = request.visit.organising.own_action(int(number))
+    return f"You {action.words}. {action.details or ''}" if action else None
+
+
+def after_action(request: WebRequest, path: str, **query: object) -> Response:
+    """Back to a page, which then says what an admin has done."""
+    return redirect(f"{path}?{urlencode(query | {'done': request.visit.organising.last_action()})}")
+
+
 def shared(request: WebRequest, name: Hashable, render: Callable[[], Response]) -> Response:
     """A page that is the same for all who have the same menu, until the board changes."""
     visit = request.visit
-    key = (name, _menu(visit), visit.is_frozen, visit.is_closed)
+    key = (name, _menu(visit), visit.is_frozen, visit.is_staff, visit.next_due_for_all)
     return HTMLResponse(request.kept_pages.get(key, visit.board.made, lambda: bytes(render().body)))
 
 
@@ -90,7 +126,7 @@ def redirect(path: str) -> Response:
 
 
 def download(name: str, data: bytes, kind: str) -> Response:
-    """`name` is always the server's own, and never a user's words."""
+    name = re.sub(r"[^A-Za-z0-9.-]+", "-", name)
     return Response(data, 200, {"content-disposition": f'attachment; filename="{name}"'}, kind)
 
 
@@ -103,12 +139,12 @@ def csv_download(name: str, table: CsvTable) -> Response:
 def _menu(visit: Visit) -> tuple[tuple[str, str], ...]:
     account = visit.account
     links = [("/", "Leaderboard")]
-    if visit.state.published:
-        links.append(("/final/index.html", "Final"))
+    for milestone in visit.published():
+        links.append((_results_url(milestone), "Final" if milestone == FINAL else milestone))
     links += [("/matches", "Matches"), ("/play", "Play"), ("/start", "How to start")]
     if account and account.author:
         links.append(("/me", "My bot"))
-    if account and account.admin:
-        links.append(("/admin", "Admin"))
+    if account and visit.is_staff:
+        links.append(("/admin", account.role.title()))
     links.append(("/account", "Account") if account else ("/login", "Sign in"))
     return tuple(links)

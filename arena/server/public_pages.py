@@ -26,20 +26,29 @@ _VERSIONS = 20  # on a bot's page
 def leaderboard(request: WebRequest) -> Response:
     board = request.visit.board
     standings = board.standings
-    rows = standings.rows
+    section = request.text("section")
 
     def render() -> Response:
+        sections = request.visit.sections()
+        rows = standings.rows
+        if section and section not in sections:
+            raise NotFound("There is no such section. The leaderboard lists them.")
+        if section:
+            bots = request.visit.bots_of_section(section)
+            rows = [row for row in rows if row.bot in bots]
         return page(
             request,
             "ladder.html",
             board=board,
+            section=section,
+            sections=sections,
             rows=rows,
             scale=Scale.of([row for row in rows if not row.provisional] or rows),
             close=standings.too_close(),
             notes=standings.all_notes(),
         )
 
-    return shared(request, "/", render)
+    return shared(request, ("/", section, request.visit.changes), render)
 
 
 @routes.get("/start", "anyone")
@@ -118,11 +127,18 @@ for _word, _source in SOURCES.items():
 
 @routes.get("/final/{file:path}", "anyone")
 def final(request: WebRequest) -> Response:
-    folder = request.visit.final_site()
+    return _from_site(request, "")
+
+
+@routes.get("/results/{milestone}/{file:path}", "anyone")
+def results(request: WebRequest) -> Response:
+    return _from_site(request, request.text("milestone"))
+
+
+def _from_site(request: WebRequest, milestone: str) -> Response:
+    folder = request.visit.site(milestone)
     name = request.text("file") or "index.html"
     files = {path.relative_to(folder).as_posix() for path in folder.rglob("[!.]*.*")}
     if name not in files:
-        raise NotFound(
-            "The final's site has no such page. If the final has just ended, wait a little."
-        )
+        raise NotFound("These results have no such page. If they are new, wait a little.")
     return FileResponse(folder / name)

@@ -14,6 +14,7 @@ from starlette.responses import Response
 from arena.api.serving import Competition, LocalTable
 from arena.api.visit import Account, Role, Visit
 from arena.errors import Invalid, NotFound
+from arena.server.held import Held
 from arena.server.kept_pages import KeptPages
 from arena.server.rates import Rates
 
@@ -29,6 +30,7 @@ class WebRequest:
     any_visit: Visit | None  # None at a table on one's own machine
     rates: Rates
     kept_pages: KeptPages
+    held: Held
     cookie: str  # a session; or, for a visitor, only what their forms are tied to
     form: FormData = field(default_factory=FormData)
     arrived: float = 0.0  # when the whole body was here
@@ -115,11 +117,11 @@ class Route:
     path: str
     role: Role
     handler: Callable[[WebRequest], Any]
-    body: Literal["fields", "bot", "roster"] = "fields"
+    body: Literal["fields", "bot", "admin's file"] = "fields"
     again: Callable[[WebRequest], Any] | None = None  # the page that shows its error
     status: int = 200
     is_counted: bool = True  # against the rate of changes
-    is_slow: bool = False  # it waits for the worker, so it gets a thread apart
+    waits_for: Literal["worker", "provider"] | None = None  # and so gets a thread apart
     takes_token: bool = False  # in place of a session, though it is not the API's
     query: dict[str, dict[str, object]] = field(default_factory=dict)  # as JSON schemas
 

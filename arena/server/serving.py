@@ -18,9 +18,12 @@ from arena.events.spec import EventSpec
 from arena.records import Notice
 from arena.server.app import make_app
 from arena.server.connections import Connection, most_connections
+from arena.server.provider import client_secret
 
 
 def serve(arena: Application, spec: EventSpec, host: str, port: int, say: Notice) -> None:
+    if spec.server.sso:
+        client_secret()  # so that its lack is said now
     with _listen(host, port) as listener:
         here = _address(host, listener.getsockname()[1])
         with arena.serve(spec, spec.server.url or here) as competition:

@@ -6,6 +6,8 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import NamedTuple
 
+import jinja2
+
 from arena import __version__
 from arena.course.feedback import Feedback
 from arena.errors import Invalid, Remedy, printable
@@ -22,12 +24,16 @@ class Written(NamedTuple):
     others: int  # pages from before, that are still in the folder
 
 
+def feedback_templates() -> jinja2.Environment:
+    templates = environment()
+    templates.filters.update(printable=printable, duration=duration)
+    return templates
+
+
 def write_feedback(pages: Iterable[Feedback], folder: Path) -> Written:
     if os.path.lexists(folder) and not folder.is_dir():
         raise Invalid(f"{folder} is not a folder.", Remedy.OTHER_OUTPUT)
-    templates = environment()
-    templates.filters.update(printable=printable, duration=duration)
-    template = templates.get_template("feedback.html")
+    template = feedback_templates().get_template("feedback.html")
     style = (STATIC / "site.css").read_text("utf-8")
     written = set[str]()
     for page in pages:

@@ -1,7 +1,8 @@
 """Every file of the site. A bot's name is only ever text: its page is named by a number."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import cache, partial
+from typing import NamedTuple
 from urllib.parse import quote
 
 from arena import __version__
@@ -16,7 +17,16 @@ _MOST_IN_MAP = 100  # bots; the heat map grows with the square of this
 _MOST_REPLAY_BYTES = 30_000_000  # unless the organiser chose them
 
 
-def site_files(event: Publication, in_term: bool = False) -> Iterator[tuple[str, bytes]]:
+class Frame(NamedTuple):
+    """The server that a site is shown in."""
+
+    name: str
+    menu: Sequence[tuple[str, str]]  # each link's address and label
+
+
+def site_files(
+    event: Publication, in_term: bool = False, frame: Frame | None = None
+) -> Iterator[tuple[str, bytes]]:
     """Each path, with its content."""
     shown: dict[int, Summary] = {}  # the matches that have a replay
     size = 0
@@ -27,7 +37,7 @@ def site_files(event: Publication, in_term: bool = False) -> Iterator[tuple[str,
             break
         shown[record.match] = record.summary()
         yield f"replays/{record.match}.js", script
-    yield from _pages(event, shown, in_term)
+    yield from _pages(event, shown, in_term, frame)
     for path in sorted(STATIC.iterdir()):
         yield path.name, path.read_bytes()
 
@@ -50,9 +60,8 @@ def _has_stages_page(event: Publication) -> bool:
 
 
 def _pages(
-    event: Publication, shown: dict[int, Summary], in_term: bool
+    event: Publication, shown: dict[int, Summary], in_term: bool, frame: Frame | None
 ) -> Iterator[tuple[str, bytes]]:
-
     standings = event.standings
     rows = standings.rows
     entrants = sorted(event.hashes)
@@ -67,6 +76,7 @@ def _pages(
     templates.globals.update(
         static="",
         home="index.html",
+        frame=frame,
         nav=_navigation(event, in_term),
         bot_url=page_of.get,
         parts=cache(partial(name_parts, others=entrants)),

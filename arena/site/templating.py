@@ -22,6 +22,6 @@ def environment(*more: jinja2.BaseLoader) -> jinja2.Environment:
         lstrip_blocks=True,
     )
     templates.filters.update(plural=plural, ordinal=ordinal, spoken=spoken, percent="{:.1%}".format)
-    templates.globals.update(ranks=list(Rank))
+    templates.globals.update(ranks=list(Rank), frame=None)
     templates.tests.update(ranged=lambda rows: any(row.interval() != "-" for row in rows))
     return templates

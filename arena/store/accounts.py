@@ -8,6 +8,7 @@ from arena.parsing.names import person_key
 from arena.store.database import Database
 
 CredentialKind = Literal["invitation", "session", "token"]
+AccountRole = Literal["student", "staff", "admin"]
 DAYS: dict[CredentialKind, int] = {
     "invitation": 14,
     "session": 14,
@@ -25,6 +26,19 @@ class Account(NamedTuple):
     password: str | None  # its hash
     author_id: str | None = None
     is_dropped: bool = False  # from the roster, which shuts out anyone but an admin
+    staff: bool = False
+    is_linked: bool = False  # to a campus sign-in
+    signed_in: float | None = None  # when, last; if that is known
+
+    @property
+    def role(self) -> AccountRole:
+        if self.admin:
+            return "admin"
+        return "staff" if self.staff else "student"
+
+    @property
+    def can_sign_in(self) -> bool:
+        return self.has_password or self.is_linked
 
     @property
     def shown_login(self) -> str:
@@ -54,15 +68,21 @@ class Accounts:
     def all(self) -> list[Account]:
         return self._select("ORDER BY id")
 
-    def find(self, column: Literal["id", "login", "author"], value: int | str) -> Account | None:
+    def find(
+        self, column: Literal["id", "login", "author", "subject"], value: int | str
+    ) -> Account | None:
         return next(iter(self._select(f"WHERE {column} = ?", value)), None)
 
     def add(self, login: str, author: int | None) -> Account:
         self.database.insert("accounts", login=login, author=author)
         return self._select("WHERE login = ?", login)[0]
 
-    def make_admin(self, account: Account) -> None:
-        self.database.rows("UPDATE accounts SET admin = 1 WHERE id = ?", account.id)
+    def set_role(self, account: Account, role: AccountRole) -> None:
+        change = "UPDATE accounts SET admin = ?, staff = ? WHERE id = ?"
+        self.database.rows(change, role == "admin", role == "staff", account.id)
+
+    def link(self, account: Account, subject: str) -> None:
+        self.database.rows("UPDATE accounts SET subject = ? WHERE id = ?", subject, account.id)
 
     def set_password(self, account: Account, hashed: str) -> None:
         """Its sessions and invitations end; and its tokens too, if it had a password before."""
@@ -73,7 +93,9 @@ class Accounts:
             self.database.rows(ending, account.id, spared)
 
     def shut_out(self, account: Account) -> None:
-        change = "UPDATE accounts SET password = ?, admin = 0 WHERE id = ?"
+        change = (
+            "UPDATE accounts SET password = ?, admin = 0, staff = 0, subject = NULL WHERE id = ?"
+        )
         with self.database.transaction():
             self.database.rows(change, _SHUT_OUT, account.id)
             self.database.rows("DELETE FROM credentials WHERE account = ?", account.id)
@@ -91,6 +113,9 @@ class Accounts:
                 label=label,
                 expires=now + DAYS[kind] * 86_400,
             )
+            if kind == "session":
+                change = "UPDATE accounts SET signed_in = ? WHERE id = ?"
+                self.database.rows(change, now, account.id)
             self.database.rows("DELETE FROM credentials WHERE expires < ?", now)
             for old in self.credentials(account, kind)[_MOST_OF_A_KIND:]:
                 self.revoke(account, old.id)
@@ -121,13 +146,23 @@ class Accounts:
 
     def _select(self, rest: str, *values: object) -> list[Account]:
         theirs = "(SELECT authors.{} FROM authors WHERE number = accounts.author)"
-        columns = f"id, login, author, admin, password, {theirs.format('id')}"
-        query = f"SELECT {columns}, {theirs.format('dropped')} FROM accounts {rest}"
-        rows = self.database.rows(query, *values)
-        return [
-            Account(id, login, author, bool(admin), password, known_as, bool(dropped and not admin))
-            for id, login, author, admin, password, known_as, dropped in rows
-        ]
+        columns = {
+            **{column: column for column in ("id", "login", "author", "password", "signed_in")},
+            "author_id": theirs.format("id"),
+        }
+        flags = {
+            "admin": "admin",
+            "staff": "staff",
+            "is_linked": "subject NOT NULL",
+            "is_dropped": f"{theirs.format('dropped')} NOT NULL AND NOT admin",
+        }
+        query = f"SELECT {', '.join((columns | flags).values())} FROM accounts {rest}"
+        accounts = []
+        for row in self.database.rows(query, *values):
+            fields = dict(zip(columns | flags, row, strict=True))
+            fields |= {flag: bool(fields[flag]) for flag in flags}
+            accounts.append(Account(**fields))
+        return accounts
 
 
 def _hash(secret: str) -> str:

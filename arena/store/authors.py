@@ -14,6 +14,7 @@ _COLUMNS = (
     *("number", "is_team", "id", "name", "bot", "listed", "signed_up"),
     *("email", "username", "section", "dropped"),
 )
+OF_AN_AUTHOR = ("accounts", "uploads", "challenges", "extensions")  # a server's tables
 _FLAGS = ("is_team", "listed", "signed_up")
 _MEMBERS = "SELECT json_group_array(person) FROM memberships WHERE team = number"
 
@@ -96,9 +97,18 @@ class Authors:
         )
         return sorted(teams, key=lambda team: (not team.listed, -team.number))
 
+    def standing_for(self, person: int) -> list[Author]:
+        """Their teams, and then they themselves. The first owns the bot that they upload."""
+        return [*self.teams_of(person), *self._select("WHERE number = ?", person)]
+
+    def sections(self) -> list[str]:
+        """As the roster has them, so one may name several."""
+        query = "SELECT DISTINCT section FROM authors WHERE section != '' AND dropped IS NULL"
+        return [section for (section,) in self.database.rows(query)]
+
     def staff_bots(self) -> set[str]:
-        """The bots of admins, and of their teams."""
-        staff = "SELECT author FROM accounts WHERE admin"
+        """The bots of admins and staff, and of their teams."""
+        staff = "SELECT author FROM accounts WHERE admin OR staff"
         teams = f"SELECT team FROM memberships WHERE person IN ({staff})"
         authors = self._select(f"WHERE number IN ({staff} UNION {teams})")
         return {bot for author in authors for bot in author.bots}
@@ -128,7 +138,7 @@ class Authors:
         """Give one author all that was another's. Of two accounts, one with a password stays."""
         unused = "author = ? AND password IS NULL AND ? IN (SELECT author FROM accounts)"
         self.database.rows(f"DELETE FROM accounts WHERE {unused}", new, old)
-        for table in ("hand_ins", "uploads", "challenges", "accounts", "event_entries"):
+        for table in (*OF_AN_AUTHOR, "hand_ins", "event_entries", "actions"):
             self.database.rows(
                 f"UPDATE OR IGNORE {table} SET author = ? WHERE author = ?", new, old
             )

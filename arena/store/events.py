@@ -181,6 +181,12 @@ class StoredEvent:
             self.database.rows("UPDATE events SET planned = ? WHERE id = ?", planned, self.id)
         self.planned = planned
 
+    def rename(self, name: str) -> None:
+        """A name in use gets -2..."""
+        taken = {row[0] for row in self.database.rows("SELECT name FROM events")}
+        self.name = first_free_name(name, lambda one: one in taken)
+        self.database.rows("UPDATE events SET name = ? WHERE id = ?", self.name, self.id)
+
     def set_settings(self, settings: Settings) -> None:
         change = "UPDATE events SET settings = ? WHERE id = ?"
         self.database.rows(change, to_json(settings), self.id)
@@ -300,9 +306,7 @@ def add_event(
     with database.transaction():
         for old in list_events(database):  # an author's trial gives up its name
             if old.name == name and not old.settings.kind.is_kept and settings.kind.is_ordinary:
-                database.rows(
-                    "UPDATE events SET name = ? WHERE id = ?", f"{name} #{old.id}", old.id
-                )
+                old.rename(f"{name} #{old.id}")
         taken = {row[0] for row in database.rows("SELECT name FROM events")}
         name = first_free_name(name, lambda one: one in taken)
         database.insert(

@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import Literal
 
 from msgspec import Struct
@@ -11,10 +11,11 @@ from msgspec.structs import asdict, replace
 from arena.errors import NotFound, suggest
 from arena.parsing.names import check_name, name_key, person_key
 from arena.store.database import Database
+from arena.store.server_state import server_state
 from arena.wording import some
 
-# A store from before version 3 did not record it.
-Route = Literal["submit", "import", "upload", "going back", ""]
+# By "deadline", a server records what was active then. A store from before version 3 has none.
+Route = Literal["submit", "import", "upload", "going back", "deadline", ""]
 
 
 class HandIn(Struct, frozen=True, kw_only=True):
@@ -53,6 +54,15 @@ class HandIns:
 
     def of(self, author: int) -> list[HandIn]:
         return self._select("WHERE author = ?", author)
+
+    def last_number(self) -> int:
+        return int(self.database.rows("SELECT max(number) FROM hand_ins")[0][0] or 0)
+
+    def closed_at(self, milestone: str) -> int | None:
+        """The number of the first that a server recorded at this milestone's deadline."""
+        query = "SELECT min(number) FROM hand_ins WHERE milestone = ? AND route = 'deadline'"
+        [(number,)] = self.database.rows(query, milestone)
+        return None if number is None else int(number)
 
     def of_upload(self, digest: str) -> list[HandIn]:
         """Those that a site's upload made, or was an earlier attempt of."""
@@ -111,7 +121,8 @@ class HandIns:
     def remark_on(self, milestone: str | None) -> str | None:
         """So that a milestone which is mistyped, or forgotten, is noticed."""
         known = self.milestones()
-        if known and not milestone:
+        is_served = server_state(self.database).milestones  # and so its time says what it is for
+        if known and not milestone and not is_served:
             return f"It is for no milestone, so it will not count for {some(known)}."
         if known and milestone and milestone not in known:
             order = ", ".join(self.milestones_with(milestone))
@@ -120,10 +131,23 @@ class HandIns:
 
     def add_milestone(self, name: str) -> None:
         if name not in self.milestones():
-            for position, one in enumerate(self.milestones_with(name)):
+            self.put_last(self.milestones_with(name))
+
+    def put_last(self, milestones: Sequence[str]) -> None:
+        """In this order. One that is known under another spelling takes this one."""
+        keys = {person_key(name): name for name in milestones}
+        others = []
+        for old in self.milestones():
+            new = keys.get(person_key(old))
+            if new is None:
+                others.append(old)
+            elif new != old:
                 self.database.rows(
-                    "REPLACE INTO milestones (name, position) VALUES (?, ?)", one, position
+                    "UPDATE hand_ins SET milestone = ? WHERE milestone = ?", new, old
                 )
+        self.database.rows("DELETE FROM milestones")
+        for position, name in enumerate([*others, *milestones]):
+            self.database.insert("milestones", name=name, position=position)
 
     def _select(self, where: str, *values: object) -> list[HandIn]:
         fields = HandIn.__struct_fields__

@@ -11,11 +11,12 @@ from arena.store.disk import sync
 
 BOTS = "bots"
 LOCKS = "locks"
-FINAL_SITE = "final-site"
+SITES = "sites"  # of a server's runs, a folder each
+OLD_SITE = "final-site"  # where version 2 of the store had its one
 CHECKING = "checking"  # the uploads that a server has unpacked, a folder each
 _OURS = {
     *(STORE_FILE + end for end in ("", "-journal", "-wal", "-shm")),
-    *(BOTS, LOCKS, FINAL_SITE, CHECKING, ".gitignore"),
+    *(BOTS, LOCKS, SITES, OLD_SITE, CHECKING, ".gitignore"),
 }
 
 

@@ -7,11 +7,13 @@ import msgspec
 from msgspec.structs import replace
 
 from arena.records import Entrant, EventKind, Program, Record
+from arena.store.actions import Actions
+from arena.store.authors import OF_AN_AUTHOR
 from arena.store.database import Database, compress, to_json
 from arena.store.events import StoredEvent, list_events
-from arena.store.home import CHECKING, FINAL_SITE
+from arena.store.home import CHECKING, OLD_SITE, SITES
 from arena.store.registry import Registry
-from arena.store.server_state import change_state, server_state
+from arena.store.server_state import Run, change_run, change_state, server_state
 
 _LONGEST_COMMAND = 3600  # seconds from freezing a bot to storing its event or its version
 _OF_AN_EVENT = (
@@ -73,9 +75,7 @@ def delete_event(event: StoredEvent) -> int:
         delete_rows(event)
         if event.settings.kind is EventKind.CHALLENGES:
             database.rows("DELETE FROM challenges")
-        if event.settings.kind is EventKind.LADDER or event.name == server_state(database).final:
-            change_state(database, final=None, final_wanted=False, published=False)
-            remove_final_site(database)
+        _forget_runs(event)
     discarded = discard_unneeded(database, programs)
     database.compact()
     return discarded
@@ -87,33 +87,46 @@ def delete_rows(event: StoredEvent) -> None:
     event.database.rows("DELETE FROM events WHERE id = ?", event.id)
 
 
-def remove_final_site(database: Database) -> None:
-    """A server writes it again from the store."""
-    shutil.rmtree(database.home / FINAL_SITE, ignore_errors=True)
+def _forget_runs(event: StoredEvent) -> None:
+    """A new ladder begins with none."""
+    old = server_state(event.database).runs
+    runs = {}
+    for milestone, run in old.items():
+        earlier = tuple(name for name in run.earlier if name != event.name)
+        if event.settings.kind is not EventKind.LADDER:
+            runs[milestone] = replace(Run() if run.event == event.name else run, earlier=earlier)
+    if runs != old:
+        change_state(event.database, runs=runs)
+    shutil.rmtree(event.database.home / SITES / str(event.id), ignore_errors=True)
 
 
 def forget_on_server(
-    database: Database, authors: Collection[int], teams: Iterable[int], names: Iterable[str]
+    database: Database,
+    authors: Collection[int],
+    teams: Iterable[int],
+    names: Collection[str],
+    keys: Collection[str],
 ) -> None:
-    """All that a server keeps of these authors, and any of these names. Their `teams` stay."""
-    words = list(names)
+    """All that a server keeps of these authors, their names and their keys. Their `teams` stay."""
+    logins = list[str]()
     discard_checks(database, authors)
     for author in authors:
-        logins = database.rows("SELECT login FROM accounts WHERE author = ?", author)
-        words += [login for (login,) in logins]
-        for table in ("accounts", "uploads", "challenges"):
+        rows = database.rows("SELECT login FROM accounts WHERE author = ?", author)
+        logins += [login for (login,) in rows]
+        for table in OF_AN_AUTHOR:
             database.rows(f"DELETE FROM {table} WHERE author = ?", author)
     for team in teams:  # a file may be named after whoever sent it
         has_verdict = "author = ? AND status IN ('accepted', 'refused')"
         database.rows(f"UPDATE uploads SET filename = '', reason = NULL WHERE {has_verdict}", team)
-    for word in words:
+    for word in names:
         database.rows(
             "DELETE FROM challenges WHERE ? IN (SELECT value FROM json_each(seating))", word
         )
-        for column in ("admin", "whom"):
-            database.rows(f"UPDATE actions SET {column} = 'erased' WHERE {column} = ?", word)
-    change_state(database, final_problem=None)
-    remove_final_site(database)
+    Actions(database).erase(authors, {*names, *keys, *logins})
+    for milestone in server_state(database).runs:
+        change_run(database, milestone, problem=None)
+    for folder in (SITES, OLD_SITE):  # a server writes its sites again from the store
+        shutil.rmtree(database.home / folder, ignore_errors=True)
 
 
 def rename_on_server(database: Database, names: Mapping[str, str]) -> None:

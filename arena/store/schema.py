@@ -236,6 +236,26 @@ _VERSION_3 = (
     "ALTER TABLE submissions ADD COLUMN withdrawn_for TEXT",  # 'team' or 'drop'; NULL if by hand
     "ALTER TABLE entrants ADD COLUMN replaced TEXT",  # when another took its place, or NULL
     "ALTER TABLE events ADD COLUMN terms TEXT NOT NULL DEFAULT '{}'",  # on which it is graded
+    """
+    -- A later deadline for one author. Those from a file are written afresh as the server starts.
+    CREATE TABLE extensions (
+        milestone TEXT NOT NULL,
+        author INTEGER NOT NULL,
+        deadline TEXT NOT NULL,
+        from_file INTEGER NOT NULL,
+        PRIMARY KEY (milestone, author)
+    )
+    """,
+    "ALTER TABLE uploads ADD COLUMN milestone TEXT",  # if one was asked for
+    "ALTER TABLE uploads ADD COLUMN sent TEXT",  # only if an admin handed it in for its author
+    "ALTER TABLE accounts ADD COLUMN staff INTEGER NOT NULL DEFAULT 0",
+    "ALTER TABLE accounts ADD COLUMN signed_in REAL",  # last
+    "ALTER TABLE accounts ADD COLUMN subject TEXT",  # a provider's issuer, a space, and its `sub`
+    "CREATE UNIQUE INDEX accounts_by_subject ON accounts (subject)",
+    "ALTER TABLE actions ADD COLUMN author INTEGER",  # whom it concerns
+    "ALTER TABLE actions ADD COLUMN details TEXT",
+    "ALTER TABLE actions ADD COLUMN why TEXT",
+    "CREATE INDEX actions_by_author ON actions (author)",
     Rebuild(version_3.TABLES, version_3.rebuild),
 )
 

@@ -28,6 +28,8 @@ class Upload(NamedTuple):
     reason: str | None  # why it was refused, or why it waits; or any warnings
     version: int | None
     hash: str | None
+    milestone: str | None  # if one was asked for
+    sent: str | None  # only if an admin handed it in for its author
 
     @property
     def is_set_aside(self) -> bool:
@@ -40,7 +42,14 @@ class Uploads:
         self.database = database
 
     def add(
-        self, author: int, arrived: float, filename: str, file: BinaryIO, counts: bool = True
+        self,
+        author: int,
+        arrived: float,
+        filename: str,
+        file: BinaryIO,
+        counts: bool = True,
+        milestone: str | None = None,
+        sent: str | None = None,
     ) -> Upload:
         """`counts` says whether it uses up one of its author's uploads."""
         size = file.seek(0, os.SEEK_END)
@@ -53,6 +62,8 @@ class Uploads:
                 filename=filename,
                 size=size,
                 counts=counts,
+                milestone=milestone,
+                sent=sent,
             )
             [upload] = self.of(author, 1)
             query = "INSERT INTO upload_files (upload, data) VALUES (?, zeroblob(?))"

@@ -4,20 +4,13 @@ import csv
 import re
 
 import pytest
-from browsers import assert_accessible, follow, watched_page
+from browsers import assert_accessible, follow, join, watched_page
 from harness import bot_source
 from playwright.sync_api import expect
-from servers import PASSWORD, QUICK, Server
+from servers import QUICK, Server
 
 pytestmark = pytest.mark.slow
 expect.set_options(timeout=90_000)
-
-
-def join(page, link):
-    page.goto(link)
-    page.get_by_label("A new password").fill(PASSWORD)
-    page.get_by_role("button", name="Set the password").click()
-    page.wait_for_load_state()
 
 
 def upload(page, source):
@@ -43,6 +36,7 @@ def test_a_term(arena, browser):
         follow(admin, "People")
         roster = arena.write("class.csv", "id;name;team\n1;Ada;Owls\n2;Bea;Owls\n")
         admin.locator("input[type=file]").set_input_files(roster)
+        admin.get_by_role("button", name="See what will change").click()
         admin.get_by_role("button", name="Load the roster").click()
         with admin.expect_download() as download:
             admin.get_by_role("button", name="Get the invitations").click()
@@ -88,11 +82,14 @@ def test_a_term(arena, browser):
 
         follow(admin, "Overview")
         assert_accessible(admin)
-        admin.locator("select[name=bot]").select_option("Owls")
-        admin.get_by_role("button", name="Do it").click()
+        follow(admin, "Actions for Owls")
+        admin.get_by_text("Bench the bot").click()
+        admin.get_by_role("button", name="Bench it").click()
+        follow(admin, "Overview")
         expect(ada.locator("#standing")).to_contain_text("benched your bot")
         admin.get_by_role("button", name="Start the final").click()
         admin.get_by_role("button", name="Publish it").click()
+        expect(admin.get_by_role("link", name="See the results")).to_be_visible()
         visitor.reload()
         visitor.get_by_role("link", name="Final").click()
         expect(visitor.locator("tbody")).to_contain_text("Owls")

@@ -1,4 +1,4 @@
-"""Every route, as a visitor, a rival, the owner and an admin, before and during the freeze."""
+"""Every route, as a visitor, a rival, the owner, staff and an admin, before and in the freeze."""
 
 import csv
 import io
@@ -24,19 +24,23 @@ BOT = after_the_check(
     "'PRIVATE code'",
 )
 PRIVATE = ("PRIVATE", "owner@example.edu", "s4711")
-OPEN, MEMBERS, ADMINS = (200,) * 4, (303, 200, 200, 200), (303, 403, 403, 200)
+OPEN = (200,) * 5
+MEMBERS = (303, 200, 200, 200, 200)
+STAFF = (303, 403, 403, 200, 200)
+ADMINS = (303, 403, 403, 403, 200)
 
 
 def sent(status, authors_only=False):
     """A form with nothing in it, so that whoever is let through gets this, and changes nothing."""
-    return (401, status, status, 403 if authors_only else status)
+    return (401, status, status, status, 403 if authors_only else status)
 
 
 def admin_form(status):
-    return (401, 403, 403, status)
+    return (401, 403, 403, 403, status)
 
 
-# A route; then each address to try it at, with what a visitor, a rival, the owner and an admin get.
+# A route; then each address to try it at, with what a visitor, a rival, the owner, staff and an
+# admin get.
 # Match {old} was played before the freeze, and {new} after it.
 TABLE = {
     "GET /api/v1/standings": {"": OPEN},
@@ -44,58 +48,85 @@ TABLE = {
     "GET /api/v1/openapi.json": {"": OPEN},
     "GET /api/v1/matches": {"": OPEN, "/api/v1/matches?bot={bot}": OPEN},
     "GET /api/v1/matches/{match}": {"/api/v1/matches/{old}": OPEN},
-    "GET /api/v1/matches/{match}/log": {"/api/v1/matches/{old}/log": (401, 403, 200, 200)},
+    "GET /api/v1/matches/{match}/log": {"/api/v1/matches/{old}/log": (401, 403, 200, 200, 200)},
     "POST /api/v1/submissions": {"": sent(400, True)},
-    "GET /api/v1/submissions/{id}": {"/api/v1/submissions/1": (401, 404, 200, 200)},
+    "GET /api/v1/submissions/{id}": {"/api/v1/submissions/1": (401, 404, 200, 200, 200)},
     "GET /healthz": {"": OPEN},
-    "GET /metrics": {"": (401, 403, 403, 200)},
+    "GET /metrics": {"": (401, 403, 403, 403, 200)},
     "GET /": {"": OPEN},
     "GET /start": {"": OPEN},
     "GET /bot": {"/bot?name={bot}": OPEN},
     "GET /matches": {"": OPEN, "/matches?bot={bot}&faults=1": OPEN},
     "GET /matches/{match}": {"/matches/{old}": OPEN},
     "GET /matches/{match}/replay.js": {"/matches/{old}/replay.js": OPEN},
-    "GET /challenges/{match}": {"/challenges/1": (404, 404, 200, 200)},
-    "GET /challenges/{match}/replay.js": {"/challenges/1/replay.js": (404, 404, 200, 200)},
-    "GET /final-matches/{match}": {"/final-matches/1": (404, 404, 404, 200)},
-    "GET /final-matches/{match}/replay.js": {"/final-matches/1/replay.js": (404, 404, 404, 200)},
+    "GET /challenges/{match}": {"/challenges/1": (404, 404, 200, 200, 200)},
+    "GET /challenges/{match}/replay.js": {"/challenges/1/replay.js": (404, 404, 200, 200, 200)},
+    "GET /final-matches/{match}": {"/final-matches/1": (404, 404, 404, 404, 200)},
+    "GET /final-matches/{match}/replay.js": {
+        "/final-matches/1/replay.js": (404, 404, 404, 404, 200)
+    },
     "GET /final/{file:path}": {
-        "/final/index.html": (404, 404, 404, 200),
-        "/final/%2e%2e/arena.db": (404,) * 4,
+        "/final/index.html": (404, 404, 404, 404, 200),
+        "/final/%2e%2e/arena.db": (404,) * 5,
     },
     "GET /login": {"": OPEN},
-    "POST /login": {"": (401,) * 4},
+    "POST /login": {"": (401,) * 5},
     "POST /logout": {},  # which test_sessions_and_forms tries
-    "GET /signup": {"": (403,) * 4},
-    "POST /signup": {"": (403,) * 4},
-    "GET /invite/{secret}": {"/invite/guess": (404,) * 4},
-    "POST /invite/{secret}": {"/invite/guess": (404,) * 4},
+    "GET /signup": {"": (403,) * 5},
+    "POST /signup": {"": (403,) * 5},
+    "GET /invite/{secret}": {"/invite/guess": (404,) * 5},
+    "POST /invite/{secret}": {"/invite/guess": (404,) * 5},
     "GET /account": {"": MEMBERS},
     "POST /account/password": {"": sent(403)},
     "POST /account/tokens": {"": sent(200)},
     "POST /account/revoke": {"": sent(400)},
-    "GET /me": {"": (303, 200, 200, 403)},
+    "GET /me": {"": (303, 200, 200, 200, 403)},
     "POST /me/upload": {"": sent(400, True)},
     "POST /me/version": {"": sent(400, True)},
     "POST /me/challenge": {"": sent(400, True)},
-    "GET /code": {"/code?bot={bot}&version=1": (303, 403, 200, 200)},
-    "GET /logs": {"/logs?bot={bot}": (303, 403, 200, 200)},
-    "GET /logs/{match}": {"/logs/{old}": (303, 403, 200, 200)},
+    "GET /code": {"/code?bot={bot}&version=1": (303, 403, 200, 200, 200)},
+    "GET /logs": {"/logs?bot={bot}": (303, 403, 200, 200, 200)},
+    "GET /logs/{match}": {"/logs/{old}": (303, 403, 200, 200, 200)},
     "GET /play": {"": OPEN},
     "GET /play/new": {"": OPEN},
-    "POST /play/new": {"": (400,) * 4},
-    "POST /play/leave": {"": (303,) * 4},
-    "GET /play/state": {"": (404,) * 4},  # test_open_tables tries these with a table
-    "POST /play/move": {"": (404,) * 4},
-    "GET /play/replay": {"": (404,) * 4},
-    "GET /play/replay.js": {"": (404,) * 4},
-    "GET /admin": {"": ADMINS},
-    "GET /admin/people": {"": ADMINS},
+    "POST /play/new": {"": (400,) * 5},
+    "POST /play/leave": {"": (303,) * 5},
+    "GET /play/state": {"": (404,) * 5},  # test_open_tables tries these with a table
+    "POST /play/move": {"": (404,) * 5},
+    "GET /play/replay": {"": (404,) * 5},
+    "GET /play/replay.js": {"": (404,) * 5},
+    "GET /results/{milestone}/{file:path}": {
+        "/results/final/index.html": (404, 404, 404, 404, 200),
+        "/results/final/%2e%2e/own/1.html": (404,) * 5,
+    },
+    "GET /me/result": {"": (303, 404, 404, 404, 404)},
+    "GET /sso": {"": (404,) * 5},  # test_campus tries these two with a provider
+    "GET /sso/callback": {"": (404,) * 5},
+    "GET /admin": {"": STAFF},
+    "GET /admin/people": {"": STAFF},
+    "GET /admin/people.csv": {"": STAFF},
+    "GET /admin/person": {"/admin/person?person=1": STAFF},
+    "GET /admin/bot": {"/admin/bot?bot={bot}": STAFF},
+    "GET /admin/actions.csv": {"": ADMINS},
+    "GET /admin/milestone": {"": ADMINS},
+    "GET /admin/live": {"": ADMINS},
+    "GET /admin/feedback.zip": {"": ADMINS},
+    "GET /admin/sheet": {"": (303, 403, 403, 403, 404)},
+    "POST /admin/sheet": {"": admin_form(400)},
+    "POST /admin/milestone": {"": admin_form(400)},
+    "POST /admin/roster/confirm": {"": admin_form(404)},
+    "POST /admin/helper": {"": admin_form(400)},
+    "POST /admin/role": {"": admin_form(400)},
+    "POST /admin/drop": {"": admin_form(400)},
+    "POST /admin/team": {"": admin_form(400)},
+    "POST /admin/rename": {"": admin_form(400)},
+    "POST /admin/extension": {"": admin_form(400)},
+    "POST /admin/hand-in": {"": admin_form(400)},
     "GET /admin/actions": {"": ADMINS},
     "GET /admin/gradebook.csv": {"": ADMINS},
     "POST /admin/bot": {"": admin_form(404)},
     "POST /admin/refuse": {"/admin/refuse?upload=1": admin_form(409)},
-    "POST /admin/lift": {"": (401, 403, 403, None)},  # an admin does it last
+    "POST /admin/lift": {"": (401, 403, 403, 403, None)},  # an admin does it last
     "POST /admin/final": {"": admin_form(409)},
     "POST /admin/publish": {"/admin/publish?hide=1": admin_form(303)},
     "POST /admin/roster": {"": admin_form(400)},
@@ -104,14 +135,14 @@ TABLE = {
     "POST /admin/shut-out": {"": admin_form(400)},
 }
 WHILE_FROZEN = {
-    "GET /api/v1/matches/{new}": (404, 404, 404, 200),
-    "GET /api/v1/matches/{new}/log": (401, 403, 200, 200),
-    "GET /api/v1/matches/999999/log": (401, 403, 403, 404),
-    "GET /matches/{new}": (404, 404, 404, 200),
-    "GET /matches/{new}/replay.js": (404, 404, 404, 200),
-    "GET /logs/{new}": (303, 403, 200, 200),
-    "GET /bot?name=Rival": (404, 200, 404, 200),
-    "GET /api/v1/matches?bot=Rival": (404, 200, 404, 200),
+    "GET /api/v1/matches/{new}": (404, 404, 404, 200, 200),
+    "GET /api/v1/matches/{new}/log": (401, 403, 200, 200, 200),
+    "GET /api/v1/matches/999999/log": (401, 403, 403, 404, 404),
+    "GET /matches/{new}": (404, 404, 404, 200, 200),
+    "GET /matches/{new}/replay.js": (404, 404, 404, 200, 200),
+    "GET /logs/{new}": (303, 403, 200, 200, 200),
+    "GET /bot?name=Rival": (404, 200, 404, 200, 200),
+    "GET /api/v1/matches?bot=Rival": (404, 200, 404, 200, 200),
 }
 
 
@@ -128,9 +159,10 @@ def term(tmp_path_factory):
         server.people = {
             "rival": server.member("s2"),
             "owner": server.member("s4711"),
+            "staff": server.member("helper", "--staff"),
             "admin": server.member("--admin"),
         }
-        _, owner, admin = server.people.values()
+        _, owner, _, admin = server.people.values()
         assert owner.submit(BOT, '"><b>PRIVATE\r\n.py')["status"] == "accepted"
         assert owner.send_form("/me/challenge", rival="greedy").status_code == 303
         assert admin.send_form("/admin/final").status_code == 303
@@ -161,7 +193,7 @@ def try_everything(server, more=(), new=None):
         for path, row in paths.items()
     ]
     tries += [(*route.split(), row) for route, row in dict(more).items()]
-    people = server.visitor, server.rival, server.owner, server.admin
+    people = server.visitor, server.rival, server.owner, server.staff, server.admin
     forms = [{"csrf": client.csrf()} for client in people]
     for method, path, row in tries:
         address = path.format(old=server.old, new=new, bot=SCRIPT)
@@ -187,12 +219,17 @@ def test_every_route_is_in_the_table():
     assert {f"{route.method} {route.path}" for route in ROUTES} == set(TABLE)
 
 
+def test_every_change_by_an_organiser_is_for_admins_alone():
+    changes = [one for one in ROUTES if one.method == "POST" and one.path.startswith("/admin")]
+    assert changes and {route.role for route in changes} == {"admin"}
+
+
 def test_before_the_freeze(server):
     try_everything(server)
     owner, old = server.owner, server.old
     assert "PRIVATE &lt;b&gt;log" in owner.get(f"/matches/{old}").text
     assert "PRIVATE fault" in owner.get(f"/api/v1/matches/{old}/log").text
-    assert all(word in server.admin.get("/admin/people").text for word in PRIVATE[1:])
+    assert all(word in server.admin.get("/admin/person?person=1").text for word in PRIVATE[1:])
     code = zipfile.ZipFile(
         io.BytesIO(owner.get("/code", params={"bot": SCRIPT, "version": 1}).content)
     )
@@ -274,7 +311,7 @@ def test_during_the_freeze_and_after(server):
         == 303
     )
     assert "Rival" in server.rows() and server.visitor.api(f"matches/{new}")
-    assert "Leaderboard" in server.visitor.get("/final/index.html").text
+    assert "Results: " in server.visitor.get("/final/index.html").text
     assert "lifted the freeze" in admin.get("/admin/actions").text
     grades = csv.DictReader(admin.get("/admin/gradebook.csv").text.splitlines())
     assert {row["id"]: row["status"] for row in grades}["s4711"] == "accepted"

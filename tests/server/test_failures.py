@@ -40,10 +40,10 @@ STEPS = [
     f"{WORKER}.ladder_ratings.add_match",
     f"{WORKER}.ladder_ratings.ladder_ratings",
     "arena.store.ladder.LadderEvent.add_history",
-    f"{WORKER}.final.prepare_event",
-    f"{WORKER}.final.play_event",
+    f"{WORKER}.runs.prepare_event",
+    f"{WORKER}.runs.play_event",
     "arena.site.publish.publish",
-    f"{WORKER}.gradebooks.gradebook",
+    f"{WORKER}.papers.gradebook",
     f"{WORKER}.old_logs.Registry",
 ]
 
@@ -187,13 +187,13 @@ def test_a_bot_whose_tables_fail_is_rested_and_its_author_is_told(serve, monkeyp
 
 def test_a_duty_that_keeps_failing_shows_in_the_health_check(serve, monkeypatch):
     server = serve()
-    break_it(monkeypatch, f"{WORKER}.final.server_state", lambda database: True)
-    server.step(server.final)
+    break_it(monkeypatch, f"{WORKER}.runs.server_state", lambda database: True)
+    server.step(server.runs)
     answer = server.visitor.get("/healthz")
     assert answer.status_code == 503
     assert answer.json() == {"status": "failing", "error": "The worker cannot play the final."}
     monkeypatch.undo()
-    server.step(server.final)
+    server.step(server.runs)
     assert server.visitor.get("/healthz").json() == {"status": "ok"}
 
 

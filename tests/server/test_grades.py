@@ -33,9 +33,9 @@ def term(serve, arena):
 
 def test_there_is_no_gradebook_during_the_final_and_no_sample_wins_it(term, arena):
     term.admin.send_form("/admin/final")
-    term.step(term.final)
+    term.step(term.runs)
     assert term.admin.get("/admin/gradebook.csv").status_code == 409
-    term.until(lambda: term.admin.get("/final/index.html").status_code == 200, term.final)
+    term.until(lambda: term.admin.get("/final/index.html").status_code == 200, *term.milestones)
     assert sorted(row["rank"] for row in grades(term.admin).values()) in (["1", "2"], ["1", "1"])
     for event in ("final", "ladder"):
         assert {row["bot"] for row in arena.standings(event) if row["rank"]} <= {
@@ -47,16 +47,16 @@ def test_there_is_no_gradebook_during_the_final_and_no_sample_wins_it(term, aren
 def test_a_disqualification_reaches_the_final_from_either_side(term, arena):
     term.admin.send_form("/admin/bot", bot="Ann Acher", action="disqualify", why="copied")
     term.admin.send_form("/admin/final")
-    term.step(term.final)
+    term.step(term.runs)
     arena("disqualify", "Ben Baker", "--event", "ladder", "--why", "late")
-    term.until(lambda: term.admin.get("/final/index.html").status_code == 200, term.final)
+    term.until(lambda: term.admin.get("/final/index.html").status_code == 200, *term.milestones)
     found = [(row["status"], row["reason"]) for row in grades(term.admin).values()]
     assert found == [("disqualified", "copied"), ("disqualified", "late")]
 
 
 def test_a_corrected_name_shows_on_the_ladder_and_old_links_and_logs_still_work(term, arena):
     term.admin.send_form("/admin/final")
-    term.until(lambda: term.admin.get("/final/index.html").status_code == 200, term.final)
+    term.until(lambda: term.admin.get("/final/index.html").status_code == 200, *term.milestones)
     term.admin.send_form("/admin/publish")
     load_roster(arena, "009,Ann Archer,", "2,Ben Baker,")
     term.wait_for_tables("Ann Archer")
@@ -65,7 +65,7 @@ def test_a_corrected_name_shows_on_the_ladder_and_old_links_and_logs_still_work(
         "matches", bot="Ann Archer"
     )
     assert "Ann Archer" in term.visitor.get("/bot?name=Ann Acher").text
-    log = term.ann.get("/logs/1?source=final").text
+    log = "".join(term.ann.get(f"/final-matches/{match}").text for match in range(1, 13))
     assert "words of 0" in log and "words of 1" not in log
     assert "009" in term.ann.get("/account").text
 

@@ -10,6 +10,7 @@ from marionette_driver.errors import JavascriptException
 from marionette_driver.keys import Keys
 from marionette_driver.marionette import Marionette
 from playwright.sync_api import Error
+from servers import PASSWORD
 
 PHONE = {"viewport": {"width": 360, "height": 740}, "has_touch": True, "is_mobile": True}
 
@@ -114,3 +115,10 @@ def assert_accessible(page):
     page.evaluate((ROOT / ".venv/node_modules/axe-core/axe.min.js").read_text())
     found = page.evaluate("axe.run({preload: false})")["violations"]
     assert not found, [(page.url, one["id"], one["nodes"][0]["html"][:200]) for one in found]
+
+
+def join(page, link):
+    page.goto(link)
+    page.get_by_label("A new password").fill(PASSWORD)
+    page.get_by_role("button", name="Set the password").click()
+    page.wait_for_load_state()

@@ -22,12 +22,14 @@ from starlette.testclient import TestClient
 from arena.api.resources import Resources
 from arena.api.serving import open_competition, worker_tools
 from arena.competition.worker.check_queue import CheckQueue
+from arena.competition.worker.closing import Closing
 from arena.competition.worker.duty import take_step
-from arena.competition.worker.final import Final
-from arena.competition.worker.gradebooks import Gradebooks
 from arena.competition.worker.ladder_matches import LadderMatches
 from arena.competition.worker.ladder_ratings import LadderRatings
 from arena.competition.worker.old_logs import OldLogs
+from arena.competition.worker.papers import Papers
+from arena.competition.worker.run_results import RunResults
+from arena.competition.worker.runs import Runs
 from arena.competition.worker.upload_checks import UploadChecks
 from arena.events.event_file import read_event_file
 from arena.server.app import make_app
@@ -166,7 +168,7 @@ class SteppedServer(_AnyServer):
         return client.of(self, token)
 
     def step(self, *duties):
-        for duty in duties or (self.checks, self.matches, self.ratings, self.final):
+        for duty in duties or (self.checks, self.matches, self.ratings, *self.milestones):
             if duty is self.matches:
                 duty._next_look = 0  # so that it sees at once what the test has changed
             take_step(duty, self.tools)
@@ -197,10 +199,12 @@ class SteppedServer(_AnyServer):
         self.checks = UploadChecks(self.tools, self.queue)
         self.matches = LadderMatches(self.tools)
         self.ratings = LadderRatings(self.tools)
-        self.final = Final(self.tools)
+        self.closing = Closing(self.tools)
+        self.runs = Runs(self.tools)
+        self.milestones = (self.closing, self.runs, RunResults(self.tools))
         self.old_logs = OldLogs(self.tools)
         self.step(self.ratings)
-        return self._making_gradebooks(Gradebooks(self.tools))
+        return self._making_gradebooks(Papers(self.tools))
 
     @contextmanager
     def _making_gradebooks(self, duty):

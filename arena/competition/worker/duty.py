@@ -16,7 +16,7 @@ from arena.records import Notice
 from arena.store.database import Database
 from arena.store.events import StoredEvent
 
-LADDER, FINAL, CHALLENGE, CHECK = range(4)  # priorities in the pool, the most urgent last
+LADDER, RUN, CHALLENGE, CHECK = range(4)  # priorities in the pool, the most urgent last
 LOOK = 0.25  # seconds between looks at the store
 _PAUSE = 5  # seconds after a step that failed
 
@@ -36,7 +36,8 @@ class Tools:
     open_database: Callable[[], Database]  # each duty has a connection of its own
     runner: Runner  # on this machine
     cluster: Cluster | None
-    write_site: Callable[[StoredEvent, Path], None]
+    write_results: Callable[[StoredEvent, Path], None]  # its site, and each author's own result
+    zip_feedback: Callable[[StoredEvent], bytes]
     reporter: Reporter
     notice: Notice
 

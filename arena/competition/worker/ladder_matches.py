@@ -23,6 +23,7 @@ from arena.scheduling.matchmaking import Matchmaker
 from arena.store.challenges import Challenge, Challenges
 from arena.store.ladder import LadderEvent, ladder_event
 from arena.store.registry import Registry
+from arena.store.server_state import server_state
 from swoop.rules import MIN_PLAYERS
 
 _SLOW_PLACES = 2  # tables in the slow lane, besides one for each job
@@ -65,6 +66,7 @@ class LadderMatches:
         self._players = dict[str, Entrant]()  # by label; those that may be seated
         self._positions: dict[str, int] | None = None  # None until the first look
         self._damaged = set[str]()  # frozen copies
+        self._pardons = server_state(self._database).pardons
         self._next_look = 0.0
         self._is_connected = False  # to the cluster
 
@@ -98,6 +100,7 @@ class LadderMatches:
             self._count_stored_tables()
             self._conduct.forget([name for name, _ in erased])
         self._positions = positions
+        self._follow_pardons(positions)
         left_out = self._ladder.left_out()
         allowed = {
             bot.name: bot for bot in active if bot.name in positions and bot.name not in left_out
@@ -125,6 +128,14 @@ class LadderMatches:
             unplayable=frozenset(unplayable),
         )
         self._next_look = time.monotonic() + 2 * LOOK
+
+    def _follow_pardons(self, positions: dict[str, int]) -> None:
+        """An admin has given these bots another try."""
+        pardons = server_state(self._database).pardons
+        new = {position for position, _ in pardons.items() - self._pardons.items()}
+        if new:
+            self._conduct.forget([name for name, at in positions.items() if at in new])
+        self._pardons = pardons
 
     def _count_stored_tables(self) -> None:
         matchmaker = Matchmaker()

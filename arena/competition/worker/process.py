@@ -9,13 +9,15 @@ from pathlib import Path
 from typing import NamedTuple, NoReturn
 
 from arena.competition.worker.check_queue import CheckQueue
+from arena.competition.worker.closing import Closing
 from arena.competition.worker.duty import Duty, Tools, take_step
-from arena.competition.worker.final import Final
-from arena.competition.worker.gradebooks import Gradebooks
 from arena.competition.worker.ladder_matches import LadderMatches
 from arena.competition.worker.ladder_ratings import LadderRatings
 from arena.competition.worker.old_logs import OldLogs
+from arena.competition.worker.papers import Papers
 from arena.competition.worker.report import Reporter, Trouble
+from arena.competition.worker.run_results import RunResults
+from arena.competition.worker.runs import Runs
 from arena.competition.worker.upload_checks import UploadChecks
 from arena.errors import MachineTrouble
 from arena.events.spec import EventSpec
@@ -117,8 +119,10 @@ def run_duties(tools: Tools) -> NoReturn:
     duties: list[Duty] = [
         LadderRatings(tools),
         LadderMatches(tools),
-        Final(tools),
-        Gradebooks(tools),
+        Closing(tools),
+        Runs(tools),
+        RunResults(tools),
+        Papers(tools),
         OldLogs(tools),
         *(UploadChecks(tools, queue) for _ in range(queue.places)),
     ]

@@ -1,11 +1,12 @@
 """What the worker knows that is not in the store."""
 
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
+from types import MappingProxyType
 from typing import Any, NamedTuple
 
+from arena.course.gradebook import Gradebook
 from arena.errors import ArenaError
-from arena.results.csv_output import CsvTable
 from arena.results.standings.rows import Row, Standings
 
 _LATELY = 300  # seconds
@@ -36,10 +37,7 @@ class Trouble(NamedTuple):
     traceback: str = ""  # if nobody foresaw it
 
 
-class MadeGradebook(NamedTuple):
-    asked: int  # which request of the admins' it answers
-    event: str  # "ladder" or "final"
-    table: CsvTable | ArenaError
+Answer = Gradebook | bytes | ArenaError  # to an admin's ask; the feedback is a zip
 
 
 class Report(NamedTuple):
@@ -50,7 +48,9 @@ class Report(NamedTuple):
     is_resting: bool = False
     forfeiting: frozenset[str] = frozenset()  # bots that are benched for it
     unplayable: frozenset[str] = frozenset()  # bots whose tables keep failing
-    gradebook: MadeGradebook | None = None
+    runs: Mapping[str, Standings] = MappingProxyType({})  # by the event's name
+    late_entries: Mapping[str, list[str]] = MappingProxyType({})  # authors' names, by milestone
+    answers: Mapping[str, Answer] = MappingProxyType({})  # the latest few, by the ask's id
     trouble: Trouble | None = None  # the latest; only for admins
     failing: frozenset[str] = frozenset()  # the jobs of the duties whose last step failed
     # The web process adds these two.

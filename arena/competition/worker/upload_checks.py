@@ -76,7 +76,11 @@ class UploadChecks:
         if not author:
             self._uploads.refuse(upload, "Its author has gone.", counts=False)
             return
-        hand_in = HandIn(sent=as_stored_time(upload.arrived), route="upload")
+        hand_in = HandIn(
+            milestone=upload.milestone,
+            sent=upload.sent or as_stored_time(upload.arrived),
+            route="submit" if upload.sent else "upload",
+        )
         delivery = Delivery(UPLOAD, author, hand_in, storage_mb=self._tools.spec.server.storage_mb)
         deadline = time.monotonic() + EXPRESS_SECONDS if turn.is_express else math.inf
         checking = self._database.home / CHECKING
@@ -133,7 +137,8 @@ class UploadChecks:
     ) -> None:
         with accepting(entrant, copies, delivery, self._registry) as accepted:
             self._require_pending(upload)
-            text = printable("\n".join(warnings))[:_LONGEST_REASON]
+            remarks = filter(None, [accepted.placing.remark, *warnings])
+            text = printable("\n".join(remarks))[:_LONGEST_REASON]
             self._uploads.accept(upload, accepted.version, text or None)
             enter_active_versions(self._database)
 
@@ -145,15 +150,15 @@ class UploadChecks:
         reason = reason[:_LONGEST_REASON]
         with self._database.transaction():
             if self._uploads.is_pending(upload):
-                self._uploads.refuse(upload, reason)
+                self._uploads.refuse(upload, reason, counts=not upload.sent)
                 record_refusal(delivery, reason.split("\n\n")[0], self._database)
 
     def _runner(self, copies: FrozenCopies) -> Runner:
-        """A match of the final never makes way, so a check then goes straight to the slow lane."""
+        """A milestone's matches never make way, so a check then starts in the slow lane."""
         pace = _PACE
-        if final := server_state(self._database).final:
-            event = find_event(self._database, final)
-            if event.played() < event.planned:
+        for run in server_state(self._database).runs.values():
+            event = find_event(self._database, run.event) if run.event and not run.stopped else None
+            if event and event.played() < event.planned:
                 pace = Pace(slow_after=0, gives_way_after=_PACE.gives_way_after)
         return dataclasses.replace(self._tools.runner, copies=copies, priority=CHECK, pace=pace)
 

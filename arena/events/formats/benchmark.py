@@ -18,6 +18,7 @@ _CYCLES = 30  # by default
 class Benchmark(FixedFormat):
     name = "benchmark"
     is_benchmark = True
+    takes_newcomers = True
 
     @classmethod
     def with_defaults(cls, settings: Settings, spec: EventSpec, names: Sequence[str]) -> Settings:

@@ -43,6 +43,7 @@ class Format(ABC):
     max_rounds: ClassVar[int] = 1000
     has_points: ClassVar[bool] = False  # whether Swiss points stand beside its ratings
     by_tables: ClassVar[bool] = False  # whether its order is by its tables' own results, not by Elo
+    takes_newcomers: ClassVar[bool] = False  # after it has ended
     is_benchmark: ClassVar[bool] = False  # whether all of a round's tables have the same deals
 
     def __init__(self, settings: Settings, seed: str, stage: int = 1) -> None:

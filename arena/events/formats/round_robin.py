@@ -11,6 +11,7 @@ from arena.scheduling.stable_random import Group
 
 class RoundRobin(FixedFormat):
     name = "round-robin"
+    takes_newcomers = True
     max_bots = 500
 
     def table_sizes(self, bots: int) -> list[int]:
