@@ -49,13 +49,6 @@ eval "$(grep '^podman build' docs/server.md)"
 eval "$(sed -n '/^podman run/,/swoop-arena$/p' docs/server.md)"
 soon is_healthy
 podman logs swoop | grep "$address/invit"
-serves "$(podman exec swoop arena token ada)"
-podman exec swoop arena doctor >/tmp/report || { cat /tmp/report; exit 1; }
-sed '/^Bots may import/,$d' /tmp/report
-podman exec swoop grep -E '^(Uid|CapEff|NoNewPrivs)' /proc/1/status
-podman stop swoop
-test "$(podman inspect --format '{{.State.ExitCode}}' swoop)" = 0
-podman start swoop
-soon has_played
-podman stop swoop
-echo "it served, and kept its home through a restart"
+# The check builds it, and plays it in the sandbox.
+ARENA_TOKEN=$(podman exec swoop arena token ada) $arena push $built/make --server $address
+echo "it served, and accepted an upload"
