@@ -9,7 +9,7 @@ from equal_bots import verdicts
 from runs import INSTANT, Run
 from tabulate import tabulate
 
-RUNS = 10_000
+RUNS = 5000
 BASELINES = [
     {"name": "easy", "bot": "sample:lowest", "ranked": False, "marks": 3},
     {"name": "hard", "bot": "sample:greedy", "ranked": False, "marks": 2},
@@ -18,7 +18,7 @@ BASELINES = [
 
 def false_verdicts():
     rows = []
-    for cycles, baselines in ((6, 2), (10, 2), (30, 2), (30, 3), (10, 7), (100, 2)):
+    for cycles, baselines in ((6, 2), (10, 2), (30, 2), (30, 3), (10, 7)):
         found = verdicts(RUNS, cycles, baselines)
         rows.append(
             [cycles, baselines, *(f"{found[one] / RUNS:.2%}" for one in ("better", "worse"))]
@@ -35,7 +35,7 @@ def timed(run, *words):
 def cost(students):
     with tempfile.TemporaryDirectory() as folder:
         run = Run(folder, [])
-        event = {"format": "benchmark", "cycles": 6, "rules": {"target": 1}}
+        event = {"format": "benchmark", "cycles": 2, "rules": {"target": 1}}
         event["bots"] = ["submitted", *BASELINES]
         Path(folder, "event.yaml").write_text(json.dumps(event))
         Path(folder, "class").mkdir()

@@ -8,8 +8,10 @@ from worlds import World
 from arena.competition.ladder_setup import enter_active_versions
 from arena.course.members import changing
 from arena.records import Drawn, Program, SeatSummary, Summary, Table, Usage
+from arena.store.authors import Authors
 from arena.store.database import Database, to_json
 from arena.store.frozen import content_hash
+from arena.store.hand_ins import HandIn, HandIns
 from arena.store.ladder import RatingPoint, ladder_event
 from arena.store.registry import Registry
 
@@ -84,7 +86,10 @@ class Term:
             files = {"bot.py": bot_source(top=f"'{name} {version}'").encode()}
             if place == self.active[name]:
                 registry.copies.add(content_hash(files), files)
-            registry.add(name, Program(content_hash(files)), "", "")
+            stored = registry.add(name, Program(content_hash(files)), "", "")
+            [author] = Authors(registry.database).with_key("bot", name)
+            facts = {"bot": name, "version": stored.version, "hash": stored.program.hash}
+            HandIns(registry.database).add(HandIn(author=author.number, route="upload", **facts))
 
 
 def _store_match(ladder, summary):

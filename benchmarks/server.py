@@ -29,6 +29,7 @@ from arena.pools.local import LocalPool
 from arena.pools.runner import Runner
 from arena.results.standings import of_ladder
 from arena.results.standings.tally import Tally
+from arena.store.actions import Actor
 from arena.store.database import Database
 from arena.store.ladder import ladder_event
 from arena.store.registry import Registry
@@ -273,7 +274,9 @@ def verdicts():
 def rush(authors=200):
     with fresh() as arena, Server(arena, HOUSE) as server:
         with closing(Database(arena.home, write=True)) as database:
-            tokens = [issue_token(f"a{n}", database, lambda _: None) for n in range(authors)]
+            tokens = [
+                issue_token(f"a{n}", database, Actor(""), lambda _: None) for n in range(authors)
+            ]
         began = time.monotonic()
         client = server.client()
 
@@ -302,7 +305,29 @@ def rush(authors=200):
     )
 
 
-PARTS = (throughput, scale, slow_bot, verdicts, rush)
+def organiser():
+    """Its pages, with a milestone that has passed. The ladder plays meanwhile."""
+    due = "[{name: m1, deadline: 2001-01-01 12:00 UTC}, {name: m2, deadline: 2999-01-01 12:00 UTC}]"
+    for authors, versions, _ in SIZES:
+        with fresh() as arena:
+            server = Server(arena, HOUSE + f"server: {{milestones: {due}}}", "--jobs", 1)
+            set_up(arena)
+            Term(authors, versions, 4 * versions).store(arena.home)
+            with server:
+                admin = server.member("--admin")
+                print(f"{authors} authors:", end="")
+                for path in (
+                    "/static/site.css",
+                    "/admin",
+                    "/admin/people",
+                    "/admin/person?person=7",
+                ):
+                    times = [timed(lambda: admin.get(path).raise_for_status()) for _ in range(15)]  # noqa: B023
+                    print(f" {path} {1000 * median(times):.0f} ms;", end="")
+                print()
+
+
+PARTS = (throughput, scale, organiser, slow_bot, verdicts, rush)
 
 if __name__ == "__main__":
     sys.stdout.reconfigure(line_buffering=True)

@@ -52,7 +52,7 @@ def _require_in_time(access: Access, arrived: float) -> None:
         advice = ""
         if late := access.deadlines.open_late(author, arrived):
             name = late[-1].milestone.name
-            advice = f' To hand in late, tick the box, or push with --milestone "{name}".'
+            advice = f' You can still hand in late, by asking for the milestone "{name}".'
         raise Forbidden(f"The deadline was {moment(deadline)}, so uploads are closed.{advice}")
 
 

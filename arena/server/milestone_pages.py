@@ -52,6 +52,7 @@ def live(request: WebRequest) -> Response:
         "projector.html",
         view=view,
         rows=rows,
+        bot_url=lambda name: "",  # its baselines have no page on the ladder
         scale=Scale.of(rows) if rows else None,
         close=standings.too_close() if standings else (),
         verdict=standings.verdict() if standings and view.is_finished else None,

@@ -146,7 +146,7 @@ def test_a_stale_form_does_not_reach_the_next_person(serve, arena):
     server = serve()
     admin = server.member("--admin")
     server.member("ada")
-    number = re.search(r'name="person" value="(\d+)"', admin.get("/admin/people").text)[1]
+    number = re.search(r"person=(\d+)", admin.get("/admin/people").text)[1]
     arena("erase", "ada", "--yes")
     bea = server.member("bea")
     assert admin.send_form("/admin/shut-out", person=number).status_code == 404

@@ -148,9 +148,7 @@ def test_a_roster_that_comes_late(server):
     assert "house bot" in arena("submit", "sample:greedy", status=1).stdout
 
     admin = server.member("--admin")
-    number = re.search(
-        r'Ann One.*?name="person" value="(\d+)"', admin.get("/admin/people").text, re.S
-    )[1]
+    number = re.search(r'person=(\d+)"><bdi>Ann One', admin.get("/admin/people").text)[1]
     admin.send_form("/admin/shut-out", person=number)
     assert ann.get("/me").status_code == 303 and ann.upload().status_code == 401
     assert ann.send_form("/login", login="ann", password=PASSWORD).status_code == 401
