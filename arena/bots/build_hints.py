@@ -13,7 +13,7 @@ _JAR = (
 _BY_TOOL = dict.fromkeys(("mvn", "mvnw", "gradle", "gradlew"), _JAR)
 _BY_OUTPUT = {
     r"\b(mvnw?|[Mm]aven|[Gg]radlew?)\b": _JAR,
-    r"no matching package named|--offline was specified": (
+    r"no matching package named|--offline was specified|failed to get `.+` as a dependency": (
         "A build has no network. Run `cargo vendor`, and save the settings that it prints as "
         ".cargo/config.toml in the bot."
     ),
