@@ -27,6 +27,9 @@ def choices(deal: Deal) -> dict[str, dict[str, Any]]:
 def situation(deal: Deal) -> str:
     if deal.may_join:
         return f"Add {spoken(deal.may_join, 2)} to your flip, or end your turn."
+    own = deal.cards(deal.to_move)
+    if FLIP in deal.legal and not (own.hand or any(own.face_up)):
+        return "Your turn. Tap a mystery card to flip it. The leftmost goes first."
     if deal.must_beat:
         return f"You took the pile, so lead a rank above {spoken(deal.must_beat)}."
     if not deal.pile:
@@ -38,7 +41,8 @@ def situation(deal: Deal) -> str:
     )
     if any(move.kind == "play" for move in deal.legal):
         return f"{pile}."
-    return f"{pile}, and you have nothing low enough."
+    way_out = " Tap a mystery card to flip it." if FLIP in deal.legal else ""
+    return f"{pile}, and you have nothing low enough.{way_out}"
 
 
 def _choice(deal: Deal, move: Move) -> dict[str, Any]:
@@ -65,7 +69,7 @@ def _choice(deal: Deal, move: Move) -> dict[str, Any]:
             }
     own = deal.cards(deal.to_move)
     refusal = why_illegal(move, deal.rules, own, deal.pile, deal.must_beat, deal.may_join)
-    reason = refusal.partition(": ")[2]
+    reason = refusal.partition(": ")[2].replace("or say done", "or end your turn")
     return {"why": f"{reason[0].upper()}{reason[1:]}."}
 
 

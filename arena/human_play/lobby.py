@@ -111,8 +111,13 @@ class Lobby:
         names = {rules: name for name, rules in self.rule_sets.items()}
         return Offer(bots, chosen, names[lineup.conditions.rules])
 
-    def open(self, words: Sequence[str], bots: Mapping[str, Entrant], rules: str, who: Who) -> str:
-        """Each word is a sample, or one of `bots`. Gives the new table's key."""
+    def open(
+        self, words: Sequence[str], bots: Mapping[str, Entrant], rules: str, who: Who, old: str = ""
+    ) -> str:
+        """Each word is a sample, or one of `bots`. Gives the new table's key.
+
+        The table with the `old` key closes, but only if the new one opens.
+        """
         if rules not in self.rule_sets or not set(words) <= {*SAMPLES, *bots}:
             raise Invalid("Choose the rules and the opponents from their lists.")
         try:
@@ -136,7 +141,7 @@ class Lobby:
         if entries:  # which may be slow, and must not hold up another's table
             runner = dataclasses.replace(runner, pace=Pace(gives_way_after=0))
         with self._lock:
-            self._make_room(who, bool(entries))
+            self._make_room(who, bool(entries), old)
             self._tables[key] = _Open(PersonsTable(runner.complete(plan), samples), who, entries)
         return key
 
@@ -144,6 +149,9 @@ class Lobby:
         if found := self._tables.get(key):
             return found.table
         raise NotFound("That table has closed. Start another.")
+
+    def is_playing(self, key: str) -> bool:
+        return key in self._running()
 
     def leave(self, key: str) -> None:
         if found := self._tables.pop(key, None):
@@ -165,11 +173,11 @@ class Lobby:
             seats[name] = replace(entrant, name=name)
         return tuple(seats.values())
 
-    def _make_room(self, who: Who, has_entries: bool) -> None:
+    def _make_room(self, who: Who, has_entries: bool, old: str) -> None:
         """If there is none, it raises before any table of theirs is closed."""
-        running = self._running()
+        running = {key: one for key, one in self._running().items() if key != old}
         own = {key: one for key, one in running.items() if one.who == who}
-        replaced = []
+        replaced = [old]
         if isinstance(who, int):  # an account's new table takes the place of an old one
             for number, key in enumerate(reversed(own), 1):
                 if number >= _MOST_FOR_ACCOUNT or (has_entries and own[key].entries):

@@ -1,11 +1,12 @@
 """A person at the table. The page only draws: every rule is applied on this side."""
 
+import hashlib
 from typing import Any
 
 from starlette.responses import Response
 
 from arena.api.serving import SAMPLES, LocalTable, Offer, PersonsTable
-from arena.errors import NotFound
+from arena.errors import Conflict, NotFound
 from arena.records import Record
 from arena.results.name_parts import name_parts
 from arena.server.pages import page, redirect
@@ -26,7 +27,7 @@ def play(request: WebRequest) -> Response:
         return choose(request)
     if request.text("against"):
         return choose(request)
-    return page(request, "play.html", rules=table.rules, samples=table.samples)
+    return page(request, "play.html", rules=table.rules, samples=table.samples, mark=_mark(request))
 
 
 @routes.get("/play/new", "anyone")
@@ -43,6 +44,7 @@ def choose(request: WebRequest) -> Response:
         chosen=[*default, *empty_seats],
         rule_sets=request.host.lobby.rule_sets,
         preset=rules,
+        is_playing=request.host.lobby.is_playing(_key(request)),
     )
 
 
@@ -52,8 +54,7 @@ def sit_down(request: WebRequest) -> Response:
     who = request.account.id if request.account else request.address
     request.rates.count("new tables", who)
     words = [str(word) for word in request.form.getlist("opponent") if word]
-    lobby.leave(_key(request))
-    key = lobby.open(words, _offer(request).bots, request.text("rules"), who)
+    key = lobby.open(words, _offer(request).bots, request.text("rules"), who, _key(request))
     response = redirect("/play")
     request.set_cookie(response, _cookie(request), key, 86_400)
     return response
@@ -126,7 +127,14 @@ def _key(request: WebRequest) -> str:
 
 
 def _table(request: WebRequest) -> PersonsTable:
+    if request.text("table") not in ("", _mark(request)):
+        raise Conflict("You have begun another match, in another tab.")
     return request.host.lobby.find(_key(request))
+
+
+def _mark(request: WebRequest) -> str:
+    """By which a page says which table it shows, since its key is not for scripts to read."""
+    return hashlib.sha256(_key(request).encode(errors="replace")).hexdigest()[:12]
 
 
 def _record(request: WebRequest) -> Record:

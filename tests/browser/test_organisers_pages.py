@@ -1,12 +1,11 @@
 """Milestones, people and campus sign-in, in a real browser."""
 
-import os
 import socket
 from datetime import datetime, timedelta
 from zoneinfo import ZoneInfo
 
 import pytest
-from browsers import assert_accessible, follow, join, watched_page
+from browsers import assert_accessible, follow, join, look, watched_page
 from classes import bot
 from playwright.sync_api import expect
 from providers import CLIENT, SECRET, real_provider
@@ -15,12 +14,6 @@ from terms import HOUR, M1, ROSTER, term_file
 
 pytestmark = pytest.mark.slow
 expect.set_options(timeout=90_000)
-
-
-def look(page, name):
-    assert_accessible(page)
-    if folder := os.environ.get("SCREENSHOTS"):
-        page.screenshot(path=f"{folder}/{name}.png", full_page=True)
 
 
 def open_by_keyboard(page, title):

@@ -1,9 +1,10 @@
 """A person at the table, through whole matches."""
 
 import re
+from itertools import pairwise
 
 import pytest
-from browsers import assert_accessible, count, text, wait_for, watched_page
+from browsers import assert_accessible, count, look, text, wait_for, watched_page
 from harness import Shell, bot_source, wait_until
 from processes import alive, descendants
 
@@ -128,3 +129,59 @@ def test_it_says_why_not_and_warns_before_the_pile_is_taken(browser, address):
         wait_for(page, READY)
         assert count(page, ".held button") == before + pile - 1
         assert_accessible(page)
+
+
+def test_a_second_tab_asks_first_and_the_old_one_says_so(browser, address):
+    context = browser.new_context()
+    first, second = context.new_page(), context.new_page()
+    sit_down(first, address)
+    second.goto(f"{address}/play/new")
+    second.once("dialog", lambda dialog: dialog.dismiss())
+    second.click("button.main")
+    second.evaluate("document.querySelector('[name=rules] option:checked').value = 'wrong'")
+    second.on("dialog", lambda dialog: dialog.accept())
+    second.click("button.main")
+    wait_for(second, "[role=alert]")
+    first.route("**/play/move", lambda route: route.abort(), times=1)
+    by_keyboard(first)
+    wait_for(first, "#says", "did not reach the server")
+    sit_down(second, address)
+    by_keyboard(first)
+    wait_for(first, "#score-title", "This match has ended")
+    context.close()
+
+
+@pytest.fixture(scope="module")
+def crowded(tmp_path_factory):
+    arena = Shell(tmp_path_factory.mktemp("crowded"))
+    names = [f"{'Long Made-Up Name ' * 2:.{length}}{length}" for length in range(15, 37, 3)][1:]
+    bots = [arena.write(f"{name}.py", bot_source(top=repr(name))) for name in names]
+    with arena.start("play", "--web", *bots, "--seed", 1) as run:
+        try:
+            yield re.search(r"(http\S+)/play", run.stdout.readline())[1]
+        finally:
+            run.terminate()
+
+
+def test_eight_seats_with_long_names_fit_each_screen(browser, crowded):
+    boxes = "(all) => all.map((one) => one.getBoundingClientRect().toJSON())"
+    clipped = "(all) => all.filter((one) => one.scrollWidth > one.clientWidth + 1).length"
+    with watched_page(browser, crowded) as page:
+        sit_down(page, crowded)
+        for width, height in ((1920, 1080), (1280, 720), (1024, 700), (844, 340), (360, 560)):
+            page.set_viewport_size({"width": width, "height": height})
+            page.reload()
+            wait_for(page, READY)
+            look(page, f"table-{width}")
+            if width >= 1280:
+                assert not page.locator(".plate .name, .plate .name span").evaluate_all(clipped)
+            cards = page.locator("#own button").evaluate_all(boxes)
+            [controls] = page.locator("#controls").evaluate_all(boxes)
+            assert max(card["bottom"] for card in cards) <= controls["top"], width
+            assert controls["bottom"] <= height + 1, width
+            slots = page.locator("#far .slots").evaluate_all(
+                "(all) => all.map((one) => [one.firstChild, one.lastChild]"
+                ".map((end) => end.getBoundingClientRect().toJSON()))"
+            )
+            for (_, last), (first, _) in pairwise(slots):
+                assert first["top"] != last["top"] or first["left"] - last["right"] >= 4, width

@@ -1,5 +1,6 @@
 """Pages in a real browser, in which anything amiss fails the test."""
 
+import os
 import re
 import shutil
 import socket
@@ -81,7 +82,8 @@ class FirefoxPage:
         self.click(f"{selector} option[value='{value}']")
 
     def press(self, key):
-        code = getattr(Keys, re.sub("^Arrow", "", key).upper(), key) if len(key) > 1 else key
+        name = re.sub("^Arrow", "", key).replace("Backspace", "Back_space").upper()
+        code = getattr(Keys, name) if len(key) > 1 else key
         self._driver.actions.sequence("key", "keyboard").send_keys(code).perform()
 
 
@@ -122,3 +124,10 @@ def join(page, link):
     page.get_by_label("A new password").fill(PASSWORD)
     page.get_by_role("button", name="Set the password").click()
     page.wait_for_load_state()
+
+
+def look(page, name):
+    """To see the pages too, name a folder in SCREENSHOTS."""
+    assert_accessible(page)
+    if folder := os.environ.get("SCREENSHOTS"):
+        page.screenshot(path=f"{folder}/{name}.png", full_page=True)

@@ -66,9 +66,11 @@ function hint() {
   (selected.length ? byId("play") : byId(turn.hint) ?? byId("own").querySelector("[data-place=mystery]")).focus({ preventScroll: true });
 }
 
+let lastKey = "";
 addEventListener("keydown", (event) => {
   if (!turn || event.altKey || event.ctrlKey || event.metaKey || event.target.tagName === "SELECT") return;
-  const key = event.key.toUpperCase();
+  const key = lastKey === "1" && event.key === "0" ? "T" : event.key.toUpperCase();
+  lastKey = event.key;
   const cards = ownCards();
   const step = { ARROWRIGHT: 1, ARROWLEFT: -1 }[key];
   const word = { F: "flip", P: "pickup", D: "done" }[key];

@@ -3,6 +3,7 @@ let match = null;
 let frame = null;
 let wake = () => {}; // ends the wait that is under way
 let hurried = false;
+let lostTurn = null; // one whose move may not have arrived
 
 const wait = (ms) => new Promise((resolve) => ((wake = resolve), ms < Infinity && setTimeout(resolve, ms)));
 
@@ -61,7 +62,8 @@ const dealTitle = () => (frame.stalled ? `Deal ${frame.deal} stalled` : `${match
 const scoreName = (one) => `${one.points} ${one.totals}`;
 
 async function showScore() {
-  open(dealTitle(), dealTable());
+  const aim = `Fewer points are better. The match ends when someone has ${byId("table").dataset.target}.`;
+  open(dealTitle(), dealTable(), element("p", "quiet", aim));
   hurried = false;
   await new Promise((resolve) => (byId("score").onclose = resolve));
   localStorage.scoreSeen = scoreName(frame);
@@ -81,18 +83,21 @@ function showEnd(title, ...content) {
 async function act(word) {
   const choice = turn?.choices[word];
   if (!choice?.moves) return choice && say(choice.why, true);
-  const body = new URLSearchParams({ csrf: byId("table").dataset.csrf, turn: turn.id, move: word });
+  const body = new URLSearchParams({ csrf: byId("table").dataset.csrf, table: byId("table").dataset.mark, turn: turn.id, move: word });
+  const asked = turn.id;
   turn = null;
   select([]);
   const answer = await fetch("/play/move", { method: "POST", body }).catch(() => null);
+  if (!answer || answer.status >= 500) lostTurn = asked;
   if (answer?.status === 403) location.reload(); // they have signed in or out meanwhile
   wake();
 }
 
 async function follow() {
   for (let next = null; ; ) {
-    const answer = await fetch(`/play/state${next ? `?next=${next}` : ""}`).catch(() => null);
+    const answer = await fetch(`/play/state?table=${byId("table").dataset.mark}${next ? `&next=${next}` : ""}`).catch(() => null);
     if (answer?.status === 404) return showEnd("This table has closed", element("p", "", "It was left idle, or the server was restarted."));
+    if (answer?.status === 409) return showEnd("This match has ended", element("p", "", "You began another in another tab. Reload this page to go to it."));
     if (!answer?.ok) {
       say("The server cannot be reached. Trying again…", true);
       await wait(2000);
@@ -122,6 +127,7 @@ async function follow() {
       [turn, hurried, byId("hurry").hidden] = [match.turn, false, true];
       if (frame.cleared) frame = { ...frame, cleared: undefined, laid: 0 };
       draw();
+      if (turn.id === lostTurn) say("Your move did not reach the server. Make it again.", true);
       if (lost) byId("own").querySelector(".can, .costly")?.focus({ preventScroll: true });
     }
     await wait(match.turn ? Infinity : match.frames.length ? 0 : 60);

@@ -65,7 +65,7 @@ function told(frame, name = (seat) => element("bdi", "", replay.names[seat])) {
   if (frame !== replay.frames.at(-1)) return lines;
   if (!winners.length) return [...lines, element("span", "news", drawn ? "The match is drawn" : "Nobody wins")];
   const names = winners.flatMap((seat) => [" and ", name(seat)]).slice(1);
-  return [...lines, element("span", "news", ...names, winners.length > 1 ? " win the match" : " wins the match")];
+  return [...lines, element("span", "news", ...names, winners.length > 1 || replay.names[winners[0]] === "You" ? " win the match" : " wins the match")];
 }
 
 function go(index) {
@@ -183,7 +183,8 @@ let inMenu = false;
 addEventListener("keydown", (event) => {
   const action = KEYS[event.key] ?? KEYS[event.key.toLowerCase()];
   inMenu = event.target.tagName === "SELECT" && ["ArrowUp", "ArrowDown"].includes(event.key);
-  if (byId("viewer").hidden || inMenu || event.altKey || event.ctrlKey || event.metaKey || !action) return;
+  const isPress = event.key === " " && event.target.matches("button:focus-visible, summary");
+  if (byId("viewer").hidden || isPress || inMenu || event.altKey || event.ctrlKey || event.metaKey || !action) return;
   event.preventDefault();
   if (event.target.tagName === "SELECT") event.target.blur();
   ACTIONS[action]();
