@@ -461,3 +461,4 @@ class Outcome(Struct, frozen=True):
     record: Record
     logs: tuple[Log, ...]
     protection: Protection
+    seeds: tuple[int | None, ...] = ()  # that the seats were sent

@@ -12,6 +12,7 @@ import tempfile
 import time
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing, contextmanager
+from functools import partial
 from pathlib import Path
 from statistics import median, quantiles
 
@@ -327,7 +328,44 @@ def organiser():
                 print()
 
 
-PARTS = (throughput, scale, organiser, slow_bot, verdicts, rush)
+def tries():
+    """On a busy ladder, beside an upload's check."""
+
+    def ask(client, number):
+        files = {"file": ("bot.py", bot_source(top=f"'{number}'"))}
+        return client.post("/api/v1/tries", files=files).json()["id"]
+
+    def has_ended(client, id):
+        return client.api(f"tries/{id}")["status"] == "done"
+
+    def first_figures(client, number):
+        began = time.perf_counter()
+        id = ask(client, number)
+        wait_until(lambda: client.api(f"tries/{id}")["margin"] is not None)
+        took = time.perf_counter() - began
+        wait_until(lambda: has_ended(client, id))
+        return took
+
+    with fresh() as arena, Server(arena, HOUSE) as server:
+        ada, *students = (server.member(f"student{number}") for number in range(31))
+        sources = (bot_source(top=f"'upload {number}'") for number in range(99))
+        pairs = [
+            (first_figures(ada, n), timed(lambda: ada.submit(next(sources)))) for n in range(3)
+        ]
+        first, check = map(median, zip(*pairs, strict=True))
+        print(f"First figures / a check: {first:.2f} s / {check:.2f} s = {first / check:.2f}")
+        began = time.perf_counter()
+        ids = [ask(student, number) for number, student in enumerate(students)]
+        meanwhile = median(timed(lambda: ada.submit(next(sources))) for _ in range(5))
+        print(f"A check behind 30 tries / alone: {meanwhile:.2f} s = {meanwhile / check:.2f}")
+        for student, id in zip(students, ids, strict=True):
+            wait_until(partial(has_ended, student, id))
+        deals = [one.api(f"tries/{id}")["deals"] for one, id in zip(students, ids, strict=True)]
+        took = time.perf_counter() - began
+        print(f"All 30 ended within {took:.0f} s, with {min(deals)} to {max(deals)} deals")
+
+
+PARTS = (throughput, scale, organiser, tries, slow_bot, verdicts, rush)
 
 if __name__ == "__main__":
     sys.stdout.reconfigure(line_buffering=True)

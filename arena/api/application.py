@@ -28,7 +28,7 @@ from arena.events.spec import EventSpec
 from arena.events.trials import Trial, kept_trial
 from arena.parsing.roster_csv import Student
 from arena.pools.runner import Runner
-from arena.records import Conditions, Notice, Outcome
+from arena.records import Conditions, Entrant, Notice, Outcome, Settings
 from arena.referee.match import SeatedBot
 from arena.results.aliases import term_aliases
 from arena.results.comparison import Evidence
@@ -209,6 +209,19 @@ class Application:
 
     # An author's own bots. Their code is not stored, and only the last trial's matches are.
 
+    def pull(
+        self, url: str, token: str, last: int, lost: bool, match: int | None
+    ) -> tuple[str, int]:
+        """Gives their bot's name, and how many of its matches there are now."""
+        from arena.bots.server_client import connected  # httpx is slow to import
+        from arena.events.pull import Wanted, pull_matches
+
+        with connected(url, token) as server:
+            pulled = pull_matches(server, Wanted(last, lost, match))
+        with self._keeping("pulled", pulled.settings, pulled.entrants) as trial:
+            trial.keep(*pulled.outcomes)
+        return pulled.bot, len(pulled.outcomes)
+
     def check(self, word: str, conditions: Conditions, count: int) -> list[Checked]:
         lineup = self._lineup([word, *PARTNERS], conditions)
         checks = check_bot(lineup, count)
@@ -291,7 +304,17 @@ class Application:
 
     @contextmanager
     def _trial(self, command: str, lineup: Lineup) -> Iterator[Trial]:
-        with kept_trial(command, lineup, lambda: self._resources.writer, self._notice) as trial:
+        settings = lineup.settings(len(lineup.bots))
+        with self._keeping(command, settings, lineup.entrants) as trial:
+            yield trial
+
+    @contextmanager
+    def _keeping(
+        self, name: str, settings: Settings, entrants: Iterable[Entrant]
+    ) -> Iterator[Trial]:
+        with kept_trial(
+            name, settings, entrants, lambda: self._resources.writer, self._notice
+        ) as trial:
             yield trial
         self.last_trial = trial.name
 

@@ -14,6 +14,7 @@ from arena.events.disqualifying import disqualify, reinstate
 from arena.events.extend import extend_event
 from arena.events.formats import format_named
 from arena.events.newcomers import add_bots
+from arena.events.requests import requests
 from arena.events.rerun import rerun_match
 from arena.events.run import play_event
 from arena.events.schedule import outline
@@ -36,6 +37,7 @@ from arena.results.standings.rows import Standings
 from arena.store.events import StoredEvent, find_event, list_events
 from arena.store.removal import delete_event
 from arena.wording import plural
+from swoop.messages import Request
 
 if TYPE_CHECKING:  # the pages need jinja2, which is slow to import
     from arena.site.feedback_pages import Written
@@ -146,6 +148,10 @@ class EventHandle:
         record = self._stored.record(match)
         logs = [self._stored.log(match, number) for number in range(len(record.seats))]
         return record, None if seat is None else find_seat(self._stored, record, seat), logs
+
+    def requests(self, match: int, seat: str) -> Iterator[Request]:
+        record = self._stored.record(match)
+        return requests(self._stored, record, find_seat(self._stored, record, seat))
 
     def records(self, public: bool = False) -> Iterator[exports.ExportedRecord]:
         return exports.export_records(self._stored, public)

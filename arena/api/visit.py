@@ -10,16 +10,20 @@ from arena.competition import (
     accounts,
     campus,
     challenges,
+    drafts,
     own_bot,
     people,
     runs,
+    tries,
     uploads,
     viewing,
 )
 from arena.competition.access import NO_LIMIT, Access, Role, Source
 from arena.competition.campus import Identity
 from arena.competition.deadlines import Due
+from arena.competition.drafts import MOST_BYTES as MOST_DRAFT_BYTES
 from arena.competition.own_bot import OwnBot
+from arena.competition.tries import TryView
 from arena.competition.uploads import too_large
 from arena.competition.viewing import OwnMatch
 from arena.competition.worker.report import Leaderboard, Report
@@ -30,14 +34,18 @@ from arena.results.replay.seat_log import SeatLog
 from arena.store.accounts import Account, Credential
 from arena.store.actions import Actions
 from arena.store.authors import Author
-from arena.store.ladder import RatingPoint
+from arena.store.drafts import Draft
+from arena.store.ladder import EVERY, Only, RatingPoint
 from arena.store.server_state import ServerState
+from arena.store.tries import Try
 from arena.store.uploads import Upload
 
 __all__ = [
+    "MOST_DRAFT_BYTES",
     "NO_LIMIT",
     "Account",
     "Identity",
+    "Only",
     "RatingPoint",
     "Role",
     "Source",
@@ -125,10 +133,8 @@ class Visit:
     def history(self, bot: str) -> list[RatingPoint]:
         return viewing.history(self._access, bot)
 
-    def matches(
-        self, bot: str | None, before: int, most: int, faults: bool = False
-    ) -> list[Summary]:
-        return viewing.matches(self._access, bot, before, most, faults)
+    def matches(self, bot: str | None, before: int, most: int, only: Only = EVERY) -> list[Summary]:
+        return viewing.matches(self._access, bot, before, most, only)
 
     def own_matches(self, bot: str, before: int, most: int, faults: bool) -> list[OwnMatch]:
         return viewing.own_matches(self._access, bot, before, most, faults)
@@ -220,6 +226,33 @@ class Visit:
 
     def go_back(self, version: int, arrived: float) -> None:
         uploads.go_back(self._access, version, arrived)
+
+    def draft(self) -> Draft:
+        return drafts.own_draft(self._access)
+
+    def save_draft(self, file: BinaryIO, revision: int) -> tuple[bool, Draft]:
+        return drafts.save_draft(self._access, file, revision)
+
+    def try_rivals(self) -> list[str]:
+        return tries.rivals(self._access)
+
+    def try_seconds_left(self) -> float:
+        return tries.seconds_left(self._access)
+
+    def admit_try(self, size: int) -> None:
+        tries.admit_try(self._access, size)
+
+    def store_try(self, filename: str, file: BinaryIO, against: str) -> Try:
+        return tries.store_try(self._access, filename, file, against)
+
+    def own_tries(self) -> list[Try]:
+        return tries.own_tries(self._access)
+
+    def find_try(self, id: int) -> TryView:
+        return tries.find_try(self._access, id)
+
+    def try_replay(self, id: int, which: str) -> tuple[Record, SeatLog]:
+        return tries.try_replay(self._access, id, which)
 
     def store_challenge(self, rivals: Sequence[str]) -> None:
         challenges.store_challenge(self._access, rivals)

@@ -39,6 +39,7 @@ _SECTIONS = {
         "play": _Listing("match_and_play", "Sit at a table yourself, against 2 to 7 bots."),
         "pack": _Listing("check_and_pack", "Check a bot, and write the zip to hand in."),
         "push": _Listing("push", "Upload a bot to a server, and wait for its verdict."),
+        "pull": _Listing("pull", "Fetch your matches from a server, with your logs."),
     },
     "Take entries": {
         "submit": _Listing("entries", "Check bots, and enter them in the registry."),

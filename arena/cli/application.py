@@ -21,8 +21,11 @@ def open_arena(
     )
 
 
-def suggest_replay(arena: Application, match: int = 1) -> None:
+def suggest_replay(arena: Application, match: int = 1, crashed: str | None = None) -> None:
     """Tell an author how to look at a match that was just played, if it was kept."""
     if name := arena.last_trial:
         replay = command_line([*arena_words(), "replay", str(match), "--event", name])
         notice(f"To step through it: {replay}")
+        if crashed:
+            feed = f"{replay} {command_line(['--seat', crashed, '--requests'])}"
+            notice(f"For the same requests, to feed to it under a debugger: {feed}")

@@ -56,7 +56,9 @@ def check(
     try:
         _report(bot, checks, conditions, condition_flags(preset, event_file, no_sandbox))
     finally:
-        suggest_replay(arena, len(checks))
+        fault = checks[-1].fault
+        has_crashed = fault and fault.kind in ("crash", "protocol")
+        suggest_replay(arena, len(checks), str(fault.seat) if fault and has_crashed else None)
 
 
 @click.command()

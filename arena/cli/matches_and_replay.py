@@ -1,10 +1,12 @@
 """`arena matches` and `arena replay`: find a stored match, and step through it."""
 
 import click
+import msgspec
 
 from arena.api.data import MatchFilter
 from arena.cli.application import open_arena
 from arena.cli.options import event_option, format_option, match_argument, notice
+from arena.errors import Invalid
 from arena.terminal.console import console
 from arena.terminal.matches import print_matches
 from arena.terminal.replay import show_replay
@@ -55,14 +57,25 @@ def matches(
 @match_argument
 @event_option
 @click.option("--seat", metavar="SEAT", help="Show only what this seat knew: from 0, or its bot.")
-def replay(number: int, event_name: str | None, seat: str | None) -> None:
+@click.option(
+    "--requests", is_flag=True, help="Print the requests that --seat got, to feed to its bot."
+)
+def replay(number: int, event_name: str | None, seat: str | None, requests: bool) -> None:
     """
     The arrow keys go by move and by deal. Piped, it prints a transcript.
 
     \b
     Example:
       arena replay 17 --seat ada
+      arena replay 17 --seat ada --requests > requests.jsonl
     """
+    if requests:
+        if seat is None:
+            raise Invalid("--requests needs --seat, to say whose.")
+        with open_arena() as arena:
+            for request in arena.event(event_name).requests(number, seat):
+                click.echo(msgspec.json.encode(request))
+        return
     with open_arena() as arena:
         event = arena.event(event_name)
         record, viewer, logs = event.replay(number, seat)

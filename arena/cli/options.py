@@ -56,9 +56,9 @@ rules_option = click.option(
 event_file_option = click.option(
     "--event",
     "event_file",
-    type=FILE,
-    metavar="FILE",
-    help="Use this event file's rules and limits.",
+    callback=lambda context, _, word: None if word is None else _event_file(word),
+    metavar="FILE|URL",
+    help="Use this event file's rules and limits, or this server's.",
 )
 why_option = click.option(
     "--why",
@@ -68,6 +68,14 @@ why_option = click.option(
     help="The reason, for the log of actions.",
 )
 match_argument = click.argument("number", metavar="MATCH", type=click.IntRange(1))
+
+
+def _event_file(word: str) -> Path:
+    if not word.lower().startswith(("http://", "https://")):
+        return Path(word)
+    from arena.api.remote import fetch_event_file  # httpx is slow to import
+
+    return fetch_event_file(word)
 
 
 def notice(message: str) -> None:

@@ -189,7 +189,7 @@ class Access:
 
     def _may_watch_challenge(self, match: int) -> bool:
         challenge = Challenges(self.database).holding(min(match, NO_LIMIT), self.ladder.settings)
-        if not (challenge and self.author and challenge.author == self.author.number):
+        if not (challenge and any(map(self.owns, challenge.seating))):
             return False
         freeze = self.spec.server.freeze
         if not (freeze and self.is_frozen):

@@ -40,6 +40,7 @@ class OwnMilestone(NamedTuple):
 class OwnBot(NamedTuple):
     author: Author
     milestones: list[OwnMilestone]
+    is_resting: bool  # the ladder
     why_not_playing: str | None
     from_before: list[str]  # their bots that still play, from before they joined this team
     uploads: list[Upload]
@@ -59,6 +60,7 @@ def own_bot(access: Access) -> OwnBot:
     return OwnBot(
         author=author,
         milestones=own_milestones(access, author),
+        is_resting=access.report.is_resting and not access.sees_frozen,
         why_not_playing=_why_not_playing(access, author.bot, versions),
         from_before=[one.bot for one in access.own_authors[1:] if _plays(one, access)],
         uploads=Uploads(database).of(author.number, _SHOWN),

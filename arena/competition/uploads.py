@@ -38,6 +38,10 @@ def _require_room(access: Access, author: Author, size: int) -> None:
         raise OverQuota(
             "Your earlier uploads fill your storage until they are checked. Wait for them."
         )
+    require_disk_space(access, size)
+
+
+def require_disk_space(access: Access, size: int) -> None:
     space = disk_space(access.database.home)
     if space.free - 2 * size < space.reserve:
         raise DiskFull(
@@ -87,7 +91,9 @@ def store_upload(
         author = access.require_author()
         late_for = _milestone_asked_for(access, milestone, arrived)
         uploads = Uploads(access.database)
-        upload = uploads.add(author.number, arrived, _plain(filename), file, milestone=late_for)
+        upload = uploads.add(
+            author.number, arrived, plain_filename(filename), file, milestone=late_for
+        )
         uploads.overtake(author.number, uploads.last_accepted(author.number))  # if it was held up
         details = f"upload {upload.id}" + (f", late for {late_for}" if late_for else "")
         access.log("uploaded for {}", author, details)
@@ -102,7 +108,7 @@ def store_for(
     return Uploads(access.database).add(
         author.number,
         access.database.clock(),
-        _plain(filename),
+        plain_filename(filename),
         file,
         counts=False,
         milestone=milestone,
@@ -110,7 +116,7 @@ def store_for(
     )
 
 
-def _plain(filename: str) -> str:
+def plain_filename(filename: str) -> str:
     without_folders = re.split(r"[/\\]", filename)[-1]
     return printable(" ".join(without_folders.split()))[-100:]
 

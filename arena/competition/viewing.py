@@ -9,6 +9,7 @@ from arena.bots.archives import with_names_for_a_zip
 from arena.competition.access import Access, Source
 from arena.competition.ladder_setup import house_bots
 from arena.errors import Forbidden, NotFound
+from arena.events.requests import seed_sent
 from arena.records import Entrant, EventKind, Files, Record, Summary
 from arena.results.replay.seat_log import SeatLog, seat_log
 from arena.results.standings.of_ladder import active_entrants
@@ -16,7 +17,7 @@ from arena.store.accounts import Accounts
 from arena.store.database import Database
 from arena.store.event_class import read_class
 from arena.store.events import StoredEvent, find_event
-from arena.store.ladder import RatingPoint, ladder_event
+from arena.store.ladder import Only, RatingPoint, ladder_event
 from arena.store.registry import Registry
 
 _MOST_POINTS = 150  # of a bot's history
@@ -48,17 +49,27 @@ def history(access: Access, bot: str) -> list[RatingPoint]:
     return access.ladder.history(bot, access.board.last_match, _MOST_POINTS)
 
 
-def matches(access: Access, bot: str | None, before: int, most: int, faults: bool) -> list[Summary]:
-    """Newest first. `faults` keeps those in which `bot` had one."""
+def matches(access: Access, bot: str | None, before: int, most: int, only: Only) -> list[Summary]:
+    """Newest first. `only` is about `bot`."""
+    if bot is None and only.opponent:
+        bot, only = only.opponent, only._replace(opponent=None)
+    if bot is None and (only.version or only.lost):
+        raise NotFound("A version and a loss are some bot's. Name it too.")
+    if only.opponent:
+        only = only._replace(opponent=find_bot(access, only.opponent))
     if bot is not None:
         bot = find_bot(access, bot)
-    numbers = access.ladder.latest(min(before, access.last_shown + 1), most, bot, faults)
+        for version in access.board.versions.get(bot, ()):
+            if version.version == only.version:  # the same code plays under its first number
+                only = only._replace(version=version.first)
+                break
+    numbers = access.ladder.latest(min(before, access.last_shown + 1), most, bot, only)
     return [access.ladder.summary(number) for number in numbers]
 
 
 def own_matches(access: Access, bot: str, before: int, most: int, faults: bool) -> list[OwnMatch]:
     bot = _own_bot(access, bot)
-    numbers = access.ladder.latest(before, most, bot, faults)
+    numbers = access.ladder.latest(before, most, bot, Only(faults))
     return [
         OwnMatch(summary.match, number, seat.version, seat.faults)
         for summary in map(access.ladder.summary, numbers)
@@ -95,7 +106,13 @@ def logs(access: Access, source: Source, match: int) -> list[SeatLog]:
     ]
     if not seats:
         raise refusal
-    return [seat_log(stored, seat, event.log(match, seat), may_watch) for seat in seats]
+    return [
+        replace(
+            seat_log(stored, seat, event.log(match, seat), may_watch),
+            seed=seed_sent(event, stored, seat),
+        )
+        for seat in seats
+    ]
 
 
 def code(access: Access, bot: str, number: int) -> Files:

@@ -1,6 +1,6 @@
 """Play two bots against each other on the same deals, until it is clear which is better."""
 
-from collections.abc import Collection, Generator, Iterable, Iterator
+from collections.abc import Collection, Generator, Iterable, Iterator, Mapping
 from contextlib import closing
 from itertools import islice
 from statistics import fmean
@@ -10,7 +10,7 @@ from msgspec.structs import replace
 from arena.bots.lineup import Lineup
 from arena.events.plans import plans_for
 from arena.events.trials import Trial
-from arena.records import Conditions, Fault, Plan, Record, Table
+from arena.records import Conditions, Entrant, Fault, Plan, Record, Settings, Table
 from arena.results.comparison import Evidence, Reasons
 
 
@@ -27,18 +27,11 @@ def compare_bots(
     The lineup's bots are the new one, the old one, and those that fill the table.
     """
     entrants = {entrant.name: entrant for entrant in lineup.entrants}
-    new, old, *rest = entrants
+    new, old, *_ = entrants
     size = len(entrants)
     lineup.require_starting(size)
 
-    def plans() -> Iterator[Plan]:
-        first_match = 1
-        for number in range(1, max_matches // (2 * size) + 1):
-            for seating in ((new, old, *rest), (old, new, *rest)):
-                table = Table(number=number, round=1, first_match=first_match, seating=seating)
-                first_match += size
-                yield from plans_for(table, seed, lineup.settings(size), entrants)
-
+    plans = mirrored_plans(entrants, seed, lineup.settings(size), max_matches)
     evidence = Evidence(
         new=new,
         old=old,
@@ -48,7 +41,7 @@ def compare_bots(
         reasons=Reasons(new, old) if explains else None,
     )
     # Tables count in their own order. The order of finishing favours short, one-sided matches.
-    with closing(lineup.runner.play_in_order(plans())) as outcomes:
+    with closing(lineup.runner.play_in_order(plans)) as outcomes:
         while evidence.estimate.verdict == "undecided":
             played = list(islice(outcomes, 2 * size))
             if not played:
@@ -58,10 +51,24 @@ def compare_bots(
             if evidence.reasons:
                 for one, other in zip(records[:size], records[size:], strict=True):
                     evidence.reasons.add(one, other)
-            evidence.margins.append(fmean(_margin(record, new, old) for record in records))
+            evidence.margins.append(fmean(lead_of(record, new, old) for record in records))
             evidence.summaries += [record.summary() for record in records]
             evidence.first_fault = evidence.first_fault or _first_fault(records, (new, old))
             yield evidence
+
+
+def mirrored_plans(
+    entrants: Mapping[str, Entrant], seed: str, settings: Settings, max_matches: int
+) -> Iterator[Plan]:
+    """Each table is played twice, with the first two bots in each other's places."""
+    new, old, *rest = entrants
+    size = len(entrants)
+    first_match = 1
+    for number in range(1, max_matches // (2 * size) + 1):
+        for seating in ((new, old, *rest), (old, new, *rest)):
+            table = Table(number=number, round=1, first_match=first_match, seating=seating)
+            first_match += size
+            yield from plans_for(table, seed, settings, entrants)
 
 
 def _first_fault(records: Iterable[Record], bots: Collection[str]) -> tuple[Record, Fault] | None:
@@ -72,7 +79,7 @@ def _first_fault(records: Iterable[Record], bots: Collection[str]) -> tuple[Reco
     return None
 
 
-def _margin(record: Record, new: str, old: str) -> float:
+def lead_of(record: Record, new: str, old: str) -> float:
     """How many points a deal `new` took fewer than `old`. A forfeit counts as the worst total."""
     totals = {
         seat.name: max(record.totals) if number in record.forfeits else record.totals[number]

@@ -50,16 +50,18 @@ def stored_plans(event: StoredEvent, after_table: int = 0) -> Iterator[Plan]:
         yield from plans_for(table, event.seed, event.settings, seated)
 
 
+def secret_of(table: Table, seed: str, settings: Settings) -> bytes:
+    if table.drawn:
+        return derive(table_secret(seed, 0), f"table/{table.drawn.nonce}")
+    return table_secret(seed, table.round if settings.is_benchmark else table.number)
+
+
 def plans_for(
     table: Table, seed: str, settings: Settings, entrants: Mapping[str, Entrant]
 ) -> Iterator[Plan]:
     """With `duplicate`, the seating turns a step each match, and the cards stay with the seats."""
-    if table.drawn:
-        secret = derive(table_secret(seed, 0), f"table/{table.drawn.nonce}")
-        limits = table.drawn.limits
-    else:
-        secret = table_secret(seed, table.round if settings.is_benchmark else table.number)
-        limits = settings.limits
+    secret = secret_of(table, seed, settings)
+    limits = table.drawn.limits if table.drawn else settings.limits
     for turn in range(settings.matches_at(len(table.seating))):
         yield Plan(
             match=table.first_match + turn,

@@ -33,6 +33,8 @@ def read_server(node: Node) -> ServerSpec:
             given[key] = value.whole(key, *_NUMBERS[key])
         elif key in readers:
             given[key] = readers[key](value)
+        elif key == "try_minutes_per_day":
+            given[key] = value.decimal(key, 24 * 60)
         elif key == "signup":
             given[key] = value.choice(key, ("invite", "open"))
         else:

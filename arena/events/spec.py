@@ -96,6 +96,7 @@ class ServerSpec:
     upload_mb: int = 64
     storage_mb: int = 512
     challenges_per_day: int = 10
+    try_minutes_per_day: float = 20
     url: str | None = None
     proxy: tuple[str, ...] = ("127.0.0.1", "::1")
     sso: SignOnSpec | None = None

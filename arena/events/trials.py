@@ -1,13 +1,12 @@
-"""Keep the matches of an author's last `check`, `match` or `compare`, to replay and to read."""
+"""Keep the matches of an author's last `check`, `match`, `compare` or `pull`, to read later."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
 
 from msgspec.structs import replace
 
-from arena.bots.lineup import Lineup
 from arena.errors import ArenaError, Conflict
-from arena.records import Notice, Outcome, Table
+from arena.records import Entrant, Notice, Outcome, Settings, Table
 from arena.store.database import Database
 from arena.store.events import StoredEvent, add_event, list_events
 from arena.store.removal import delete_rows
@@ -50,7 +49,11 @@ def _store(event: StoredEvent, outcome: Outcome) -> None:
 
 @contextmanager
 def kept_trial(
-    command: str, lineup: Lineup, database: Callable[[], Database], notice: Notice
+    command: str,
+    settings: Settings,
+    entrants: Iterable[Entrant],
+    database: Callable[[], Database],
+    notice: Notice,
 ) -> Iterator[Trial]:
     """A trial that replaces the command's last one, unless that is still being played."""
     event = None
@@ -62,8 +65,8 @@ def kept_trial(
                     if old.settings.trial == command:
                         with suppress(Conflict), old.locked():
                             delete_rows(old)
-                settings = replace(lineup.settings(len(lineup.bots)), trial=command)
-                new = add_event(store, command, "", settings, dict.fromkeys(lineup.entrants, ()), 0)
+                settings = replace(settings, trial=command)
+                new = add_event(store, command, "", settings, dict.fromkeys(entrants, ()), 0)
                 locks.enter_context(new.locked())
             event = new
         except (ArenaError, OSError) as error:

@@ -135,19 +135,7 @@ class Match:
         bot = self._bots[seat]
         view = game.view(seat)
         self._requests[seat] += 1
-        turn = Turn(
-            id=self._requests[seat],
-            deal=view.deal,
-            bank_ms=bot.bank_ms,
-            hand=view.hand,
-            pile=view.pile,
-            must_beat=view.must_beat,
-            may_join=view.may_join,
-            quiet=view.quiet,
-            seats=view.seats,
-            events=game.news(seat),
-            legal=view.legal,
-        )
+        turn = Turn.of(self._requests[seat], view, bot.bank_ms, game.news(seat))
         try:
             reply = await bot.ask(turn)
             if not isinstance(reply, Choice):

@@ -17,6 +17,7 @@ from arena.referee.match import Match, SeatedBot, Watch
 from arena.referee.timed_bot import TimedBot
 from arena.sandbox import support
 from arena.sandbox.launcher import Launcher
+from swoop.dealer import bot_seed
 
 
 class TooSlow(Exception):
@@ -50,7 +51,8 @@ async def referee(
 
     with patience:
         record, logs = await Match(plan, start, watch).play()
-        return Outcome(record, logs, protection)
+        seeds = tuple(bot_seed(plan.secret, seat) for seat in range(len(plan.seats)))
+        return Outcome(record, logs, protection, seeds)
     raise TooSlow
 
 

@@ -72,6 +72,7 @@ def bare_environment() -> dict[str, str]:
         "JOBLIB_MULTIPROCESSING": "0",  # it would find that out for itself only on a cold start
         "JE_ARROW_MALLOC_CONF": "background_thread:false",  # pyarrow's would not survive a fork
         "ORT_DISABLE_TELEMETRY": "1",  # or onnxruntime would report home from the keeper
+        "RUST_BACKTRACE": "1",  # since an author cannot set it
         "OPENSSL_CONF": os.devnull,  # Node stops if it may not read the system's
     }
     libraries = os.path.join(sys.base_prefix, "lib")

@@ -18,7 +18,7 @@ from starlette.requests import Request
 from starlette.responses import Response
 
 from arena.api.serving import Competition, LocalTable
-from arena.api.visit import too_large
+from arena.api.visit import MOST_DRAFT_BYTES, too_large
 from arena.errors import ArenaError, Forbidden, NotSignedIn, TooLarge
 from arena.server.bodies import FilesArriving, declared_size, read_form
 from arena.server.errors import error_response, explained, status_of
@@ -94,6 +94,8 @@ class Answerer:
                 self._rates.count("changes from an address", request.address)
             if route.body == "bot":
                 request.visit.admit_upload(declared_size(http), began)
+            elif route.body == "try":
+                request.visit.admit_try(declared_size(http))
             return request.account.id if request.account else 0
 
     def _file_limit(self, route: Route) -> tuple[int, TooLarge]:
@@ -102,7 +104,12 @@ class Answerer:
         if route.body == "fields" or not isinstance(self._host, Competition):
             return 0, refusal
         megabytes = self._host.spec.server.upload_mb
-        if route.body == "bot":
+        if route.body == "draft":
+            advice = "Upload a larger bot as a file."
+            return MOST_DRAFT_BYTES, TooLarge(
+                f"A draft may have {MOST_DRAFT_BYTES >> 10} KB. {advice}"
+            )
+        if route.body in ("bot", "try"):
             return megabytes << 20, too_large(megabytes)
         return max(megabytes, _ROSTER_MB) << 20, refusal
 

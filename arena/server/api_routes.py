@@ -46,6 +46,10 @@ class Logs(Struct):
     logs: list[SeatLog]
 
 
+class Me(Struct):
+    bot: str
+
+
 class Submission(Struct):
     id: int
     status: Literal["queued", "checking", "accepted", "refused"]
@@ -53,6 +57,16 @@ class Submission(Struct):
     bot: str
     version: int | None
     hash: str | None
+
+
+class TryResult(Struct):
+    id: int
+    status: Literal["queued", "playing", "done", "refused"]
+    reason: str | None  # why it was refused, or ended early
+    deals: int
+    margin: float | None  # its lead, in points a deal
+    low: float | None  # these two are its 95% range
+    high: float | None
 
 
 @routes.get(f"{API}/standings", "anyone", query={"page": _NUMBER, "limit": _LIMIT})
@@ -83,13 +97,21 @@ def competition(request: WebRequest) -> EventFile:
 @routes.get(
     f"{API}/matches",
     "anyone",
-    query={"bot": {"type": "string"}, "before": _NUMBER, "limit": _LIMIT},
+    query={
+        "bot": {"type": "string"},
+        "version": _NUMBER,
+        "opponent": {"type": "string"},
+        "lost": {"type": "boolean"},
+        "before": _NUMBER,
+        "limit": _LIMIT,
+    },
 )
 def matches(request: WebRequest) -> MatchesPage:
     """The ladder's matches, newest first."""
     before = request.number("before", NO_LIMIT)
     limit = request.number("limit", 100, _MOST)
-    found = request.visit.matches(request.text("bot") or None, before, limit + 1)
+    only = request.match_filter()._replace(faults=False)
+    found = request.visit.matches(request.text("bot") or None, before, limit + 1, only)
     rows = list(map(match_row, found[:limit]))
     return MatchesPage(rows, rows[-1]["match"] if len(found) > limit else None)
 
@@ -108,6 +130,12 @@ def log(request: WebRequest) -> Logs:
     return Logs(request.number("match"), request.visit.logs("ladder", request.number("match")))
 
 
+@routes.get(f"{API}/me", "author")
+def me(request: WebRequest) -> Me:
+    """The name of your bot."""
+    return Me(request.visit.require_author().bot)
+
+
 @routes.post(f"{API}/submissions", "author", body="bot", status=202)
 def submit(request: WebRequest) -> Submission:
     """Upload a .py file, a zip or a tar. It is safely on disk when this answers."""
@@ -121,6 +149,20 @@ def submission(request: WebRequest) -> Submission:
     """How one of your uploads stands."""
     upload, bot = request.visit.find_upload(request.number("id"))
     return Submission(upload.id, upload.status, upload.reason, bot, upload.version, upload.hash)
+
+
+@routes.post(f"{API}/tries", "author", body="try", status=202)
+def ask_for_try(request: WebRequest) -> TryResult:
+    """Play a file, unrated, `against` a house bot, a sample, or your `active` version."""
+    filename, file = request.file()
+    stored = request.visit.store_try(filename, file, request.text("against"))
+    return msgspec.convert(stored._asdict(), TryResult)
+
+
+@routes.get(API + "/tries/{id}", "member")
+def try_result(request: WebRequest) -> TryResult:
+    """How one of your tries stands. The figures come as it plays."""
+    return msgspec.convert(request.visit.find_try(request.number("id")).stored._asdict(), TryResult)
 
 
 @routes.get(f"{API}/openapi.json", "anyone")

@@ -1,11 +1,14 @@
 """An author's own pages."""
 
 import io
+from collections import Counter
+from collections.abc import Sequence
 
 from starlette.responses import Response
 
 from arena.api.visit import NO_LIMIT
 from arena.bots.archives import write_zip
+from arena.records import Summary
 from arena.server.pages import download, page, redirect
 from arena.server.public_pages import PAGE
 from arena.server.routes import Routes, WebRequest
@@ -20,7 +23,24 @@ def me(request: WebRequest) -> Response:
     bot = own.author.bot
     matches = visit.matches(bot, NO_LIMIT, 8) if own.versions else []
     faulty = visit.own_matches(bot, NO_LIMIT, 8, faults=True)
-    return page(request, "me.html", name=bot, own=own, matches=matches, faulty=faulty)
+    return page(
+        request, "me.html", name=bot, own=own, matches=matches, faulty=faulty, outcome_of=_outcome
+    )
+
+
+def _outcome(matches: Sequence[Summary], own: str) -> str:
+    """Who came out ahead in a challenge, by their mean places."""
+    places = Counter[str]()
+    for match in matches:
+        places.update({seat.name: match.shown_place(seat) for seat in match.seats})
+    ours = places.pop(own)
+    sides = {
+        "ahead of": [name for name, sum_ in places.items() if sum_ > ours],
+        "level with": [name for name, sum_ in places.items() if sum_ == ours],
+        "behind": [name for name, sum_ in places.items() if sum_ < ours],
+    }
+    said = "; ".join(f"{side} {', '.join(names)}" for side, names in sides.items() if names)
+    return f"Yours came out {said}."
 
 
 @routes.post("/me/upload", "author", body="bot", again=me)

@@ -45,7 +45,7 @@ def explained(error: Exception) -> str:
 def error_response(request: WebRequest, error: Exception) -> Response:
     url = request.http.url
     status = status_of(error)
-    if request.path.startswith((API, "/metrics", "/play/state", "/play/move")):
+    if request.path.startswith((API, "/metrics", "/play/state", "/play/move", "/edit/save")):
         headers = error.headers if isinstance(error, HTTPException) else None
         if status == 401:
             headers = {"www-authenticate": "Bearer"}

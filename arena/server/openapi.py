@@ -47,7 +47,7 @@ def document(routes: Sequence[Route], number: Mapping[str, object]) -> dict[str,
                 "5XX": _json("The server's own trouble.", error),
             },
         }
-        if route.body == "bot":
+        if route.body != "fields":
             content = {"multipart/form-data": {"schema": _FILE}}
             operation["requestBody"] = {"required": True, "content": content}
         paths.setdefault(route.path.removeprefix(API), {})[route.method.lower()] = operation

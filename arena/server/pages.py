@@ -6,7 +6,7 @@ import re
 import secrets
 from collections.abc import Callable, Hashable
 from datetime import datetime
-from functools import lru_cache
+from functools import lru_cache, partial
 from importlib.resources import files
 from pathlib import Path
 from urllib.parse import quote, urlencode
@@ -95,10 +95,17 @@ def page(request: WebRequest, template: str, **facts: object) -> Response:
         typed=request.text if request.error else lambda name: "",
         done=facts.pop("done", None) or _what_was_done(request),
         out=visit.board.disqualified if visit else (),
+        version_of=partial(_version_shown, visit),
         parts=lambda name: _name_parts(name, bots),
         **facts,
     )
     return HTMLResponse(html)
+
+
+def _version_shown(visit: Visit | None, bot: str, played_as: int) -> int:
+    """Code plays under its first number, and is shown under its latest, as on the board."""
+    versions = visit.board.versions.get(bot, ()) if visit else ()
+    return max((one.version for one in versions if one.first == played_as), default=played_as)
 
 
 def _what_was_done(request: WebRequest) -> str | None:
@@ -126,7 +133,7 @@ def redirect(path: str) -> Response:
 
 
 def download(name: str, data: bytes, kind: str) -> Response:
-    name = re.sub(r"[^A-Za-z0-9.-]+", "-", name)
+    name = re.sub(r"[^A-Za-z0-9._-]+", "-", name)
     return Response(data, 200, {"content-disposition": f'attachment; filename="{name}"'}, kind)
 
 
@@ -143,7 +150,7 @@ def _menu(visit: Visit) -> tuple[tuple[str, str], ...]:
         links.append((_results_url(milestone), "Final" if milestone == FINAL else milestone))
     links += [("/matches", "Matches"), ("/play", "Play"), ("/start", "How to start")]
     if account and account.author:
-        links.append(("/me", "My bot"))
+        links += [("/edit", "Editor"), ("/me", "My bot")]
     if account and visit.is_staff:
         links.append(("/admin", account.role.title()))
     links.append(("/account", "Account") if account else ("/login", "Sign in"))

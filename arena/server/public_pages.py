@@ -1,14 +1,17 @@
 """The pages that need no account."""
 
 from functools import partial
+from importlib.util import find_spec
 
 from starlette.responses import FileResponse, Response
 
-from arena.api.visit import NO_LIMIT, Source
+from arena.api.visit import NO_LIMIT, Only, Source
 from arena.errors import Forbidden, NotFound
 from arena.results.standings.scale import Scale
-from arena.server.pages import page, shared
+from arena.server import wheel
+from arena.server.pages import download, page, shared
 from arena.server.rating_chart import chart
+from arena.server.reference import reference
 from arena.server.routes import Routes, WebRequest
 from arena.site.replays import replay_script
 
@@ -18,6 +21,7 @@ SOURCES: dict[str, Source] = {
     "challenges": "challenges",
     "final-matches": "final",
 }
+_WHEEL = f"/download/{wheel.NAME}"
 PAGE = 50  # matches
 _VERSIONS = 20  # on a bot's page
 
@@ -53,7 +57,21 @@ def leaderboard(request: WebRequest) -> Response:
 
 @routes.get("/start", "anyone")
 def start(request: WebRequest) -> Response:
-    return page(request, "start.html", settings=request.visit.settings, url=request.visit.state.url)
+    return page(
+        request,
+        "start.html",
+        settings=request.visit.settings,
+        url=request.visit.state.url,
+        wheel=_WHEEL,
+        reference=reference(),
+        has_numba=find_spec("numba") is not None,
+    )
+
+
+@routes.get(_WHEEL, "anyone")
+def wheel_file(request: WebRequest) -> Response:
+    request.rates.count("replays from an address", request.address)
+    return download(wheel.NAME, wheel.wheel(), "application/zip")
 
 
 @routes.get("/bot", "anyone")
@@ -74,7 +92,7 @@ def bot(request: WebRequest) -> Response:
             history=history,
             chart=chart(history) if history else None,
             matches=visit.matches(name, visit.board.last_match + 1, 12),
-            faulty=visit.matches(name, visit.board.last_match + 1, 6, faults=True),
+            faulty=visit.matches(name, visit.board.last_match + 1, 6, Only(faults=True)),
         )
 
     return shared(request, ("/bot", name), render) if name in visit.board.versions else render()
@@ -82,12 +100,12 @@ def bot(request: WebRequest) -> Response:
 
 @routes.get("/matches", "anyone")
 def matches(request: WebRequest) -> Response:
-    name = request.text("bot") or None
-    faults = bool(request.text("faults"))
-    found = request.visit.matches(name, request.number("before", NO_LIMIT), PAGE + 1, faults)
+    name = request.visit.find_bot(request.text("bot")) if request.text("bot") else None
+    only = request.match_filter()
+    found = request.visit.matches(name, request.number("before", NO_LIMIT), PAGE + 1, only)
     before = found[PAGE - 1].match if len(found) > PAGE else None
     return page(
-        request, "match-list.html", name=name, faults=faults, matches=found[:PAGE], before=before
+        request, "match-list.html", name=name, only=only, matches=found[:PAGE], before=before
     )
 
 

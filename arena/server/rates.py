@@ -15,6 +15,7 @@ _LIMITS = {
     "tries at a password": parse("10/15 minutes"),
     "returns to an earlier version": parse("30/hour"),
     "campus sign-ins from an address": parse("1200/minute"),
+    "saves of a draft": parse("300/minute"),
     "new tables": parse("30/minute"),
     "sign-ups from an address": parse("300/hour"),
     "replays and downloads by an account": parse("300/minute"),

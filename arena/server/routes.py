@@ -12,7 +12,7 @@ from starlette.requests import Request
 from starlette.responses import Response
 
 from arena.api.serving import Competition, LocalTable
-from arena.api.visit import Account, Role, Visit
+from arena.api.visit import Account, Only, Role, Visit
 from arena.errors import Invalid, NotFound
 from arena.server.held import Held
 from arena.server.kept_pages import KeptPages
@@ -85,6 +85,18 @@ class WebRequest:
             raise Invalid(f"{name} must be a whole number from 1 to {most}.")
         return int(text)
 
+    def match_filter(self) -> Only:
+        lost = self.text("lost")
+        if lost not in ("true", "false") and "lost" in self.http.query_params:
+            raise Invalid("lost must be true or false.")
+        is_versioned = self.http.query_params.get("version", "any") != "any"
+        return Only(
+            faults=bool(self.text("faults")),
+            version=self.number("version") if is_versioned else None,
+            opponent=self.text("opponent") or None,
+            lost=lost == "true",
+        )
+
     def file(self) -> tuple[str, BinaryIO]:
         """With the name that its sender gave."""
         sent = self.form.get("file")
@@ -117,7 +129,7 @@ class Route:
     path: str
     role: Role
     handler: Callable[[WebRequest], Any]
-    body: Literal["fields", "bot", "admin's file"] = "fields"
+    body: Literal["fields", "bot", "try", "draft", "admin's file"] = "fields"
     again: Callable[[WebRequest], Any] | None = None  # the page that shows its error
     status: int = 200
     is_counted: bool = True  # against the rate of changes

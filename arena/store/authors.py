@@ -14,7 +14,8 @@ _COLUMNS = (
     *("number", "is_team", "id", "name", "bot", "listed", "signed_up"),
     *("email", "username", "section", "dropped"),
 )
-OF_AN_AUTHOR = ("accounts", "uploads", "challenges", "extensions")  # a server's tables
+# A server's tables.
+OF_AN_AUTHOR = ("accounts", "uploads", "challenges", "extensions", "drafts", "tries")
 _FLAGS = ("is_team", "listed", "signed_up")
 _MEMBERS = "SELECT json_group_array(person) FROM memberships WHERE team = number"
 

@@ -122,6 +122,11 @@ class StoredEvent:
         stored = self._of_match("record FROM records", "match", match)
         return self.database.decode(stored, Record, compressed=True)
 
+    def seeds(self, match: int) -> list[int | None]:
+        """By seat. None are stored where they follow from the event's secret."""
+        stored = self._of_match("seeds FROM records", "match", match)
+        return self.database.decode(stored, list[int | None]) if stored else []
+
     def log(self, match: int, seat: int) -> Log:
         rows = self._rows("log FROM logs", "AND match = ? AND seat = ?", match, seat)
         return self.database.decode(rows[0][0], Log, compressed=True) if rows else ()
@@ -198,7 +203,8 @@ class StoredEvent:
         summary = msgspec.json.encode(record.summary())
         with self.database.transaction():
             self._insert("matches", number=record.match, table_number=record.table, summary=summary)
-            self._insert("records", match=record.match, record=compress(record))
+            seeds = None if self.settings.kind.is_kept else to_json(outcome.seeds)
+            self._insert("records", match=record.match, record=compress(record), seeds=seeds)
             for seat, log in enumerate(outcome.logs):
                 if log:
                     self._insert("logs", match=record.match, seat=seat, log=compress(log))

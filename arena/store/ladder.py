@@ -1,6 +1,7 @@
 """A server's ladder and challenges. An entrant is an author's bot, in its active version."""
 
 from collections.abc import Iterable, Sequence
+from typing import NamedTuple
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -10,6 +11,30 @@ from arena.records import Drawn, Entrant, EventKind, Outcome, Table
 from arena.store.authors import Authors
 from arena.store.database import Database, to_json
 from arena.store.events import EVENT_ROWS, StoredEvent
+
+_OPPONENT = """
+    SELECT 1 FROM seats AS other
+    WHERE other.event = seats.event AND other.name = ? AND other.match = seats.match
+    AND other.seat != seats.seat
+"""
+# A summary is an array whose sixth item is its seats. Of a seat, 1 is its place and 4 its forfeit.
+_OF_SEAT = "json_extract(CAST(summary AS TEXT), '$[5][' || seat || '][{}]')"
+_LOST = f"""
+    SELECT 1 FROM matches WHERE matches.event = seats.event AND number = seats.match
+    AND ({_OF_SEAT.format(1)} > 1 OR {_OF_SEAT.format(4)})
+"""
+
+
+class Only(NamedTuple):
+    """Which of a bot's matches to list."""
+
+    faults: bool = False
+    version: int | None = None
+    opponent: str | None = None
+    lost: bool = False  # it did not finish first
+
+
+EVERY = Only()
 
 
 class RatingPoint(Struct, frozen=True):
@@ -100,14 +125,25 @@ class LadderEvent(StoredEvent):
     def add_freeze(self, moment: float, freeze: Freeze) -> None:
         self._insert("freezes", moment=moment, facts=to_json(freeze))
 
-    def latest(self, before: int, most: int, bot: str | None, faults: bool = False) -> list[int]:
-        """Match numbers, newest first. `faults` keeps those in which `bot` had one."""
+    def latest(self, before: int, most: int, bot: str | None, only: Only = EVERY) -> list[int]:
+        """Match numbers, newest first. `only` is about `bot`."""
         if bot is None:
             last = min(before - 1, self.last_match())
             return list(range(last, max(0, last - most), -1))
-        with_faults = "AND faults > 0" if faults else ""
-        rest = f"AND name = ? AND match < ? {with_faults} ORDER BY match DESC LIMIT ?"
-        return [match for (match,) in self._rows("match FROM seats", rest, bot, before, most)]
+        rest = "AND name = ? AND match < ?"
+        values: list[object] = [bot, before]
+        if only.faults:
+            rest += " AND faults > 0"
+        if only.version is not None:
+            rest += " AND version = ?"
+            values.append(only.version)
+        if only.opponent is not None:
+            rest += f" AND EXISTS ({_OPPONENT})"
+            values.append(only.opponent)
+        if only.lost:
+            rest += f" AND EXISTS ({_LOST})"
+        rows = self._rows("match FROM seats", f"{rest} ORDER BY match DESC LIMIT ?", *values, most)
+        return [match for (match,) in rows]
 
     def history(self, name: str, up_to: int, most: int) -> list[RatingPoint]:
         """The latest points that rest on no later match, oldest first."""

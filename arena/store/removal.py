@@ -118,6 +118,7 @@ def forget_on_server(
     for team in teams:  # a file may be named after whoever sent it
         has_verdict = "author = ? AND status IN ('accepted', 'refused')"
         database.rows(f"UPDATE uploads SET filename = '', reason = NULL WHERE {has_verdict}", team)
+        database.rows("DELETE FROM tries WHERE author = ?", team)
     for word in names:
         database.rows(
             "DELETE FROM challenges WHERE ? IN (SELECT value FROM json_each(seating))", word

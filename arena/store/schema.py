@@ -246,6 +246,34 @@ _VERSION_3 = (
         PRIMARY KEY (milestone, author)
     )
     """,
+    """
+    CREATE TABLE drafts (
+        author INTEGER PRIMARY KEY,
+        text TEXT NOT NULL,
+        revision INTEGER NOT NULL
+    )
+    """,
+    "ALTER TABLE records ADD COLUMN seeds TEXT",  # by seat; only where the event keeps no secret
+    """
+    CREATE TABLE tries (
+        id INTEGER PRIMARY KEY AUTOINCREMENT,
+        author INTEGER NOT NULL,
+        asked REAL NOT NULL,
+        filename TEXT NOT NULL,
+        against TEXT NOT NULL,
+        status TEXT NOT NULL DEFAULT 'queued',
+        reason TEXT,
+        deals INTEGER NOT NULL DEFAULT 0,
+        margin REAL,
+        low REAL,
+        high REAL,
+        seconds REAL NOT NULL DEFAULT 0,
+        replays BLOB,
+        file BLOB  -- until it begins
+    )
+    """,
+    "CREATE INDEX tries_by_author ON tries (author, id)",
+    "CREATE INDEX tries_by_status ON tries (status)",
     "ALTER TABLE uploads ADD COLUMN milestone TEXT",  # if one was asked for
     "ALTER TABLE uploads ADD COLUMN sent TEXT",  # only if an admin handed it in for its author
     "ALTER TABLE accounts ADD COLUMN staff INTEGER NOT NULL DEFAULT 0",

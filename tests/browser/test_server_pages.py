@@ -104,3 +104,12 @@ def test_a_click_outlasts_news_that_comes_while_the_button_is_down(arena, browse
         page.evaluate("refresh()")
         page.mouse.up()
         expect(page.locator("h1")).to_have_text("How to start")
+
+
+def test_a_page_whose_login_has_expired_offers_to_sign_in(arena, browser):
+    with Server(arena, QUICK, "--jobs", 1) as server, watched_page(browser, server.url) as page:
+        join(page, server.link("ada"))
+        page.goto(f"{server.url}/me")
+        page.context.clear_cookies()
+        follow(page, "Sign in again")
+        assert page.url.endswith("next=%2Fme")

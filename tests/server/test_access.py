@@ -13,6 +13,7 @@ import pytest
 from harness import SCRIPT, Shell
 from servers import PASSWORD, QUICK, Server, SteppedServer, after_the_check
 
+from arena.server import wheel
 from arena.server.app import ROUTES
 
 EVENT = QUICK + (
@@ -26,6 +27,7 @@ BOT = after_the_check(
 PRIVATE = ("PRIVATE", "owner@example.edu", "s4711")
 OPEN = (200,) * 5
 MEMBERS = (303, 200, 200, 200, 200)
+OWNER = (303, 404, 200, 404, 404)
 STAFF = (303, 403, 403, 200, 200)
 ADMINS = (303, 403, 403, 403, 200)
 
@@ -51,6 +53,16 @@ TABLE = {
     "GET /api/v1/matches/{match}/log": {"/api/v1/matches/{old}/log": (401, 403, 200, 200, 200)},
     "POST /api/v1/submissions": {"": sent(400, True)},
     "GET /api/v1/submissions/{id}": {"/api/v1/submissions/1": (401, 404, 200, 200, 200)},
+    "POST /api/v1/tries": {"": sent(400, True)},
+    "GET /api/v1/tries/{id}": {"/api/v1/tries/1": (401, 404, 200, 404, 404)},
+    "GET /edit": {"": (303, 200, 200, 200, 403)},
+    "POST /edit/save": {"": sent(400, True)},
+    "POST /tries": {"": sent(400, True)},
+    "GET /tries/{id}": {"/tries/1": OWNER},
+    "GET /tries/{id}/{which}": {"/tries/1/fault": OWNER},
+    "GET /tries/{id}/{which}/replay.js": {"/tries/1/fault/replay.js": OWNER},
+    f"GET /download/{wheel.NAME}": {},  # which test_own_machine installs
+    "GET /api/v1/me": {"": (401, 200, 200, 200, 403)},
     "GET /healthz": {"": OPEN},
     "GET /metrics": {"": (401, 403, 403, 403, 200)},
     "GET /": {"": OPEN},
@@ -166,6 +178,8 @@ def term(tmp_path_factory):
         assert owner.submit(BOT, '"><b>PRIVATE\r\n.py')["status"] == "accepted"
         assert owner.send_form("/me/challenge", rival="greedy").status_code == 303
         assert admin.send_form("/admin/final").status_code == 303
+        owner.post("/api/v1/tries", files={"file": ("bot.py", BOT)})
+        server.step(server.tries)
         server.wait_for_tables(SCRIPT)
         server.until(lambda: owner.get("/challenges/1").status_code == 200)
         server.until(lambda: admin.get("/final/site.css").status_code == 200)

@@ -30,6 +30,7 @@ from arena.competition.worker.old_logs import OldLogs
 from arena.competition.worker.papers import Papers
 from arena.competition.worker.run_results import RunResults
 from arena.competition.worker.runs import Runs
+from arena.competition.worker.try_matches import TryMatches, TryQueue
 from arena.competition.worker.upload_checks import UploadChecks
 from arena.events.event_file import read_event_file
 from arena.server.app import make_app
@@ -202,6 +203,7 @@ class SteppedServer(_AnyServer):
         self.closing = Closing(self.tools)
         self.runs = Runs(self.tools)
         self.milestones = (self.closing, self.runs, RunResults(self.tools))
+        self.tries = TryMatches(self.tools, TryQueue(self.tools, self.queue))
         self.old_logs = OldLogs(self.tools)
         self.step(self.ratings)
         return self._making_gradebooks(Papers(self.tools))

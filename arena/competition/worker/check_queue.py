@@ -43,7 +43,7 @@ class CheckQueue:
         self._database = tools.open_database()
         self._uploads = Uploads(self._database)
         self._lock = threading.Lock()
-        self._is_new = True
+        self.has_recovered = False
         self._under_way = dict[int, Turn]()  # by author
         self._turns = count(1)
         self._last_turn = Counter[int]()  # by author
@@ -54,9 +54,9 @@ class CheckQueue:
     def take(self) -> Turn | None:
         """The oldest upload of the author whose last turn was longest ago."""
         with self._lock:
-            if self._is_new:
+            if not self.has_recovered:
                 self._recover()
-                self._is_new = False
+                self.has_recovered = True
             self._uploads.requeue(but=[turn.upload.id for turn in self._under_way.values()])
             patient = sum(not turn.is_express for turn in self._under_way.values())
             is_express = patient >= self._patient_places

@@ -18,6 +18,7 @@ from arena.competition.worker.papers import Papers
 from arena.competition.worker.report import Reporter, Trouble
 from arena.competition.worker.run_results import RunResults
 from arena.competition.worker.runs import Runs
+from arena.competition.worker.try_matches import PLACES, TryMatches, TryQueue
 from arena.competition.worker.upload_checks import UploadChecks
 from arena.errors import MachineTrouble
 from arena.events.spec import EventSpec
@@ -116,6 +117,7 @@ def join_web_process() -> tuple[Orders, Reporter]:
 def run_duties(tools: Tools) -> NoReturn:
     """Until the web process goes."""
     queue = CheckQueue(tools)
+    tries = TryQueue(tools, queue)
     duties: list[Duty] = [
         LadderRatings(tools),
         LadderMatches(tools),
@@ -125,6 +127,7 @@ def run_duties(tools: Tools) -> NoReturn:
         Papers(tools),
         OldLogs(tools),
         *(UploadChecks(tools, queue) for _ in range(queue.places)),
+        *(TryMatches(tools, tries) for _ in range(PLACES)),
     ]
     for duty in duties:
         threading.Thread(target=_repeat, args=(duty, tools), daemon=True).start()

@@ -4,18 +4,17 @@ import dataclasses
 import math
 import tempfile
 import time
+from functools import partial
 from pathlib import Path
 
 from arena.bots.acceptance import UPLOAD, Delivery, accepting, record_refusal
-from arena.bots.archives import SUFFIX
-from arena.bots.entry import Entry, read_entry
 from arena.bots.entry_check import EntryChecker, first_failure
 from arena.competition.ladder_setup import enter_active_versions
 from arena.competition.worker.check_queue import CheckQueue, Turn
 from arena.competition.worker.duty import CHECK, LOOK, Tools
+from arena.competition.worker.unpacking import unpack
 from arena.errors import (
     ArenaError,
-    BadInput,
     CheckFailed,
     Damaged,
     MachineTrouble,
@@ -107,7 +106,9 @@ class UploadChecks:
 
         conditions = self._tools.spec.conditions()
         checker = EntryChecker(runner, conditions, self._registry.copies, lambda _: None)
-        entry = self._unpack(upload, runner.copies.folder)
+        entry = unpack(
+            upload.filename, partial(self._uploads.copy_file, upload), runner.copies.folder
+        )
         warnings = checker.warnings(entry)
         entrant = checker.prepare(name, entry, deadline=deadline)
         del entry  # which may be large, while its matches may be long
@@ -116,16 +117,6 @@ class UploadChecks:
             is_python = not entrant.program.command
             raise CheckFailed(str(fault_report(failure.outcome, failure.fault, is_python)))
         return entrant, warnings
-
-    def _unpack(self, upload: Upload, folder: Path) -> Entry:
-        """Of the name that its author gave, only the kind of file is used."""
-        path = folder / f"bot{_kind_of_file(upload.filename)}"
-        with path.open("wb") as file:
-            self._uploads.copy_file(upload, file)
-        try:
-            return read_entry(path)
-        except BadInput as error:
-            raise type(error)(str(error).replace(str(path), upload.filename)) from None
 
     def _accept(
         self,
@@ -161,10 +152,3 @@ class UploadChecks:
             if event and event.played() < event.planned:
                 pace = Pace(slow_after=0, gives_way_after=_PACE.gives_way_after)
         return dataclasses.replace(self._tools.runner, copies=copies, priority=CHECK, pace=pace)
-
-
-def _kind_of_file(filename: str) -> str:
-    if archive := SUFFIX.search(filename):
-        return archive[0]
-    suffix = Path(filename).suffix.lower()
-    return suffix if suffix in (".py", ".ipynb") else ""

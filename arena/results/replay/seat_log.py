@@ -23,6 +23,7 @@ class SeatLog(Struct, frozen=True):
     seat: int
     version: int | None
     entries: list[LogEntry]
+    seed: int | None = None  # that it was sent
 
 
 def seat_log(record: Record, seat: int, log: Log, positions: bool) -> SeatLog:

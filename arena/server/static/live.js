@@ -4,6 +4,8 @@ const shown = new Map();
 
 async function refresh() {
   const answer = await fetch(parts[0].dataset.live);
+  if (answer.redirected && new URL(answer.url).pathname === "/login") return offerToSignIn();
+  document.getElementById("signed-out")?.remove();
   const page = new DOMParser().parseFromString(await answer.text(), "text/html");
   for (const part of parts) {
     const fresh = page.getElementById(part.id);
@@ -13,6 +15,14 @@ async function refresh() {
     const pressed = part.matches(":active"); // replacing it now would lose the click
     if (fresh && !same && !selected && !pressed) replace(part, fresh);
   }
+}
+
+function offerToSignIn() {
+  if (document.getElementById("signed-out")) return;
+  const href = `/login?${new URLSearchParams({ next: location.pathname + location.search })}`;
+  const banner = Object.assign(document.createElement("p"), { id: "signed-out", className: "banner bad", role: "alert" });
+  banner.append("You are signed out, so this page is no longer kept up to date. ", Object.assign(document.createElement("a"), { href, textContent: "Sign in again" }));
+  document.querySelector("main").prepend(banner);
 }
 
 // What the reader has sorted, opened or reached by keyboard stays so.

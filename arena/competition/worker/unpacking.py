@@ -1,0 +1,27 @@
+"""From a file that an author sent to an entry."""
+
+from collections.abc import Callable
+from pathlib import Path
+from typing import BinaryIO
+
+from arena.bots.archives import SUFFIX
+from arena.bots.entry import Entry, read_entry
+from arena.errors import BadInput
+
+
+def unpack(filename: str, copy_to: Callable[[BinaryIO], None], folder: Path) -> Entry:
+    """Of the name that its author gave, only the kind of file is used."""
+    path = folder / f"bot{_kind_of_file(filename)}"
+    with path.open("wb") as file:
+        copy_to(file)
+    try:
+        return read_entry(path)
+    except BadInput as error:
+        raise type(error)(str(error).replace(str(path), filename)) from None
+
+
+def _kind_of_file(filename: str) -> str:
+    if archive := SUFFIX.search(filename):
+        return archive[0]
+    suffix = Path(filename).suffix.lower()
+    return suffix if suffix in (".py", ".ipynb") else ""

@@ -1,0 +1,125 @@
+"""Drafts and tries: private, bounded, and no part of the ladder."""
+
+import pytest
+from classes import zipped
+from harness import BOTS, ROOT, bot_source
+from servers import QUICK
+from terms import words
+
+from arena.competition.worker import try_matches
+
+pytestmark = pytest.mark.slow
+STRONG = (ROOT / "sample_bots/greedy.py").read_text()
+
+
+@pytest.fixture
+def few_deals(monkeypatch):
+    monkeypatch.setattr(try_matches, "DEALS", 24)
+
+
+def ask(client, source, name="bot.py", **fields):
+    return client.post("/api/v1/tries", data=fields, files={"file": (name, source)})
+
+
+def tried(client, source, **more):
+    answer = ask(client, source, **more)
+    assert answer.status_code == 202, answer.text
+    client.server.step(client.server.checks, client.server.tries)
+    return client.api(f"tries/{answer.json()['id']}")
+
+
+def save(client, text, revision):
+    return client.send_form("/edit/save", files={"file": ("bot.py", text)}, revision=revision)
+
+
+def test_a_try_gives_the_lead_and_is_no_version(serve, monkeypatch):
+    monkeypatch.setattr(try_matches, "SECONDS", 600)  # so that the count is the same on any machine
+    ada = serve().member("ada")
+    found = tried(ada, STRONG, against="lowest")
+    assert (found["status"], found["deals"]) == ("done", 400)
+    assert 0 < found["low"] < found["margin"] < found["high"]
+    assert "It is better than lowest" in words(ada.get("/tries/1"))
+    page = words(ada.get("/me"))
+    assert "no bot yet" in page and "20 uploads left" in page
+
+
+def test_its_replays_have_its_own_prints_alone(serve, few_deals):
+    ada = serve().member("ada")
+    assert "one of these" in ask(ada, STRONG, against="active").json()["error"]
+    ada.submit(bot_source("print('from the active one')"))
+    found = tried(ada, bot_source("print('from the draft')"), against="active")
+    assert (found["status"], found["margin"]) == ("done", 0)
+    for which in ("best", "worst"):
+        page = ada.get(f"/tries/1/{which}").text
+        assert "from the draft" in page and "from the active one" not in page
+
+
+def test_another_authors_bot_cannot_be_met(serve):
+    server = serve()
+    server.member("bea").submit()
+    assert ask(server.member("ada"), STRONG, against="bea").status_code == 400
+
+
+def test_a_file_that_must_be_built_can_be_tried(serve, few_deals):
+    files = {path.name: path.read_bytes() for path in (BOTS / "built/make").iterdir()}
+    assert tried(serve().member("ada"), zipped(files), name="mine.zip")["status"] == "done"
+
+
+def test_a_slow_build_is_charged_and_uses_up_the_allowance(serve):
+    server = serve(QUICK + "server: {try_minutes_per_day: 0.02}")
+    ada = server.member("ada")
+    sleepy = zipped({"bot.py": bot_source(), "bot.yaml": "build: [sleep, '200']"})
+    assert "time was up" in tried(ada, sleepy, name="mine.zip")["reason"]
+    assert ask(ada, STRONG).status_code == 429
+    assert ask(server.member("bea"), STRONG).status_code == 202
+    server.clock.skip(86_400)
+    assert ask(ada, STRONG).status_code == 202
+
+
+def test_only_a_few_wait_and_only_a_few_keep_their_replays(serve):
+    server = serve()
+    ada = server.member("ada")
+    assert [ask(ada, "(").status_code for _ in range(4)] == [202, 202, 202, 429]
+    server.step(server.checks, *[server.tries] * 3)
+    assert ada.get("/tries/1/fault").status_code == 200
+    for _ in range(3):
+        assert 'bot.py", line 1' in tried(ada, "(")["reason"]
+    assert ada.get("/tries/1/fault").status_code == 404
+
+
+def test_a_try_that_a_restart_cut_short_is_answered(serve):
+    server = serve()
+    ada = server.member("ada")
+    ask(ada, STRONG)
+    server.database.rows("UPDATE tries SET status = 'playing'")
+    server.step(server.checks, server.tries)
+    assert "not your bot's fault" in ada.api("tries/1")["reason"]
+
+
+def test_a_team_mates_change_is_never_overwritten_unseen(serve, arena):
+    arena("roster", arena.write("class.csv", "id,name,team\n1,Ada,Owls\n2,Bea,Owls"))
+    server = serve()
+    ada, bea = server.member("1"), server.member("2")
+    assert [save(ada, "# hers", 0).json() for _ in "12"] == [{"revision": 1}] * 2
+    clash = save(bea, "# mine", 0)
+    assert (clash.status_code, clash.json()["text"]) == (409, "# hers")
+    assert save(bea, "# </textarea>", 1).json() == {"revision": 2}
+    assert "# &lt;/textarea&gt;" in ada.get("/edit").text
+    assert save(ada, "#" * 300_000, 2).status_code == 413
+
+
+def test_both_go_with_an_erasure(serve, arena):
+    ada = serve().member("ada")
+    save(ada, "# words of a draft", 0)
+    tried(ada, "words of a try (")
+    ask(ada, "# words that wait")
+
+    def traces():
+        data = b"".join(path.read_bytes() for path in arena.home.glob("arena.db*"))
+        return [text in data for text in (b"of a draft", b"of a try", b"that wait")]
+
+    assert all(
+        ada.server.database.rows(f"SELECT count(*) FROM {t}")[0][0] for t in ("drafts", "tries")
+    )
+    arena("erase", "ada", "--yes")
+    assert not any(traces())
