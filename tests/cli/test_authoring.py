@@ -52,7 +52,7 @@ def test_a_bot_that_fails_is_not_packed(arena):
         ("x = 1", "class MyBot(Bot)"),
         (bot_source(top="class Other(Bot): pass"), "more than one bot: Other and Tested"),
         (bot_source("return None"), "end in a `return`"),
-        (bot_source(top="import nonesuch"), "packages that `arena doctor` lists"),
+        (bot_source(top="import nonesuch"), "`packages`, and numpy and scipy"),
         (bot_source("open('notes', 'w')"), "may not write files"),
         (bot_source("input()"), "Nobody is at a bot's keyboard"),
         (bot_source("breakpoint()"), "--debug"),

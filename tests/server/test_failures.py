@@ -25,7 +25,7 @@ WORKER = "arena.competition.worker"
 STEPS = [
     f"{WORKER}.check_queue.discard_checks",
     "arena.store.uploads.Uploads.begin_check",
-    f"{WORKER}.upload_checks.read_entry",
+    f"{WORKER}.unpacking.read_entry",
     "arena.bots.entry_check.built",
     f"{WORKER}.upload_checks.first_failure",
     "arena.store.frozen.FrozenCopies.copy_from",
@@ -42,7 +42,9 @@ STEPS = [
     "arena.store.ladder.LadderEvent.add_history",
     f"{WORKER}.runs.prepare_event",
     f"{WORKER}.runs.play_event",
-    "arena.site.publish.publish",
+    "arena.api.serving.write_results",
+    f"{WORKER}.run_results.event_standings",
+    f"{WORKER}.runs.record_hand_ins",
     f"{WORKER}.papers.gradebook",
     f"{WORKER}.old_logs.Registry",
 ]
@@ -115,9 +117,7 @@ def test_an_upload_that_we_cannot_check_waits_and_keeps_its_time(serve, monkeypa
     ada, bea = server.member("ada"), server.member("bea")
     ada.upload(bot_source(top="'poison'"))
     with monkeypatch.context() as patch:
-        break_it(
-            patch, f"{WORKER}.upload_checks.read_entry", lambda path: "poison" in path.read_text()
-        )
+        break_it(patch, f"{WORKER}.unpacking.read_entry", lambda path: "poison" in path.read_text())
         assert bea.submit()["status"] == "accepted"
         for _ in range(30):
             server.clock.skip(600)
@@ -133,7 +133,7 @@ def test_one_that_waits_can_be_overtaken_by_its_author_or_refused_by_an_admin(se
     server = serve()
     server.expects_trouble = True
     ada, admin = server.member("ada"), server.member("--admin")
-    step = f"{WORKER}.upload_checks.read_entry"
+    step = f"{WORKER}.unpacking.read_entry"
     break_it(monkeypatch, step, lambda path: "poison" in path.read_text())
     ada.upload("'poison'")
     assert ada.submit()["version"] == 1
@@ -191,7 +191,8 @@ def test_a_duty_that_keeps_failing_shows_in_the_health_check(serve, monkeypatch)
     server.step(server.runs)
     answer = server.visitor.get("/healthz")
     assert answer.status_code == 503
-    assert answer.json() == {"status": "failing", "error": "The worker cannot play the final."}
+    error = "The worker cannot play a milestone's event."
+    assert answer.json() == {"status": "failing", "error": error}
     monkeypatch.undo()
     server.step(server.runs)
     assert server.visitor.get("/healthz").json() == {"status": "ok"}

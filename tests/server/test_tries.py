@@ -123,3 +123,14 @@ def test_both_go_with_an_erasure(serve, arena):
     )
     arena("erase", "ada", "--yes")
     assert not any(traces())
+
+
+def test_an_unforeseen_error_fails_that_try_alone_and_costs_nothing(serve, monkeypatch, few_deals):
+    server = serve(QUICK + "server: {try_minutes_per_day: 5}")
+    ada = server.member("ada")
+    with monkeypatch.context() as patch:
+        patch.setattr(try_matches, "margin_of", lambda leads: 1 / 0)
+        assert "not your bot's fault" in tried(ada, STRONG)["reason"]
+    assert "ZeroDivisionError" in server.notices[-1]
+    assert server.database.rows("SELECT seconds FROM tries") == [(0,)]
+    assert tried(ada, STRONG)["status"] == "done"
