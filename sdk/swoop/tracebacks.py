@@ -135,8 +135,9 @@ def _hint_for_import(error: ImportError | AttributeError) -> str | None:
     if not isinstance(error, ModuleNotFoundError) or top in sys.modules:
         return None
     hint = (
-        "A bot can import its own modules, its event's `packages`, and numpy and scipy. On your own "
-        "machine, `arena doctor` lists them all, and `arena pack --with-requirements` brings more."
+        "A bot can import its own modules, its event's `packages`, and numpy and scipy. On your "
+        "own machine, `arena doctor` lists them all, and `arena pack --with-requirements` brings "
+        "more."
     )
     if os.listdir() == ["bot.py"]:
         hint += " If it is your own, hand in the bot's whole folder, or a zip of it."
