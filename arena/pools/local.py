@@ -5,9 +5,12 @@ begun again in the slow lane. That has referees of its own, as many as its calle
 """
 
 import math
+import os
+import signal
 import subprocess
 import threading
 from concurrent.futures import Future
+from contextlib import suppress
 from time import monotonic
 from typing import IO, cast
 
@@ -23,6 +26,7 @@ from arena.sandbox.piped_child import GONE, PipedChild
 ATTEMPTS = 3
 _REFEREE = "arena.pools.referee_process"
 _CLOSING_SECONDS = 1  # for the threads to end
+_KILL = getattr(signal, "SIGKILL", signal.SIGTERM)  # on Windows, any other one kills
 _decode = msgspec.msgpack.Decoder(Outcome | str | None).decode
 
 
@@ -146,9 +150,11 @@ class _Referee:
         return lines[-1] if lines else "it was killed"
 
     def _kill_if_cancelled(self, future: Future[Outcome]) -> None:
+        """Not by `Popen.kill`, whose lock Ctrl-C could leave held, so that no wait would end."""
         child = self._child
-        if child and future is self._playing:
-            child.process.kill()
+        if child and future is self._playing and child.process.returncode is None:
+            with suppress(OSError):
+                os.kill(child.process.pid, _KILL)
 
     def _ask(self, job: Job) -> Outcome | str | None:
         """The outcome, or what went wrong; or None if it was too slow."""

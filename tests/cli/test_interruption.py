@@ -141,7 +141,7 @@ def test_a_bot_that_the_kernel_killed_for_memory_is_not_blamed(table, monkeypatc
         plain, starved = (launcher.start(folder, program, 1024, protection()) for _ in range(2))
         for process in (plain, starved):
             os.kill(process.pid, signal.SIGKILL)
-            os.close(process.output)
+            process.output.close()
         assert wait_until(plain.poll) == -signal.SIGKILL
         kills = meter.out_of_memory_kills()
         monkeypatch.setattr(meter, "out_of_memory_kills", lambda: kills + 1)
@@ -233,7 +233,7 @@ def test_a_keeper_that_dies_is_named(table):
         process = launcher.start(
             str(table.copies.folder / program.hash), program, 1024, protection()
         )
-        os.close(process.output)
+        process.output.close()
         [keeper] = set(children()) - before
         os.kill(keeper, signal.SIGKILL)
         for ask in (process.poll, process.kill):
