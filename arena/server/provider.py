@@ -1,6 +1,7 @@
 """Our side of OpenID Connect's code flow, with PKCE.
 
-Nothing of the provider's is kept between sign-ins, so new keys or addresses work at once.
+Nothing of the provider's is kept between sign-ins, so new keys or addresses work at once. Authlib is
+imported only when it is used, so that a table on one's own machine needs no cryptography.
 """
 
 import hashlib
@@ -12,14 +13,6 @@ from urllib.parse import quote
 
 import httpx
 import msgspec
-from authlib.common.errors import AuthlibBaseError
-from authlib.oauth2.rfc6749.parameters import prepare_grant_uri
-from authlib.oauth2.rfc7636 import create_s256_code_challenge
-from authlib.oidc.core import CodeIDToken
-from joserfc import jwt
-from joserfc.errors import JoseError
-from joserfc.jwk import KeySet
-from joserfc.jws import JWSRegistry
 
 from arena.api.visit import Identity
 from arena.errors import Forbidden, Invalid, Unreachable, printable
@@ -65,6 +58,9 @@ class Flow:
 
     def address(self) -> str:
         """Where the browser is to go."""
+        from authlib.oauth2.rfc6749.parameters import prepare_grant_uri
+        from authlib.oauth2.rfc7636 import create_s256_code_challenge
+
         with _talking() as client:
             return prepare_grant_uri(
                 self._metadata(client).authorization_endpoint,
@@ -130,6 +126,13 @@ class Flow:
     def _checked_claims(
         self, client: httpx.Client, metadata: _Metadata, tokens: _Tokens
     ) -> dict[str, Any]:
+        from authlib.common.errors import AuthlibBaseError
+        from authlib.oidc.core import CodeIDToken
+        from joserfc import jwt
+        from joserfc.errors import JoseError
+        from joserfc.jwk import KeySet
+        from joserfc.jws import JWSRegistry
+
         keys = client.get(metadata.jwks_uri).raise_for_status().json()
         client_id = self._spec.client_id
         try:
