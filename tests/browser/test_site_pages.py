@@ -197,3 +197,24 @@ def test_the_leaderboard_needs_no_script(browser, site):
     with watched_page(browser, site, java_script_enabled=False) as page:
         page.goto(f"{site}/index.html")
         assert page.locator("tbody tr").count() == 7
+
+
+def test_space_on_a_button_presses_it(browser, address, site):
+    with watched_page(browser, address) as page:
+        page.goto(f"{site}/replay.html#match=1")
+        wait_for(page, "#where", "move 0")
+        page.get_by_label("Step forward").press("Space")
+        assert (text(page, "#where").split()[-1], text(page, "#play")) == ("1", "Play")
+
+
+def test_a_long_name_is_whole_on_the_leaderboard(browser, address, site):
+    parts = "[...document.querySelector('.board .name').children]"
+    with watched_page(browser, address) as page:
+        page.goto(f"{site}/index.html")
+        for name, is_whole in (
+            ("A Made-Up Name of Thirty-Nine Character", True),
+            ("W" * 60, False),
+        ):
+            page.evaluate(f"{parts}.forEach((one, at) => one.textContent = at ? '' : {name!r})")
+            fits = page.evaluate(f"{parts}.every((one) => one.scrollWidth <= one.clientWidth + 1)")
+            assert fits == is_whole

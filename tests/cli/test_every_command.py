@@ -52,7 +52,7 @@ USES = {
     "erase": ("ada --yes", "Erased ada"),
 }
 # Their own tests start them as processes.
-ELSEWHERE = {"demo", "play", "serve", "push"}
+ELSEWHERE = {"demo", "play", "serve", "push", "pull"}
 
 
 @pytest.fixture(scope="module")

@@ -72,7 +72,7 @@ def test_pulled_matches_read_as_they_do_on_the_server(server, arena):
         assert here == server.arena(*command, "--event", "ladder").stdout and here
     assert "my slip" in arena("logs", "ada", "--event", "pulled").stdout
     arena("replay", number, "--event", "pulled")
-    arena("pull", "--server", server.url, "--lost")
+    arena.process("pull", "--server", server.url, "--lost")
     rows = json.loads(arena("matches", "--event", "pulled", "--format", "json").stdout)["matches"]
     assert all(row["places"][row["seats"].index("ada")] > 1 for row in rows)
 

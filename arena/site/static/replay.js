@@ -183,7 +183,7 @@ let inMenu = false;
 addEventListener("keydown", (event) => {
   const action = KEYS[event.key] ?? KEYS[event.key.toLowerCase()];
   inMenu = event.target.tagName === "SELECT" && ["ArrowUp", "ArrowDown"].includes(event.key);
-  const isPress = event.key === " " && event.target.matches("button:focus-visible, summary");
+  const isPress = event.key === " " && event.target.matches("#controls button, summary");
   if (byId("viewer").hidden || isPress || inMenu || event.altKey || event.ctrlKey || event.metaKey || !action) return;
   event.preventDefault();
   if (event.target.tagName === "SELECT") event.target.blur();
