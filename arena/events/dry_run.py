@@ -102,7 +102,7 @@ def _reach(records: Sequence[Record], scale: float, settings: Settings) -> float
 
 
 def _margin(stages: Sequence[StageOutline]) -> float | None:
-    from arena.rating.elo import expected_margin  # numpy and scipy are slow to import
+    from arena.rating.elo import expected_margin  # numpy is slow to import
 
     last = stages[-1].stage
     if last.by_tables:

@@ -4,12 +4,12 @@ import math
 from collections.abc import Collection, Iterable
 
 import numpy as np
-from scipy.special import stdtrit
 
 from arena.errors import Invalid, NotFound, Remedy, suggest
 from arena.rating.fit import Solution, covariance, posterior, strengths
 from arena.rating.pairs import Floats, batches_of_pairs, wins_and_tables
 from arena.rating.ratings import LEVEL, MEAN, MIN_TABLES, Finishes, Fit, Rating
+from arena.rating.student import errors_in_95
 from arena.records import Finish
 
 ELO = 400 / math.log(10)
@@ -146,7 +146,7 @@ class _Estimate:
             other_row = self._rows[other]
             square += variance[other_row, other_row] - 2 * variance[row, other_row]
         shrink = (least - 1) / least  # the jackknife's usual factor
-        return ELO * math.sqrt(max(0.0, shrink * square)) * float(stdtrit(least - 1, 0.975))
+        return ELO * math.sqrt(max(0.0, shrink * square)) * errors_in_95(least - 1)
 
 
 def _extreme(won: float, lost: float) -> int:
@@ -194,4 +194,4 @@ def expected_margin(bots: int, seats: int, matches: float, tables: float) -> flo
     if tables < MIN_TABLES:
         return None
     error = 4 * math.sqrt((seats + 1) / (12 * (seats - 1) * matches)) * (bots - 1) / bots
-    return ELO * error * float(stdtrit(tables - 1, 0.975))
+    return ELO * error * errors_in_95(round(tables) - 1)

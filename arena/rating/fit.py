@@ -7,7 +7,6 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 import numpy as np
-from scipy.special import softmax
 
 from arena.rating.pairs import Floats, Ints, Pairs
 
@@ -136,6 +135,8 @@ def posterior(strength: Floats, variance: Floats) -> tuple[Floats, Floats]:
     high together. A Bayesian estimate has no such bias, if its prior fits the field. The prior here
     is a normal one, and its spread is learnt from the same results. The means sum to 0.
     """
+    from scipy.special import softmax  # which is slow to import
+
     centred = variance - variance.mean(axis=0)
     noise, axes = np.linalg.eigh(centred - centred.mean(axis=1, keepdims=True))
     noise, axes = noise[1:], axes[:, 1:]  # along each axis but the mean's, errors are independent

@@ -174,7 +174,7 @@ class Evidence:
         return judge(self.margins, self.tolerance)
 
     def result(self) -> Comparison:
-        from arena.rating.elo import rate  # numpy and scipy are slow to import
+        from arena.rating.elo import rate  # numpy is slow to import
 
         estimate = self.estimate
         finishes = (summary.finish() for summary in self.summaries)

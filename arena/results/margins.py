@@ -8,6 +8,7 @@ from statistics import fmean, stdev
 from msgspec import Struct
 
 from arena.rating.ratings import MIN_TABLES
+from arena.rating.student import errors_in_95
 from arena.records import Summary
 
 
@@ -37,9 +38,7 @@ def margin_of(samples: Sequence[float]) -> Margin:
 
 
 def half_range(deviation: float, samples: int) -> float:
-    from scipy.special import stdtrit  # which is slow to import
-
-    return float(stdtrit(samples - 1, 0.975)) * deviation / math.sqrt(samples)
+    return errors_in_95(samples - 1) * deviation / math.sqrt(samples)
 
 
 def counted_totals(summary: Summary) -> dict[str, int]:

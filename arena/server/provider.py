@@ -1,7 +1,7 @@
 """Our side of OpenID Connect's code flow, with PKCE.
 
-Nothing of the provider's is kept between sign-ins, so new keys or addresses work at once. Authlib is
-imported only when it is used, so that a table on one's own machine needs no cryptography.
+Nothing of the provider's is kept between sign-ins, so new keys or addresses work at once. Authlib
+is imported only when it is used, so that a table on one's own machine needs no cryptography.
 """
 
 import hashlib

@@ -112,7 +112,7 @@ class Ranking:
 
     def _by_elo(self, cut: Cut, bots: set[str], overall: Fit) -> Group:
         """Equal ratings are parted by fewer points a deal, and then by lot."""
-        from arena.rating.elo import fit_elo  # numpy and scipy are slow to import
+        from arena.rating.elo import fit_elo  # numpy is slow to import
 
         stage_tally = self._stage_tallies.get(cut.stage)
         tally = stage_tally or self.tally

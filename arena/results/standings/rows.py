@@ -133,7 +133,7 @@ def rated_rows(
     selected: bool = False,
     ranged: Collection[str] | None = None,
 ) -> tuple[Fit, list[Row], list[str]]:
-    from arena.rating.elo import fit_elo  # numpy and scipy are slow to import
+    from arena.rating.elo import fit_elo  # numpy is slow to import
 
     fit = fit_elo(tally.finishes, anchor, prior, selected, ranged)
     ratings = fit.ratings
