@@ -8,7 +8,8 @@ from arena.records import Record
 from arena.results.replay.playback import play_back
 from arena.store.events import StoredEvent
 from swoop.dealer import bot_seed
-from swoop.messages import PROTOCOL, End, Hello, Request, Turn
+from swoop.game import next_turn
+from swoop.messages import PROTOCOL, End, Hello, Request
 
 
 def seed_sent(event: StoredEvent, record: Record, seat: int) -> int:
@@ -38,7 +39,7 @@ def requests(event: StoredEvent, record: Record, seat: int) -> Iterator[Request]
         game = moment.game
         if game.to_move == seat:
             number += 1
-            yield Turn.of(number, game.view(seat), limits.bank_ms, game.news(seat))
+            yield next_turn(game, number, limits.bank_ms)
         if last in moment.faults:
             return
     if game:

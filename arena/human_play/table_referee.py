@@ -86,6 +86,9 @@ class _Person:
             self._chosen.extend(self._inbox.get())
         return Choice(request.id, Move.parse(self._chosen.popleft()))
 
+    def pause(self) -> None:
+        """A person may think at any time."""
+
     def note_fault(self) -> None:
         """There is no log to keep."""
 

@@ -20,8 +20,8 @@ from arena.records import (
 from arena.referee.faults import BotFault, is_forfeit, plain_move
 from swoop import Cards, Deal, Game, IllegalMove, Move, Moved
 from swoop.dealer import bot_seed, deal_cards
-from swoop.game import game_with, places
-from swoop.messages import PROTOCOL, Choice, End, Failure, Hello, Ready, Reply, Request, Turn
+from swoop.game import game_with, next_turn, places
+from swoop.messages import PROTOCOL, Choice, End, Failure, Hello, Ready, Reply, Request
 
 _MAX_DETAIL = 10_000  # characters
 # Told of each deal and each move: the move, every fault so far, and whether the referee moved.
@@ -34,6 +34,7 @@ class SeatedBot(Protocol):
     @property
     def bank_ms(self) -> int: ...
     async def ask(self, request: Request) -> Reply: ...
+    def pause(self) -> None: ...
     def note_fault(self) -> None: ...
     def close(self) -> None: ...
     def log(self) -> Log: ...
@@ -103,6 +104,7 @@ class Match:
                 raise _unwanted(reply, "ready")
         except BotFault as fault:
             self._fault(seat, "startup", fault.detail)
+        bot.pause()
 
     async def _play_deal(self) -> None:
         game = self._game
@@ -133,14 +135,18 @@ class Match:
         """Ask for a move and make it; or note the fault, and return None."""
         game = self._game
         bot = self._bots[seat]
-        view = game.view(seat)
+        deal = game.deal
         self._requests[seat] += 1
-        turn = Turn.of(self._requests[seat], view, bot.bank_ms, game.news(seat))
+        turn = next_turn(game, self._requests[seat], bot.bank_ms)
         try:
             reply = await bot.ask(turn)
             if not isinstance(reply, Choice):
                 raise _unwanted(reply, "move")
-            return game.step(reply.move)
+            moved = game.step(reply.move)
+            is_asked_again_at_once = deal.to_move == seat and not (deal.over or self._watch)
+            if not is_asked_again_at_once:
+                bot.pause()
+            return moved
         except IllegalMove as error:
             self._fault(seat, "illegal", str(error))
         except BotFault as fault:
@@ -148,6 +154,8 @@ class Match:
         return None
 
     def _fault(self, seat: int, kind: FaultKind, detail: str) -> None:
+        if seat in self._bots:
+            self._bots[seat].pause()
         detail = printable(detail)[:_MAX_DETAIL]
         self._faults.append(
             Fault(seat=seat, deal=len(self._deals), move=len(self._moves), kind=kind, detail=detail)
@@ -168,6 +176,7 @@ class Match:
                 end = End(self._requests[seat] + 1, self._game.news(seat), totals, final)
                 with suppress(BotFault):
                     await bot.ask(end)
+                bot.close()
 
     def _record(self) -> Record:
         plan = self._plan

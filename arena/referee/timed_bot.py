@@ -69,6 +69,7 @@ class TimedBot:
         self._cpu_when_sized = self._cpu
         self._turn_seconds: list[float] = []
         self._peak_mb = 0.0
+        self._is_running = False  # since it was last asked
         self._closed = False
 
     @property
@@ -76,8 +77,9 @@ class TimedBot:
         return int(self._bank * 1000)
 
     async def ask(self, request: Request) -> Reply:
-        """The bot's reply to this request, or a BotFault."""
+        """The bot's reply to this request, or a BotFault. It runs on until `pause`."""
         if self._owed > _TICK:
+            self.pause()
             await trio.sleep(self._owed)
             self._owed = 0.0
         process = self._process
@@ -92,27 +94,32 @@ class TimedBot:
         self._request = request.id
         self._link.send(_encode(request))
         began = perf_counter()
-        # A paused bot's CPU time is counted from its last turn, in case any got past the pause.
-        cpu = self._cpu if process.confined else meter.cpu_seconds(process.pid)
-        stopwatch.start(began - self._held_up, cpu, own_time)
-        process.resume()
+        # A confined bot's CPU time is counted from its last reply, so none between turns is free.
+        cpu_before = self._cpu if process.confined else meter.cpu_seconds(process.pid)
+        if not self._is_running:
+            self._is_running = True
+            process.resume()
         patience_ms = 1
         if self._link.connected:  # block for a quarter of its allowance at most
             patience_ms = max(1, min(_PATIENCE_MS, int(250 * allowance)))
         try:
             reply = self._collect(began + _QUICK, patience_ms)
-            if reply is None:
+            is_prompt = reply is not None  # and then only its CPU time counts
+            if not is_prompt:
+                stopwatch.start(began - self._held_up, cpu_before, own_time)
                 reply = await self._await_reply(began, allowance)
         except HungUp as closed:
             raise BotFault("crash", self._with_hint(await self._cause_of_death(closed))) from None
-        finally:
-            process.pause()
 
         cpu = meter.cpu_seconds(process.pid)
         self._cpu = cpu
-        used = stopwatch.used(cpu)
+        if is_prompt:
+            used = recorded = max(0.0, cpu - cpu_before)
+        else:
+            used = stopwatch.used(cpu)
+            recorded = stopwatch.recorded(perf_counter() - self._held_up, cpu)
         if is_turn:
-            self._turn_seconds.append(stopwatch.recorded(perf_counter() - self._held_up, cpu))
+            self._turn_seconds.append(recorded)
             if used > self._turn or reply is None:
                 self._bank = max(0.0, allowance - used) if reply else 0.0
         elif type(request) is Hello:
@@ -128,6 +135,11 @@ class TimedBot:
                 detail = self._with_hint(detail, advice)
             raise BotFault("timeout", detail)
         return reply
+
+    def pause(self) -> None:
+        if self._is_running:
+            self._is_running = False
+            self._process.pause()
 
     def note_fault(self) -> None:
         self._link.drain()
@@ -238,7 +250,7 @@ class TimedBot:
         self._peak_mb = max(self._peak_mb, size.peak_mb)
         if not self._process.confined:
             return
-        self._process.fit_data_limit()
+        self._process.fit_data_limit(size)
         if size.peak_mb > self._limits.memory_mb:
             limit = self._limits.memory_mb
             raise BotFault("crash", f"ended for using {size.peak_mb:.0f} MB; memory_mb is {limit}")

@@ -29,7 +29,7 @@ class Allowance:
         if call.name == "clone":
             threads = os.stat(tasks).st_nlink - 2
             if self._data_mb and threads > 2:  # its stack is reserved, and is hardly ever used
-                fit_data_limit(self._pid, self._data_mb)
+                fit_data_limit(self._pid, self._data_mb, meter.size(self._pid))
             return errno.EAGAIN if threads >= meter.MAX_THREADS else 0
         if call.name == "bind":
             if self._has_bound:
@@ -43,13 +43,12 @@ class Allowance:
         return self._scratch.allow_file(call.thread)
 
 
-def fit_data_limit(pid: int, memory_mb: int) -> None:
+def fit_data_limit(pid: int, memory_mb: int, size: meter.Size) -> None:
     """Make an allocation fail as resident memory nears the limit.
 
     A Python bot then gets a MemoryError before the referee would end it. RLIMIT_DATA also counts
     what is reserved and not used, so it is moved as that changes.
     """
-    size = meter.size(pid)
     if not size.threads:  # it has ended
         return
     room = max(0.0, memory_mb * 31 / 32 - size.resident_mb)

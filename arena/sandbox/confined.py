@@ -48,10 +48,10 @@ class ConfinedProcess:
     def keeper_delay(self, longest: float) -> float:
         return self._keeper.delay(longest)
 
-    def fit_data_limit(self) -> None:
+    def fit_data_limit(self, size: meter.Size) -> None:
         if self._order.data_mb and self.returncode is None:
             with suppress(ProcessLookupError):
-                fit_data_limit(self.pid, self._order.data_mb)
+                fit_data_limit(self.pid, self._order.data_mb, size)
 
     def remove_socket(self) -> None:
         with suppress(OSError):
@@ -162,7 +162,7 @@ class ConfinedLauncher:
                 variables |= runtime_variables(memory_mb, scratch)
 
             _launch(channel, Launch(folder, command.argv, variables, protection.gate, source.code))
-            process.fit_data_limit()
+            process.fit_data_limit(meter.size(pid))
             on_failure.pop_all()
         return process
 

@@ -4,6 +4,8 @@ import socket
 from io import RawIOBase
 from typing import NamedTuple, Protocol
 
+from arena.sandbox.meter import Size
+
 
 class Pipes(NamedTuple):
     """The stdio transport. Neither end blocks."""
@@ -41,7 +43,7 @@ class Process(Protocol):
     def keeper_delay(self, longest: float) -> float:
         """For how long, since the last call, it may have waited at the gate."""
 
-    def fit_data_limit(self) -> None: ...
+    def fit_data_limit(self, size: Size) -> None: ...
 
     def remove_socket(self) -> None:
         """Once the referee has connected, the bot may make no other."""

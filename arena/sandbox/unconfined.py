@@ -20,6 +20,7 @@ from arena.errors import MachineTrouble
 from arena.folders import remove_when_free
 from arena.sandbox import paths
 from arena.sandbox.commands import Command, runtime_variables
+from arena.sandbox.meter import Size
 from arena.sandbox.orders import STARTED
 from arena.sandbox.process import Endpoint, Pipes
 from arena.sandbox.python import OWN_GROUP, bare_environment, python_command
@@ -128,7 +129,7 @@ class UnconfinedProcess:
     def keeper_delay(self, longest: float) -> float:
         return 0.0
 
-    def fit_data_limit(self) -> None:
+    def fit_data_limit(self, size: Size) -> None:
         pass
 
     def remove_socket(self) -> None:

@@ -58,6 +58,9 @@ class Person:
             except ValueError as error:
                 self._out.print(f"{printable(str(error))}.", style="red")
 
+    def pause(self) -> None:
+        """A person may think at any time."""
+
     def note_fault(self) -> None:
         """There is no log to keep."""
 

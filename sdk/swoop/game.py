@@ -9,6 +9,7 @@ from swoop.cards import Cards
 from swoop.deal import Deal
 from swoop.dealer import deal_cards, table_secret
 from swoop.events import Dealt, Event, Moved, Scored
+from swoop.messages import Turn
 from swoop.moves import Move
 from swoop.rules import Rules, or_classic
 from swoop.view import View
@@ -164,6 +165,24 @@ def game_at(view: View, deal: Deal, openings: list[Dealt], card_source: CardSour
     game._untold = [[] for _ in view.seats]
     game._told = [len(view.history)] * game.players
     return game
+
+
+def next_turn(game: Game, id: int, bank_ms: int) -> Turn:
+    """The request to the seat that is to move. It holds that seat's view, and takes its news."""
+    deal = game.deal
+    return Turn(  # by position, which is quicker
+        id,
+        game.deal_number,
+        bank_ms,
+        deal.hand(deal.to_move),
+        tuple(deal.pile),
+        deal.must_beat,
+        deal.may_join,
+        deal.quiet,
+        tuple(game._seats),
+        game.news(deal.to_move),
+        deal.legal,
+    )
 
 
 def places(totals: Sequence[int], forfeits: Collection[int] = ()) -> tuple[int, ...]:

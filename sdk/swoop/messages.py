@@ -6,7 +6,7 @@ from swoop.cards import Rank
 from swoop.events import Event
 from swoop.moves import AnyMove
 from swoop.rules import Rules
-from swoop.view import Seat, View
+from swoop.view import Seat
 
 PROTOCOL = 1
 MAX_REPLY = 64 * 1024
@@ -44,22 +44,6 @@ class Turn(Struct, frozen=True, tag="turn"):
     seats: tuple[Seat, ...]
     events: tuple[Event, ...]
     legal: tuple[AnyMove, ...]
-
-    @classmethod
-    def of(cls, id: int, view: View, bank_ms: int, events: tuple[Event, ...]) -> "Turn":
-        return cls(
-            id=id,
-            deal=view.deal,
-            bank_ms=bank_ms,
-            hand=view.hand,
-            pile=view.pile,
-            must_beat=view.must_beat,
-            may_join=view.may_join,
-            quiet=view.quiet,
-            seats=view.seats,
-            events=events,
-            legal=view.legal,
-        )
 
 
 class End(Struct, frozen=True, tag="end"):

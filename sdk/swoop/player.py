@@ -46,9 +46,9 @@ class Player:
 
     def _tell(self, events: tuple[Event, ...]) -> None:
         self._history += events
-        for i, event in enumerate(events):
-            if type(event) is Dealt:
-                self._history = events[i:]
+        if Dealt in map(type, events):
+            last = max(at for at, event in enumerate(events) if type(event) is Dealt)
+            self._history = events[last:]
         if self._observes:
             for event in events:
                 self._bot.observe(event)
