@@ -283,6 +283,7 @@ class Plan(Struct, frozen=True, kw_only=True):
     environment: Environment = Environment()
     packages: bytes = b""  # the folder in which the environment's packages are installed
     sandbox: bool = True
+    quick: bool = False  # whether the bots run in the referee's own process, with no clock
     watch_copies: bool = True  # whether a change to a frozen copy voids the match
     log_size: int = 16 * 1024  # the bytes of each bot's output to keep
     pace: Pace = Pace()
@@ -297,6 +298,17 @@ class Fault(Struct, frozen=True):
     move: int
     kind: FaultKind
     detail: str
+
+
+class CostlyMove(Struct, frozen=True):
+    """One that a review found wanting. `deal` and `move` count from 0."""
+
+    seat: int
+    deal: int
+    move: int
+    played: str
+    better: str
+    loss: float  # in points
 
 
 class DealRecord(Struct, frozen=True):

@@ -1,12 +1,13 @@
-"""Keep the matches of an author's last `check`, `match`, `compare` or `pull`, to read later."""
+"""Keep the matches of an author's last `check`, `compare` or the like, to read later."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import ExitStack, contextmanager, suppress
 
 from msgspec.structs import replace
 
 from arena.errors import ArenaError, Conflict
-from arena.records import Entrant, Notice, Outcome, Settings, Table
+from arena.records import CostlyMove, Entrant, Notice, Outcome, Settings, Table
+from arena.store.costly_moves import mark_costly_moves
 from arena.store.database import Database
 from arena.store.events import StoredEvent, add_event, list_events
 from arena.store.removal import delete_rows
@@ -24,13 +25,21 @@ class Trial:
         return self._event.name if self._event else None
 
     def keep(self, *outcomes: Outcome) -> None:
-        event = self._event
-        if not event:
-            return
-        try:
+        def store_all(event: StoredEvent) -> None:
             with event.database.transaction():
                 for outcome in outcomes:
                     _store(event, outcome)
+
+        self._write(store_all)
+
+    def mark(self, bot: str, costly: Mapping[int, list[CostlyMove]]) -> None:
+        self._write(lambda event: mark_costly_moves(event, bot, costly))
+
+    def _write(self, change: Callable[[StoredEvent], None]) -> None:
+        if not self._event:
+            return
+        try:
+            change(self._event)
         except ArenaError as error:
             self._notice(f"The matches are not kept: {error}")
             self._event = None

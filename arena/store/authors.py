@@ -15,7 +15,7 @@ _COLUMNS = (
     *("email", "username", "section", "dropped"),
 )
 # A server's tables.
-OF_AN_AUTHOR = ("accounts", "uploads", "challenges", "extensions", "drafts", "tries")
+OF_AN_AUTHOR = ("accounts", "uploads", "challenges", "extensions", "drafts", "tries", "reviews")
 _FLAGS = ("is_team", "listed", "signed_up")
 _MEMBERS = "SELECT json_group_array(person) FROM memberships WHERE team = number"
 

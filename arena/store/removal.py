@@ -17,7 +17,7 @@ from arena.store.server_state import Run, change_run, change_state, server_state
 
 _LONGEST_COMMAND = 3600  # seconds from freezing a bot to storing its event or its version
 _OF_AN_EVENT = (
-    *("logs", "records", "matches", "protections", "tables", "cuts"),
+    *("costly_moves", "logs", "records", "matches", "protections", "tables", "cuts"),
     *("seats", "rating_history", "freezes", "event_entries", "event_people", "entrants"),
 )
 
@@ -75,6 +75,8 @@ def delete_event(event: StoredEvent) -> int:
         delete_rows(event)
         if event.settings.kind is EventKind.CHALLENGES:
             database.rows("DELETE FROM challenges")
+        if event.settings.kind is EventKind.LADDER:
+            database.rows("DELETE FROM reviews WHERE try_id IS NULL")
         _forget_runs(event)
     discarded = discard_unneeded(database, programs)
     database.compact()

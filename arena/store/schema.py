@@ -269,11 +269,36 @@ _VERSION_3 = (
         high REAL,
         seconds REAL NOT NULL DEFAULT 0,
         replays BLOB,
+        records BLOB,  -- of its first deals, for a review
         file BLOB  -- until it begins
     )
     """,
     "CREATE INDEX tries_by_author ON tries (author, id)",
     "CREATE INDEX tries_by_status ON tries (status)",
+    """
+    CREATE TABLE reviews (
+        id INTEGER PRIMARY KEY AUTOINCREMENT,
+        author INTEGER NOT NULL,
+        asked REAL NOT NULL,
+        try_id INTEGER,  -- or else it is of their ladder matches
+        last_match INTEGER NOT NULL,  -- of the ladder, that they could see when they asked
+        status TEXT NOT NULL DEFAULT 'queued',
+        reason TEXT,
+        seconds REAL NOT NULL DEFAULT 0,
+        findings BLOB
+    )
+    """,
+    "CREATE INDEX reviews_by_author ON reviews (author, id)",
+    "CREATE INDEX reviews_by_status ON reviews (status)",
+    """
+    CREATE TABLE costly_moves (
+        event INTEGER NOT NULL,
+        match INTEGER NOT NULL,
+        seat INTEGER NOT NULL,
+        moves BLOB NOT NULL,
+        PRIMARY KEY (event, match, seat)
+    )
+    """,
     "ALTER TABLE uploads ADD COLUMN milestone TEXT",  # if one was asked for
     "ALTER TABLE uploads ADD COLUMN sent TEXT",  # only if an admin handed it in for its author
     "ALTER TABLE accounts ADD COLUMN staff INTEGER NOT NULL DEFAULT 0",

@@ -10,6 +10,7 @@ from arena.store.database import Database, compress
 Status = Literal["queued", "playing", "done", "refused"]
 Replay = tuple[Record, int, Log]  # with the tried bot's seat, and its output
 ACTIVE = "active"  # what a try is against, for its author's own active version
+TRIED = "your try"  # the tried bot's name at its tables
 KEPT = 5  # of each author's tries, the latest keep their replays
 DAY = 86_400
 _PENDING = "status IN ('queued', 'playing')"
@@ -52,7 +53,7 @@ class Tries:
             last_kept = (author, latest[-1].id)
             day_ago = database.clock() - DAY
             database.rows(f"DELETE FROM tries WHERE {older} AND asked < ?", *last_kept, day_ago)
-            forget = "replays = NULL, reason = substr(reason, 1, 200)"
+            forget = "replays = NULL, records = NULL, reason = substr(reason, 1, 200)"
             database.rows(
                 f"UPDATE tries SET {forget} WHERE {older} AND replays NOT NULL", *last_kept
             )
@@ -69,9 +70,13 @@ class Tries:
         return self._select(f"WHERE {_PENDING} ORDER BY id")
 
     def seconds_used(self, author: int) -> float:
-        """In the last 24 hours."""
-        query = "SELECT total(seconds) FROM tries WHERE author = ? AND asked > ?"
-        return float(self.database.rows(query, author, self.database.clock() - DAY)[0][0])
+        """In the last 24 hours, by their tries and their reviews, which share one allowance."""
+        query = "SELECT total(seconds) FROM {} WHERE author = ? AND asked > ?"
+        since = self.database.clock() - DAY
+        return sum(
+            float(self.database.rows(query.format(table), author, since)[0][0])
+            for table in ("tries", "reviews")
+        )
 
     def take_file(self, one: Try, file: BinaryIO) -> None:
         with self.database.blob("tries", "file", one.id) as blob:
@@ -90,6 +95,16 @@ class Tries:
         if not (rows and rows[0][0]):
             return {}
         return self.database.decode(rows[0][0], dict[str, Replay], compressed=True)
+
+    def keep_records(self, one: Try, records: list[Record]) -> None:
+        self.change(one, records=compress(records))
+
+    def records(self, id: int) -> list[Record]:
+        """Of its first deals. There are none once it is no longer among the latest."""
+        rows = self.database.rows("SELECT records FROM tries WHERE id = ?", id)
+        if not (rows and rows[0][0]):
+            return []
+        return self.database.decode(rows[0][0], list[Record], compressed=True)
 
     def _select(self, rest: str, *values: object) -> list[Try]:
         query = f"SELECT {', '.join(Try._fields)} FROM tries {rest}"

@@ -1,0 +1,1 @@
+"""Which habits cost a bot its points."""
