@@ -26,6 +26,7 @@ class Remedy(Enum):
     NAME_EACH_BOT = auto()
     TRUST_THE_BOTS = auto()
     FEWER_JOBS = auto()
+    PLAY_SLOWLY = auto()
     KEEP_THE_PRIOR = auto()
     SORT_BY_ELO = auto()
     LIST_MATCHES = auto()

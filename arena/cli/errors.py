@@ -15,6 +15,7 @@ _ADVICE = {
     Remedy.NAME_EACH_BOT: "Submit each on its own, with --name.",
     Remedy.TRUST_THE_BOTS: "Or, if you trust every one of these bots, add --no-sandbox.",
     Remedy.FEWER_JOBS: "Lower --jobs.",
+    Remedy.PLAY_SLOWLY: "Leave out --quick.",
     Remedy.KEEP_THE_PRIOR: "Leave out --no-prior.",
     Remedy.SORT_BY_ELO: "Leave out --sort.",
     Remedy.LIST_MATCHES: "`arena matches` lists every match.",

@@ -1,5 +1,6 @@
 """Play two bots against each other on the same deals, until it is clear which is better."""
 
+import dataclasses
 from collections.abc import Collection, Generator, Iterable, Iterator, Mapping
 from contextlib import closing
 from itertools import islice
@@ -8,15 +9,35 @@ from statistics import fmean
 from msgspec.structs import replace
 
 from arena.bots.lineup import Lineup
+from arena.errors import Invalid, Remedy
 from arena.events.plans import plans_for
 from arena.events.trials import Trial
-from arena.records import Conditions, Entrant, Fault, Plan, Record, Settings, Table
+from arena.records import Conditions, Entrant, Fault, Notice, Plan, Record, Settings, Table
 from arena.results.comparison import Evidence, Reasons
 
 
 def over_stdio(conditions: Conditions) -> Conditions:
     """The same conditions with the stdio transport, which is quicker and changes no match."""
     return replace(conditions, environment=replace(conditions.environment, transport="stdio"))
+
+
+def made_quick(lineup: Lineup, trusts_all: bool, notice: Notice) -> Lineup:
+    """The same bots, to be played in their referee's own process."""
+    for bot in lineup.bots:
+        name = bot.entrant.name
+        if bot.entrant.program.command:
+            raise Invalid(
+                f"{name} has a command of its own, so it needs a process.", Remedy.PLAY_SLOWLY
+            )
+        if not (bot.is_own or trusts_all):
+            raise Invalid(
+                f"{name} is a zip or a submitted bot, and a quick match has no sandbox.",
+                Remedy.TRUST_THE_BOTS,
+            )
+    notice("These quick matches have no sandbox and no clock, and keep no prints.")
+    return dataclasses.replace(
+        lineup, runner=dataclasses.replace(lineup.runner, sandbox=False, quick=True)
+    )
 
 
 def compare_bots(

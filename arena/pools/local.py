@@ -17,7 +17,7 @@ from typing import IO, cast
 import msgspec
 from msgspec.structs import replace
 
-from arena.errors import MachineTrouble, Remedy
+from arena.errors import CheckFailed, MachineTrouble, Remedy
 from arena.pools.pool import Job, JobQueue
 from arena.records import Outcome, Plan
 from arena.referee.cores import usable_cores
@@ -129,6 +129,8 @@ class _Referee:
             self.stop()
             if job.future.done():
                 return
+        if job.plan.quick:
+            raise CheckFailed("A bot ended the process that they all share.", Remedy.PLAY_SLOWLY)
         raise MachineTrouble(f"A match failed {ATTEMPTS} times, by no bot's fault: {answer}.")
 
     def kill(self) -> None:

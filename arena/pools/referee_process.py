@@ -1,5 +1,6 @@
 """A referee process: plans in, outcomes out, one match at a time."""
 
+import gc
 import os
 from contextlib import closing
 from functools import cache
@@ -14,7 +15,7 @@ from arena.records import Entrant, Outcome, Plan
 from arena.referee.cores import borrowed_core, claimed_core
 from arena.referee.refereeing import TooSlow, protection_for, referee
 from arena.sandbox.launcher import Launcher
-from arena.sandbox.piped_child import listen_to_parent, send_to_parent
+from arena.sandbox.piped_child import discard_output, listen_to_parent, send_to_parent
 from arena.store.frozen import FrozenCopies
 
 
@@ -22,6 +23,7 @@ def main(lane: str) -> None:
     """Answer each plan with its outcome; None if it was too slow; or what the trouble was."""
     plans = listen_to_parent()
     core = claimed_core() if lane == "main" else borrowed_core()
+    gc.freeze()  # so that no collection looks through all that has been imported
     with core, closing(Launcher()) as launcher:
         try:
             trio.run(_serve, plans, launcher)
@@ -39,6 +41,8 @@ async def _serve(plans: SimpleQueue[bytes], launcher: Launcher) -> None:
     verified: set[tuple[bytes, str]] = set()  # each copy that has been hashed, with its folder
     while True:
         plan = msgspec.msgpack.decode(plans.get(), type=Plan)
+        if plan.quick:
+            discard_output()
         copies = copies_in(plan.copies)
         watched = _watched_copies(plan)
         for content, entrant in watched.items():

@@ -31,6 +31,7 @@ class Runner:
     copies: FrozenCopies
     sandbox: bool
     private: Collection[Path] = ()  # what no bot may read: the home folder, and any event file
+    quick: bool = False  # as in a plan
     priority: int = 0
     pace: Pace = field(default_factory=Pace)
     environment: Environment = field(default_factory=Environment)
@@ -59,6 +60,7 @@ class Runner:
             environment=self.environment,
             packages=os.fsencode(self.packages or ""),
             sandbox=self.sandbox,
+            quick=self.quick,
             pace=self.pace,
             # An author's own bot, unconfined, may write in a temporary copy of its folder.
             watch_copies=self.sandbox or self.copies.durable,

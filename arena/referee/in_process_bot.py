@@ -5,14 +5,12 @@ random generators, modules and working folder, which are swapped in while it has
 """
 
 import bdb
-import os
 import pdb
 import random
 import sys
 from collections.abc import Iterator
 from contextlib import chdir, contextmanager
 from pathlib import Path
-from types import ModuleType
 
 import msgspec
 import numpy.random
@@ -20,8 +18,9 @@ import numpy.random
 from arena.records import Log, Usage
 from arena.referee.faults import BotFault
 from arena.referee.replies import read_reply
+from arena.referee.surroundings import Surroundings
 from swoop import Bot
-from swoop.loading import before_installed, load_bot, seed_globals
+from swoop.loading import load_bot, seed_globals
 from swoop.messages import Failure, Hello, Reply, Request
 from swoop.player import Player
 from swoop.tracebacks import report
@@ -38,10 +37,7 @@ class InProcessBot:
         self._folder = original if (original / "bot.py").is_file() else copy
         self._file = original if original.suffix == ".py" else self._folder / "bot.py"
         self._player = Player(self._load, _stop_in_debugger)
-        self._modules: dict[str, ModuleType] = {}
-        self._path = sys.path[:]
-        if packages:
-            self._path.insert(before_installed(), str(packages))
+        self._surroundings = Surroundings(self._folder, packages)
         self._random_state = random.getstate()
         self._numpy_state = numpy.random.get_state()
 
@@ -54,6 +50,9 @@ class InProcessBot:
         if isinstance(reply, Failure) and "bdb.BdbQuit" in reply.message.splitlines():
             raise KeyboardInterrupt("Stopped in the debugger.")
         return read_reply(msgspec.json.encode(reply))
+
+    def pause(self) -> None:
+        """It runs only while it is asked."""
 
     def note_fault(self) -> None:
         """There is no log to keep."""
@@ -73,35 +72,16 @@ class InProcessBot:
 
     @contextmanager
     def _swapped_in(self) -> Iterator[None]:
-        our_path = sys.path
-        our_main = sys.modules["__main__"]
-        shared = set(sys.modules)
-        sys.path = self._path
-        sys.modules.update(self._modules, __main__=self._modules.get("bot", our_main))
         random.setstate(self._random_state)
         numpy.random.set_state(self._numpy_state)
+        self._surroundings.swap_in()
         try:
             with chdir(self._file.parent):
                 yield
         finally:
+            self._surroundings.swap_out()
             self._random_state = random.getstate()
             self._numpy_state = numpy.random.get_state()
-            sys.path = our_path
-            sys.modules["__main__"] = our_main
-            new = {name: sys.modules[name] for name in sys.modules.keys() - shared}
-            self._modules = {name: module for name, module in new.items() if self._owns(module)}
-            for name in self._modules:
-                del sys.modules[name]
-
-    def _owns(self, module: ModuleType) -> bool:
-        """Whether it was imported from the bot's folder, and not from a .venv in there."""
-        spec = getattr(module, "__spec__", None)
-        if spec is None:
-            return False
-        place = spec.origin or next(iter(spec.submodule_search_locations or ()), "")
-        package = spec.name.partition(".")[0]
-        stem = str(self._folder / package)
-        return package == "bot" or place == stem or place.startswith((f"{stem}.", stem + os.sep))
 
 
 def _stop_in_debugger(error: Exception) -> None:

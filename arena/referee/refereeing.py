@@ -4,6 +4,7 @@ import os
 from collections.abc import Mapping
 from contextlib import closing
 from functools import partial
+from pathlib import Path
 from time import perf_counter
 
 import trio
@@ -14,6 +15,7 @@ from arena.records import Entrant, Outcome, Plan, Protection
 from arena.referee.cores import claimed_core
 from arena.referee.hints import hint_for
 from arena.referee.match import Match, SeatedBot, Watch
+from arena.referee.quick_bot import QuickBot
 from arena.referee.timed_bot import TimedBot
 from arena.sandbox import support
 from arena.sandbox.launcher import Launcher
@@ -43,6 +45,9 @@ async def referee(
         if not (program.transport or program.command):
             program = replace(program, transport=plan.environment.transport)
         folder = os.path.join(os.fsdecode(plan.copies), program.copy)
+        if plan.quick:
+            installed = Path(packages) if packages else None
+            return QuickBot(entrant.name, Path(folder), plan.limits.bank_ms, installed)
         began = perf_counter()
         process = launcher.start(folder, program, plan.limits.memory_mb, protection, packages)
         patience.deadline += perf_counter() - began  # preloading its packages is done only once

@@ -2,7 +2,6 @@
 
 import os
 import pickle
-import sys
 import threading
 from collections.abc import Mapping
 from contextlib import suppress
@@ -48,8 +47,16 @@ class PipedChild:
 
 
 def send_to_parent(message: object) -> None:
-    sys.stdout.buffer.write(pickle.dumps(message))
-    sys.stdout.buffer.flush()
+    _to_parent().write(pickle.dumps(message))
+    _to_parent().flush()
+
+
+def discard_output() -> None:
+    """From now on, nothing that is printed in this process reaches the parent."""
+    _to_parent()
+    with open(os.devnull, "wb") as nowhere:
+        os.dup2(nowhere.fileno(), 1)
+        os.dup2(nowhere.fileno(), 2)
 
 
 def receive_from_parent() -> Any:
@@ -70,6 +77,11 @@ def listen_to_parent() -> SimpleQueue[Any]:
 
     threading.Thread(target=listen, daemon=True).start()
     return inbox
+
+
+@cache
+def _to_parent() -> IO[bytes]:
+    return open(os.dup(1), "wb")
 
 
 @cache
