@@ -3,21 +3,23 @@
 import heapq
 import math
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from functools import partial
 from itertools import groupby
 from statistics import fmean
 from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from arena.records import Protection, Record, Settings, Summary
+from arena.records import CostlyMove, Protection, Record, Settings, Summary
 from arena.results.outline import StageOutline
 from arena.results.profiles import Profiles
 from arena.results.standings.of_event import event_standings
 from arena.results.standings.ranking import Ranking
 from arena.results.standings.rows import Standings
 from arena.scheduling.points import SwissPoints
+from arena.store.costly_moves import costly_moves_of
 from arena.store.events import StoredEvent
 
 MOST_REPLAYS = 200
@@ -71,6 +73,7 @@ class Publication:
     hashes: dict[str, str]  # by the name shown, for every entrant
     aliases: Mapping[str, str]  # by the real name; empty unless it is anonymous
     replays: Iterator[Record]  # under the names shown, the most wanted first
+    costly: Callable[[int], list[CostlyMove]]  # of a match, if it has been reviewed
     replays_chosen: bool  # by the organiser, and not by `SELECTION`
 
 
@@ -120,6 +123,7 @@ def publication(
         },
         aliases=aliases,
         replays=(_public(event.record(number), aliases) for number in numbers),
+        costly=partial(costly_moves_of, event),
         replays_chosen=replays is not None,
     )
 

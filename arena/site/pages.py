@@ -31,7 +31,7 @@ def site_files(
     shown: dict[int, Summary] = {}  # the matches that have a replay
     size = 0
     for record in event.replays:
-        script = replay_script(record, event.disqualified)
+        script = replay_script(record, event.disqualified, event.costly(record.match))
         size += len(script)
         if size > _MOST_REPLAY_BYTES and not event.replays_chosen:
             break

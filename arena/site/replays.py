@@ -1,17 +1,20 @@
 """The script that holds one replay. It is not JSON, because a page on disk may not fetch."""
 
 import json
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
 from typing import Any
 
-from arena.records import Record
+from arena.records import CostlyMove, Record
 from arena.results.name_parts import name_parts
 from arena.results.replay.frame_data import frame_data
 from arena.results.replay.playback import frames
+from arena.results.review.words import tell_costly
 from swoop.cards import write_cards
 
 
-def replay_script(record: Record, disqualified: Collection[str] = ()) -> bytes:
+def replay_script(
+    record: Record, disqualified: Collection[str] = (), costly: Iterable[CostlyMove] = ()
+) -> bytes:
     names = [seat.name for seat in record.seats]
     replay = {
         "match": record.match,
@@ -21,18 +24,19 @@ def replay_script(record: Record, disqualified: Collection[str] = ()) -> bytes:
         "target": record.rules.target,
         "swoopCards": write_cards(record.rules.swoop_ranks),
         "result": result_data(record, disqualified),
-        "frames": _frames_data(record),
+        "frames": _frames_data(record, costly),
     }
     return f"showReplay({json.dumps(replay, separators=(',', ':'))});\n".encode()
 
 
-def _frames_data(record: Record) -> list[dict[str, Any]]:
+def _frames_data(record: Record, costly: Iterable[CostlyMove]) -> list[dict[str, Any]]:
     # A seat's last fault is the one that forfeited.
     forfeited_at = {
         fault.seat: (fault.deal, fault.move)
         for fault in record.faults
         if fault.seat in record.forfeits
     }
+    costly_at = {(move.deal, move.move): move for move in costly}
     shown = []
     for frame in frames(record):
         mover = frame.moved.seat if frame.moved else None
@@ -42,6 +46,8 @@ def _frames_data(record: Record) -> list[dict[str, Any]]:
         data = frame_data(frame, by_referee=is_at_fault or has_forfeited)
         if forfeits := [seat for seat, at in forfeited_at.items() if at == moment]:
             data["forfeits"] = forfeits
+        if moment in costly_at:
+            data["costly"] = tell_costly(costly_at[moment])
         shown.append(data)
     return shown
 

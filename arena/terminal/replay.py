@@ -8,13 +8,14 @@ from contextlib import closing
 from rich.console import Console, Group, RenderableType
 from rich.text import Text
 
-from arena.records import Log, Record
+from arena.records import CostlyMove, Log, Record
 from arena.results.replay.narration import tell_result
 from arena.results.replay.playback import Frame, frames, moment_at
 from arena.results.replay.seat_log import seat_log
+from arena.results.review.words import tell_costly
 from arena.terminal.cards import Scene, draw
 from arena.terminal.matches import show_scoresheet
-from arena.terminal.transcript import tell_frame, transcript
+from arena.terminal.transcript import costly_at, tell_frame, transcript
 from arena.wording import plural
 
 _KEYS = "←→ move  ↑↓ deal  g G ends  f fault  v view  q quit"
@@ -23,7 +24,13 @@ _PRINTED = 3  # lines of a bot's output, shown under those
 
 
 def show_replay(
-    out: Console, title: str, record: Record, viewer: int | None, logs: Sequence[Log], is_own: bool
+    out: Console,
+    title: str,
+    record: Record,
+    viewer: int | None,
+    logs: Sequence[Log],
+    costly: Sequence[CostlyMove],
+    is_own: bool,
 ) -> None:
     """By keys in a terminal, and otherwise as a transcript.
 
@@ -35,14 +42,14 @@ def show_replay(
         shown_logs = [
             log if is_own and viewer in (None, seat) else () for seat, log in enumerate(logs)
         ]
-        for line in transcript(record, viewer, shown_logs):
+        for line in transcript(record, viewer, shown_logs, costly):
             out.print(line, soft_wrap=True)
         show_scoresheet(out, record)
         return
 
     from arena.terminal.keyboard import key_presses  # which Windows cannot import
 
-    replayer = Replayer(title, record, viewer, logs)
+    replayer = Replayer(title, record, viewer, logs, costly)
     with out.screen() as screen, closing(key_presses()) as presses:
         for keys in presses:
             if "q" in keys:
@@ -54,11 +61,17 @@ def show_replay(
 
 class Replayer:
     def __init__(
-        self, title: str, record: Record, viewer: int | None, logs: Sequence[Log] = ()
+        self,
+        title: str,
+        record: Record,
+        viewer: int | None,
+        logs: Sequence[Log] = (),
+        costly: Sequence[CostlyMove] = (),
     ) -> None:
         self._title = title
         self._record = record
         self._viewer = viewer
+        self._costly = costly
         self._names = [seat.name for seat in record.seats]
         self._frames = list(frames(record))
         self._at = 0
@@ -75,6 +88,7 @@ class Replayer:
         last = len(self._frames) - 1
         ahead = range(at + 1, last + 1)
         behind = range(at - 1, -1, -1)
+        round_again = [*ahead, *range(at)]
         match key:
             case "right" | "l" | " " | "\n":
                 self._at = min(at + 1, last)
@@ -89,7 +103,11 @@ class Replayer:
             case "end" | "G":
                 self._at = last
             case "f":
-                self._at = self._first([*ahead, *range(at)], lambda frame: bool(frame.faults), at)
+                self._at = self._first(round_again, lambda frame: bool(frame.faults), at)
+            case "c":
+                self._at = self._first(
+                    round_again, lambda frame: bool(costly_at(frame, self._costly)), at
+                )
             case "v":
                 viewer = 0 if self._viewer is None else self._viewer + 1
                 self._viewer = viewer if viewer < len(self._names) else None
@@ -107,6 +125,8 @@ class Replayer:
         for line in told:
             line.stylize("dim")
         told += tell_frame(frame, self._names)
+        if move := costly_at(frame, self._costly):
+            told.append(Text(tell_costly(move), "bold yellow"))
         if frame is self._frames[-1]:
             told.append(Text(tell_result(record.summary()), "bold green"))
         scene = Scene(
@@ -121,7 +141,7 @@ class Replayer:
         thinking = self._thinking(frame)
         return Group(
             Text.assemble((self._title, "bold"), f"  {where}  {view}", (faults, "red")),
-            Text(_KEYS, "dim"),
+            Text(f"{_KEYS}  c costly move" if self._costly else _KEYS, "dim"),
             draw(scene, width, height - _TOLD - 3 - len(thinking)),
             *told[-_TOLD - 1 :],
             *thinking,

@@ -4,9 +4,10 @@ from collections.abc import Iterator, Sequence
 
 from rich.text import Text
 
-from arena.records import Log, Record
+from arena.records import CostlyMove, Log, Record
 from arena.results.replay.narration import tell_fault, tell_move, tell_score
 from arena.results.replay.playback import Frame, frames
+from arena.results.review.words import tell_costly
 from swoop.cards import write_cards
 
 
@@ -19,8 +20,18 @@ def tell_frame(frame: Frame, names: Sequence[str]) -> Iterator[Text]:
         yield Text(tell_score(frame.scored, names), "bold")
 
 
+def costly_at(frame: Frame, costly: Sequence[CostlyMove]) -> CostlyMove | None:
+    """The one that led to this frame."""
+    return next(
+        (one for one in costly if (one.deal, one.move + 1) == (frame.deal, frame.move)), None
+    )
+
+
 def transcript(
-    record: Record, viewer: int | None = None, logs: Sequence[Log] = ()
+    record: Record,
+    viewer: int | None = None,
+    logs: Sequence[Log] = (),
+    costly: Sequence[CostlyMove] = (),
 ) -> Iterator[Text]:
     """Every move, with what its bot printed on the way to it. `viewer` hides the others' cards."""
     names = [seat.name for seat in record.seats]
@@ -47,6 +58,8 @@ def transcript(
         if frame.pile:
             line.append(f"{' ' * max(2, 48 - line.cell_len)}pile {write_cards(frame.pile)}", "dim")
         yield line
+        if move := costly_at(frame, costly):
+            yield Text(f"      {tell_costly(move)}", "bold yellow")
         if frame.scored:
             yield Text(f"      {tell_score(frame.scored, names)}\n", "bold")
     for seat, request in sorted(printed):

@@ -21,10 +21,13 @@ function showReplay(data) {
   byId("heading").textContent = `Match ${data.match}`;
   if (!byId("viewer").dataset.match) document.title = document.title.replace(/^[^·]*/, `Match ${data.match} `);
   byId("next-fault").hidden = !data.frames.some((frame) => frame.faults);
+  byId("next-costly").hidden = !data.frames.some((frame) => frame.costly);
   byId("scrub").max = data.frames.length - 1;
   byId("view").replaceChildren(new Option("All cards", ""), ...data.names.map((name, seat) => new Option(`As ${seat}: ${name}`, seat)));
-  byId("marks").replaceChildren(...data.frames.filter((frame) => frame.dealt || frame.faults).map((frame) => {
-    const mark = element("i", frame.faults ? "fault" : "", frame.faults ? "!" : "");
+  byId("marks").replaceChildren(...data.frames.filter((frame) => frame.dealt || frame.faults || frame.costly).map((frame) => {
+    let mark = element("i", "");
+    if (frame.costly) mark = Object.assign(element("i", "costly", "?"), { title: frame.costly });
+    if (frame.faults) mark = element("i", "fault", "!");
     mark.onclick = () => jump(frame.at);
     mark.style.left = `${(100 * frame.at) / (data.frames.length - 1)}%`;
     return mark;
@@ -61,6 +64,7 @@ function followAddress() {
 
 function told(frame, name = (seat) => element("bdi", "", replay.names[seat])) {
   const lines = story(replay, frame, name);
+  if (frame.costly) lines.push(element("span", "costly", frame.costly));
   const { winners, drawn } = replay.result;
   if (frame !== replay.frames.at(-1)) return lines;
   if (!winners.length) return [...lines, element("span", "news", drawn ? "The match is drawn" : "Nobody wins")];
@@ -135,6 +139,10 @@ function jump(index) {
   go(index);
 }
 
+function jumpToNext(places) {
+  if (places.length) jump(places.find((index) => index > at) ?? places[0]);
+}
+
 const ACTIONS = {
   forward() {
     pause();
@@ -143,10 +151,8 @@ const ACTIONS = {
   back: () => jump(at - 1),
   nextDeal: () => jump(replay.frames.find((frame) => frame.dealt && frame.at > at)?.at ?? Infinity),
   previousDeal: () => jump(replay.frames.findLastIndex((frame) => frame.dealt && frame.at < at)),
-  nextFault() {
-    const places = faults();
-    if (places.length) jump(places.find((index) => index > at) ?? places[0]);
-  },
+  nextFault: () => jumpToNext(faults()),
+  nextCostly: () => jumpToNext(replay.frames.filter((frame) => frame.costly).map((frame) => frame.at)),
   async copyLink() {
     jump(at);
     setAddress();
@@ -175,7 +181,7 @@ const ACTIONS = {
 };
 const KEYS = {
   ArrowRight: "forward", ArrowLeft: "back", ArrowDown: "nextDeal", ArrowUp: "previousDeal",
-  Home: "start", End: "end", " ": "toggle", n: "nextFault", v: "nextView", f: "fullScreen",
+  Home: "start", End: "end", " ": "toggle", n: "nextFault", c: "nextCostly", v: "nextView", f: "fullScreen",
 };
 
 // A menu keeps ↑ and ↓ only while it is being worked by keyboard. Every other key is the replay's.
