@@ -12,7 +12,7 @@ from typing import Any, Self
 
 import msgspec
 
-from arena import api
+from arena.api.application import Application
 from arena.api.event_handle import EventHandle
 from arena.errors import Invalid
 from arena.events.event_file import read_event_file, read_event_keys
@@ -50,7 +50,7 @@ class Arena:
             raise ValueError(f"jobs must be 1 or more, not {jobs}")
         folder = Path(home).expanduser().absolute()
         self._is_closed = False
-        self._opened = api.Application(
+        self._opened = Application(
             folder, jobs=jobs, cluster=cluster, sandbox=sandbox, notice=_notice
         )
 
@@ -65,7 +65,7 @@ class Arena:
         self._opened.close()
 
     @property
-    def _arena(self) -> api.Application:
+    def _arena(self) -> Application:
         if self._is_closed:
             raise Invalid("This Arena is closed. Make another.")
         return self._opened

@@ -11,7 +11,7 @@ from harness import ROOT, SHORT
 from pool_contract import PoolContract
 
 from arena import cli
-from arena.api import Application
+from arena.api.application import Application
 from arena.cli.errors import explained
 from arena.errors import Conflict, Invalid, NotFound, Remedy
 from arena.events.formats import FORMATS

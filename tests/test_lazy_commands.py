@@ -19,7 +19,7 @@ SLOW = {"httpx", "jinja2", "numpy", "scipy", "starlette", "trio", "uvicorn"}
     [
         ("--help", SLOW | {"arena.api", "msgspec", "rich", "swoop"}),
         ("new --help", SLOW | {"arena.api", "rich"}),
-        ("results --help", SLOW),
+        ("results --help", SLOW | {"arena.pools", "arena.sandbox", "arena.competition", "yaml"}),
         ("play --help", SLOW),
         ("push --help", {"arena.api", "starlette", "uvicorn"}),
     ],

@@ -3,7 +3,3 @@
 It owns the store and the pool, and hands them to the use cases. Each method takes data and gives
 data, and none prints.
 """
-
-from arena.api.application import Application
-
-__all__ = ["Application"]

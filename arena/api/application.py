@@ -5,9 +5,10 @@ import os
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from contextlib import AbstractContextManager, contextmanager
 from pathlib import Path
-from typing import TYPE_CHECKING, Self
+from typing import TYPE_CHECKING
 
 from arena.api.event_handle import EventHandle
+from arena.api.reading import HomeReader
 from arena.api.resources import Resources
 from arena.bots.check import PARTNERS, Checked, check_bot
 from arena.bots.entry import read_entry
@@ -21,9 +22,10 @@ from arena.competition import invitations
 from arena.course.erasing import Erased, erase_author
 from arena.course.importing import Follow, Imported, Request, import_class
 from arena.course.roster import Loaded, load_roster
-from arena.events.compare import compare_bots, over_stdio
+from arena.events.compare import compare_bots, made_quick, over_stdio
 from arena.events.create import create_event, prepare_event
 from arena.events.dry_run import DryRun, dry_run
+from arena.events.review import Reviewed, Show, fresh_matches, require_numba, review_matches
 from arena.events.spec import EventSpec
 from arena.events.trials import Trial, kept_trial
 from arena.parsing.roster_csv import Student
@@ -33,9 +35,6 @@ from arena.referee.match import SeatedBot
 from arena.results.aliases import term_aliases
 from arena.results.comparison import Evidence
 from arena.results.csv_output import CsvTable
-from arena.results.event_list import EventLine, event_lines
-from arena.results.standings.pooled import chosen_standings
-from arena.results.standings.rows import Standings
 from arena.results.version_list import ListedVersion, list_versions
 from arena.store.accounts import AccountRole
 from arena.store.authors import Author
@@ -49,7 +48,7 @@ if TYPE_CHECKING:  # these are slow to import, and few commands need them
     from arena.site.publish import Published
 
 
-class Application:
+class Application(HomeReader):
     """Close it, or use it in `with`. Nothing is opened or started until it is needed."""
 
     def __init__(
@@ -63,21 +62,12 @@ class Application:
         why: str | None = None,
     ) -> None:
         """`why` goes into the log of actions, with whatever this changes."""
-        self.home = Path(home)
         self.last_trial: str | None = None  # the event that holds its matches, if they were kept
         self._notice = notice
         self._resources = Resources(
-            self.home, jobs=jobs, cluster=cluster, notice=notice, wants_sandbox=sandbox, why=why
+            Path(home), jobs=jobs, cluster=cluster, notice=notice, wants_sandbox=sandbox, why=why
         )
-
-    def __enter__(self) -> Self:
-        return self
-
-    def __exit__(self, *_: object) -> None:
-        self.close()
-
-    def close(self) -> None:
-        self._resources.close()
+        super().__init__(self._resources)
 
     # Events
 
@@ -97,13 +87,6 @@ class Application:
     def event(self, name: str | None = None) -> EventHandle:
         """By default, the latest."""
         return EventHandle(self._resources, find_event(self._resources.reader, name))
-
-    def events(self) -> list[EventLine]:
-        return event_lines(self._resources.reader)
-
-    def standings_across(self, names: str, anchor: str | None = None) -> Standings:
-        """`names` has commas between the events."""
-        return chosen_standings(find_events(self._resources.reader, names), anchor)
 
     def write_term_site(
         self,
@@ -290,10 +273,26 @@ class Application:
         tolerance: float,
         most: int,
         explains: bool,
+        quick: bool = False,
     ) -> Iterator[Evidence]:
         lineup = self._lineup(words, over_stdio(conditions))
+        if quick:
+            lineup = made_quick(lineup, not self._resources.wants_sandbox, self._notice)
         with self._trial("compare", lineup) as trial:
             yield from compare_bots(lineup, seed, tolerance, most, trial, explains)
+
+    def review(
+        self, words: Sequence[str], conditions: Conditions, seed: str, deals: int, show: Show
+    ) -> Reviewed:
+        """Of the first bot, in fresh deals against the others."""
+        require_numba()
+        lineup = self._lineup(words, over_stdio(conditions))
+        with self._trial("review", lineup) as trial:
+            records = fresh_matches(lineup, seed, deals, trial, show)
+            bot = lineup.entrants[0].name
+            reviewed = review_matches(records, bot, deals, seed, self._resources.jobs, show)
+            trial.mark(bot, reviewed.costly)
+        return reviewed
 
     # What several of those need
 

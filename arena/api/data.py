@@ -9,7 +9,6 @@ from arena.bots.submit import HandedIn
 from arena.course.importing import Imported, Request
 from arena.events.dry_run import DryRun
 from arena.results.bot_results import BotLogs
-from arena.results.event_list import EventLine
 from arena.results.exports import ExportedRecord, export_record
 from arena.results.matches import MatchFilter, MatchRow, match_row
 from arena.results.progress import Progress
@@ -24,7 +23,6 @@ __all__ = [
     "BotLogs",
     "Checked",
     "DryRun",
-    "EventLine",
     "ExportedRecord",
     "HandIn",
     "HandedIn",

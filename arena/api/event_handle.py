@@ -5,36 +5,31 @@ from contextlib import closing
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from arena.api.reading import EventReader
 from arena.api.resources import Resources
 from arena.course.feedback import feedback
 from arena.course.grade_sheet import Filled, fill_in
 from arena.course.gradebook import Gradebook, gradebook
-from arena.errors import Invalid, Remedy, printable
+from arena.errors import ArenaError, Invalid, Remedy, printable
 from arena.events.disqualifying import disqualify, reinstate
 from arena.events.extend import extend_event
-from arena.events.formats import format_named
 from arena.events.newcomers import add_bots
 from arena.events.requests import requests
 from arena.events.rerun import rerun_match
+from arena.events.review import Reviewed, Show, latest_matches, require_numba, review_matches
 from arena.events.run import play_event
 from arena.events.schedule import outline
 from arena.events.verify import Verification, verify_event
 from arena.pools.runner import Runner
-from arena.records import Log, Record, Settings, Summary
-from arena.results import bot_results, exports
+from arena.results import bot_results
 from arena.results.aliases import make_aliases
 from arena.results.code_export import export_code
-from arena.results.csv_output import CsvTable
-from arena.results.event_list import event_line
-from arena.results.matches import MatchFilter, find_seat, list_matches
+from arena.results.matches import find_seat
 from arena.results.outline import StageOutline
-from arena.results.profiles import Profile, Profiles
 from arena.results.progress import Progress
 from arena.results.publication import Publication, publication
-from arena.results.standings.of_event import event_standings
-from arena.results.standings.pooled import overall_standings
-from arena.results.standings.rows import Standings
-from arena.store.events import StoredEvent, find_event, list_events
+from arena.store.costly_moves import mark_costly_moves
+from arena.store.events import StoredEvent, find_event
 from arena.store.removal import delete_event
 from arena.wording import plural
 from swoop.messages import Request
@@ -44,22 +39,13 @@ if TYPE_CHECKING:  # the pages need jinja2, which is slow to import
     from arena.site.publish import Published
 
 
-class EventHandle:
-    """One event of an arena. A bot may be given by its name, or by the word that entered it."""
+class EventHandle(EventReader):
+    """One event of an arena."""
 
     def __init__(self, resources: Resources, stored: StoredEvent, own_code: bool = False) -> None:
-        self.name = stored.name
+        super().__init__(stored)
         self._resources = resources
-        self._stored = stored
         self._own_code = own_code
-
-    @property
-    def settings(self) -> Settings:
-        return self._stored.settings
-
-    @property
-    def finished(self) -> bool:
-        return event_line(self._stored).finished
 
     def play(self) -> Generator[Progress, None, None]:
         """Play what is left. It yields once it is ready, and then after storing each match."""
@@ -118,47 +104,20 @@ class EventHandle:
         self._refuse_trial()
         return rerun_match(self._stored, match, self._runner())
 
-    def standings(self, anchor: str | None = None, by_points: bool = False) -> Standings:
-        return event_standings(self._stored, self._has_points, self._named(anchor), by_points)
-
-    def overall_standings(self, anchor: str | None = None) -> Standings:
-        """Across every event that has this one's rules."""
-        return overall_standings(self._stored, list_events(self._stored.database), anchor)
-
-    def head_to_head(
-        self, anchor: str | None = None, by_points: bool = False
-    ) -> tuple[Standings, Profiles]:
-        return bot_results.head_to_head(
-            self._stored, self._has_points, self._named(anchor), by_points
-        )
-
-    def profile(
-        self, bot: str, anchor: str | None = None, by_points: bool = False
-    ) -> tuple[Standings, Profile]:
-        table, profiles = self.head_to_head(anchor, by_points)
-        return table, bot_results.bot_profile(self._stored, bot, profiles)
-
-    def logs(self, bot: str, match: int | None, only_faults: bool) -> bot_results.BotLogs:
-        return bot_results.bot_logs(self._stored, bot, match, only_faults)
-
-    def matches(self, wanted: MatchFilter) -> Iterator[Summary]:
-        return list_matches(self._stored, wanted)
-
-    def replay(self, match: int, seat: str | None) -> tuple[Record, int | None, list[Log]]:
-        record = self._stored.record(match)
-        logs = [self._stored.log(match, number) for number in range(len(record.seats))]
-        return record, None if seat is None else find_seat(self._stored, record, seat), logs
-
     def requests(self, match: int, seat: str) -> Iterator[Request]:
         record = self._stored.record(match)
         return requests(self._stored, record, find_seat(self._stored, record, seat))
 
-    def records(self, public: bool = False) -> Iterator[exports.ExportedRecord]:
-        return exports.export_records(self._stored, public)
-
-    def seats(self) -> tuple[CsvTable, list[str]]:
-        """A row for each seat of each match; and the disqualified, who are left out."""
-        return exports.export_seats(self._stored), sorted(self._stored.uncounted())
+    def review(self, bot: str, seed: str, deals: int, show: Show) -> Reviewed:
+        require_numba()
+        name = bot_results.find_entrant(self._stored, bot).name
+        records = latest_matches(self._stored, name)
+        reviewed = review_matches(records, name, deals, seed, self._resources.jobs, show)
+        try:
+            mark_costly_moves(self._for_writing(), name, reviewed.costly)
+        except (ArenaError, OSError) as error:
+            self._resources.notice(f"Its costly moves are not marked in the replays: {error}")
+        return reviewed
 
     def write_site(
         self,
@@ -201,18 +160,10 @@ class EventHandle:
         self._resources.log(f"deleted the event {self.name}")
         return discarded
 
-    @property
-    def _has_points(self) -> bool:
-        is_plain = not (self.settings.is_staged or self.settings.kind.is_endless)
-        return is_plain and format_named(self.settings.format).has_points
-
     def _outline(self) -> list[StageOutline]:
         if not self.settings.kind.is_ordinary:
             return []
         return outline(self.settings, len(self._stored.entrants()))
-
-    def _named(self, bot: str | None) -> str | None:
-        return bot and bot_results.find_entrant(self._stored, bot).name
 
     def _runner(self) -> Runner:
         runner = self._resources.runner(self._resources.copies, own_code=self._own_code)

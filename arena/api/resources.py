@@ -4,10 +4,10 @@ import getpass
 import tempfile
 import time
 from collections.abc import Collection, Iterable
-from contextlib import ExitStack, closing
 from functools import cached_property
 from pathlib import Path
 
+from arena.api.home_store import HomeStore
 from arena.errors import printable
 from arena.folders import remove_when_free
 from arena.pools.cluster import Cluster
@@ -17,12 +17,12 @@ from arena.records import Entrant, Notice, Settings
 from arena.referee.machine_checks import choose_sandbox
 from arena.store.actions import Actions, Actor
 from arena.store.authors import Authors
-from arena.store.database import Clock, Database
+from arena.store.database import Clock
 from arena.store.frozen import FrozenCopies
 from arena.store.home import BOTS
 
 
-class Resources:
+class Resources(HomeStore):
     """Nothing is opened or started until it is needed."""
 
     def __init__(
@@ -38,16 +38,13 @@ class Resources:
         why: str | None = None,
     ) -> None:
         """A referee ends after `idle_seconds` without a match. `why` is for the log."""
+        super().__init__(home, notice, clock)
         self._why = why
-        self.home = home
-        self.notice = notice
-        self.clock = clock
         self.jobs = jobs
         self.cluster_address = cluster
         self.wants_sandbox = wants_sandbox
         self.cluster = None if cluster is None else Cluster(cluster, jobs, notice)
         self.pool = LocalPool(None if cluster else jobs, idle_seconds)
-        self.to_close = ExitStack()
         self._is_confined = dict[bool, bool]()  # by whether the code is the user's own
 
     def close(self) -> None:
@@ -55,22 +52,6 @@ class Resources:
             self.pool.close()
             if self.cluster:
                 self.cluster.close()
-
-    @cached_property
-    def reader(self) -> Database:
-        """It makes no home where there is none."""
-        database = Database(self.home, notice=self.notice, clock=self.clock)
-        return self.to_close.enter_context(closing(database))
-
-    @cached_property
-    def writer(self) -> Database:
-        self.reader = self.open_database()  # which must see what it writes
-        return self.reader
-
-    def open_database(self) -> Database:
-        """A further connection, for another thread."""
-        database = Database(self.home, write=True, notice=self.notice, clock=self.clock)
-        return self.to_close.enter_context(closing(database))
 
     @property
     def actor(self) -> Actor:

@@ -13,6 +13,7 @@ from arena.competition import (
     drafts,
     own_bot,
     people,
+    reviews,
     runs,
     tries,
     uploads,
@@ -23,19 +24,22 @@ from arena.competition.campus import Identity
 from arena.competition.deadlines import Due
 from arena.competition.drafts import MOST_BYTES as MOST_DRAFT_BYTES
 from arena.competition.own_bot import OwnBot
+from arena.competition.reviews import ReviewView
 from arena.competition.tries import TryView
 from arena.competition.uploads import too_large
 from arena.competition.viewing import OwnMatch
 from arena.competition.worker.report import Leaderboard, Report
 from arena.errors import ArenaError
+from arena.events.review import can_review
 from arena.human_play.lobby import Offer
-from arena.records import Files, Record, Settings, Summary
+from arena.records import CostlyMove, Files, Record, Settings, Summary
 from arena.results.replay.seat_log import SeatLog
 from arena.store.accounts import Account, Credential
 from arena.store.actions import Actions
 from arena.store.authors import Author
 from arena.store.drafts import Draft
 from arena.store.ladder import EVERY, Only, RatingPoint
+from arena.store.reviews import AskedReview
 from arena.store.server_state import ServerState
 from arena.store.tries import Try
 from arena.store.uploads import Upload
@@ -253,6 +257,22 @@ class Visit:
 
     def try_replay(self, id: int, which: str) -> tuple[Record, SeatLog]:
         return tries.try_replay(self._access, id, which)
+
+    @property
+    def can_review(self) -> bool:
+        return can_review()
+
+    def ask_for_review(self, try_id: int | None) -> AskedReview:
+        return reviews.ask_for_review(self._access, try_id)
+
+    def own_reviews(self) -> list[AskedReview]:
+        return reviews.own_reviews(self._access)
+
+    def find_review(self, id: int) -> ReviewView:
+        return reviews.find_review(self._access, id)
+
+    def reviewed_match(self, id: int, match: int) -> tuple[Record, list[CostlyMove]]:
+        return reviews.reviewed_match(self._access, id, match)
 
     def store_challenge(self, rivals: Sequence[str]) -> None:
         challenges.store_challenge(self._access, rivals)

@@ -36,6 +36,7 @@ _SECTIONS = {
         "check": _Listing("check_and_pack", "Try a bot as an event would. Any fault fails it."),
         "match": _Listing("match_and_play", "Play one match between 3 to 8 bots."),
         "compare": _Listing("compare", "Find out whether NEW is better than OLD."),
+        "review": _Listing("review", "Find the habits that cost a bot its points."),
         "play": _Listing("match_and_play", "Sit at a table yourself, against 2 to 7 bots."),
         "pack": _Listing("check_and_pack", "Check a bot, and write the zip to hand in."),
         "push": _Listing("push", "Upload a bot to a server, and wait for its verdict."),
@@ -63,7 +64,7 @@ _SECTIONS = {
         "replay": _Listing("matches_and_replay", "Step through a match."),
         "site": _Listing("site", "Write an event's web site, with replays."),
         "events": _Listing("results", "List the events, oldest first."),
-        "export": _Listing("results", "Print an event's matches for other programs."),
+        "export": _Listing("export", "Print an event's matches for other programs."),
         "rate": _Listing("rate", "Rate any file of results."),
     },
     "Defend the results": {

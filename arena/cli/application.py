@@ -5,7 +5,7 @@ import warnings
 
 import click
 
-from arena.api import Application
+from arena.api.application import Application
 from arena.cli.options import arena_words, command_line, home, notice
 
 

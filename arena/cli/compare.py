@@ -63,6 +63,9 @@ from arena.terminal.progress import follow_comparison
     help="Give up, undecided, at this many.",
 )
 @click.option("--why", is_flag=True, help="Show where the points went, and where the two parted.")
+@click.option(
+    "--quick", is_flag=True, help="For Python bots: far sooner, with no sandbox or clock."
+)
 @format_option
 @seed_option
 @rules_option
@@ -77,6 +80,7 @@ def compare(
     tolerance: float,
     max_matches: int,
     why: bool,
+    quick: bool,
     form: str,
     seed: str | None,
     preset: str | None,
@@ -96,7 +100,7 @@ def compare(
     conditions = read_conditions(preset, event_file, notice)
     seed = secrets.token_hex(10) if seed is None else seed
     with open_arena(jobs, no_sandbox) as arena:
-        steps = arena.compare(words, conditions, seed, tolerance, max_matches, why)
+        steps = arena.compare(words, conditions, seed, tolerance, max_matches, why, quick)
         evidence = follow_comparison(console(stderr=True), steps)
     comparison = evidence.result()
     if form == "json":

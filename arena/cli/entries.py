@@ -23,8 +23,8 @@ from arena.cli.options import (
 from arena.errors import ArenaError, CheckFailed, Invalid
 from arena.events.event_file import read_conditions
 from arena.parsing.moments import read_moment
+from arena.terminal.bot_list import show_versions
 from arena.terminal.console import console
-from arena.terminal.lists import show_versions
 from arena.terminal.output_formats import write_json
 from arena.terminal.receipts import collect_receipts, print_receipts
 from arena.wording import last_line, plural

@@ -79,5 +79,8 @@ def replay(number: int, event_name: str | None, seat: str | None, requests: bool
     with open_arena() as arena:
         event = arena.event(event_name)
         record, viewer, logs = event.replay(number, seat)
+        costly = event.costly_moves(number)
     title = f"{event.name}, match {number}"
-    show_replay(console(), title, record, viewer, logs, is_own=not event.settings.kind.is_kept)
+    show_replay(
+        console(), title, record, viewer, logs, costly, is_own=not event.settings.kind.is_kept
+    )

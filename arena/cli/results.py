@@ -1,30 +1,27 @@
-"""`arena results`, `events` and `export`: show what is stored."""
-
-from pathlib import Path
+"""`arena results` and `events`: show what is stored."""
 
 import click
 from msgspec.structs import replace
 
-from arena.cli.application import open_arena
+from arena.api.reading import HomeReader
 from arena.cli.options import (
-    FILE,
     anchor_option,
     arena_words,
     command_line,
     event_argument,
     event_words,
     format_option,
+    home,
     notice,
     standings_format_option,
 )
-from arena.errors import Invalid, Remedy, printable
+from arena.errors import Invalid, Remedy
 from arena.results.standings.rows import Standings
 from arena.terminal.console import console
+from arena.terminal.event_list import show_events
 from arena.terminal.head_to_head import print_head_to_head, print_profile
-from arena.terminal.lists import show_events
-from arena.terminal.output_formats import print_csv, write_json
+from arena.terminal.output_formats import write_json
 from arena.terminal.standings import print_standings
-from arena.wording import plural
 
 
 @click.command()
@@ -65,7 +62,7 @@ def results(
         raise Invalid("--events names every event to rate. Leave out any other event or view.")
     if (overall or chosen is not None) and by_points:
         raise Invalid("Only a Swiss event has points to sort by.", Remedy.SORT_BY_ELO)
-    with open_arena() as arena:
+    with HomeReader.of(home(), notice) as arena:
         if chosen is not None:
             print_standings(arena.standings_across(chosen, anchor), form)
             return
@@ -99,7 +96,7 @@ def events(form: str) -> None:
     Example:
       arena --home /srv/league events
     """
-    with open_arena() as arena:
+    with HomeReader.of(home(), notice) as arena:
         listed = arena.events()
     if form == "json":
         write_json({"events": [event._asdict() | {"finished": event.finished} for event in listed]})
@@ -107,41 +104,3 @@ def events(form: str) -> None:
         show_events(console(), listed)
     else:
         notice(f"There are no events in {arena.home} yet. Try `arena demo`.")
-
-
-@click.command()
-@event_argument
-@click.option(
-    "--format",
-    "form",
-    type=click.Choice(["jsonl", "csv"]),
-    default="jsonl",
-    help="Whole records, one a line (the default); or a row for each seat of each match.",
-)
-@click.option(
-    "--public", is_flag=True, help="Leave out the text of faults, which quotes bots' code."
-)
-@click.option("--code", type=FILE, metavar="DIR", help="Write each entrant's source here instead.")
-def export(event_name: str | None, form: str, public: bool, code: Path | None) -> None:
-    """
-    \b
-    Example:
-      arena export autumn-cup --format csv > autumn.csv
-    """
-    with open_arena() as arena:
-        event = arena.event(event_name)
-        if code:
-            bots = plural(event.export_code(code), "bot")
-            click.echo(printable(f"Wrote the source of {bots} in {code}."))
-            return
-        if form == "jsonl":
-            for record in event.records(public):
-                write_json(record)
-            return
-        seats, disqualified = event.seats()
-        if disqualified:
-            notice(
-                f"Left out as disqualified or replaced: {', '.join(disqualified)}. The jsonl has "
-                "everything."
-            )
-        print_csv(seats)

@@ -22,6 +22,7 @@ USES = {
     "check": ("ada.py --event cup.yaml --matches 1", "PASS"),
     "match": ("ada.py sample:greedy sample:random --event cup.yaml", "Place"),
     "compare": ("ada.py sample:random --event cup.yaml --max-matches 16 -j 1", "16 matches"),
+    "review": ("ada --event cup -j 1", "yardstick"),
     "pack": ("ada.py --event cup.yaml", "ada.zip"),
     "submit": ("sample:lowest --event cup.yaml", "lowest@1"),
     "bots": ("", "ada"),

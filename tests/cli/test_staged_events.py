@@ -8,7 +8,7 @@ from contextlib import closing
 import pytest
 from harness import ROOT, Shell, bot_source, play_of
 
-from arena.api import Application
+from arena.api.application import Application
 from arena.errors import Invalid
 from arena.events.defaults import with_defaults
 from arena.events.event_file import read_event_file

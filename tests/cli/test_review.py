@@ -1,0 +1,67 @@
+"""`arena review`, on bots whose habits are known."""
+
+import json
+import subprocess
+import sys
+
+import pytest
+from flawed import flawed
+from harness import bot_source
+
+from swoop import Move
+from swoop.testing import position
+
+pytestmark = pytest.mark.slow
+
+
+def review(arena, *words):
+    return json.loads(arena("review", *words, "--seed", 1, "--format", "json").stdout)
+
+
+def test_a_planted_habit_comes_first_and_its_positions_can_be_read(arena):
+    found = review(arena, arena.write("ada.py", flawed("holds-back")), "--deals", 60)
+    first = found["habits"][0]
+    assert (found["deals"], first["name"]) == (60, "holds-back") and first["low"] > 0
+    for example in first["examples"]:
+        legal = position(example["position"]).legal
+        assert {Move.parse(example["played"]), Move.parse(example["better"])} <= set(legal)
+
+
+def test_a_stored_event_gives_the_same_answer_for_a_seed_on_any_cores(arena):
+    bots = "[sample:greedy, sample:lowest, sample:random]"
+    text = f"rules: {{preset: open, target: 100}}\ncycles: 8\nseed: x\nbots: {bots}"
+    arena("run", arena.write("cup.yaml", text))
+    one, two = (review(arena, "lowest", "--event", "cup", "--jobs", jobs) for jobs in (1, 2))
+    assert one == two and one["low"] > 0
+
+
+def test_the_referees_moves_are_not_judged(arena):
+    arena.write("quits.py", bot_source("os._exit(1)", "import os"))
+    assert "no move of its own" in arena("review", "quits.py", "--deals", 2, status=1).stderr
+
+
+def test_without_numba_it_says_how_to_get_it(arena):
+    script = "import sys; sys.modules['numba'] = None; from arena.cli import main; main()"
+    words = [sys.executable, "-c", script, "review", "sample:greedy"]
+    done = subprocess.run(words, cwd=arena.folder, capture_output=True, text=True)
+    assert done.returncode == 2 and "pip install numba" in done.stderr
+
+
+def test_costly_moves_are_marked_where_they_were_made(arena):
+    found = review(arena, "sample:lowest", "--deals", 20)
+    example = found["habits"][0]["examples"][0]
+    transcript = arena("replay", example["match"], "--event", "review").stdout
+    lines = transcript.split(f"Deal {example['deal'] + 1}\n")[1].splitlines()
+    at = next(n for n, line in enumerate(lines) if line.startswith(f"{example['move'] + 1:4}  "))
+    assert "lowest" in lines[at] and f"was better than {example['played']} here" in lines[at + 1]
+    arena("site", "review", "--out", "site")
+    assert "was better than" in (arena.folder / f"site/replays/{example['match']}.js").read_text()
+
+
+@pytest.mark.parametrize("rivals", [2, 7])
+def test_a_bot_with_a_command_is_reviewed_at_any_table(arena, rivals):
+    arena("new", "ada", "--language", "javascript")
+    found = review(
+        arena, "ada", "--deals", 4, "--rules", "open", *["--against=sample:greedy"] * rivals
+    )
+    assert found["deals"] == 4
