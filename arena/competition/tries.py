@@ -34,17 +34,22 @@ def seconds_left(access: Access) -> float:
     return max(0.0, 60 * access.spec.server.try_minutes_per_day - used)
 
 
+def require_allowance(access: Access) -> None:
+    if not seconds_left(access):
+        minutes = access.spec.server.try_minutes_per_day
+        raise OverQuota(
+            f"Your tries and reviews may take {minutes:g} minutes in 24 hours, and they have. "
+            "Try again later, or go on with your own machine."
+        )
+
+
 def admit_try(access: Access, size: int) -> None:
     """It is asked before the file is read, with its declared size, and again once it is here."""
     server = access.spec.server
     author = access.require_author().number
     if size > server.upload_mb << 20:
         raise too_large(server.upload_mb)
-    if not seconds_left(access):
-        raise OverQuota(
-            f"Your tries may take {server.try_minutes_per_day:g} minutes in 24 hours, and they "
-            "have. Try again later, or go on with your own machine."
-        )
+    require_allowance(access)
     if sum(one.author == author for one in Tries(access.database).pending()) >= _MOST_WAITING:
         raise OverQuota(f"You have {_MOST_WAITING} tries under way. Wait for one to end.")
     require_disk_space(access, size)

@@ -21,6 +21,7 @@ from arena.server import (
     people_pages,
     play_pages,
     public_pages,
+    review_pages,
 )
 from arena.server.answering import Answerer
 from arena.server.pages import STATIC, redirect, static_files
@@ -34,6 +35,7 @@ ROUTES = [
     *author_pages.routes,
     *campus_pages.routes,
     *editor_pages.routes,
+    *review_pages.routes,
     *admin_pages.routes,
     *milestone_pages.routes,
     *people_pages.routes,

@@ -24,7 +24,14 @@ def me(request: WebRequest) -> Response:
     matches = visit.matches(bot, NO_LIMIT, 8) if own.versions else []
     faulty = visit.own_matches(bot, NO_LIMIT, 8, faults=True)
     return page(
-        request, "me.html", name=bot, own=own, matches=matches, faulty=faulty, outcome_of=_outcome
+        request,
+        "me.html",
+        name=bot,
+        own=own,
+        matches=matches,
+        faulty=faulty,
+        reviews=visit.own_reviews(),
+        outcome_of=_outcome,
     )
 
 

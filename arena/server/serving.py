@@ -11,7 +11,7 @@ from contextlib import suppress
 import uvicorn
 from starlette.types import ASGIApp
 
-from arena.api import Application
+from arena.api.application import Application
 from arena.api.serving import LocalTable
 from arena.errors import Invalid
 from arena.events.spec import EventSpec

@@ -61,6 +61,10 @@ TABLE = {
     "GET /tries/{id}": {"/tries/1": OWNER},
     "GET /tries/{id}/{which}": {"/tries/1/fault": OWNER},
     "GET /tries/{id}/{which}/replay.js": {"/tries/1/fault/replay.js": OWNER},
+    "POST /reviews": {"/reviews?try=9": sent(404, True)},  # test_reviews has one to read
+    "GET /reviews/{id}": {"/reviews/1": (303, 404, 404, 404, 404)},
+    "GET /reviews/{id}/{match}": {"/reviews/1/1": (303, 404, 404, 404, 404)},
+    "GET /reviews/{id}/{match}/replay.js": {"/reviews/1/1/replay.js": (303, 404, 404, 404, 404)},
     f"GET /download/{wheel.NAME}": {},  # which test_own_machine installs
     "GET /api/v1/me": {"": (401, 200, 200, 200, 403)},
     "GET /healthz": {"": OPEN},

@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 from harness import ROOT, read_only
 
-from arena.api import Application
+from arena.api.application import Application
 from arena.errors import Damaged, MachineTrouble
 from arena.events.spec import BotSpec, EventSpec
 from arena.store.database import Database

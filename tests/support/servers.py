@@ -28,6 +28,7 @@ from arena.competition.worker.ladder_matches import LadderMatches
 from arena.competition.worker.ladder_ratings import LadderRatings
 from arena.competition.worker.old_logs import OldLogs
 from arena.competition.worker.papers import Papers
+from arena.competition.worker.review_moves import ReviewMoves
 from arena.competition.worker.run_results import RunResults
 from arena.competition.worker.runs import Runs
 from arena.competition.worker.try_matches import TryMatches, TryQueue
@@ -204,6 +205,7 @@ class SteppedServer(_AnyServer):
         self.runs = Runs(self.tools)
         self.milestones = (self.closing, self.runs, RunResults(self.tools))
         self.tries = TryMatches(self.tools, TryQueue(self.tools, self.queue))
+        self.reviews = ReviewMoves(self.tools)
         self.old_logs = OldLogs(self.tools)
         self.step(self.ratings)
         return self._making_gradebooks(Papers(self.tools))

@@ -16,6 +16,7 @@ from arena.competition.worker.ladder_ratings import LadderRatings
 from arena.competition.worker.old_logs import OldLogs
 from arena.competition.worker.papers import Papers
 from arena.competition.worker.report import Reporter, Trouble
+from arena.competition.worker.review_moves import ReviewMoves
 from arena.competition.worker.run_results import RunResults
 from arena.competition.worker.runs import Runs
 from arena.competition.worker.try_matches import PLACES, TryMatches, TryQueue
@@ -126,6 +127,7 @@ def run_duties(tools: Tools) -> NoReturn:
         RunResults(tools),
         Papers(tools),
         OldLogs(tools),
+        ReviewMoves(tools),
         *(UploadChecks(tools, queue) for _ in range(queue.places)),
         *(TryMatches(tools, tries) for _ in range(PLACES)),
     ]

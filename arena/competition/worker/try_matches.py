@@ -23,8 +23,9 @@ from arena.competition.worker.duty import CHALLENGE, LOOK, Tools
 from arena.competition.worker.unpacking import unpack
 from arena.errors import ArenaError, CheckFailed, Damaged, MachineTrouble, NotFound, printable
 from arena.events.compare import lead_of, mirrored_plans
+from arena.events.review import REVIEWED_DEALS
 from arena.pools.runner import Runner
-from arena.records import Entrant, Outcome, Pace, Plan
+from arena.records import Entrant, Outcome, Pace, Plan, Record
 from arena.results.margins import margin_of
 from arena.results.replay.fault_report import fault_report
 from arena.store.authors import Authors
@@ -32,7 +33,7 @@ from arena.store.frozen import FrozenCopies
 from arena.store.home import CHECKING
 from arena.store.ladder import ladder_event
 from arena.store.registry import Registry
-from arena.store.tries import ACTIVE, Replay, Tries, Try
+from arena.store.tries import ACTIVE, TRIED, Replay, Tries, Try
 
 PLACES = 2  # tries at once
 DEALS = 400
@@ -40,7 +41,7 @@ SECONDS = 20  # of play
 _PACE = Pace(slow_after=1, gives_way_after=2)
 _LONGEST_REASON = 32_000
 _BETWEEN_WRITES = 0.25  # seconds
-_TRIED, _RIVAL = "your try", "rival"
+_RIVAL = "rival"
 _OUR_FAULT = "The server could not play it. That is not your bot's fault, so try it again."
 
 
@@ -80,6 +81,7 @@ class _Tally:
     def __init__(self, rival: str, deals_at_a_table: int) -> None:
         self.leads = list[float]()  # one for each table
         self.replays = dict[str, Replay]()
+        self.records = list[Record]()  # as many as a review takes
         self._rival = rival
         self._size = deals_at_a_table
         self._tables = defaultdict[int, list[float]](list)
@@ -90,11 +92,13 @@ class _Tally:
         return len(self.leads) * self._size
 
     def add(self, outcome: Outcome) -> None:
-        lead = lead_of(outcome.record, _TRIED, self._rival)
+        lead = lead_of(outcome.record, TRIED, self._rival)
         for which, merit in (("best", lead), ("worst", -lead)):
             if merit > self._extremes.get(which, -float("inf")):
                 self._extremes[which] = merit
                 self.keep(which, outcome)
+        if len(self.records) < REVIEWED_DEALS:
+            self.records.append(outcome.record.without_fault_text())
         table = self._tables[outcome.record.table]
         table.append(lead)
         if len(table) == self._size:
@@ -144,7 +148,7 @@ class TryMatches:
         began = time.monotonic()
         minutes = self._tools.spec.server.try_minutes_per_day
         deadline = began + 60 * minutes - self._tries.seconds_used(one.author)
-        rival = _RIVAL if one.against == _TRIED else one.against.removeprefix(SAMPLE)
+        rival = _RIVAL if one.against == TRIED else one.against.removeprefix(SAMPLE)
         tally = _Tally(rival, 2 * self._ladder.settings.table_size)
         status, reason = "done", None
         checking = self._database.home / CHECKING
@@ -169,6 +173,8 @@ class TryMatches:
                 status = "refused"
                 reason = printable(str(error)).replace(f"{folder}/", "")[:_LONGEST_REASON]
         seconds = time.monotonic() - began
+        if status == "done":
+            self._tries.keep_records(one, tally.records)
         self._tries.end(
             one, tally.replays, status=status, reason=reason, seconds=seconds, **tally.figures()
         )
@@ -179,7 +185,7 @@ class TryMatches:
         checker = EntryChecker(runner, conditions, self._registry.copies, lambda _: None)
         entry = unpack(one.filename, partial(self._tries.take_file, one), runner.copies.folder)
         seats = [
-            checker.prepare(_TRIED, entry, deadline=deadline),
+            checker.prepare(TRIED, entry, deadline=deadline),
             replace(self._rival(one, runner), name=rival),
         ]
         for number in range(3, self._ladder.settings.table_size + 1):
@@ -237,7 +243,7 @@ def _require_no_fault(outcome: Outcome, entrants: dict[str, Entrant], tally: _Ta
         if fault.seat == _seat_of_tried(outcome):
             tally.replays.clear()
             tally.keep("fault", outcome)
-            is_python = not entrants[_TRIED].program.command
+            is_python = not entrants[TRIED].program.command
             raise CheckFailed(str(fault_report(outcome, fault, is_python)))
         if fault.kind == "startup":
             name = outcome.record.seats[fault.seat].name
@@ -245,4 +251,4 @@ def _require_no_fault(outcome: Outcome, entrants: dict[str, Entrant], tally: _Ta
 
 
 def _seat_of_tried(outcome: Outcome) -> int:
-    return [seat.name for seat in outcome.record.seats].index(_TRIED)
+    return [seat.name for seat in outcome.record.seats].index(TRIED)
