@@ -53,7 +53,7 @@ lint: .venv/.dev
 	$(BIN)/mypy
 	$(BIN)/lint-imports --no-logo
 
-bench: bench-speed bench-laboratory bench-bots bench-server
+bench: bench-speed bench-laboratory bench-bots bench-waits bench-server
 
 bench-speed: .venv/.runtime .venv/peers/.installed
 	$(BIN)/python benchmarks/speed.py .venv/peers/bin/python
@@ -69,7 +69,9 @@ bench-training: .venv/training/.installed
 	.venv/training/bin/pip install --quiet -c constraints.txt -e '.[rl]' pytest torch==2.13.0
 	@touch $@
 
-bench-bots: .venv/wheels/.fetched .venv/release/.installed
+bench-bots: .venv/wheels/.fetched
+
+bench-waits: .venv/release/.installed
 
 # As in the server's worker.
 bench-server: export OPENBLAS_NUM_THREADS = 1
@@ -83,10 +85,10 @@ bench-%: .venv/.dev
 	.venv/peers/bin/pip install --quiet --disable-pip-version-check -c constraints.txt -r $<
 	@touch $@
 
-# The release that `make bench-bots` compares with.
+# The release that `make bench-waits` compares with.
 .venv/release/.installed: | $(BIN)/pip
 	$(PYTHON) -m venv .venv/release
-	.venv/release/bin/pip install --quiet -c constraints.txt "git+file://$(CURDIR)@e775a02"
+	.venv/release/bin/pip install --quiet -c constraints.txt "git+file://$(CURDIR)@b8a81c3"
 	@touch $@
 
 .venv/wheels/.fetched: tests/libraries/wheels.txt | $(BIN)/pip

@@ -1,6 +1,7 @@
 """Whole runs of the `arena` command, for the benchmarks that time or watch one."""
 
 import json
+import os
 import subprocess
 import sys
 import tempfile
@@ -8,6 +9,8 @@ import time
 from contextlib import contextmanager
 from pathlib import Path
 from statistics import median
+
+from tabulate import tabulate
 
 ARENA = str(Path(sys.executable).with_name("arena"))
 INSTANT = """
@@ -38,6 +41,7 @@ class Run:
 
     def __init__(self, folder, bots, **keys):
         self.command = [ARENA]
+        self.home = "home"
         self.folder = Path(folder)
         entries = []
         for number, bot in enumerate(bots):
@@ -50,7 +54,9 @@ class Run:
 
     def start(self, *words):
         quiet = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True}
-        return subprocess.Popen([*self.command, "--home", "home", *words], cwd=self.folder, **quiet)
+        return subprocess.Popen(
+            [*self.command, "--home", self.home, *words], cwd=self.folder, **quiet
+        )
 
     def __call__(self, *words):
         process = self.start(*words)
@@ -81,3 +87,22 @@ def decisions_a_second(bot, matches, *flags):
     with event([bot] * 4, cycles=matches // 4) as run:
         seconds = run.seconds(*flags)
         return run.decisions() / seconds
+
+
+def pair(one, other):
+    return lambda: (one(), other())
+
+
+def print_ratios(measures):
+    """Each has a name, its rounds, and a function that gives two times.
+
+    With words after the script's name, only those whose names start with one are run.
+    """
+    rows = []
+    for name, (rounds, measure) in measures.items():
+        if name.partition(":")[0] in sys.argv[1:] or not sys.argv[1:]:
+            print(f"Timing {name}", file=sys.stderr)
+            figures = [measure() for _ in range(int(os.environ.get("ROUNDS", rounds)))]
+            medians = [f"{median(column):.2f} s" for column in zip(*figures, strict=True)]
+            rows.append((name, *medians, *ratio_cells(figures)))
+    print(tabulate(rows, ["Measure", "First", "Second", "Ratio", "Range"], "github"))
