@@ -27,6 +27,7 @@ class Remedy(Enum):
     TRUST_THE_BOTS = auto()
     FEWER_JOBS = auto()
     PLAY_SLOWLY = auto()
+    PULL = auto()
     KEEP_THE_PRIOR = auto()
     SORT_BY_ELO = auto()
     LIST_MATCHES = auto()

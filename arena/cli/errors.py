@@ -16,6 +16,7 @@ _ADVICE = {
     Remedy.TRUST_THE_BOTS: "Or, if you trust every one of these bots, add --no-sandbox.",
     Remedy.FEWER_JOBS: "Lower --jobs.",
     Remedy.PLAY_SLOWLY: "Leave out --quick.",
+    Remedy.PULL: "`arena pull` fetches your matches from a server, as the event `pulled`.",
     Remedy.KEEP_THE_PRIOR: "Leave out --no-prior.",
     Remedy.SORT_BY_ELO: "Leave out --sort.",
     Remedy.LIST_MATCHES: "`arena matches` lists every match.",

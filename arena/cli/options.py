@@ -1,5 +1,6 @@
 """The options that several commands share, and the words of the commands that they suggest."""
 
+import os
 import shlex
 import subprocess
 import sys
@@ -8,9 +9,27 @@ from pathlib import Path
 
 import click
 
-from arena.errors import printable
+from arena.errors import NotFound, printable
 
 FILE = click.Path(path_type=Path, readable=False)
+
+
+class _OutputFormat(click.Choice[str]):
+    """An event has a format too, which is easily taken for this one."""
+
+    def convert(self, value: str, param: click.Parameter | None, ctx: click.Context | None) -> str:
+        if value in self.choices:
+            return value
+        from arena.events.formats import FORMATS  # which --help has no use for
+
+        name = value.lower().replace("_", "-")
+        if name in FORMATS:
+            self.fail(
+                f"that only says how to print the results. For a {name} event, put the line "
+                f'"format: {name}" in the event file.'
+            )
+        return super().convert(value, param, ctx)
+
 
 jobs_option = click.option(
     "--jobs",
@@ -25,16 +44,16 @@ cluster_option = click.option(
 format_option = click.option(
     "--format",
     "form",
-    type=click.Choice(["table", "json"]),
+    type=_OutputFormat(["table", "json"]),
     default="table",
-    help="[default: table]",
+    help="How to print it.  [default: table]",
 )
 standings_format_option = click.option(
     "--format",
     "form",
-    type=click.Choice(["table", "json", "csv", "markdown", "latex"]),
+    type=_OutputFormat(["table", "json", "csv", "markdown", "latex"]),
     default="table",
-    help="[default: table]",
+    help="How to print it.  [default: table]",
 )
 anchor_option = click.option(
     "--anchor", metavar="BOT", help="Fix this bot at 1500, in place of the average."
@@ -47,18 +66,24 @@ no_sandbox_option = click.option(
 )
 event_argument = click.argument("event_name", metavar="[EVENT]", required=False)
 event_option = click.option(
-    "--event", "event_name", metavar="EVENT", help="The event.  [default: the latest]"
+    "--event",
+    "event_name",
+    metavar="NAME",
+    help="A stored event, by its name.  [default: the latest]",
 )
 seed_option = click.option("--seed", help="Any text. The same seed gives the same deals.")
 rules_option = click.option(
-    "--rules", "preset", type=click.Choice(["classic", "open"]), help="[default: classic]"
+    "--rules",
+    "preset",
+    type=click.Choice(["classic", "open"]),
+    help="The preset.  [default: classic]",
 )
 event_file_option = click.option(
     "--event",
     "event_file",
     callback=lambda context, _, word: None if word is None else _event_file(word),
     metavar="FILE|URL",
-    help="Use this event file's rules and limits, or this server's.",
+    help="Use the rules and limits of this event file, or of the server at this address.",
 )
 why_option = click.option(
     "--why",
@@ -72,7 +97,13 @@ match_argument = click.argument("number", metavar="MATCH", type=click.IntRange(1
 
 def _event_file(word: str) -> Path:
     if not word.lower().startswith(("http://", "https://")):
-        return Path(word)
+        path = Path(word)
+        if not (os.path.exists(path) or path.suffix):
+            raise NotFound(
+                f'There is no file "{word}". Here --event wants an event file, such as cup.yaml, '
+                "or a server's address, and not the name of a stored event."
+            )
+        return path
     from arena.api.remote import fetch_event_file  # httpx is slow to import
 
     return fetch_event_file(word)

@@ -25,7 +25,10 @@ from arena.terminal.review import show_review, showing_progress
 @click.command()
 @click.argument("bot")
 @click.option(
-    "--event", "event_name", metavar="NAME", help="Its matches in this stored event, or `pulled`."
+    "--event",
+    "event_name",
+    metavar="NAME",
+    help="Judge its matches in this stored event, by name, such as pulled.",
 )
 @click.option(
     "--deals",

@@ -64,8 +64,18 @@ def run(
     Example:
       arena run cup.yaml --jobs 4
     \b
-    The smallest FILE:
-      bots: [ada.py, sample:greedy, sample:random]
+    A whole FILE. Only `bots` is needed:
+      name: autumn-cup
+      format: swiss             # or round-robin, knockout, gauntlet, benchmark
+      rounds: 8                 # for swiss; the others take `cycles`
+      table_size: 4
+      rules: {preset: classic, target: 500}
+      limits: {turn_ms: 1000, memory_mb: 1024}
+      packages: []              # for Python bots, such as [torch]
+      bots:
+        - submitted             # all that `arena submit` has accepted
+        - ada.py                # a file, a folder or a zip
+        - sample:greedy
     """
     spec = read_event_file(file, notice)
     with open_arena(jobs, no_sandbox, cluster) as arena:

@@ -268,6 +268,13 @@ def submitted_entrants(database: Database) -> list[str]:
 def find_event(database: Database, name: str | None) -> StoredEvent:
     """The event of that name, or else the latest ordinary one."""
     events = {event.name: event for event in list_events(database)}
+    if name and name not in events and name.lower().endswith((".yaml", ".yml")):
+        stored = f"This home has: {some(list(events))}." if events else "This home has none yet."
+        raise NotFound(f'"{name}" is an event file, but a stored event\'s name is wanted. {stored}')
+    if name and name not in events and "://" in name:
+        raise NotFound(
+            f'"{name}" is an address, but a stored event\'s name is wanted.', Remedy.PULL
+        )
     if not events:
         raise NotFound(f"There are no events in {database.home}.", Remedy.START_AN_EVENT)
     if name is not None and name not in events:

@@ -86,6 +86,7 @@ def test_every_view_knows_the_stages(played):
     assert [one["stage"] for one in records] == [1] * 14 + [2] * 20 + [3] * 12
     assert "cup (2/3), round 2/2" in played.ran.stderr
     assert "got further ranks higher" in played.ran.stdout
+    assert "Luck helps" in played.ran.stdout
     listed = json.loads(played("matches", "--stage", "final", "--format", "json").stdout)["matches"]
     assert [one["match"] for one in listed] == list(range(35, 47))
     assert played("export", "--format", "csv").stdout.splitlines()[-1].endswith(",3")

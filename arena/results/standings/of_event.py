@@ -178,22 +178,23 @@ def _decided(groups: Sequence[Group]) -> frozenset[str]:
 
 
 def _order_notes(stages: Sequence[Stage], groups: Sequence[Group]) -> Iterator[str]:
-    yield "A bot that got further ranks higher, whatever its Elo. Elo is over all of the matches."
+    """Two at most, so that they are read: what decides the order, and what not to trust."""
+    order = "A bot that got further ranks higher, whatever its Elo."
+    meanings = [_score_means(stages, group.stage) for group in groups if group.scores]
+    if meanings:
+        order += f" Then Score decides: {', or '.join(dict.fromkeys(meanings))}."
+    yield order
     if len(groups) > 1:
-        yield (
-            "Luck helps a bot through a cut, so the Elo of those that got far runs high. The "
-            "ranges are widened for that, but still run high if the bots are nearly equal."
-        )
-    for number in sorted({group.stage for group in groups if group.scores}):
-        stage = stages[number - 1]
-        where = f'In "{stage.name}"' if len(stages) > 1 else "Within a round"
-        if stage.by_tables:
-            score = "the share of rivals beaten at the bot's last table"
-        elif stage.rated_from in (None, number):
-            score = "Elo over that stage alone"
-        else:
-            score = f'Elo from "{stages[(stage.rated_from or 1) - 1].name}" on'
-        yield f"{where}, the order is by Score: {score}."
+        yield "Luck helps a bot through a cut, so the Elo of those that got far runs high."
+
+
+def _score_means(stages: Sequence[Stage], number: int) -> str:
+    stage = stages[number - 1]
+    if stage.by_tables:
+        return "the share of rivals beaten at the bot's last table"
+    if stage.rated_from in (None, number):
+        return "Elo over its last stage alone"
+    return f'Elo from "{stages[(stage.rated_from or 1) - 1].name}" on'
 
 
 def _play_on(top: Group, stage: Stage, unranked: Collection[str]) -> tuple[int, int] | None:
