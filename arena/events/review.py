@@ -22,7 +22,6 @@ from arena.store.events import StoredEvent
 from swoop import Rules
 
 Show = Callable[[str, int, int], None]  # what is being done, and how many deals of how many
-REVIEWED_DEALS = 200  # on a server
 _IDLE_SECONDS = 10  # after which a worker ends, so that none outlives a parent that was killed
 
 
@@ -95,7 +94,7 @@ def review_matches(
     from loky import ProcessPoolExecutor
     from loky.process_executor import TerminatedWorkerError
 
-    shares = list(_shares(records, deals))
+    shares = list(_shares(records, bot, deals))
     if not shares:
         raise NotFound(f"{bot} has played no match there yet.")
     judged = list[list[Choice]]()
@@ -124,9 +123,18 @@ def review_matches(
     return Reviewed(review(judged), costly_moves(judged), shares[0][0].rules, seconds)
 
 
-def _shares(records: Iterable[Record], deals: int) -> Iterator[tuple[Record, int]]:
-    """Each match with how many of its deals to take."""
+def _shares(records: Iterable[Record], bot: str, deals: int) -> Iterator[tuple[Record, int]]:
+    """Each match with how many of its deals to take.
+
+    A second match with the same cards in the same seat is left out. It would mostly repeat the
+    first, and so make the ranges look narrower than they are.
+    """
+    seen = set()
     for record in records:
+        start = record.deals[0].cards, [seat.name for seat in record.seats].index(bot)
+        if start in seen:
+            continue
+        seen.add(start)
         yield record, min(deals, len(record.deals))
         deals -= len(record.deals)
         if deals <= 0:

@@ -269,7 +269,7 @@ _VERSION_3 = (
         high REAL,
         seconds REAL NOT NULL DEFAULT 0,
         replays BLOB,
-        records BLOB,  -- of its first deals, for a review
+        records BLOB,  -- for a review
         file BLOB  -- until it begins
     )
     """,

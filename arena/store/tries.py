@@ -100,7 +100,7 @@ class Tries:
         self.change(one, records=compress(records))
 
     def records(self, id: int) -> list[Record]:
-        """Of its first deals. There are none once it is no longer among the latest."""
+        """There are none once it is no longer among the latest."""
         rows = self.database.rows("SELECT records FROM tries WHERE id = ?", id)
         if not (rows and rows[0][0]):
             return []

@@ -1,8 +1,8 @@
 """From a link to a bot on the board, with nothing installed."""
 
 import pytest
-from browsers import count, follow, join, look, text, wait_for, watched_page
-from harness import Shell
+from browsers import assert_accessible, count, follow, join, look, text, wait_for, watched_page
+from harness import ROOT, Shell
 from playwright.sync_api import expect
 from servers import PASSWORD, QUICK, Server
 
@@ -91,3 +91,31 @@ def test_a_draft_survives_a_lost_connection_and_another_tab(browser, server):
     second.keyboard.press("Control+z")
     expect(second.locator("#code")).to_have_value("# second")
     context.close()
+
+
+def test_a_try_is_reviewed_and_its_costly_moves_are_marked(browser, server):
+    with watched_page(browser, server.url) as page:
+        join(page, server.link("cal"))
+        page.goto(f"{server.url}/edit")
+        page.fill("#code", (ROOT / "sample_bots/lowest.py").read_text())
+        page.get_by_role("button", name="Try it").click()
+        page.get_by_role("button", name="Review its moves").click()
+        expect(page.locator("#review")).to_contain_text("That costs")
+        assert_accessible(page)
+        look(page, "review")
+        page.set_viewport_size({"width": 360, "height": 740})
+        assert page.evaluate("document.documentElement.scrollWidth") <= 360
+        look(page, "review-phone")
+        page.set_viewport_size({"width": 1280, "height": 720})
+        page.get_by_role("link", name="Watch it.").first.click()
+        expect(page.locator("#caption .costly")).to_contain_text("was better than")
+        assert_accessible(page)
+        look(page, "review-replay")
+        page.keyboard.press("Home")
+        expect(page.locator("#caption .costly")).to_have_count(0)
+        page.keyboard.press("c")
+        expect(page.locator("#caption .costly")).to_be_visible()
+        page.locator("#marks .costly").last.click()
+        page.set_viewport_size({"width": 360, "height": 740})
+        assert page.evaluate("document.documentElement.scrollWidth") <= 360
+        look(page, "review-replay-phone")

@@ -65,3 +65,10 @@ def test_a_bot_with_a_command_is_reviewed_at_any_table(arena, rivals):
         arena, "ada", "--deals", 4, "--rules", "open", *["--against=sample:greedy"] * rivals
     )
     assert found["deals"] == 4
+
+
+def test_the_same_cards_in_the_same_seat_count_once(arena):
+    arena.write("short.yaml", "rules: {target: 1}\nbots: submitted")
+    words = ("sample:lowest", "sample:greedy", "--event", "short.yaml", "--max-matches", 16)
+    arena("compare", *words, "--quick")
+    assert review(arena, "lowest", "--event", "compare")["deals"] == 8

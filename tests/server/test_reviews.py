@@ -16,7 +16,7 @@ WEAK = (ROOT / "sample_bots/lowest.py").read_text()
 
 @pytest.fixture(autouse=True)
 def few_deals(monkeypatch):
-    monkeypatch.setattr(try_matches, "DEALS", 40)
+    monkeypatch.setattr(try_matches, "DEALS", 80)
     monkeypatch.setattr(try_matches, "SECONDS", 600)
     monkeypatch.setattr(review_moves, "REVIEWED_DEALS", 40)
 

@@ -4,13 +4,14 @@ from collections.abc import Iterable
 
 from arena.competition.worker.duty import LOOK, Tools
 from arena.errors import CheckFailed, NotFound
-from arena.events.review import REVIEWED_DEALS, review_matches
+from arena.events.review import review_matches
 from arena.records import Record
 from arena.store.authors import Authors
 from arena.store.ladder import Only, ladder_event
 from arena.store.reviews import AskedReview, Reviews
 from arena.store.tries import TRIED, Tries
 
+REVIEWED_DEALS = 200
 _NICENESS = 10  # beside a match, it then gets a tenth of a core
 _OUR_FAULT = "The server could not review it. That is not your bot's fault, so ask again."
 

@@ -23,7 +23,6 @@ from arena.competition.worker.duty import CHALLENGE, LOOK, Tools
 from arena.competition.worker.unpacking import unpack
 from arena.errors import ArenaError, CheckFailed, Damaged, MachineTrouble, NotFound, printable
 from arena.events.compare import lead_of, mirrored_plans
-from arena.events.review import REVIEWED_DEALS
 from arena.pools.runner import Runner
 from arena.records import Entrant, Outcome, Pace, Plan, Record
 from arena.results.margins import margin_of
@@ -81,7 +80,7 @@ class _Tally:
     def __init__(self, rival: str, deals_at_a_table: int) -> None:
         self.leads = list[float]()  # one for each table
         self.replays = dict[str, Replay]()
-        self.records = list[Record]()  # as many as a review takes
+        self.records = list[Record]()  # for a review
         self._rival = rival
         self._size = deals_at_a_table
         self._tables = defaultdict[int, list[float]](list)
@@ -97,8 +96,7 @@ class _Tally:
             if merit > self._extremes.get(which, -float("inf")):
                 self._extremes[which] = merit
                 self.keep(which, outcome)
-        if len(self.records) < REVIEWED_DEALS:
-            self.records.append(outcome.record.without_fault_text())
+        self.records.append(outcome.record.without_fault_text())
         table = self._tables[outcome.record.table]
         table.append(lead)
         if len(table) == self._size:
