@@ -42,14 +42,14 @@ def unconfined(bot, matches):
         return run.seconds("--no-sandbox")
 
 
-torch = partial(seconds, matches=48, packages=["torch", "numpy"])
-frames = partial(seconds, matches=160, packages=["pandas", "scikit-learn"])
+torch = partial(seconds, matches=16, packages=["torch", "numpy"])
+frames = partial(seconds, matches=80, packages=["pandas", "scikit-learn"])
 ROWS = {
     "torch: cold ÷ warm": (1, pair(partial(torch, COLD), partial(torch, TORCH))),
     "pandas: with ÷ without": (3, pair(partial(frames, FRAMES), partial(frames, INSTANT))),
     "unconfined: without the sandbox ÷ with": (
         3,
-        pair(partial(unconfined, INSTANT, 60), partial(seconds, INSTANT, 60)),
+        pair(partial(unconfined, INSTANT, 40), partial(seconds, INSTANT, 40)),
     ),
 }
 

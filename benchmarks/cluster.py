@@ -77,7 +77,7 @@ def pair(folder, bot, matches):
 
 def ratios(folder):
     rows = []
-    for name, bot, matches in ("instant", INSTANT, 600), ("5 ms", THINKER, 32):
+    for name, bot, matches in ("instant", INSTANT, 120), ("5 ms", THINKER, 8):
         figures = [pair(Path(folder, f"{name} {n}"), bot, matches) for n in range(ROUNDS)]
         rows.append((name, matches, *ratio_cells(figures)))
     print(tabulate(rows, ["Bots", "Matches", "Cluster ÷ local", "Range"], "github"), flush=True)
@@ -86,18 +86,18 @@ def ratios(folder):
 def cost_of_a_match(folder):
     with closing(Cluster(Path(folder, "costs"))) as cluster:
         cluster.worker("worker", threads=len(os.sched_getaffinity(0)))
-        short = costs(cluster, 200)
-        long = costs(cluster, 2200)
-    # Half of the seconds that 2,000 matches added is the milliseconds of one.
-    submitter = (long.submitter - short.submitter) / 2
-    disk = (long.disk - short.disk) / 2
-    scheduler = (long.scheduler - short.scheduler) / 2
+        short = costs(cluster, 100)
+        long = costs(cluster, 600)
+    # Twice the seconds that 500 matches added is the milliseconds of one.
+    submitter = (long.submitter - short.submitter) * 2
+    disk = (long.disk - short.disk) * 2
+    scheduler = (long.scheduler - short.scheduler) * 2
     print(
         f"\nms a match: submitter {submitter:.1f}, its disk {disk:.1f}, scheduler {scheduler:.1f}."
     )
     print(
-        f"The submitter's peak: {short.peak_mb:.0f} MB at 200 matches, "
-        f"{long.peak_mb:.0f} MB at 2,200."
+        f"The submitter's peak: {short.peak_mb:.0f} MB at 100 matches, "
+        f"{long.peak_mb:.0f} MB at 600."
     )
 
 

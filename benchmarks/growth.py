@@ -1,4 +1,4 @@
-"""What grows with an event: time, memory, processes, the store and the site. Some 15 minutes."""
+"""What grows with an event: time, memory, processes, the store and the site."""
 
 import time
 from statistics import fmean
@@ -30,12 +30,12 @@ def length(matches):
 
 
 def processes(bots):
-    with event([GREEDY] * bots, format="swiss", rounds=400 // bots) as run:
+    with event([GREEDY] * bots, format="swiss", rounds=200 // bots) as run:
         return watched(run, every=0.02)[1].processes
 
 
 def site_mb():
-    with event([GREEDY, "sample:lowest", "sample:random"] * 20, format="swiss", rounds=50) as run:
+    with event([GREEDY, "sample:lowest", "sample:random"] * 20, format="swiss", rounds=6) as run:
         run("run", "event.yaml")
         run("site", "--out", "site")
         return sum(path.stat().st_size for path in (run.folder / "site").rglob("*.*")) / 1e6
@@ -43,11 +43,11 @@ def site_mb():
 
 if __name__ == "__main__":
     # The short event is played before the long one and after it, as a machine's speed drifts.
-    before = length(1000)
-    long = length(10_000)
-    after = length(1000)
+    before = length(200)
+    long = length(2000)
+    after = length(200)
     short = {key: fmean([before[key], after[key]]) for key in long}
     rows = [(key, short[key], long[key], long[key] / short[key]) for key in long]
-    print(tabulate(rows, ["Matches", "1,000", "10,000", "Ratio"], "github", floatfmt=".2f"))
+    print(tabulate(rows, ["Matches", "200", "2,000", "Ratio"], "github", floatfmt=".2f"))
     print(f"\nLive processes with 20 entrants: {processes(20)}; with 200: {processes(200)}.")
-    print(f"The site for 60 bots and 3,000 matches: {site_mb():.1f} MB.")
+    print(f"The site for 60 bots and 360 matches: {site_mb():.1f} MB.")

@@ -10,7 +10,7 @@ from subprocess import DEVNULL, Popen
 from processes import Watch
 from runs import ARENA, INSTANT, require_success
 
-for students in (60, 600):
+for students in (30, 300):
     with tempfile.TemporaryDirectory() as folder:
         with zipfile.ZipFile(Path(folder, "class.zip"), "w") as download:
             for n in range(students):

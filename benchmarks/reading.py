@@ -1,4 +1,4 @@
-"""What it costs to read, rate and pair, at one size and at ten times that. Some ten minutes."""
+"""What it costs to read, rate and pair, at one size and at ten times that."""
 
 import os
 import random
@@ -123,17 +123,17 @@ def show(headings, rows):
 
 def main(folder):
     names = ["results", "results --head-to-head", "site"]
-    sizes = [list(views(folder, rounds)) for rounds in (67, 670)]
+    sizes = [list(views(folder, rounds)) for rounds in (20, 200)]
     for seats in (2, 64):
         names.append(f"rate, {seats} at a table")
-        for figures, megabytes in zip(sizes, (6.4, 64), strict=True):
+        for figures, megabytes in zip(sizes, (1.6, 16), strict=True):
             figures.append(rating(folder, megabytes, seats))
     rows = []
     for name, (seconds, mb), (seconds_10, mb_10) in zip(names, *sizes, strict=True):
         rows.append((name, seconds, mb, seconds_10, mb_10, seconds_10 / seconds, mb_10 / mb))
     show(["", "s", "MB", "s at 10×", "MB at 10×", "Time ratio", "Memory ratio"], rows)
     rows = []
-    for bots, rounds in (60, 300), (1000, 300):
+    for bots, rounds in (60, 300), (300, 300):
         ms = [1000 * seconds for seconds in pairing(bots, rounds)]
         early, late = (median(ms[end - 10 : end]) for end in (rounds // 10, rounds))
         rows.append((bots, early, late, late / early))

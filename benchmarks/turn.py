@@ -22,7 +22,7 @@ from swoop import Rules
 from swoop.messages import Limits
 
 MATCHES = 100
-wall = Counter()  # seconds, by a method's name and whether the match was confined
+wall = Counter()  # seconds, by a method's name
 referee_cpu = Counter()
 
 
@@ -30,31 +30,23 @@ def timed(name):
     method = getattr(Match, name)
 
     async def wrapper(match, *arguments):
-        key = (name, match._plan.sandbox)
         began = time.perf_counter()
         cpu = time.process_time()
         result = await method(match, *arguments)
-        wall[key] += time.perf_counter() - began
-        referee_cpu[key] += time.process_time() - cpu
+        wall[name] += time.perf_counter() - began
+        referee_cpu[name] += time.process_time() - cpu
         return result
 
     setattr(Match, name, wrapper)
 
 
 async def play(launcher, copies, seats):
-    """Each match is played confined and then unconfined. Gives the turns of the former."""
+    """Gives the number of turns."""
     turns = 0
     for number in range(MATCHES):
-        for sandbox, protection in (True, support.protection()), (False, support.unprotected()):
-            plan = Plan(
-                secret=b"%d" % number,
-                rules=Rules(),
-                limits=Limits(),
-                seats=seats,
-                copies=copies,
-                sandbox=sandbox,
-            )
-            record = (await referee(plan, launcher, protection)).record
+        secret = b"%d" % number
+        plan = Plan(secret=secret, rules=Rules(), limits=Limits(), seats=seats, copies=copies)
+        record = (await referee(plan, launcher, support.protection())).record
         turns += sum(seat.usage.turns for seat in record.seats)
     return turns
 
@@ -66,14 +58,13 @@ if __name__ == "__main__":
         Path(folder, "bot.py").write_text(INSTANT)
         entrant = Resolver(FrozenCopies(Path(folder))).resolve("bot.py", Path(folder)).entrant
         turns = trio.run(play, launcher, folder.encode(), (entrant,) * 4)
-    whole, starting, playing = (wall[name, True] for name in ("play", "_seat", "_play_deal"))
+    whole, starting, playing = (wall[name] for name in ("play", "_seat", "_play_deal"))
     parts = {
         "starting four bots": starting,
-        "turns: the referee": referee_cpu["_play_deal", True],
-        "turns: the bot": playing - referee_cpu["_play_deal", True],
+        "turns: the referee": referee_cpu["_play_deal"],
+        "turns: the bot": playing - referee_cpu["_play_deal"],
         "ending them": whole - starting - playing,
         "all": whole,
-        "all, with no sandbox or pausing": wall["play", False],
     }
     rows = [
         (part, 1e3 * seconds / MATCHES, 1e6 * seconds / turns, f"{seconds / whole:.0%}")

@@ -74,15 +74,15 @@ def verdicts():
 
 
 def results(arena):
-    """Twenty times."""
+    """Five times."""
     with event([]) as run:
         run.command = [arena]
         run("demo")
-        return sum(timed(run, "results")[0] for _ in range(20))
+        return sum(timed(run, "results")[0] for _ in range(5))
 
 
 def instant(arena, transport):
-    with event([INSTANT] * 4, cycles=50, transport=transport) as run:
+    with event([INSTANT] * 4, cycles=25, transport=transport) as run:
         run.command = [arena]
         taken = run.seconds()
         if not run.decisions():
@@ -103,10 +103,10 @@ def then_and_now(measure, *arguments):
 ROWS = {
     "review: its CPU ÷ expert's thinking": (3, review_and_thinking),
     "compare: release ÷ now, with --quick": (3, verdicts),
-    "results: release ÷ now": (3, then_and_now(results)),
+    "results: release ÷ now": (5, then_and_now(results)),
     "pyzmq: release ÷ now": (5, then_and_now(instant, "zeromq")),
     "stdio: release ÷ now": (5, then_and_now(instant, "stdio")),
-    "thinking: all CPU ÷ thinking, in the release": (3, partial(cpu_and_thinking, RELEASE)),
+    "thinking: all CPU ÷ thinking, in the release": (1, partial(cpu_and_thinking, RELEASE)),
     "thinking: all CPU ÷ thinking, now": (3, partial(cpu_and_thinking, ARENA)),
 }
 
