@@ -1,4 +1,4 @@
-# A server that runs as an ordinary user, with no extra privilege. docs/server.md has the commands.
+# A server that runs as an ordinary user, with no extra privilege. docs/hosting/running-the-server.md has the commands.
 ARG BASE=debian:12-slim
 FROM $BASE
 

@@ -1,6 +1,6 @@
 """What `from arena import Arena` gives: the application, for scripts and notebooks.
 
-All of it is public, and is described in docs/python.md.
+All of it is public, and is described in docs/reference/python.md.
 """
 
 import logging

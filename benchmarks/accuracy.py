@@ -1,4 +1,4 @@
-"""How often the statistics are right, in seeded simulations. It prints docs/ratings.md's tables."""
+"""How often the statistics are right, in seeded simulations, for docs/internals/accuracy.md."""
 
 from error_rates import NOISES, TOLERANCE, coverage, false_verdicts
 from tabulate import tabulate

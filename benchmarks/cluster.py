@@ -1,5 +1,5 @@
 """A run on a Dask cluster beside a local one, on the same cores; and what a match costs the
-submitter and the scheduler. It prints the figures in docs/cluster.md."""
+submitter and the scheduler. It prints the figures in docs/internals/performance.md."""
 
 import os
 import sys

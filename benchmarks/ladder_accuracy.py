@@ -1,4 +1,4 @@
-"""How true a server's ladder is, by seeded simulation. It prints the figures of docs/server.md."""
+"""How true a server's ladder is, by seeded simulation, for docs/internals/accuracy.md."""
 
 from statistics import fmean, stdev
 

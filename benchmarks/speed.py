@@ -1,4 +1,4 @@
-"""The arena beside its peers. `speed.py PEERS_PYTHON` prints the table in docs/performance.md."""
+"""The arena beside its peers, for docs/internals/performance.md. Run `speed.py PEERS_PYTHON`."""
 
 import random
 import subprocess

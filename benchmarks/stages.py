@@ -1,4 +1,4 @@
-"""How often each plan finds the best of 60 bots. It prints the table of docs/events.md."""
+"""How often each plan finds the best of 60 bots, for docs/internals/accuracy.md."""
 
 import math
 import sys
@@ -33,7 +33,7 @@ PLANS = {
 
 
 def judge(spec, spread, seed):
-    """The matches, and the columns that docs/events.md explains."""
+    """The matches, and the columns that docs/internals/accuracy.md explains."""
     event = Simulated(spec, 60, seed, spread=spread).play()
     truth = event.world.elo
     order = event.order()

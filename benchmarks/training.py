@@ -1,4 +1,4 @@
-"""Run docs/training-a-bot.md whole, and measure the network. It needs torch. Some ten minutes."""
+"""Run docs/authors/training-a-bot.md whole, and measure the network. It needs torch."""
 
 import tempfile
 import time
@@ -18,7 +18,7 @@ with tempfile.TemporaryDirectory() as folder:
     arena = Shell(Path(folder))
     began = time.monotonic()
     arena.write("measure.py", MEASURE)
-    more = {"python playouts.py": "python measure.py"}
-    for code, printed in follow("docs/training-a-bot.md", arena, more):
+    more = {"arena pack net": "python measure.py"}
+    for code, printed in follow("docs/authors/training-a-bot.md", arena, more):
         print(f"{code}{printed}That took {time.monotonic() - began:.0f} s.\n", flush=True)
         began = time.monotonic()

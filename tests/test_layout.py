@@ -11,7 +11,9 @@ from harness import ROOT
 
 
 def test_every_source_file_that_the_architecture_page_names_is_there():
-    named = set(re.findall(r"`([\w/]+\.py)`", (ROOT / "docs/architecture.md").read_text()))
+    named = set(
+        re.findall(r"`([\w/]+\.py)`", (ROOT / "docs/internals/architecture.md").read_text())
+    )
     files = [str(file) for top in ("arena", "sdk", "tests") for file in (ROOT / top).rglob("*.py")]
     assert len(named) > 30
     assert not [name for name in named if not any(file.endswith(f"/{name}") for file in files)]

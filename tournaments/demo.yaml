@@ -1,4 +1,4 @@
-# The event that `arena demo` plays. docs/events.md lists every key.
+# The event that `arena demo` plays. docs/reference/events.md lists every key.
 name: demo
 cycles: 60
 seed: demo   # fixed, so that everyone sees the same table; leave it out of a real event

@@ -37,6 +37,7 @@ _MATCHES = 4
     type=click.IntRange(1),
     default=_MATCHES,
     metavar="N",
+    help="How many to play.",
     help=f"[default: {_MATCHES}]",
 )
 @rules_option
@@ -63,7 +64,12 @@ def check(
 
 @click.command()
 @click.argument("folder", metavar="DIR", type=FILE)
-@click.option("--out", type=FILE, metavar="FILE.zip", help="[default: DIR's name, with .zip]")
+@click.option(
+    "--out",
+    type=FILE,
+    metavar="FILE.zip",
+    help="Where to write it.  [default: DIR's name, with .zip]",
+)
 @click.option(
     "--with-requirements",
     "with_requirements",

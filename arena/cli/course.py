@@ -134,7 +134,11 @@ def import_(
 @click.command()
 @event_argument
 @click.option(
-    "--format", "form", type=click.Choice(["csv", "json"]), default="csv", help="[default: csv]"
+    "--format",
+    "form",
+    type=click.Choice(["csv", "json"]),
+    default="csv",
+    help="How to print it.  [default: csv]",
 )
 @click.option(
     "--into", type=FILE, help="Print this export of a course site, with a column filled in."

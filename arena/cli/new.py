@@ -15,7 +15,10 @@ _LANGUAGES = ("python", "javascript", "java", "cpp", "rust", "go")
 @click.command()
 @click.argument("folder", metavar="DIR", type=FILE)
 @click.option(
-    "--language", type=click.Choice(_LANGUAGES), default="python", help="[default: python]"
+    "--language",
+    type=click.Choice(_LANGUAGES),
+    default="python",
+    help="The language of its source.  [default: python]",
 )
 def new(folder: Path, language: str) -> None:
     """

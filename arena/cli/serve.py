@@ -14,7 +14,14 @@ from arena.server import serving
 @click.command()
 @click.argument("file", type=FILE, required=False)
 @click.option("--host", default="127.0.0.1", show_default=True, help="The address to listen on.")
-@click.option("--port", type=click.IntRange(0, 65535), default=8000, show_default=True, metavar="N")
+@click.option(
+    "--port",
+    type=click.IntRange(0, 65535),
+    help="0 takes any free one.",
+    default=8000,
+    show_default=True,
+    metavar="N",
+)
 @jobs_option
 @cluster_option
 def serve(file: Path | None, host: str, port: int, jobs: int | None, cluster: str | None) -> None:

@@ -1,4 +1,4 @@
-"""An event's YAML form. docs/events.md describes its keys."""
+"""An event's YAML form. docs/reference/events.md describes its keys."""
 
 import dataclasses
 import numbers

@@ -1,4 +1,4 @@
-"""What an event's file has under `server`. docs/server.md describes the keys."""
+"""What an event's file has under `server`. docs/reference/server.md describes the keys."""
 
 import re
 from datetime import datetime

@@ -86,7 +86,7 @@ class SignOnSpec:
 
 @dataclass(frozen=True, kw_only=True)
 class ServerSpec:
-    """docs/server.md describes the fields."""
+    """docs/reference/server.md describes the fields."""
 
     signup: str = "invite"
     deadline: datetime | None = None
@@ -114,7 +114,7 @@ class ServerSpec:
 
 @dataclass(frozen=True, kw_only=True)
 class EventSpec:
-    """docs/events.md describes the fields. None marks a default that depends on the bots."""
+    """The fields are in docs/reference/events.md. None is a default that depends on the bots."""
 
     name: str = "event"
     bots: tuple[Wanted, ...] | None = ()  # None stands for all that are submitted

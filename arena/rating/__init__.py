@@ -1,1 +1,1 @@
-"""Places in, Elo and its intervals out. Pure; docs/ratings.md has the method."""
+"""Places in, Elo and its intervals out. Pure; docs/reference/ratings.md has the method."""

@@ -62,7 +62,7 @@ def export_records(event: StoredEvent, public: bool) -> Iterator[ExportedRecord]
 
 
 def export_record(event: str, record: Record) -> ExportedRecord:
-    """One match in export format 1, ready for JSON. docs/formats.md lists the fields."""
+    """One match in export format 1, ready for JSON. docs/reference/formats.md lists the fields."""
     plain = msgspec.to_builtins
     return {
         "format": FORMAT,

@@ -1,1 +1,1 @@
-"""Start, confine, pause and end a bot's process. docs/sandbox.md has the threat model."""
+"""Start, confine, pause and end a bot's process. docs/internals/sandbox.md has the threat model."""

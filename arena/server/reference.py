@@ -13,7 +13,7 @@ _SECTIONS = ("Bot", "View", "Moves and events", "Notation")
 @cache
 def reference() -> dict[str, str]:
     """By heading. Links become plain words, since the rest of the manual is not served."""
-    manual = (bundled("docs") / "sdk.md").read_text("utf-8")
+    manual = (bundled("docs") / "reference/sdk.md").read_text("utf-8")
     manual = re.sub(r"\[([^]]+)\]\([^)]+\)", r"\1", manual)
     sections = dict(re.findall(r"(?ms)^## (.+?)\n(.*?)(?=^## |\Z)", manual))
     markdown = MarkdownIt("js-default")

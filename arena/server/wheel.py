@@ -25,7 +25,7 @@ _SAMPLES = ("random", "lowest", "greedy", "counter", "search", "expert")
 _BUNDLED = {
     "sample_bots": (*(f"{name}.py" for name in _SAMPLES), "templates/**/*"),
     "tournaments": ("demo.yaml",),
-    "docs": ("sdk.md",),
+    "docs": ("reference/sdk.md",),
 }
 
 

@@ -1,4 +1,4 @@
-"""One deal of Swoop: the referee's implementation of its moves. The rules are in docs/rules.md.
+"""One deal of Swoop: the referee's implementation of the moves in docs/reference/rules.md.
 
 Always true:
 - The pile never rises, holds no swoop card, and has fewer than `swoop_set` cards of any rank.

@@ -12,5 +12,5 @@ __all__ = ["position"]
 
 
 def position(text: str, rules: Rules | None = None) -> View:
-    """The view that `str(view)` writes, with no history. docs/sdk.md gives the notation."""
+    """The view that `str(view)` writes, with no history. The notation is in the SDK's manual."""
     return read_position(text, rules or Rules())

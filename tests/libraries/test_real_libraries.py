@@ -105,8 +105,13 @@ def test_the_training_page_at_a_small_size(equipped, arena):
     arena.env["PYTHONPATH"] = str(equipped.runner.packages)
     small = {"TABLES = 150": "TABLES = 4", "maxiter=4": "maxiter=0", "= 240, 1024": "= 1, 64"}
     small |= {"tables=50": "tables=2", "=TABLES,": "=TABLES, jobs=1,"}
-    said = "".join(printed for _, printed in follow("docs/training-a-bot.md", arena, small))
-    assert "after:" in said and "PASS: net" in said and float(said.split()[-1]) < -10
+    said = "".join(printed for _, printed in follow("docs/authors/training-a-bot.md", arena, small))
+    assert "after:" in said and "PASS: net" in said
+
+
+def test_the_training_references_playouts(arena):
+    [(_, printed)] = follow("docs/reference/training-reference.md", arena)
+    assert float(printed) < -10
 
 
 def test_a_policy_from_maskable_ppo_passes_its_check(equipped, arena):

@@ -86,7 +86,9 @@ def test_behind_nginx_with_tls_as_the_manual_has_it(arena):
     )
     url = f"https://127.0.0.1:{port}"
     with Server(arena, f"{QUICK}server: {{url: '{url}'}}", "--jobs", 1) as server:
-        block = re.search(r"```nginx\n(.*?)```", (ROOT / "docs/server.md").read_text(), re.S)[1]
+        block = re.search(
+            r"```nginx\n(.*?)```", (ROOT / "docs/hosting/running-the-server.md").read_text(), re.S
+        )[1]
         block = block.replace("443", f"127.0.0.1:{port}").replace(":8000", f":{server.port}")
         block = block.replace("/etc/letsencrypt/live/swoop.example.edu", str(folder))
         kinds = ("client_body", "proxy", "fastcgi", "uwsgi", "scgi")

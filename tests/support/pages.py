@@ -19,7 +19,7 @@ def follow(page, arena, changes=()):
     for language, code in blocks(page):
         for old, new in dict(changes).items():
             code = re.sub(old, new, code)
-        if language == "python":
+        if language in ("python", "yaml") and code.startswith("# "):
             arena.write(code.splitlines()[0].removeprefix("# "), code)
         elif language == "sh":
             done = subprocess.run(

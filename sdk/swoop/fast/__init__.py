@@ -1,4 +1,4 @@
-"""The rules on flat arrays, compiled by numba. docs/training-a-bot.md shows it in use.
+"""The rules on flat arrays, compiled by numba. See docs/reference/training-reference.md.
 
 The names below are its public interface.
 """

@@ -22,7 +22,7 @@ SEAT_SIZE = 2 * len(Rank) + 3
 
 
 class Codec:
-    """docs/training-a-bot.md gives the layout of an observation."""
+    """docs/reference/training-reference.md gives the layout of an observation."""
 
     def __init__(self, players: int = 4, rules: Rules | None = None) -> None:
         self.players = players

@@ -45,8 +45,8 @@ soon test -S "$runtime/bus"
 cd /opt/checkout
 podman() { runuser -u organiser -- env XDG_RUNTIME_DIR="$runtime" podman "$@"; }
 podman --storage-driver overlay import --quiet /opt/base.tar debian:12-slim
-eval "$(grep '^podman build' docs/server.md)"
-eval "$(sed -n '/^podman run/,/swoop-arena$/p' docs/server.md)"
+eval "$(grep '^podman build' docs/hosting/running-the-server.md)"
+eval "$(sed -n '/^podman run/,/swoop-arena$/p' docs/hosting/running-the-server.md)"
 soon is_healthy
 podman logs swoop | grep "$address/invit"
 # The check builds it, and plays it in the sandbox.
