@@ -14,7 +14,7 @@ PYTEST := $(BIN)/pytest --disable-plugin-autoload -p xdist -p hypothesispytest
 unexport PYTHONDONTWRITEBYTECODE
 
 .PHONY: demo test test-slow test-installed test-oldest test-wine test-debian-kernel test-platforms \
-  downloads lint bench bench-speed bench-laboratory bench-training
+  downloads docs lint bench bench-speed bench-laboratory bench-training
 
 demo: .venv/.runtime
 	$(BIN)/arena run tournaments/demo.yaml
@@ -46,6 +46,9 @@ test-platforms: .venv/.dev
 	tests/platforms/services
 
 downloads: .venv/wheels/.fetched .venv/node_modules/.installed
+
+docs: .venv/.dev
+	$(BIN)/python tests/support/command_page.py
 
 lint: .venv/.dev
 	$(BIN)/ruff check .
