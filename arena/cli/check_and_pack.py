@@ -37,8 +37,7 @@ _MATCHES = 4
     type=click.IntRange(1),
     default=_MATCHES,
     metavar="N",
-    help="How many to play.",
-    help=f"[default: {_MATCHES}]",
+    help=f"How many to play.  [default: {_MATCHES}]",
 )
 @rules_option
 @event_file_option

@@ -1,5 +1,7 @@
 """The manual's reference of the commands, made from click. `make docs` writes it."""
 
+from pathlib import Path
+
 import click
 
 from arena.cli import _SECTIONS, arena
@@ -46,5 +48,4 @@ def page():
 
 
 if __name__ == "__main__":
-    with open(PAGE, "w", encoding="utf-8") as file:
-        file.write(page())
+    Path(PAGE).write_text(page(), encoding="utf-8")
