@@ -1,5 +1,6 @@
 """Reading a home's results. It imports no pool and no sandbox, so its commands start sooner."""
 
+import re
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Self
@@ -35,6 +36,12 @@ class EventReader:
     @property
     def finished(self) -> bool:
         return event_line(self._stored).finished
+
+    def later_runs(self) -> list[str]:
+        """The events that are named as another run of this one's file would be."""
+        numbered = re.compile(rf"{re.escape(self.name)}-\d+")
+        later = [one for one in list_events(self._stored.database) if one.id > self._stored.id]
+        return [one.name for one in later if numbered.fullmatch(one.name)]
 
     def standings(self, anchor: str | None = None, by_points: bool = False) -> Standings:
         return event_standings(self._stored, self._has_points, self._named(anchor), by_points)

@@ -6,7 +6,9 @@ import warnings
 import click
 
 from arena.api.application import Application
+from arena.api.event_handle import EventHandle
 from arena.cli.options import arena_words, command_line, home, notice
+from arena.wording import some
 
 
 def open_arena(
@@ -29,3 +31,11 @@ def suggest_replay(arena: Application, match: int = 1, crashed: str | None = Non
         if crashed:
             feed = f"{replay} {command_line(['--seat', crashed, '--requests'])}"
             notice(f"For the same requests, to feed to it under a debugger: {feed}")
+
+
+def event_to_grade(arena: Application, name: str | None) -> EventHandle:
+    """Whoever ran its file a second time may have meant that run."""
+    event = arena.event(name)
+    if later := event.later_runs():
+        notice(f"This is from {event.name}, and not from the later {some(later)}.")
+    return event

@@ -7,7 +7,7 @@ from pathlib import Path
 import click
 
 from arena.api.data import Request
-from arena.cli.application import open_arena
+from arena.cli.application import event_to_grade, open_arena
 from arena.cli.entries import why_refused
 from arena.cli.options import (
     FILE,
@@ -161,13 +161,13 @@ def gradebook(
         if not into or column is None or form != "csv":
             raise Invalid("--into and --column go together, with --value but not with --format.")
         with open_arena() as arena:
-            filled = arena.event(event_name).fill_in(into, column, value or "mark")
+            filled = event_to_grade(arena, event_name).fill_in(into, column, value or "mark")
         sys.stdout.buffer.write(filled.data)
         for note in filled.notes:
             notice(note)
         return
     with open_arena() as arena:
-        book = arena.event(event_name).gradebook()
+        book = event_to_grade(arena, event_name).gradebook()
     if form == "json":
         write_json(book.as_json())
     else:

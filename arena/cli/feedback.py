@@ -4,7 +4,7 @@ from pathlib import Path
 
 import click
 
-from arena.cli.application import open_arena
+from arena.cli.application import event_to_grade, open_arena
 from arena.cli.options import FILE, event_argument, notice
 from arena.errors import printable
 from arena.wording import plural
@@ -23,7 +23,7 @@ def feedback(event_name: str | None, out: Path, anonymise: bool) -> None:
       arena feedback week-1 --out pages --anonymise
     """
     with open_arena() as arena:
-        written = arena.event(event_name).write_feedback(out, anonymise)
+        written = event_to_grade(arena, event_name).write_feedback(out, anonymise)
     click.echo(
         printable(f"Wrote {plural(written.pages, 'page')} in {out}. Each is for its author alone.")
     )

@@ -45,6 +45,7 @@ class AuthorResult:
     hand_ins: list[HandIn]
     hand_in: HandIn | None  # the one that played, or else the last
     last: HandIn | None
+    has_no_range: bool  # it played too few tables to be called better or worse
     lateness: Lateness
     mark: float | None
 
@@ -91,6 +92,10 @@ def class_results(
         verdicts = {baseline: margin.verdict for baseline, margin in own_margins.items()}
         if name in rows and not settings.is_benchmark:
             verdicts = {baseline: by_bot[name] for baseline, by_bot in by_elo.items()}
+        if settings.is_benchmark:
+            has_no_range = any(margin.low is None for margin in own_margins.values())
+        else:
+            has_no_range = name in rows and rows[name].interval() == "-"
         hand_in = hand_ins.get(entry.hand_in or 0)
         late = lateness(hand_in, deadline, entry.due)
         earned = mark(status, verdicts, settings.baselines, late.days * terms.late_per_day)
@@ -106,6 +111,7 @@ def class_results(
             hand_ins=[hand_ins[number] for number in entry.hand_ins if number in hand_ins],
             hand_in=hand_in,
             last=hand_ins.get(entry.last_hand_in or 0),
+            has_no_range=has_no_range,
             lateness=late,
             mark=earned if standings.finished or status != "accepted" else None,
         )

@@ -112,6 +112,12 @@ def gradebook(event: StoredEvent) -> Gradebook:
         notes.append(f"Handed in, but not on the roster, and so left out: {some(strangers)}.")
     graded = [results[member.entry] for member, _ in shown if member.place == "graded"]
     notes += _notes(graded, deadline)
+    has_marks = any(result.mark is not None for result in graded)
+    if has_marks and (unranged := [one.author.name for one in graded if one.has_no_range]):
+        notes.append(
+            "Too few tables were played to tell who is better than a baseline, so these could "
+            f"earn no marks: {some(unranged)}. Run it again with more cycles or rounds."
+        )
     if len(baselines) == MOST_BASELINES:
         notes.append(f"No more than {MOST_BASELINES} baselines are compared.")
     return Gradebook(
@@ -133,7 +139,7 @@ def _notes(results: Sequence[AuthorResult], deadline: str | None) -> Iterator[st
     if not deadline:
         return
     if untimed := names(one for one in results if one.lateness.is_late and not one.lateness.sent):
-        yield f"Late by the site's word, but it gives no time, so there is no penalty: {untimed}."
+        yield f"The site says late, but gives no time, so there is no penalty: {untimed}."
     times = (one.hand_in.sent for one in results if one.hand_in and one.hand_in.sent)
     if any(datetime.fromisoformat(sent).tzinfo is None for sent in times):
         yield f"The site gives no zone, so its times were read as the deadline's: {deadline}."

@@ -183,3 +183,17 @@ def test_a_null_leaves_its_cell_and_text_stays_text(term):
 def test_a_mistake_prints_no_file(term, flags, words):
     data, said = filled(term, SHEETS["canvas"][2].format(ann="", ben="", dee="").encode(), *flags)
     assert data == b"" and words in said
+
+
+def test_too_short_a_run_and_a_later_one_are_said_beside_the_marks(course):
+    course.roster(STUDENTS[0], header="id,name,email,username")
+    hand_in(course, "00123", STRONG, 10)
+    sheet = ("--into", course.write("site.csv", "id,name,m1\n00123,Ann,\n"), "--column", "m1")
+    course.benchmark("m1", cycles=2)
+    said = course("gradebook", "m1", *sheet).stderr
+    assert "could earn no marks: Ann Archer" in said and "later" not in said
+    course.benchmark("m1", cycles=6)
+    for words in (["gradebook"], ["gradebook", *sheet], ["feedback", "--out", "pages"]):
+        assert "from m1, and not from the later m1-2" in course(*words, "m1").stderr
+    said = course("gradebook", *sheet).stderr
+    assert "no marks" not in said and "later" not in said
