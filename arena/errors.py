@@ -28,6 +28,7 @@ class Remedy(Enum):
     FEWER_JOBS = auto()
     PLAY_SLOWLY = auto()
     PULL = auto()
+    CHECK_THE_BOT = auto()
     KEEP_THE_PRIOR = auto()
     SORT_BY_ELO = auto()
     LIST_MATCHES = auto()

@@ -3,9 +3,9 @@
 from arena.errors import ArenaError, BadInput, Remedy
 
 _ADVICE = {
-    Remedy.OTHER_HOME: "Another home can be chosen with --home or ARENA_HOME.",
+    Remedy.OTHER_HOME: "Another home can be chosen with `arena --home DIR …`, or ARENA_HOME.",
     Remedy.START_AN_EVENT: "Start one with `arena demo` or `arena run FILE`, or name another "
-    "home with --home.",
+    "home with `arena --home DIR …`.",
     Remedy.NAME_THE_EVENT: "The name goes after the command, or after --event if it has that.",
     Remedy.SEE_PROGRESS: "`arena results` shows how far it is.",
     Remedy.UNDO_WITHDRAWAL: "`arena withdraw --undo` brings a bot back.",
@@ -17,9 +17,10 @@ _ADVICE = {
     Remedy.FEWER_JOBS: "Lower --jobs.",
     Remedy.PLAY_SLOWLY: "Leave out --quick.",
     Remedy.PULL: "`arena pull` fetches your matches from a server, as the event `pulled`.",
+    Remedy.CHECK_THE_BOT: "`arena check` shows what goes wrong.",
     Remedy.KEEP_THE_PRIOR: "Leave out --no-prior.",
     Remedy.SORT_BY_ELO: "Leave out --sort.",
-    Remedy.LIST_MATCHES: "`arena matches` lists every match.",
+    Remedy.LIST_MATCHES: "`arena matches` lists an event's matches.",
     Remedy.SEE_AN_EXPORT: "`arena export --format csv` writes an example.",
     Remedy.NAME_THE_ENCODING: "Name another with --encoding, such as cp1251, or save it as UTF-8.",
     Remedy.SAY_WHO_WINS: "If they are scores, add --high-wins or --low-wins.",

@@ -32,4 +32,5 @@ def pull(server: str, last: int, lost: bool, match: int | None) -> None:
         raise click.exceptions.Exit(1)
     click.echo(printable(f"Pulled {plural(count, 'match')} of {bot}."))
     listing = command_line([*arena_words(), "matches", "--event", arena.last_trial])
-    notice(f"To list them: {listing}")
+    review = command_line([*arena_words(), "review", bot, "--event", arena.last_trial])
+    notice(f"To list them: {listing}\nTo review them: {review}")

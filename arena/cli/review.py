@@ -20,6 +20,7 @@ from arena.events.event_file import read_conditions
 from arena.terminal.console import console
 from arena.terminal.output_formats import write_json
 from arena.terminal.review import show_review, showing_progress
+from arena.wording import plural
 
 
 @click.command()
@@ -66,10 +67,10 @@ def review(
     \b
     Example:
       arena review ada
-      arena review ada --event pulled
+      arena review "Ada Lovelace" --event pulled
     """
     if event_name and (rivals or preset):
-        raise Invalid("An event has been played, so --event goes with no --against or --rules.")
+        raise Invalid("An event has its own rivals and rules. Leave out --against and --rules.")
     seed = secrets.token_hex(8) if seed is None else seed
     with open_arena(jobs, no_sandbox) as arena, showing_progress(console(stderr=True)) as show:
         if event_name:
@@ -78,12 +79,15 @@ def review(
             others = rivals if len(rivals) > 1 else (rivals or ("sample:counter",)) * 3
             conditions = read_conditions(preset, None, notice)
             found = arena.review([bot, *others], conditions, seed, deals, show)
+    kept = event_name or arena.last_trial
     if form == "json":
         write_json(found.review)
     else:
         show_review(console(), found.review, found.rules)
-        kept = event_name or arena.last_trial
         if kept and found.review.habits:
             match = str(found.review.habits[0].examples[0].match)
             replay = command_line([*arena_words(), "replay", match, "--event", kept])
             notice(f"Its costly moves are marked in the replays: {replay}")
+    if kept and found.faults:
+        logs = command_line([*arena_words(), "logs", found.bot, "--event", kept])
+        notice(f"It also had {plural(found.faults, 'fault')}, which no habit counts: {logs}")

@@ -40,9 +40,11 @@ def find_bot(access: Access, name: str) -> str:
     if name in access.board.versions:
         return name
     may_know_of_new_bots = not access.sees_frozen or access.may_read(name)
-    if not (may_know_of_new_bots and Registry(access.database).versions_of(name)):
-        raise NotFound("There is no such bot on the ladder. The standings list them.")
-    return name
+    if may_know_of_new_bots and Registry(access.database).versions_of(name):
+        return name
+    if access.author and access.author.bot == name:
+        raise NotFound("You have no bot on the ladder yet. Upload one first.")
+    raise NotFound("There is no such bot on the ladder. The standings list them.")
 
 
 def history(access: Access, bot: str) -> list[RatingPoint]:

@@ -30,6 +30,8 @@ class Reviewed(NamedTuple):
     costly: dict[int, list[CostlyMove]]  # by match
     rules: Rules
     seconds: float  # of CPU time in rollouts
+    bot: str
+    faults: int  # its own, in those matches
 
 
 def can_review() -> bool:
@@ -119,8 +121,12 @@ def review_matches(
     finally:
         workers.shutdown(wait=False, kill_workers=True)
     if not judged:
-        raise CheckFailed(f"{bot} made no move of its own there. Its logs say why.")
-    return Reviewed(review(judged), costly_moves(judged), shares[0][0].rules, seconds)
+        raise CheckFailed(
+            f"{bot} made no move of its own, so there is nothing to judge.", Remedy.CHECK_THE_BOT
+        )
+    taken = [record for record, _ in shares]
+    faults = sum(one.seats[fault.seat].name == bot for one in taken for fault in one.faults)
+    return Reviewed(review(judged), costly_moves(judged), taken[0].rules, seconds, bot, faults)
 
 
 def _shares(records: Iterable[Record], bot: str, deals: int) -> Iterator[tuple[Record, int]]:

@@ -216,6 +216,8 @@ class StoredEvent:
         busy = Conflict(
             f"{self.name} is already being played by another process.", Remedy.SEE_PROGRESS
         )
+        if self.settings.kind.is_endless:
+            busy = Conflict(f"A server is playing {self.name}. Stop it first.")
         with locked(self.database.home, str(self.id), busy):
             yield
 
@@ -232,6 +234,8 @@ class StoredEvent:
     def _of_match(self, what: str, column: str, match: int) -> object:
         if rows := self._rows(what, f"AND {column} = ?", min(match, 1 << 62)):
             return rows[0][0]
+        if not self.settings.kind.is_kept:  # pulled matches have the server's numbers
+            raise NotFound(f"{self.name} has no match {match}.", Remedy.LIST_MATCHES)
         raise NotFound(
             f"{self.name} has no match {match}. "
             f"It has played {self.played()} of its {self.planned}, which count from 1."
@@ -285,7 +289,7 @@ def find_event(database: Database, name: str | None) -> StoredEvent:
         if event.settings.kind.is_ordinary:
             return event
     raise NotFound(
-        f"{database.home} has only events that must be named: {some(list(events))}.",
+        f"Say which event you mean. In {database.home}, one must be named: {some(list(events))}.",
         Remedy.NAME_THE_EVENT,
     )
 

@@ -125,8 +125,9 @@ class Replayer:
         for line in told:
             line.stylize("dim")
         told += tell_frame(frame, self._names)
-        if move := costly_at(frame, self._costly):
-            told.append(Text(tell_costly(move), "bold yellow"))
+        costly = costly_at(frame, self._costly)
+        if costly:
+            told.append(Text(tell_costly(costly), "bold yellow"))
         if frame is self._frames[-1]:
             told.append(Text(tell_result(record.summary()), "bold green"))
         scene = Scene(
@@ -138,7 +139,8 @@ class Replayer:
             to_move=frame.to_move,
             viewer=viewer,
         )
-        thinking = self._thinking(frame)
+        # A costly move is shown with the position in which it was chosen.
+        thinking = self._thinking(self._frames[self._at - 1] if costly else frame)
         return Group(
             Text.assemble((self._title, "bold"), f"  {where}  {view}", (faults, "red")),
             Text(f"{_KEYS}  c costly move" if self._costly else _KEYS, "dim"),

@@ -1,12 +1,14 @@
 """`arena review`, on bots whose habits are known."""
 
 import json
+import re
 import subprocess
 import sys
 
 import pytest
 from flawed import flawed
 from harness import bot_source
+from terminal import terminal_running
 
 from swoop import Move
 from swoop.testing import position
@@ -40,6 +42,15 @@ def test_the_referees_moves_are_not_judged(arena):
     assert "no move of its own" in arena("review", "quits.py", "--deals", 2, status=1).stderr
 
 
+def test_its_faults_are_mentioned_with_the_command_that_shows_them(arena):
+    slips = "if self.turn == 3: 1 / 0"
+    arena.write("slips.py", bot_source(slips))
+    said = arena("review", "slips.py", "--deals", 1).stderr
+    assert "1 fault," in said
+    assert "ZeroDivisionError" in arena(*said.splitlines()[-1].split(": arena ")[1].split()).stdout
+    assert "fault" not in arena("review", "sample:lowest", "--deals", 1).stderr
+
+
 def test_without_numba_it_says_how_to_get_it(arena):
     script = "import sys; sys.modules['numba'] = None; from arena.cli import main; main()"
     words = [sys.executable, "-c", script, "review", "sample:greedy"]
@@ -54,6 +65,13 @@ def test_costly_moves_are_marked_where_they_were_made(arena):
     lines = transcript.split(f"Deal {example['deal'] + 1}\n")[1].splitlines()
     at = next(n for n, line in enumerate(lines) if line.startswith(f"{example['move'] + 1:4}  "))
     assert "lowest" in lines[at] and f"was better than {example['played']} here" in lines[at + 1]
+    with terminal_running(arena, "replay", example["match"], "--event", "review") as terminal:
+        terminal.shows("c costly move")
+        terminal.press("c")
+        screen = terminal.shows("was better than")
+    better, played = re.search(r"(\S+) was better than (\S+) here", screen).groups()
+    shown = position(re.search("position: (.*)", screen)[1])
+    assert {Move.parse(better), Move.parse(played)} <= set(shown.legal)
     arena("site", "review", "--out", "site")
     assert "was better than" in (arena.folder / f"site/replays/{example['match']}.js").read_text()
 

@@ -54,9 +54,13 @@ def test_a_servers_address_gives_its_conditions(server, arena):
 
 def test_pulled_matches_read_as_they_do_on_the_server(server, arena):
     assert "ARENA_TOKEN" in arena("pull", "--server", server.url, status=2).stderr
+    arena.env["ARENA_TOKEN"] = server.member("newcomer").token
+    assert "Upload one first" in arena("pull", "--server", server.url, status=1).stderr
     arena.env["ARENA_TOKEN"] = server.ada.token
     for last in (6, 4):
-        arena("pull", "--server", server.url, "--last", last)
+        said = arena("pull", "--server", server.url, "--last", last).stderr
+        assert "arena review ada --event pulled" in said
+        assert "arena matches" in arena("replay", 10**6, "--event", "pulled", status=2).stderr
         assert len(arena.records("pulled")) == last
     ours = arena.records("pulled")
     theirs = [

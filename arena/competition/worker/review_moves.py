@@ -42,7 +42,7 @@ class ReviewMoves:
         except NotFound:
             self._reviews.refuse(one, "Its matches are no longer kept.")
         except CheckFailed:
-            self._reviews.refuse(one, "Your bot made no move of its own there. Its logs say why.")
+            self._reviews.refuse(one, "Your bot made no move of its own. Its logs say why.")
         except Exception as error:
             self._tools.tell_admins(f"Review {one.id} could not be judged", error)
             self._reviews.refuse(one, _OUR_FAULT)

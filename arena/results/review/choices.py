@@ -10,7 +10,7 @@ from swoop import Move, View
 HABITS = {
     "flips-too-seldom": "passes over a flip that is better",
     "picks-up-too-often": "takes the pile where it need not",
-    "picks-up-too-seldom": "avoids taking the pile where that is better",
+    "picks-up-too-seldom": "plays on where taking the pile is better",
     "keeps-swoop-cards": "keeps a swoop card that it should play",
     "wastes-swoop-cards": "plays a swoop card that it should keep",
     "flips-too-often": "flips where a play is better",
