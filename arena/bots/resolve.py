@@ -11,7 +11,7 @@ from msgspec import structs
 from arena.bots.build import built
 from arena.bots.entry import path_of, read_entry
 from arena.bots.requirements import is_about_requirements, unmet_requirements
-from arena.bots.samples import SAMPLE, sample
+from arena.bots.samples import SAMPLE, sample, sample_names
 from arena.errors import ArenaError, Invalid, NotFound, Remedy, suggest
 from arena.parsing.names import check_name, name_key, split_version
 from arena.pools.runner import Runner
@@ -114,6 +114,8 @@ class Resolver:
             name = self._bot_named(name)
         versions = {str(one.version): one for one in self._versions if one.name == name}
         if not versions:
+            if not is_path and word in sample_names():
+                raise NotFound(f'there is no such file or folder. Did you mean "{SAMPLE}{word}"?')
             if self._versions and not is_path and not Path(word).suffix and os.sep not in word:
                 advice = suggest(name, [one.name for one in self.everyone()])
                 raise NotFound(f'"{word}" is neither a path nor a submitted bot. {advice}')

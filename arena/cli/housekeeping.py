@@ -45,7 +45,8 @@ def delete(event_name: str, yes: bool) -> None:
         event = arena.event(event_name)
         _confirm(f"delete {event.name} with all its matches", yes)
         copies = event.delete()
-    click.echo(printable(f"Deleted {event.name}, and the code of {plural(copies, 'bot')}."))
+    code = f"the code of {plural(copies, 'bot')} that nothing else needed"
+    click.echo(printable(f"Deleted {event.name}, and {code}."))
 
 
 @click.command()

@@ -79,7 +79,8 @@ def results(
 
 def show_standings(event: str, standings: Standings, form: str) -> None:
     """An event's standings, with the command that would settle a close finish."""
-    if standings.play_on and form not in ("markdown", "latex"):  # which are for publishing
+    is_for_publishing = form in ("markdown", "latex")
+    if standings.play_on and not (standings.by_points or is_for_publishing):
         rounds, top = map(str, standings.play_on)
         words = [*arena_words(), "extend", "--rounds", rounds, "--top", top]
         command = command_line([*words, *event_words(event)])
@@ -102,5 +103,7 @@ def events(form: str) -> None:
         write_json({"events": [event._asdict() | {"finished": event.finished} for event in listed]})
     elif listed:
         show_events(console(), listed)
+    elif not arena.home.exists():
+        notice(f"There are no events: {arena.home} does not exist. Check it, or try `arena demo`.")
     else:
         notice(f"There are no events in {arena.home} yet. Try `arena demo`.")

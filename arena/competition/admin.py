@@ -19,6 +19,7 @@ from arena.store.challenges import Challenges
 from arena.store.database import as_stored_time
 from arena.store.disk import DiskSpace, disk_space
 from arena.store.events import find_event
+from arena.store.registry import Registry
 from arena.store.server_state import change_state, server_state
 from arena.store.uploads import Upload, Uploads
 from arena.wording import some
@@ -58,12 +59,13 @@ def dashboard(access: Access) -> Dashboard:
     uploads = Uploads(database)
     bots = {author.number: author.bot for author in Authors(database).all()}
     refused = [upload for upload in uploads.last_of_each() if upload.status == "refused"]
+    withdrawn = [name for name, one in Registry(database).latest().items() if one.withdrawn]
     return Dashboard(
         queue=[(upload, bots.get(upload.author, "")) for upload in uploads.pending()],
         challenges=len(Challenges(database).queued()),
         disk=disk_space(database.home),
         refused=[(upload, bots.get(upload.author, "")) for upload in refused],
-        troubles=troubles(access),
+        troubles=troubles(access) | dict.fromkeys(withdrawn, "withdrawn"),
         ladder_name=access.ladder.name,
         ladder_matches=access.ladder.last_match(),
     )

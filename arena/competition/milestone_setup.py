@@ -6,7 +6,7 @@ import tempfile
 from pathlib import Path
 
 from arena.bots.resolve import Resolver
-from arena.errors import BadInput
+from arena.errors import BadInput, NotFound
 from arena.events.class_list import extensions_of
 from arena.events.defaults import with_defaults
 from arena.events.event_file import read_milestone_event
@@ -29,7 +29,10 @@ def set_up_milestones(spec: EventSpec, database: Database, notice: Notice) -> No
     times = {}
     with database.transaction():
         for milestone in spec.server.all_milestones:
-            event = read_milestone_event(spec, milestone, notice)
+            try:
+                event = read_milestone_event(spec, milestone, notice)
+            except NotFound as error:
+                raise spec.located(error.within(f"the event of {milestone.name}"), None) from None
             _check_stages(event)
             if milestone.event:
                 _check_bots(event, database)

@@ -83,7 +83,7 @@ def _result(receipt: Receipt) -> str:
     if receipt.stored and receipt.stored.behind:
         return "accepted"
     if before.withdrawn:
-        return "accepted again"
+        return "accepted, and no longer withdrawn"
     return f"accepted, in place of {before.name}@{before.version}"
 
 

@@ -114,6 +114,7 @@ THREE = "bots: [sample:greedy, sample:lowest, sample:random]\n"
         (THREE + "tabel_size: 3", 'line 2: unknown key "tabel_size". Did you mean "table_size"?'),
         ("bots: [sample:greedy, sample:lowest]", "at least 3 bots, and this has 2"),
         (THREE + "table_size: 4", "line 2: a table of 4 needs 4 bots"),
+        ("bots: [sample:greedy, sample:lowest, counter]", 'Did you mean "sample:counter"?'),
         ("bots: [sample:greedy, sample:lowest, ada.py]", "ada.py: there is no such file"),
         ("bots: [sample:greedy, sample:lowest, sample:gredy]", 'Did you mean "sample:greedy"?'),
         ("bots:\n- sample:greedy\n- sample:greedy", 'line 3: the bot on line 2 is called "greedy"'),

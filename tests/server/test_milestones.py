@@ -200,7 +200,7 @@ def test_with_one_deadline_what_the_organiser_takes_later_is_in_the_final(serve,
 @pytest.mark.parametrize(
     ("old", "new", "said"),
     [
-        ("m1.yaml", "m9.yaml", "m9.yaml"),
+        ("m1.yaml", "m9.yaml", "term.yaml: the event of m1: m9.yaml"),
         ("name: final", "name: M1", "called"),
         ("name: m1", "name: a/b", "letters"),
         ("server:", "server:\n  deadline: 2030-01-01 12:00 UTC", "its own deadline"),
