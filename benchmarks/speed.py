@@ -48,6 +48,9 @@ def message_sizes():
             sizes.append([len(msgspec.json.encode(message)) for message in (request, reply)])
             return reply
 
+        def pause(self):
+            pass
+
         def close(self):
             pass
 
