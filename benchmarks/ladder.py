@@ -1,4 +1,4 @@
-"""The sample bots at one table, under each preset. It takes some twenty minutes."""
+"""The sample bots, four at a table, under each preset. It takes some ten minutes."""
 
 import json
 import subprocess
@@ -9,8 +9,8 @@ from pathlib import Path
 from tabulate import tabulate
 
 TABLES = {  # each one's bots, its cycles, and the leads to show
-    "first": ("random greedy counter search", 40, [(1, 0), (2, 1), (3, 2), (3, 1)]),
-    "expert": ("greedy counter search expert", 40, [(3, 2)]),
+    "simple": ("random lowest greedy counter", 40, [(2, 0)]),
+    "strong": ("greedy counter search expert", 40, [(1, 0), (2, 1), (2, 0), (3, 2)]),
 }
 
 
