@@ -1,4 +1,4 @@
-"""A quarter of the field misbehaves, and nothing else suffers. SOAK_CYCLES=20 is the full soak."""
+"""A quarter of the field misbehaves, and nothing else suffers. SOAK_CYCLES makes it longer."""
 
 import json
 import os

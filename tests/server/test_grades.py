@@ -76,7 +76,6 @@ def test_a_dropped_student_cannot_sign_in_until_they_are_back(term, arena):
 
     assert signs_in() and ">withdrawn<" not in term.admin.get("/admin").text
     load_roster(arena, "009,Ann Acher,", flags=["--replace"])
-    term.wait_for_tables("Ann Acher")
     assert ">withdrawn<" in term.admin.get("/admin").text
     assert not signs_in() and term.ben.upload().status_code == 401
     load_roster(arena, "009,Ann Acher,", "2,Ben Baker,")
