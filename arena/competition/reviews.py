@@ -20,13 +20,13 @@ class ReviewView(NamedTuple):
 def ask_for_review(access: Access, try_id: int | None) -> AskedReview:
     """Of that try; or else of their latest ladder matches, as far as the freeze shows them."""
     author = access.require_author()
-    if not can_review():
-        raise Invalid("This server cannot review, until its organiser installs numba.")
     if try_id is None:
         if not access.ladder.latest(access.last_shown + 1, 1, author.bot):
             raise NotFound("Your bot has no match to review yet. You can review a try.")
     elif tries.find_try(access, try_id).stored.status != "done":
         raise Invalid("Only a try that has been played can be reviewed.")
+    if not can_review():
+        raise Invalid("This server cannot review, until its organiser installs numba.")
     reviews = Reviews(access.database)
     with access.database.transaction():
         tries.require_allowance(access)
