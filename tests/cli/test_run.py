@@ -160,9 +160,9 @@ def test_version(arena):
 
 
 @pytest.mark.slow
-def test_the_demo_separates_the_sample_bots_as_the_readme_shows(arena):
+def test_the_demo_separates_the_sample_bots_as_the_manual_shows(arena):
     shown = arena.process("demo").stdout
     best, middle, worst = arena.standings()
     assert best["elo_low"] > middle["elo_high"] > middle["elo_low"] > worst["elo_high"]
     table = "\n".join(map(str.rstrip, shown.partition("Protection")[0].splitlines()))
-    assert table in (ROOT / "README.md").read_text()
+    assert table in (ROOT / "docs/organisers/results.md").read_text()
