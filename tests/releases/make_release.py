@@ -1,14 +1,12 @@
 """Keep what a release stored and showed: `PYTHON make_release.py FOLDER`.
 
-Run it once, with the Python of an environment in which that release is installed. The tests then
-hold every later commit to the folder.
+Run it once, with the Python of an environment in which that release is installed with numba, and
+with that release's `tests/support` in PYTHONPATH. The tests then hold every later commit to the
+folder.
 """
 
-import csv
 import json
-import os
 import shutil
-import signal
 import sqlite3
 import subprocess
 import sys
@@ -16,15 +14,42 @@ import tempfile
 import time
 import zipfile
 from contextlib import closing
-from datetime import UTC, datetime
 from pathlib import Path
 
-import httpx
-import psutil
-import served
-from served import PASSWORD, Person, ask_server, server_surface, serving, until
-from surface import QUESTIONS, answered_fields, ask, surface
+import make_term
+from asking import ask
+from harness import Shell
+from make_term import STRONG, WEAK, write_files
+from surface import answered_fields, surface
 
+EVENTS = ("league", "gauntlet", "swiss")
+QUESTIONS = [
+    *(f"export {event} --format {form}" for event in EVENTS for form in ("jsonl", "csv")),
+    *(f"results {event} --format {form}" for event in EVENTS for form in ("json", "csv")),
+    *(f"matches --event {event} --format json" for event in EVENTS),
+    *(f"verify {event}" for event in EVENTS),
+    *(f"logs {bot} --event league" for bot in ("slip", "quits", "broken")),
+    "logs Zoë --event gauntlet",
+    "results swiss --sort points --format json",
+    "results league --all --format json",
+    "results league --bot ada --format json",
+    "results league --bot ada --format csv",
+    "results league --head-to-head --format json",
+    "results league --head-to-head --format csv",
+    "bots --withdrawn --format json",
+    "events --format json",
+    *(
+        question
+        for event in ("m1", "m2", "cup")
+        for question in (
+            f"verify {event}",
+            f"export {event} --format jsonl",
+            f"results {event} --format json",
+            f"gradebook {event} --format json",
+            f"gradebook {event} --format csv",
+        )
+    ),
+]
 BOT = """from swoop import Bot
 
 class It(Bot):
@@ -75,47 +100,85 @@ FILES = {
     """,
 }
 
-TERM = """name: Term
-bots: [sample:greedy, sample:random]
-cycles: 1
-rules: {target: 60}
-transport: stdio
+BASELINES = """
+          - {name: easy, bot: "sample:random", ranked: false, marks: 3}
+          - {name: hard, bot: "sample:lowest", ranked: false, marks: 2}
 """
-CLASS_FILES = {
-    "class.csv": "id,name,email,team\n"
-    "001,Ada Test,ada@example.edu,Owls\n"
-    "002,Bea Test,bea@example.edu,Owls\n"
-    "003,Cy Test,cy@example.edu,\n"
-    "004,Dée Test,dee@example.edu,\n"
-    "005,Eli Test,eli@example.edu,\n"
-    "006,Fay Test,fay@example.edu,\n",
-    "week1/testcy_003_11_bot.py": BOT.format("'cy'"),
-    "week1/testdée_004_12_bot.py": BOT.format("'dée'"),
+COURSE_FILES = {
+    "class.csv": """
+        id,name,email,section,team
+        001,Ann Test,ann@example.edu,A,Owls
+        002,Bea Test,bea@example.edu,A,Owls
+        003,Cy Test,cy@example.edu,A,
+        004,Dée Test,dee@example.edu,B,
+        005,Eli Test,eli@example.edu,B,
+        006,Fay Test,fay@example.edu,B,
+        007,Gus Test,gus@example.edu,A,
+        008,Hal Test,hal@example.edu,B,
+        009,Ivy Test,ivy@example.edu,B,
+    """,
+    "week1/testann_001_11_bot.py": f"{STRONG}OWNER = 'owls'\n",
+    "week1/testcy_003_12_bot.py": f"{WEAK}OWNER = 'cy'\n",
     "week1/testeli_005_13_bot.py": "raise RuntimeError('no start')\n",
-    "week2/testdée_LATE_004_21_bot.py": BOT.format("if view.top is None: return view.legal[0]"),
+    "week1/testgus_007_14_bot.py": f"{STRONG}OWNER = 'gus'\n",
+    "week1/testivy_009_15_bot.py": f"{WEAK}OWNER = 'ivy'\n",
+    "dee.py": f"{STRONG}OWNER = 'dée'\n",
+    "fay.py": f"{STRONG}OWNER = 'fay'\n",
+    "cy.py": f"{STRONG}OWNER = 'cy'\n",
+    "week2/testbea_002_21_bot.py": f"{WEAK}OWNER = 'owls'\n",
+    "week2/testdée_LATE_004_22_bot.py": f"{STRONG}OWNER = 'dée, again'\n",
+    "week2/testeli_005_23_bot.py": f"{STRONG}OWNER = 'eli'\n",
+    "m1.yaml": f"""
+        format: benchmark
+        seed: the first milestone's own long seed
+        rules: {{target: 60}}
+        cycles: 12
+        deadline: 2025-02-03 18:00 Europe/Berlin
+        extensions: {{"004": 2025-02-05 18:00 Europe/Berlin}}
+        late_per_day: 0.1
+        bots:
+          - {{milestone: m1}}{BASELINES}""",
+    "m2.yaml": f"""
+        format: benchmark
+        seed: the second milestone's own long seed
+        rules: {{target: 60}}
+        cycles: 12
+        bots:
+          - {{milestone: m2, section: B}}{BASELINES}""",
     "cup.yaml": """
-        name: cup
         seed: the cup's own long seed
         rules: {target: 60}
         table_size: 3
-        bots: [Cy Test, Dée Test, sample:greedy, sample:random, sample:lowest, sample:counter]
+        bots: [Owls, Cy Test, Dée Test, sample:greedy, sample:random, sample:lowest]
         stages:
           - {name: heats, format: swiss, rounds: 2}
           - {name: last four, keep: 4, format: knockout, table_size: 4}
     """,
-    "term.yaml": TERM,
 }
-
-
-def write_files(folder, files):
-    for name, text in files.items():
-        (folder / name).parent.mkdir(exist_ok=True)
-        (folder / name).write_text(text)
 
 
 def matches_stored(folder):
     with closing(sqlite3.connect(folder / ".arena/arena.db")) as database:
         return database.execute("SELECT count(*) FROM matches").fetchone()[0]
+
+
+def fill_course(folder):
+    """Dée has an extension, Fay is a day late, and Cy replaces his entry two days late."""
+    write_files(folder, COURSE_FILES)
+    ask(folder, "roster class.csv")
+    Shell(folder)("import", "week1", "--milestone", "m1", status=1)  # Eli's is refused
+    for words in (
+        "submit dee.py --for 004 --milestone m1 --at '2025-02-05 12:00 UTC'",
+        "submit fay.py --for 006 --milestone m1 --at '2025-02-04 12:00 UTC'",
+        "run m1.yaml",
+        "submit cy.py --for 003 --milestone m1 --at '2025-02-05 12:00 UTC'",
+        "extend m1 --add 003 --why 'sent by mail'",
+        "disqualify 'Gus Test' --event m1 --why copied",
+        "import week2 --milestone m2",
+        "run m2.yaml",
+        "run cup.yaml",
+    ):
+        ask(folder, words)
 
 
 def fill_home(folder):
@@ -124,76 +187,13 @@ def fill_home(folder):
     for words in ("submit better", "run league.yaml", "withdraw gone", "run gauntlet.yaml"):
         ask(folder, words)
     ask(folder, "disqualify slip")
+    fill_course(folder)
     enough = matches_stored(folder) + 16  # into the third round
     command = [sys.executable, "-m", "arena", "run", "swiss.yaml", "--jobs", "1"]
     with subprocess.Popen(command, cwd=folder) as run:
         while run.poll() is None and matches_stored(folder) < enough:
             time.sleep(0.002)
         run.terminate()
-
-
-def fill_class(folder):
-    write_files(folder, CLASS_FILES)
-    ask(folder, "roster class.csv")
-    subprocess.run([sys.executable, "-m", "arena", "import", "week1"], cwd=folder)  # one is refused
-    ask(folder, "import week2")
-    ask(folder, "run cup.yaml")
-
-
-def invitation(folder, words):
-    [row] = csv.DictReader(ask(folder, f"invite {words}").lstrip("\ufeff").splitlines())
-    return httpx.URL(row["link"]).path
-
-
-def join(folder, url, word):
-    person = Person(url, ask(folder, f"token {word}").strip()) if word != "admin" else Person(url)
-    person.send_form(invitation(folder, "--admin" if word == "admin" else word), password=PASSWORD)
-    return person
-
-
-def play_a_term(folder):
-    """Gives the notes that the tests need."""
-    with serving(folder) as (_, url):
-        ids = {"ada": "001", "bea": "002", "cy": "003", "admin": "admin"}
-        people = {name: join(folder, url, id) for name, id in ids.items()}
-        ada, admin = people["ada"], people["admin"]
-        talker = BOT.format("if self.turn == 2: print('thinking')")
-        assert ada.verdict(ada.upload(talker))["status"] == "accepted"
-        assert people["cy"].verdict(people["cy"].upload("1 / 0"))["status"] == "refused"
-        [match] = until(lambda: ada.get("/api/v1/matches?bot=Owls&limit=1").json()["matches"])
-        until(lambda: "Owls" in ada.get("/api/v1/standings").text)
-        ada.send_form("/me/challenge", rival="greedy")
-        until(lambda: ada.get("/challenges/1").status_code == 200)
-        admin.send_form("/admin/bot", bot="Dée Test", action="bench")
-    return {
-        "tokens": {name: ask(folder, f"token {id}").strip() for name, id in ids.items()},
-        "session": ada.cookies["arena_session"],
-        "invitation": invitation(folder, "006"),
-        "match": match["match"],
-    }
-
-
-def end_the_term(folder, notes):
-    """Freeze, publish a final, and leave an upload waiting. Gives the answers and the surface."""
-    freeze = datetime.fromtimestamp(int(time.time()) + 1, UTC)
-    (folder / "term.yaml").write_text(f"{TERM}server: {{freeze: '{freeze.isoformat()}'}}\n")
-    with serving(folder) as (process, url):
-        admin = Person(url, notes["tokens"]["admin"])
-        admin.send_form("/login", login="admin", password=PASSWORD)
-        admin.send_form("/admin/final")
-        until(lambda: admin.get("/final/index.html").status_code == 200)
-        admin.send_form("/admin/publish")
-        answers, lines = ask_server(url, notes), server_surface(url, notes)
-        [worker] = psutil.Process(process.pid).children()
-        with closing(sqlite3.connect(folder / ".arena/arena.db", 60)) as database:
-            database.execute("BEGIN IMMEDIATE")  # so that the worker is not stopped as it writes
-            os.kill(worker.pid, signal.SIGSTOP)
-        notes["waiting"] = Person(url, notes["tokens"]["cy"]).upload(BOT.format("'waiting'"))
-        worker.kill()
-    with closing(sqlite3.connect(folder / ".arena/arena.db")) as database, database:
-        database.execute("UPDATE credentials SET expires = 4e9")  # or the tests would expire too
-    (folder / "notes.json").write_text(json.dumps(notes))
-    return answers, lines
 
 
 def pack_folder(folder, path):
@@ -221,15 +221,14 @@ def keep_events(folder, out):
     ask(folder, "resume swiss")
     digests = {"resumed": ask(folder, "verify swiss").split()[-1]}
     shutil.rmtree(folder / ".arena")
-    ask(folder, "demo")
+    shutil.copy(Path(__file__).with_name("demo.yaml"), folder)
+    ask(folder, "run demo.yaml")
     digests["demo"] = ask(folder, "verify").split()[-1]
     (out / "digests.json").write_text(json.dumps(digests, indent=2) + "\n")
 
 
 def keep_server(folder, out):
-    fill_class(folder)
-    answers, lines = end_the_term(folder, play_a_term(folder))
-    answers |= {words: ask(folder, words) for words in served.QUESTIONS}
+    answers, lines = make_term.live_through(folder)
     pack_folder(folder, out / "served-home.zip")
     pack_answers(answers, out / "served-answers.zip")
     write_lines(lines | answered_fields(answers), out / "served-surface.txt")

@@ -5,10 +5,10 @@ It looks only through public names, so that it runs on any release.
 
 import inspect
 import json
-from contextlib import chdir
+import re
 
 import click
-from click.testing import CliRunner
+from asking import ask
 
 import swoop
 import swoop.fast
@@ -17,37 +17,31 @@ import swoop.testing
 from arena import Arena
 from arena.cli import arena
 
-EVENTS = ("league", "gauntlet", "swiss")
-QUESTIONS = [
-    *(f"export {event} --format {form}" for event in EVENTS for form in ("jsonl", "csv")),
-    *(f"results {event} --format {form}" for event in EVENTS for form in ("json", "csv")),
-    *(f"matches --event {event} --format json" for event in EVENTS),
-    *(f"verify {event}" for event in EVENTS),
-    *(f"logs {bot} --event league" for bot in ("slip", "quits", "broken")),
-    "logs Zoë --event gauntlet",
-    "results swiss --sort points --format json",
-    "results league --all --format json",
-    "results league --bot ada --format json",
-    "results league --bot ada --format csv",
-    "results league --head-to-head --format json",
-    "results league --head-to-head --format csv",
-    "bots --withdrawn --format json",
-]
 _COMPARE = "compare sample:greedy sample:random --max-matches 16 --format json"
 _KEYED_BY_DATA = ("opponents", "head_to_head", "head_to_head.*", "places", "faults")
 
 
-def ask(folder, words):
-    with chdir(folder):
-        done = CliRunner().invoke(arena, ["--home", ".arena", *words.split()])
-    assert done.exit_code == 0, (done.output, done.exception)
-    return done.stdout
-
-
 def surface(folder, answers):
-    """`answers` holds the output for each of QUESTIONS, from the home in `folder`."""
+    """`answers` holds the output for each question, from the home in `folder`."""
     fields = answered_fields(answers | {_COMPARE: ask(folder, _COMPARE)})
     return {*_commands("arena", arena), *_sdk(), *_scripting(folder), *fields}
+
+
+def server_surface(admin):
+    """A line for each route and field that the API's document gives, and for each metric."""
+    document = admin.api("openapi.json")
+    metrics = admin.get("/metrics").text
+    lines = {f"metric {name}" for name in re.findall(r"^# TYPE (\w+)", metrics, re.MULTILINE)}
+    for path, operations in document["paths"].items():
+        for method, operation in operations.items():
+            name = f"{method.upper()} /api/v1{path}"
+            lines.add(f"{name} is called {operation['operationId']}")
+            lines |= {f"{name} takes {one['name']}" for one in operation["parameters"]}
+            for status, response in operation["responses"].items():
+                schema = response["content"]["application/json"]["schema"]
+                fields = _documented(schema, document["components"]["schemas"], "")
+                lines |= {f"{name} {status}: {field}" for field in fields}
+    return lines
 
 
 def answered_fields(answers):
@@ -60,6 +54,19 @@ def answered_fields(answers):
             values = map(json.loads, text.splitlines())
             lines |= {f"{words}: {path}" for value in values for path in _fields(value, "")}
     return lines
+
+
+def _documented(schema, schemas, path):
+    if "$ref" in schema:
+        schema = schemas[schema["$ref"].rpartition("/")[2]]
+    for choice in schema.get("anyOf", ()):
+        yield from _documented(choice, schemas, path)
+    if isinstance(schema.get("items"), dict):
+        yield from _documented(schema["items"], schemas, f"{path}[]")
+    for name, field in schema.get("properties", {}).items():
+        inner = f"{path}.{name}".removeprefix(".")
+        yield inner
+        yield from _documented(field, schemas, inner)
 
 
 def _commands(name, command):
