@@ -11,7 +11,7 @@ RUN apt-get update \
 
 COPY . /src
 RUN python3 -m venv /opt/swoop \
-  && /opt/swoop/bin/pip install --no-cache-dir --constraint /src/constraints.txt /src
+  && /opt/swoop/bin/pip install --no-cache-dir --constraint /src/constraints.txt /src numba
 ENV PATH=/opt/swoop/bin:$PATH
 
 USER swoop

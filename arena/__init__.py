@@ -2,7 +2,7 @@
 
 from importlib import import_module
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"
 
 # Each is imported only when it is asked for, since every process of the arena passes through here.
 _PUBLIC = {"Arena": "arena.scripting", "ArenaError": "arena.errors"}
