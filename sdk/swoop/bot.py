@@ -1,12 +1,15 @@
 """The class that an author extends."""
 
 import random
-from collections.abc import Callable
+import sys
+from collections.abc import Callable, Mapping
 from contextvars import ContextVar
-from typing import Self
+from pathlib import Path
+from typing import Any, ClassVar, Self
 
 from swoop.events import Event
 from swoop.moves import Move
+from swoop.params import Number, params_in, values_of
 from swoop.rules import Rules
 from swoop.view import View
 
@@ -16,18 +19,29 @@ _being_seated = ContextVar[tuple[random.Random, int, int, Rules] | None]("seatin
 class Bot:
     """A player. Define `choose`; the rest is optional. Every match gets a new instance.
 
-    `rng`, `seat`, `players` and `rules` are set before your `__init__` runs, which needs no
-    arguments in an event, and need not call `super()`.
+    `rng`, `seat`, `players`, `rules` and `params` are set before your `__init__` runs, which needs
+    no arguments in an event, and need not call `super()`.
     """
 
     rng: random.Random
     seat: int = 0
     players: int = 3
     rules: Rules = Rules()
+    params: dict[str, float]  # the numbers of bot.yaml; one that is `integer` is an int
+
+    _swoop_file: ClassVar[str | None] = None  # in which the class is written
+    _swoop_values: ClassVar[Mapping[str, Number] | None] = None  # in place of bot.yaml's
+
+    def __init_subclass__(cls, **options: Any) -> None:
+        super().__init_subclass__(**options)
+        cls._swoop_file = getattr(sys.modules.get(cls.__module__), "__file__", None)
 
     def __new__(cls, *args: object, **kwargs: object) -> Self:
         bot = super().__new__(cls)
         bot.rng = random.Random(0)  # so that a bot made by hand, in a test, has one too
+        values = _values_for(cls)
+        if values or not hasattr(cls, "params"):  # with none, the name is the author's to use
+            bot.params = dict(values)
         if seating := _being_seated.get():
             _being_seated.set(None)  # so that any bot which this one makes is not given its seat
             bot.rng, bot.seat, bot.players, bot.rules = seating
@@ -41,9 +55,28 @@ class Bot:
         """Follow the match. Called for every event, in order, before the next `choose`."""
 
 
-def seat_bot(kind: Callable[[], Bot], seat: int, players: int, rules: Rules, seed: int) -> Bot:
+def give_values(kind: type[Bot], values: Mapping[str, Number]) -> None:
+    """Every bot of this class will have them, even those that it makes for its own rollouts."""
+    kind._swoop_values = values
+
+
+def _values_for(kind: type[Bot]) -> Mapping[str, Number]:
+    if kind._swoop_values is not None:
+        return kind._swoop_values
+    for base in kind.__mro__:
+        if file := vars(base).get("_swoop_file"):
+            depth = base.__module__.count(".") + file.endswith("__init__.py")  # in its package
+            for folder in Path(file).parents[: depth + 1]:
+                if params := params_in(folder):
+                    return values_of(params)
+    return {}
+
+
+def seat_bot(
+    kind: Callable[[], Bot], seat: int, players: int, rules: Rules, rng: random.Random
+) -> Bot:
     """Make a bot for one match, from its class or from anything else that gives one."""
-    seating = random.Random(seed), seat, players, rules
+    seating = rng, seat, players, rules
     if isinstance(kind, type) and issubclass(kind, Bot):
         bot = kind.__new__(kind)
         bot.rng, bot.seat, bot.players, bot.rules = seating

@@ -100,6 +100,11 @@ class Deal:
     def players(self) -> int:
         return len(self._left)
 
+    @property
+    def left(self) -> tuple[int, ...]:
+        """How many cards of every kind each seat still has."""
+        return tuple(self._left)
+
     def view(self, seat: int | None = None) -> View:
         """What a seat can see; by default, the seat to move. It has no history and no totals."""
         seats = range(self.players)

@@ -8,7 +8,7 @@ from typing import Any
 import msgspec
 
 from swoop.cards import Cards
-from swoop.game import game_with
+from swoop.game import recorded_game
 from swoop.moves import AnyMove, Move
 from swoop.rules import Rules
 from swoop.view import View
@@ -72,7 +72,7 @@ def _lines(path: str | os.PathLike[str]) -> Iterator[str]:
 
 
 def _decisions(match: _Match, bot: str | None) -> Iterator[tuple[View, Move]]:
-    game = game_with(lambda deal: match.deals[deal].cards, len(match.seats), match.rules)
+    game = recorded_game([deal.cards for deal in match.deals], len(match.seats), match.rules)
     faults = {(fault.seat, fault.deal, fault.move) for fault in match.faults}
     forfeited_at = {  # its last fault
         fault.seat: (fault.deal, fault.move)

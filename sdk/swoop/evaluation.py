@@ -14,18 +14,12 @@ from msgspec import Struct
 from swoop.cards import CARDS_EACH
 from swoop.deal import Deal
 from swoop.game import single_deal
-from swoop.loading import seed_imported
+from swoop.loading import GENERATORS, seed_imported
 from swoop.parallel import on_all_cores
 from swoop.rules import MAX_PLAYERS, MIN_PLAYERS, Rules, or_classic
 from swoop.samples import BotLike, maker, makers
 from swoop.simulation import play_on, seat_bots
-
-# For each library that has a global generator: the functions that get and set its state.
-_GENERATORS = {
-    "random": ("getstate", "setstate"),
-    "numpy.random": ("get_state", "set_state"),
-    "torch": ("get_rng_state", "set_rng_state"),
-}
+from swoop.surroundings import generator_states
 
 
 class Evaluation(Struct, frozen=True):
@@ -56,8 +50,7 @@ def evaluate(
 
     The same seed gives the same answer for any `jobs`. A bot's exception is raised here.
     """
-    from scipy.special import stdtrit  # these two are slow to import, and no bot needs them
-    from tqdm import tqdm
+    from scipy.special import stdtrit  # which is slow to import, and no bot needs it
 
     bots = [maker(bot), *makers(opponents)]
     rules = or_classic(rules)
@@ -74,13 +67,24 @@ def evaluate(
     play = partial(_table, [bot, *opponents], seatings, rules, str(seed))
     is_watched = progress and (sys.stderr.isatty() or "ipykernel" in sys.modules)
     with _generators_kept(), closing(on_all_cores(play, tables, jobs, bots)) as results:
-        bar = tqdm(results, total=tables, unit="table", leave=False, disable=not is_watched)
-        margins = list(bar)
+        margins = _gather_with_bar(results, tables) if is_watched else list(results)
     mean = fmean(margins)
     half = float(stdtrit(tables - 1, 0.975)) * stdev(margins) / tables**0.5
     return Evaluation(
         margin=mean, low=mean - half, high=mean + half, tables=tables, deals=tables * len(seatings)
     )
+
+
+def _gather_with_bar(results: Iterator[float], tables: int) -> list[float]:
+    from rich.console import Console  # no bot needs these either
+    from rich.progress import Progress
+
+    # A notebook is written to as a terminal is, since rich's own way there needs ipywidgets.
+    console = Console(stderr=True, force_terminal=True, force_jupyter=False)
+    with Progress(
+        console=console, transient=True, redirect_stdout=False, redirect_stderr=False
+    ) as bar:
+        return list(bar.track(results, tables, description=f"{tables:,} tables"))
 
 
 def _seatings(bots: Sequence[object]) -> list[tuple[int, ...]]:
@@ -141,13 +145,9 @@ def _table(
 @contextmanager
 def _generators_kept() -> Iterator[None]:
     """The caller's own random numbers go on as if no bot had played."""
-    saved = []
-    for name, (getter, setter) in _GENERATORS.items():
-        if name in sys.modules:
-            module = sys.modules[name]
-            saved.append((getattr(module, setter), getattr(module, getter)()))
+    saved = generator_states()
     try:
         yield
     finally:
-        for set_state, state in saved:
-            set_state(state)
+        for name, state in saved.items():
+            getattr(sys.modules[name], GENERATORS[name].setter)(state)

@@ -20,7 +20,7 @@ CardSource = Callable[[int], Sequence[Cards]]  # a deal's number in, each seat's
 class Game:
     """A match to the target, hidden cards and all. The next deal starts as soon as one ends."""
 
-    _target: int | None = None  # in place of the rules'
+    _most_deals: int | None = None  # it ends after that many, even short of the target
 
     def __init__(
         self, players: int, rules: Rules | None = None, *, seed: int | str | None = None
@@ -90,6 +90,10 @@ class Game:
 
     def news(self, seat: int) -> tuple[Event, ...]:
         """The events that a seat has seen since the last call for that seat."""
+        told = self._told[seat]
+        if told:  # of this deal already, so nothing of an earlier one is left
+            self._told[seat] = len(self._history)
+            return tuple(self._history[told:])
         events = tuple(self._gather_news(seat))
         self._untold[seat].clear()
         return events
@@ -131,8 +135,7 @@ class Game:
         scored = Scored(self.deal.points, self.deal.stalled)
         self.totals = tuple(map(sum, zip(self.totals, scored.points, strict=True)))
         self._history.append(scored)
-        target = self.rules.target if self._target is None else self._target
-        if max(self.totals) < target:
+        if max(self.totals) < self.rules.target and self.deal_number + 1 != self._most_deals:
             for seat in range(self.players):
                 self._gather_news(seat)
             self._start_deal(self.deal_number + 1)
@@ -144,9 +147,16 @@ class Game:
 
 
 def game_with(card_source: CardSource, players: int, rules: Rules) -> Game:
-    """A game whose cards come from a table's secret, a record, or a test's script."""
+    """A game whose cards come from a table's secret, or a test's script."""
     game = object.__new__(Game)
     game._begin(players, rules, card_source)
+    return game
+
+
+def recorded_game(deals: Sequence[Sequence[Cards]], players: int, rules: Rules) -> Game:
+    """A game of these deals and no more, since a record may end before its match does."""
+    game = game_with(lambda number: deals[number], players, rules)
+    game._most_deals = len(deals)
     return game
 
 
@@ -194,5 +204,5 @@ def places(totals: Sequence[int], forfeits: Collection[int] = ()) -> tuple[int, 
 def single_deal(players: int, rules: Rules, seed: str) -> Game:
     """The first deal of that seed's match, and no more."""
     game = Game(players, rules, seed=seed)
-    game._target = 0
+    game._most_deals = 1
     return game

@@ -8,14 +8,32 @@ from collections.abc import Callable, Collection, Sequence
 from contextlib import suppress
 from importlib.machinery import ModuleSpec, PathFinder
 from types import CodeType, ModuleType
+from typing import NamedTuple
 
 from swoop.bot import Bot
 
 BUNDLED = "bot-packages"  # the folder, inside a bot, of the packages that it brings
 _Execute = Callable[[ModuleType], None]
-_SEEDERS: dict[str, Callable[[ModuleType, int], object]] = {
-    "numpy.random": lambda module, seed: module.seed([seed & 0xFFFF_FFFF, seed >> 32]),
-    "torch": lambda module, seed: module.default_generator.manual_seed(seed),
+
+
+class Generator(NamedTuple):
+    """A library's global random generator."""
+
+    seed: Callable[[ModuleType, int], object]
+    getter: str  # the names of the module's functions for its state
+    setter: str
+
+
+GENERATORS = {
+    "random": Generator(lambda module, seed: module.seed(seed), "getstate", "setstate"),
+    "numpy.random": Generator(
+        lambda module, seed: module.seed([seed & 0xFFFF_FFFF, seed >> 32]), "get_state", "set_state"
+    ),
+    "torch": Generator(
+        lambda module, seed: module.default_generator.manual_seed(seed),
+        "get_rng_state",
+        "set_rng_state",
+    ),
 }
 
 
@@ -23,16 +41,16 @@ class NotABot(Exception):
     """A file that does not define exactly one bot."""
 
 
-def before_installed() -> int:
+def before_installed(folders: Sequence[str]) -> int:
     """The place on the import path between the standard library and the installed packages."""
-    return next((n for n, path in enumerate(sys.path) if path.endswith("-packages")), len(sys.path))
+    return next((n for n, path in enumerate(folders) if path.endswith("-packages")), len(folders))
 
 
 def load_bot(folder: str, file: str = "bot.py", code: CodeType | None = None) -> type[Bot]:
     """Import `bot.py`, or its compiled `code`. It may import its folder's other modules in turn."""
     # After the standard library, an author's `random.py` breaks nothing. Before the installed
     # packages, their `utils.py` is their own.
-    at = before_installed()
+    at = before_installed(sys.path)
     bundled = os.path.join(folder, BUNDLED)
     sys.path[at:at] = [folder, bundled] if os.path.isdir(bundled) else [folder]
     # It is a package, for `from .tactics import x`; and it is `__main__`, for the classes in a
@@ -77,9 +95,9 @@ def only_bot(module: ModuleType) -> type[Bot]:
 
 
 def seed_imported(seed: int) -> None:
-    random.seed(seed)
-    for name in _SEEDERS.keys() & sys.modules.keys():
-        _SEEDERS[name](sys.modules[name], seed)
+    for name, generator in GENERATORS.items():
+        if name in sys.modules:
+            generator.seed(sys.modules[name], seed)
 
 
 def seed_globals(seed: int) -> None:
@@ -89,9 +107,9 @@ def seed_globals(seed: int) -> None:
     def execute_and_seed(module: ModuleType, execute: _Execute) -> None:
         execute(module)
         with suppress(AttributeError):  # a bot's own module may have that name
-            _SEEDERS[module.__name__](module, seed)
+            GENERATORS[module.__name__].seed(module, seed)
 
-    sys.meta_path.insert(0, _ImportHook(_SEEDERS, execute_and_seed))
+    sys.meta_path.insert(0, _ImportHook(GENERATORS, execute_and_seed))
     spare_random()
 
 

@@ -5,6 +5,7 @@ from msgspec import Struct
 from swoop.cards import Rank
 from swoop.events import Event
 from swoop.moves import AnyMove
+from swoop.params import Number
 from swoop.rules import Rules
 from swoop.view import Seat
 
@@ -30,6 +31,7 @@ class Hello(Struct, frozen=True, tag="hello"):
     rules: Rules
     limits: Limits
     seed: int
+    params: dict[str, Number] = {}
 
 
 class Turn(Struct, frozen=True, tag="turn"):

@@ -62,6 +62,10 @@ class Play(Move, frozen=True, tag="play"):
     hand: int
     face_up: int
 
+    def __hash__(self) -> int:
+        """msgspec's has its class's address in it, so a set's order would vary from run to run."""
+        return self.rank + 16 * self.face_up + 128 * self.hand
+
     def __str__(self) -> str:
         # A bot may claim any numbers, and those of no real play are not spelt out.
         sane = 0 <= self.hand <= 64 and 0 <= self.face_up <= 64 and self.count
@@ -76,13 +80,22 @@ class Play(Move, frozen=True, tag="play"):
 class Flip(Move, frozen=True, tag="flip"):
     kind = "flip"
 
+    def __hash__(self) -> int:
+        return 15
+
 
 class Pickup(Move, frozen=True, tag="pickup"):
     kind = "pickup"
 
+    def __hash__(self) -> int:
+        return 31
+
 
 class Done(Move, frozen=True, tag="done"):
     kind = "done"
+
+    def __hash__(self) -> int:
+        return 47
 
 
 FLIP = Flip()

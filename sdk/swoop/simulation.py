@@ -2,6 +2,7 @@
 
 import secrets
 from collections.abc import Callable, Mapping, Sequence
+from random import Random
 
 from swoop.bot import Bot, ask, observes, seat_bot
 from swoop.dealer import bot_seed, table_secret
@@ -27,7 +28,7 @@ def play_match(
 def seat_bots(game: Game, kinds: Mapping[int, Callable[[], Bot]], seed: str) -> dict[int, Bot]:
     secret = table_secret(seed, 1)
     return {
-        seat: seat_bot(kind, seat, game.players, game.rules, bot_seed(secret, seat))
+        seat: seat_bot(kind, seat, game.players, game.rules, Random(bot_seed(secret, seat)))
         for seat, kind in kinds.items()
     }
 

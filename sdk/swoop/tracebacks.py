@@ -3,8 +3,16 @@
 import errno
 import os
 import re
-import sys
+import sysconfig
 import traceback
+from types import FrameType
+
+from swoop.missing_files import (
+    hint_for_a_pointer,
+    hint_for_import,
+    hint_for_missing_file,
+    is_inside,
+)
 
 _SDK = os.path.dirname(__file__)
 _LONGEST = 8000  # characters; even when every one is escaped, a reply stays under its limit
@@ -17,7 +25,6 @@ _BY_MESSAGE = {
     r"^(Syntax|Value)Error: .*cannot contain null bytes": (
         "The file seems to be UTF-16. Save it as UTF-8."
     ),
-    r"^bdb\.BdbQuit": "breakpoint() needs a terminal. Run `arena match` with --debug.",
     r"can't start new thread": "A bot may run 64 threads at once, within memory_mb.",
     r"^(\S+\.)?\w*MemoryError(:|$)|can't allocate memory|std::bad_alloc": (
         "The bot reached its limit, memory_mb."
@@ -36,6 +43,8 @@ _BY_MESSAGE = {
         "Write `import tactics` for a module beside bot.py, with no dots."
     ),
 }
+_NEWER_SYNTAX = r"""\b[ft]["']|^\s*(type \w|lazy \w|(def|class) \w+\[|except [\w.]+,)"""
+_LOADING = r"(?i)load|read|open|session|from_pretrained"
 _BY_ERRNO = {
     errno.EMFILE: "A bot may have 64 files and sockets open at once.",
     errno.EFBIG: "A bot's scratch folder holds 200 MB, and a file there 64 MB or less.",
@@ -56,8 +65,24 @@ def report(error: BaseException) -> str:
     return text.encode(errors="replace").decode()  # JSON cannot carry a lone surrogate
 
 
+def own_frames(frame: FrameType | None) -> str:
+    """Where the bot's own files have got to, the innermost few."""
+    folder = os.getcwd() + os.sep
+    own = [one for one in traceback.extract_stack(frame) if one.filename.startswith(folder)]
+    return "".join(traceback.format_list(own[-5:])).replace(f'File "{folder}', 'File "')
+
+
+def is_leaving_pdb(error: BaseException) -> bool:
+    """That is a `BdbQuit`; or from Python 3.14, a call of `sys.exit`."""
+    frames = [frame for frame, _ in traceback.walk_tb(error.__traceback__)]
+    is_quit = type(error).__name__ in ("BdbQuit", "SystemExit")
+    return is_quit and any(one.f_globals.get("__name__") in ("bdb", "pdb") for one in frames[-1:])
+
+
 def _hint_for(error: BaseException) -> str | None:
     """A hint goes by the cause, and there may be none."""
+    if is_leaving_pdb(error):
+        return "breakpoint() needs a terminal. Run `arena match` with --debug."
     last = traceback.format_exception_only(error)[-1].strip()[:1000]
     for pattern, hint in _BY_MESSAGE.items():
         if re.search(pattern, last):
@@ -65,14 +90,25 @@ def _hint_for(error: BaseException) -> str | None:
     if isinstance(error, OSError) and error.errno in (errno.EPERM, errno.EACCES):
         return _hint_for_denial(error)
     if isinstance(error, FileNotFoundError) and isinstance(error.filename, str | os.PathLike):
-        return _hint_for_missing_file(os.fspath(error.filename))
+        return hint_for_missing_file(os.fspath(error.filename))
     if isinstance(error, OSError):
         return _BY_ERRNO.get(error.errno or 0)
     if isinstance(error, SyntaxError) and (error.text or "").lstrip().startswith(("%", "!")):
         return "A line that starts with % or ! works only in a notebook. Remove it."
+    if isinstance(error, KeyError) and "self.params[" in _lines(error)[-1]:
+        return "A parameter comes from `params` in bot.yaml. Declare it, and give the whole folder."
     if isinstance(error, ImportError | AttributeError):
-        return _hint_for_import(error)
+        return hint_for_import(error)
+    if isinstance(error, SyntaxError) and re.search(_NEWER_SYNTAX, error.text or ""):
+        version = sysconfig.get_python_version()
+        return f"This is Python {version}. If the line works at home, it needs a newer one."
+    if any(re.search(_LOADING, line) for line in _lines(error)):
+        return hint_for_a_pointer()
     return None
+
+
+def _lines(error: BaseException) -> list[str]:
+    return [frame.line or "" for frame in traceback.extract_tb(error.__traceback__)] or [""]
 
 
 def _hint_for_denial(error: OSError) -> str:
@@ -88,57 +124,10 @@ def _hint_for_denial(error: OSError) -> str:
     if error.filename is None and re.search(r"socket|\.(connect|bind|sendto)\(", where):
         return "A bot has no network. Put what it needs in its own folder."
     if isinstance(error.filename, str | os.PathLike) and error.errno == errno.EACCES:
-        if _inside(os.fspath(error.filename)):
+        if is_inside(os.fspath(error.filename)):
             return (
                 f"A bot may not write files in its own folder. {_SCRATCH} print() what you want "
                 f"to keep."
             )
         return f"A bot may read only its own folder and the installed packages. {_SCRATCH}"
     return "The sandbox does not allow this."
-
-
-def _inside(path: str) -> bool:
-    return f"{os.path.abspath(path)}/".startswith(f"{os.getcwd()}/")
-
-
-def _hint_for_missing_file(path: str) -> str | None:
-    scratch = os.environ.get("TMPDIR")
-    if scratch is not None and path.startswith(scratch):
-        return "A bot's scratch folder is empty at the start of each match."
-    if not _inside(path) or re.match("[A-Za-z]:", path):
-        return (
-            "That path is of another machine. Put the file in the bot's folder, and give its "
-            "path from there."
-        )
-    if "\\" in path:
-        return "On Linux, a path's parts are joined by / and not by a backslash."
-    folder, name = os.path.split(os.path.abspath(path))
-    if os.path.isdir(folder):
-        for other in os.listdir(folder):
-            if other.lower() == name.lower():
-                return f"On Linux, case matters in a name. The bot has {other}."
-    if not os.path.splitext(name)[1]:
-        return (
-            "An empty folder is not kept with a bot. Put any file in it, and hand in the bot's "
-            "whole folder."
-        )
-    if os.listdir() == ["bot.py"]:
-        return "This bot is one file. Hand in its whole folder, with that file in it."
-    return "A bot's working folder is a copy of its own folder. Check that the file is in there."
-
-
-def _hint_for_import(error: ImportError | AttributeError) -> str | None:
-    module = error.name if isinstance(error, ImportError) else getattr(error.obj, "__name__", None)
-    top = module.partition(".")[0] if isinstance(module, str) else ""
-    if top in sys.stdlib_module_names and (os.path.isfile(f"{top}.py") or os.path.isdir(top)):
-        return f"Python has a module {top} too, and that one is imported. Rename yours."
-    if not isinstance(error, ModuleNotFoundError) or top in sys.modules:
-        return None
-    hint = (
-        "A bot can import its own modules, its event's `packages`, and numpy and scipy. On your "
-        "own machine, `arena doctor` lists them all, and `arena pack --with-requirements` brings "
-        "more."
-    )
-    if os.listdir() == ["bot.py"]:
-        hint += " If it is your own, hand in the bot's whole folder, or a zip of it."
-    return hint

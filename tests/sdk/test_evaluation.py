@@ -7,7 +7,7 @@ import sys
 from functools import partial
 
 import pytest
-from harness import bot_source
+from harness import bot_source, write
 from mystery import effect
 
 from swoop import Bot, Game, evaluate, play_match
@@ -120,3 +120,40 @@ def test_games_pickle_and_a_deal_gives_views():
         move = game.legal[-1]
         assert twin.step(move) == game.step(move)
     assert twin.totals == game.totals and play_match(RIVALS, seed=1).over
+
+
+@pytest.mark.parametrize("progress", [True, False])
+def test_a_notebook_gets_a_bar_that_changes_no_result(progress, monkeypatch, capsys):
+    expected = evaluate("sample:random", RIVALS, tables=2, seed=1, jobs=1)
+    monkeypatch.setitem(sys.modules, "ipykernel", None)
+    monkeypatch.setenv("TERM", "xterm-color")  # as ipykernel sets it
+    found = evaluate("sample:random", RIVALS, tables=2, seed=1, jobs=1, progress=progress)
+    out, err = capsys.readouterr()
+    assert (found, out, "2 tables" in err) == (expected, "", progress)
+
+
+def test_a_path_plays_as_its_class_does_with_its_own_modules_files_and_values(tmp_path):
+    choose = "import tactics; return view.legal[tactics.AT * self.params['at'] % len(view.legal)]"
+    for name, at in (("new", 1), ("old", 0)):
+        write(tmp_path / name / "bot.py", bot_source(choose))
+        write(tmp_path / name / "tactics.py", "AT = int(open('at.txt').read())")
+        write(tmp_path / name / "at.txt", str(at))
+        write(tmp_path / name / "bot.yaml", "params: {at: -1}")
+    new, old = tmp_path / "new", tmp_path / "old"
+    measure = partial(evaluate, tables=4, seed=1, jobs=1)
+
+    class First(Bot):
+        def choose(self, view):
+            return view.legal[0]
+
+    class Last(Bot):
+        def choose(self, view):
+            return view.legal[-1]
+
+    expected = measure(Last, [First] * 2)
+    assert measure(new, [str(old)] * 2) == expected and expected.margin != 0
+    assert measure(new, [f"{new},at=0"] * 2) == expected
+    write(new / "bot.yaml", "params: {at: 0}")
+    assert measure(new, [old] * 2).margin == pytest.approx(0)
+    with pytest.raises(ValueError, match='no parameter "ta"'):
+        measure(f"{new},ta=1", [old] * 2)

@@ -10,8 +10,9 @@ import msgspec
 import numpy as np
 import pytest
 import strategies
+from harness import write
 from hypothesis import given
-from test_rule_cases import cases, deal_before
+from rule_cases import cases, deal_before
 
 from swoop import Cards, Deal, Game, Rank, Rules, fast, rl
 from swoop.fast import layout as at
@@ -187,3 +188,37 @@ def test_with_numbas_compiler_off_it_plays_the_same(tmp_path):
         for off in "01"
     }
     assert len(printed) == 1
+
+
+@pytest.mark.slow
+def test_kept_code_never_holds_data_that_has_changed(tmp_path):
+    write(
+        tmp_path / "weights.py",
+        "import numpy as np\nW = np.loadtxt('w.txt', ndmin=1)\nBIAS = float(open('b.txt').read())",
+    )
+    write(
+        tmp_path / "bot.py",
+        """
+        import weights
+        from weights import W
+        from swoop import fast
+
+        @fast.njit
+        def weight():
+            return W[0]
+
+        @fast.njit
+        def total():
+            return weight() + weights.BIAS
+
+        print(total(), sum(total.stats.cache_hits.values()))
+        """,
+    )
+
+    def run(weight, bias):
+        write(tmp_path / "w.txt", str(weight))
+        write(tmp_path / "b.txt", str(bias))
+        return subprocess.check_output([sys.executable, "bot.py"], cwd=tmp_path, text=True).split()
+
+    answers = [run(1, 0), run(1, 0), run(2, 0), run(2, 5)]
+    assert answers == [["1.0", "0"], ["1.0", "1"], ["2.0", "0"], ["7.0", "0"]]

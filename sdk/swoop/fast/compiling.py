@@ -5,14 +5,19 @@ copied, and read-only, so this one goes by content, and reads wherever it can.
 """
 
 import hashlib
+import os
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from functools import cache
 from pathlib import Path
+from types import CodeType, ModuleType
 from typing import Any, TypeVar, cast
 
 import numba
+import numpy as np
+import platformdirs
 from numba.core import caching
+from numba.core.dispatcher import Dispatcher
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 _SDK = Path(__file__).resolve().parents[1]
@@ -67,6 +72,53 @@ def _stamp(folder: Path) -> str:
     return hashlib.sha256(b"".join(file.read_bytes() for file in files)).hexdigest()
 
 
+@cache
+def _own_cache() -> Path:
+    """For the SDK's functions: this user's own, if another installed it and never ran it."""
+    here = Path(__file__).resolve()
+    beside = here.with_name("__pycache__")
+    is_filled = any(one.stat().st_mtime >= here.stat().st_mtime for one in beside.glob("*.nbi"))
+    if is_filled or os.access(beside if beside.exists() else here.parent, os.W_OK):
+        return beside
+    return platformdirs.user_cache_path("swoop-arena", appauthor=False) / "engine"
+
+
+def _constants(function: Any, seen: set[object]) -> Iterator[bytes]:
+    """The data that is compiled into a function and into those it calls, such as loaded weights."""
+    if function in seen or _SDK in Path(function.__code__.co_filename).parents:
+        return
+    seen.add(function)
+    yield function.__code__.co_code
+    names = sorted(set(_names_in(function.__code__)))
+    cells = [cell.cell_contents for cell in function.__closure__ or ()]
+    for value in (*map(function.__globals__.get, names), *cells, function.__defaults__):
+        yield from _content(value, names, seen)
+
+
+def _names_in(code: CodeType) -> Iterator[str]:
+    yield from code.co_names
+    for inner in code.co_consts:
+        if isinstance(inner, CodeType):
+            yield from _names_in(inner)
+
+
+def _content(value: object, names: list[str], seen: set[object]) -> Iterator[bytes]:
+    """`names` are all that the function uses, whether as globals or as a module's attributes."""
+    if isinstance(value, np.ndarray | np.generic):
+        yield repr((value.dtype, value.shape)).encode() + value.tobytes()
+    elif isinstance(value, int | float | complex | str | bytes):
+        yield repr(value).encode()
+    elif isinstance(value, tuple):
+        for item in value:
+            yield from _content(item, names, seen)
+    elif isinstance(value, Dispatcher):
+        yield from _constants(value.py_func, seen)
+    elif isinstance(value, ModuleType) and (value, *names) not in seen:
+        seen.add((value, *names))
+        for name in names:
+            yield from _content(vars(value).get(name), names, seen)
+
+
 class _Locator(caching._CacheLocator):  # type: ignore[misc]
     def __init__(self, function: Callable[..., Any], file: str) -> None:
         self._folder = Path(file).resolve().parent
@@ -77,7 +129,7 @@ class _Locator(caching._CacheLocator):  # type: ignore[misc]
         return cls(function, file)
 
     def get_cache_path(self) -> str:
-        return str(self._folder / ("__pycache__" if _SDK in self._folder.parents else "compiled"))
+        return str(_own_cache() if _SDK in self._folder.parents else self._folder / "compiled")
 
     def get_source_stamp(self) -> str:
         return _stamp(self._folder)
@@ -94,6 +146,10 @@ class _Cache(caching.FunctionCache):  # type: ignore[misc]
     _impl_class = _Results
 
     def load_overload(self, signature: object, context: object) -> object:
+        """numba calls this just before it would compile, and so freeze the function's globals."""
+        if _SDK not in Path(self._py_func.__code__.co_filename).parents:
+            constants = hashlib.sha256(b"\0".join(_constants(self._py_func, set()))).hexdigest()
+            self._cache_file._source_stamp = self._impl.locator.get_source_stamp(), constants
         with suppress(OSError, ImportError):  # it was made under another module's name
             return super().load_overload(signature, context)
         return None
