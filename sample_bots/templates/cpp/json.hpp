@@ -12,6 +12,7 @@ struct Json {
     std::vector<std::string> keys;  // of an object
 
     long long integer() const { return std::stoll(source); }
+    double number() const { return std::stod(source); }
     bool is_true() const { return source == "true"; }
     bool is_null() const { return source == "null"; }
 

@@ -23,12 +23,13 @@ type Rules struct {
 
 // Add any other field of the protocol that you need.
 type Request struct {
-	Type  string
-	ID    int
-	Rules Rules
-	Hand  []int
-	Pile  []int
-	Legal []Move
+	Type   string
+	ID     int
+	Rules  Rules
+	Params map[string]float64
+	Hand   []int
+	Pile   []int
+	Legal  []Move
 }
 
 func times(cards []int, rank int) (found int) {
@@ -40,7 +41,15 @@ func times(cards []int, rank int) (found int) {
 	return
 }
 
-func score(move Move, turn Request, rules Rules) int {
+func param(hello Request, name string) float64 {
+	value, found := hello.Params[name]
+	if !found {
+		panic("bot.yaml has no parameter " + name)
+	}
+	return value
+}
+
+func score(move Move, turn, hello Request) float64 {
 	switch {
 	case move.Kind == "flip" && (len(turn.Pile) == 0 || turn.Pile[len(turn.Pile)-1] >= 12):
 		return 60 // a blind card is safe on a high pile or none
@@ -48,21 +57,31 @@ func score(move Move, turn Request, rules Rules) int {
 		return -2
 	case move.Kind != "play":
 		return -3
-	case times(rules.SwoopRanks, move.Rank) > 0:
-		return -1 // keep it for when nothing else will go
+	case times(hello.Rules.SwoopRanks, move.Rank) > 0:
+		return param(hello, "swoop_card")
 	}
 	// Clear the pile if you can. Otherwise shed high cards, and dig for the mystery cards.
 	count := move.Hand + move.FaceUp
-	total := 3*move.Rank + count + 2*move.FaceUp
-	if times(turn.Pile, move.Rank)+count >= rules.SwoopSet {
-		total += 20
+	total := float64(3*move.Rank+count) + param(hello, "face_up")*float64(move.FaceUp)
+	if times(turn.Pile, move.Rank)+count >= hello.Rules.SwoopSet {
+		total += param(hello, "swoop")
 	}
 	return total
 }
 
+func choose(turn, hello Request) Move {
+	best := turn.Legal[0]
+	for _, move := range turn.Legal {
+		if score(move, turn, hello) > score(best, turn, hello) {
+			best = move
+		}
+	}
+	return best
+}
+
 func main() {
 	requests, replies := json.NewDecoder(os.Stdin), json.NewEncoder(os.Stdout)
-	var rules Rules
+	var hello Request
 	for {
 		var request Request
 		if requests.Decode(&request) != nil {
@@ -71,15 +90,9 @@ func main() {
 		reply := map[string]any{"type": "bye", "id": request.ID}
 		switch request.Type {
 		case "hello":
-			rules, reply["type"] = request.Rules, "ready"
+			hello, reply["type"] = request, "ready"
 		case "turn":
-			best := request.Legal[0]
-			for _, move := range request.Legal {
-				if score(move, request, rules) > score(best, request, rules) {
-					best = move
-				}
-			}
-			reply["type"], reply["move"] = "move", best
+			reply["type"], reply["move"] = "move", choose(request, hello)
 		}
 		replies.Encode(reply)
 	}

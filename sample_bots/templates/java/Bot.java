@@ -8,7 +8,7 @@ import java.io.InputStreamReader;
 import java.nio.charset.StandardCharsets;
 
 public class Bot {
-    static Json rules;
+    static Json rules, params;
 
     static int times(Json cards, int rank) {
         int found = 0;
@@ -16,7 +16,12 @@ public class Bot {
         return found;
     }
 
-    static int score(Json move, Json turn) {
+    static double param(String name) {
+        if (params.get(name) == null) throw new Error("bot.yaml has no parameter " + name);
+        return params.get(name).number();
+    }
+
+    static double score(Json move, Json turn) {
         Json pile = turn.get("pile");
         String kind = move.get("kind").text;
         if (kind.equals("flip")) { // a blind card is safe on a high pile or none
@@ -25,25 +30,31 @@ public class Bot {
         }
         if (!kind.equals("play")) return -3;
         int rank = move.get("rank").integer(), faceUp = move.get("face_up").integer();
-        if (times(rules.get("swoop_ranks"), rank) > 0) return -1; // for when nothing else will go
+        if (times(rules.get("swoop_ranks"), rank) > 0) return param("swoop_card");
         int count = move.get("hand").integer() + faceUp;
         // Clear the pile if you can. Otherwise shed high cards, and dig for the mystery cards.
         boolean swoops = times(pile, rank) + count >= rules.get("swoop_set").integer();
-        return (swoops ? 20 : 0) + 3 * rank + count + 2 * faceUp;
+        double bonus = swoops ? param("swoop") : 0;
+        return 3 * rank + count + bonus + param("face_up") * faceUp;
+    }
+
+    static Json choose(Json turn) {
+        Json best = null;
+        for (Json move : turn.get("legal").items) {
+            if (best == null || score(move, turn) > score(best, turn)) best = move;
+        }
+        return best;
     }
 
     static String answer(Json request) {
         String type = request.get("type").text;
         if (type.equals("hello")) {
             rules = request.get("rules");
+            params = request.get("params");
             return "\"type\":\"ready\"";
         }
         if (!type.equals("turn")) return "\"type\":\"bye\"";
-        Json best = null;
-        for (Json move : request.get("legal").items) {
-            if (best == null || score(move, request) > score(best, request)) best = move;
-        }
-        return "\"type\":\"move\",\"move\":" + best.source;
+        return "\"type\":\"move\",\"move\":" + choose(request).source;
     }
 
     public static void main(String[] arguments) throws IOException {

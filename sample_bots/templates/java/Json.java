@@ -14,6 +14,7 @@ public class Json {
     public Json get(String key) { return fields.get(key); }
     public int integer() { return Integer.parseInt(source); }
     public long wide() { return Long.parseLong(source); } // for the seed
+    public double number() { return Double.parseDouble(source); }
     public boolean isTrue() { return source.equals("true"); }
     public boolean isNull() { return source.equals("null"); }
 

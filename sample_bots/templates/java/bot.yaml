@@ -1,3 +1,7 @@
 build: [javac, -encoding, UTF-8, Bot.java, Json.java]
 command: [java, -cp, ., Bot]
 transport: stdio
+params:  # the bot gets these in `hello`, and `arena tune` finds better ones
+  swoop_card: {value: -1, min: -1, max: 40}
+  swoop: {value: 20, min: 0, max: 60}
+  face_up: {value: 2, min: 0, max: 15}

@@ -15,8 +15,16 @@ impl Json {
         value(line, &mut 0)
     }
 
+    pub fn get(&self, key: &str) -> Option<&Json> {
+        self.keys.iter().position(|one| one.text() == key).map(|at| &self.items[at])
+    }
+
     pub fn integer(&self) -> i64 {
         self.source.parse().expect("an integer")
+    }
+
+    pub fn number(&self) -> f64 {
+        self.source.parse().expect("a number")
     }
 
     /// Of a string, with any escapes left as they are.
@@ -29,7 +37,7 @@ impl std::ops::Index<&str> for Json {
     type Output = Json;
 
     fn index(&self, key: &str) -> &Json {
-        &self.items[self.keys.iter().position(|one| one.text() == key).expect(key)]
+        self.get(key).expect(key)
     }
 }
 
