@@ -148,16 +148,16 @@ def test_no_checkpoint_or_commit_runs_beside_another_writers(tmp_path, has_turn)
         pytest.MonkeyPatch.context() as patch,
     ):
         patch.setattr(database_module, "_TELL_AFTER", 1)
-        first.insert("former_authors", number=1)
+        first.insert("actions", at=1, who="", what="")
         with first._turn_to_write() if has_turn else nullcontext():  # as in a commit's checkpoint
-            for act in (second.compact, lambda: second.insert("former_authors", number=2)):
+            for act in (second.compact, lambda: second.insert("actions", at=2, who="", what="")):
                 with pytest.raises(Waited) if has_turn else nullcontext():
                     act()
-            assert len(second.rows("SELECT * FROM former_authors")) == (1 if has_turn else 2)
+            assert len(second.rows("SELECT * FROM actions")) == (1 if has_turn else 2)
 
 
 def test_opening_the_store_does_not_wait_for_a_writer(tmp_path):
     with closing(Database(tmp_path, write=True)) as first, first.transaction():
-        first.insert("former_authors", number=1)
+        first.insert("actions", at=1, who="", what="")
         with closing(Database(tmp_path, write=True, notice=pytest.fail)) as second:
-            assert second.rows("SELECT * FROM former_authors") == []
+            assert second.rows("SELECT * FROM actions") == []

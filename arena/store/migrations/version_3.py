@@ -13,7 +13,7 @@ from arena.parsing.names import name_key, person_key, same_name, split_version
 
 Facts = dict[str, Any]
 
-TABLES = {
+_TABLES = {
     "authors": """(
         number INTEGER PRIMARY KEY,  -- a person's or a team's identity, which is never used again
         is_team INTEGER NOT NULL,
@@ -103,17 +103,17 @@ class _Old(NamedTuple):
     versions: list[_Version]
 
 
-def rebuild(connection: sqlite3.Connection, place: str) -> None:
+def rebuild(connection: sqlite3.Connection) -> None:
     old = _read(connection)
-    for table, columns in TABLES.items():
-        connection.execute(f"DROP TABLE IF EXISTS {place}.{table}")
-        connection.execute(f"CREATE TABLE {place}.{table} {columns}")
+    for table, columns in _TABLES.items():
+        connection.execute(f"DROP TABLE IF EXISTS {table}")
+        connection.execute(f"CREATE TABLE {table} {columns}")
     for index, columns in _INDEXES.items():
-        connection.execute(f"CREATE INDEX {place}.{index} ON {columns}")
+        connection.execute(f"CREATE INDEX {index} ON {columns}")
 
     def insert(table: str, **columns: object) -> None:
         marks = ", ".join("?" * len(columns))
-        query = f"INSERT INTO {place}.{table} ({', '.join(columns)}) VALUES ({marks})"
+        query = f"INSERT INTO {table} ({', '.join(columns)}) VALUES ({marks})"
         connection.execute(query, list(columns.values()))
 
     for author in old.authors:
