@@ -17,6 +17,9 @@ class Remedy(Enum):
 
     OTHER_HOME = auto()
     START_AN_EVENT = auto()
+    START_A_LEAGUE = auto()
+    PLAY_THE_LEAGUE = auto()
+    TEST_AN_ENGINE = auto()
     NAME_THE_EVENT = auto()
     SEE_PROGRESS = auto()
     UNDO_WITHDRAWAL = auto()
@@ -26,7 +29,6 @@ class Remedy(Enum):
     NAME_EACH_BOT = auto()
     TRUST_THE_BOTS = auto()
     FEWER_JOBS = auto()
-    PLAY_SLOWLY = auto()
     PULL = auto()
     CHECK_THE_BOT = auto()
     KEEP_THE_PRIOR = auto()
@@ -64,6 +66,10 @@ class NotFound(BadInput):
 
 class Invalid(BadInput):
     """It is there, but makes no sense or breaks a limit."""
+
+
+class Ambiguous(Invalid):
+    """It could mean two things, and someone must decide which."""
 
 
 class Damaged(BadInput):

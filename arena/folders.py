@@ -1,10 +1,22 @@
 """Remove a folder, whatever a stranger's program has left in it."""
 
 import os
+import tempfile
 import time
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
 
 _ENDING_SECONDS = 5  # for killed processes to let go of their files
+
+
+@contextmanager
+def scratch_folder(prefix: str) -> Iterator[Path]:
+    folder = tempfile.mkdtemp(prefix=prefix)
+    try:
+        yield Path(folder)
+    finally:
+        remove_when_free(folder)
 
 
 def remove_when_free(folder: str) -> None:

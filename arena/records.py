@@ -3,9 +3,9 @@
 The store keeps these structs, so a field may be added, with a default, but never changed.
 """
 
+import hashlib
 import math
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
-from enum import Enum
 from pathlib import Path
 from typing import Literal, NamedTuple
 
@@ -14,46 +14,16 @@ from msgspec.structs import replace
 
 from swoop import Cards, Move, Rules
 from swoop.messages import Limits
+from swoop.params import Number, write_values
 
 STORE_FILE = "arena.db"  # a folder that holds it is an arena home
 ERASED = "0" * 32  # starts the made-up hash of a bot whose author was erased
-FINAL = "final"  # the one milestone of a server whose file lists none
-_OF_A_STAGE = ("format", "table_size", "rounds", "challenger")
 
 FaultKind = Literal["timeout", "illegal", "error", "protocol", "crash", "startup"]
 Transport = Literal["zeromq", "stdio"]
 TRANSPORTS: tuple[Transport, ...] = ("zeromq", "stdio")
 Files = dict[str, bytes]  # a bot's, by path inside it, with forward slashes
 Notice = Callable[[str], None]  # tells the user something while work goes on
-
-
-class EventKind(Enum):
-    """What an event is for. Whatever differs between the kinds is decided here."""
-
-    ORDINARY = "ordinary"
-    LADDER = "ladder"  # a server's rated tables
-    CHALLENGES = "challenges"  # a server's unrated ones
-    TRIAL = "trial"  # the matches of an author's last `check`, `match` or `compare`
-
-    @property
-    def is_ordinary(self) -> bool:
-        """Whether it has stages, may be the default event, and may be rated with others."""
-        return self is EventKind.ORDINARY
-
-    @property
-    def is_endless(self) -> bool:
-        """Whether a server plays it, with no schedule, and always with the active versions."""
-        return self in (EventKind.LADDER, EventKind.CHALLENGES)
-
-    @property
-    def is_kept(self) -> bool:
-        """Whether it is listed, and keeps its name, its secret and its bots' code."""
-        return self is not EventKind.TRIAL
-
-    @property
-    def rates_versions(self) -> bool:
-        """Whether the list of submitted bots shows its ratings."""
-        return self in (EventKind.ORDINARY, EventKind.LADDER)
 
 
 class Protection(Struct, frozen=True):
@@ -78,6 +48,24 @@ class Program(Struct, frozen=True):
     transport: Transport | None = None  # by default ZeroMQ, or the event's for a Python bot
     build: tuple[str, ...] = ()
     built: str = ""  # the hash of the files that the build made
+    params: tuple[tuple[str, Number], ...] = ()  # the values in its bot.yaml
+    given: tuple[tuple[str, Number], ...] = ()  # others, in place of some of those
+
+    @property
+    def values(self) -> dict[str, Number]:
+        return dict(self.params + self.given)
+
+    @property
+    def identity(self) -> str:
+        """The hash that its results go by. The same code with other values is another version."""
+        if not self.given:
+            return self.hash
+        return hashlib.sha256((self.hash + write_values(self.given)).encode()).hexdigest()
+
+    def with_values(self, values: Mapping[str, Number]) -> "Program":
+        wanted = {**self.values, **values}
+        given = tuple((name, wanted[name]) for name, own in self.params if wanted[name] != own)
+        return replace(self, given=given)
 
     @property
     def is_erased(self) -> bool:
@@ -112,16 +100,19 @@ class Entrant(Struct, frozen=True):
     name: str
     program: Program
     broken: str | None = None  # why it failed its start check; if so it is not started again
-    version: int | None = 0  # 0 unless it was submitted; None in a store too old to say
+    version: int = 0  # 0 unless it was submitted
+    bot: int | None = None  # the id of that submitted bot
+    deck: int = 0  # which cards it gets in a benchmark: new ones, once others have been seen
+    author: str = ""  # as its bot.yaml gives it
 
 
 class Stage(Struct, frozen=True, kw_only=True):
     """A part of an event, with every default filled in."""
 
     name: str = "stage 1"
-    format: str
+    format: str = "round-robin"
     table_size: int
-    rounds: int  # or cycles, as its format counts
+    rounds: int = 1  # or cycles, as its format counts
     challenger: str | None = None
     keep: int | None = None  # how many of the best so far play in it; None in the first
     rated_from: int | None = None  # if set, only the stages from that one to this one order it
@@ -139,10 +130,6 @@ class Cut(Struct, frozen=True):
     tables: int = 0
     matches: int = 0
 
-    def renamed(self, names: Mapping[str, str]) -> "Cut":
-        field = _renamed(self.field, names)
-        return replace(self, field=field, disqualified=_renamed(self.disqualified, names))
-
 
 class Baseline(Struct, frozen=True):
     """A bot that an event's file lists as not ranked."""
@@ -152,35 +139,36 @@ class Baseline(Struct, frozen=True):
 
 
 class Settings(Struct, frozen=True, kw_only=True):
-    """How an event is played, with every default filled in. The first four are of stage 1."""
+    """How matches are played, with every default filled in."""
 
-    format: str = "round-robin"
-    table_size: int
-    rounds: int  # the cycles of a round-robin or a gauntlet, or the rounds of a Swiss event
-    challenger: str | None = None
+    stages: tuple[Stage, ...]  # a log with no schedule has one, which only sizes its tables
     duplicate: bool = True
     rules: Rules = Rules()
     limits: Limits = Limits()
     environment: Environment = Environment()
-    stages: tuple[Stage, ...] = ()  # empty if the first four say all
-    # These two are how its kind is stored. Read `kind` instead.
-    standing: Literal["ladder", "challenges"] | None = None
-    trial: str | None = None  # the command of an author's that played it, if any did
     house: tuple[str, ...] = ()  # a server's house bots, of which the first fixes the scale
     baselines: tuple[Baseline, ...] = ()
     unranked: tuple[str, ...] = ()  # the baselines, staff's bots, and samples that a server added
-    has_unranked: bool = False  # for a ladder: one from before there were any keeps its ranks
+    has_real_names: bool = False  # whether it is published with them
+    prizes: int = 0  # so many places at the top are never shared
+
+    # These four are of the first stage. A format is given settings with only its own.
 
     @property
-    def all_stages(self) -> tuple[Stage, ...]:
-        first_stage = {key: getattr(self, key) for key in _OF_A_STAGE}
-        return self.stages or (Stage(**first_stage),)
+    def format(self) -> str:
+        return self.stages[0].format
 
     @property
-    def kind(self) -> EventKind:
-        if self.trial:
-            return EventKind.TRIAL
-        return EventKind(self.standing) if self.standing else EventKind.ORDINARY
+    def table_size(self) -> int:
+        return self.stages[0].table_size
+
+    @property
+    def rounds(self) -> int:
+        return self.stages[0].rounds
+
+    @property
+    def challenger(self) -> str | None:
+        return self.stages[0].challenger
 
     @property
     def is_staged(self) -> bool:
@@ -188,7 +176,7 @@ class Settings(Struct, frozen=True, kw_only=True):
 
     @property
     def is_benchmark(self) -> bool:
-        return bool(self.stages) and self.stages[0].is_benchmark
+        return self.stages[0].is_benchmark
 
     @property
     def format_name(self) -> str:
@@ -196,22 +184,15 @@ class Settings(Struct, frozen=True, kw_only=True):
 
     def in_stage(self, stage: Stage) -> "Settings":
         """As if that were the whole event."""
-        return replace(self, stages=(), **{key: getattr(stage, key) for key in _OF_A_STAGE})
+        return replace(self, stages=(stage,))
 
-    def renamed(self, names: Mapping[str, str]) -> "Settings":
+    def with_challengers(self, names: Mapping[str, str]) -> "Settings":
+        """Each is replaced by what `names` has for it."""
         stages = tuple(
             replace(stage, challenger=names.get(stage.challenger or "", stage.challenger))
             for stage in self.stages
         )
-        challenger = names.get(self.challenger or "", self.challenger)
-        baselines = (replace(one, name=names.get(one.name, one.name)) for one in self.baselines)
-        return replace(
-            self,
-            challenger=challenger,
-            stages=stages,
-            baselines=tuple(baselines),
-            unranked=_renamed(self.unranked, names),
-        )
+        return replace(self, stages=stages)
 
     def matches_at(self, seats: int) -> int:
         """How many matches a table of this size plays."""
@@ -226,6 +207,7 @@ class Conditions(Struct, frozen=True):
     table_size: int | None = None
     private: tuple[Path, ...] = ()  # what no bot may read, such as the event's file
     environment: Environment = Environment()
+    python: str | None = None  # the version that plays it, such as "3.11", if that is known
 
 
 class Drawn(Struct, frozen=True):
@@ -247,14 +229,6 @@ class Table(Struct, frozen=True):
     stage: int = 1
     drawn: Drawn | None = None
     disqualified: tuple[str, ...] = ()  # when it was seated; kept only where tables decide
-
-    def renamed(self, names: Mapping[str, str]) -> "Table":
-        seating = _renamed(self.seating, names)
-        return replace(self, seating=seating, disqualified=_renamed(self.disqualified, names))
-
-
-def _renamed(bots: Iterable[str], names: Mapping[str, str]) -> tuple[str, ...]:
-    return tuple(names.get(bot, bot) for bot in bots)
 
 
 class Pace(Struct, frozen=True):
@@ -283,11 +257,12 @@ class Plan(Struct, frozen=True, kw_only=True):
     environment: Environment = Environment()
     packages: bytes = b""  # the folder in which the environment's packages are installed
     sandbox: bool = True
-    quick: bool = False  # whether the bots run in the referee's own process, with no clock
+    quick: bytes = b""  # copies of the Python bots that are to run in the referee's own process
     watch_copies: bool = True  # whether a change to a frozen copy voids the match
     log_size: int = 16 * 1024  # the bytes of each bot's output to keep
     pace: Pace = Pace()
     extent: Extent = "match"
+    advice: tuple[int, str] | None = None  # a seat, and a review's code that moves in its place
 
 
 class Fault(Struct, frozen=True):
@@ -400,7 +375,7 @@ class Summary(Struct, frozen=True, array_like=True):
 
     def renamed(self, names: Mapping[str, str]) -> "Summary":
         """A bot that is not in `names` keeps its name. Of two that get one name, one is kept."""
-        if not names:
+        if not names or all(seat.name not in names for seat in self.seats):
             return self
         seats = {names.get(seat.name, seat.name): seat for seat in self.seats}
         return replace(self, seats=tuple(replace(seat, name=name) for name, seat in seats.items()))
@@ -436,6 +411,10 @@ class Record(Struct, frozen=True, kw_only=True):
     faults: tuple[Fault, ...]
     forfeits: tuple[int, ...]
     worker: str | None = None  # where on a cluster it was played
+
+    def renamed(self, names: Mapping[str, str]) -> "Record":
+        seats = (replace(seat, name=names.get(seat.name, seat.name)) for seat in self.seats)
+        return replace(self, seats=tuple(seats)) if names else self
 
     def without_fault_text(self) -> "Record":
         """For publishing, since a fault's text quotes the bot's code."""
@@ -474,3 +453,4 @@ class Outcome(Struct, frozen=True):
     logs: tuple[Log, ...]
     protection: Protection
     seeds: tuple[int | None, ...] = ()  # that the seats were sent
+    was_quick: bool = False

@@ -2,30 +2,39 @@
 
 import hashlib
 import secrets
-from typing import Literal, NamedTuple
+from collections.abc import Iterable
+from typing import Literal
+
+from msgspec import Struct
 
 from arena.parsing.names import person_key
 from arena.store.database import Database
 
-CredentialKind = Literal["invitation", "session", "token"]
+CredentialKind = Literal["invitation", "session", "token", "browser"]
 AccountRole = Literal["student", "staff", "admin"]
 DAYS: dict[CredentialKind, int] = {
     "invitation": 14,
     "session": 14,
     "token": 180,
+    "browser": 180,  # it opens nothing, and only shows that they have signed in there
 }  # until it expires
+ORGANISER = "admin"  # the login of an admin who has no bot
 _SHUT_OUT = "!"  # in place of a password's hash
 _MOST_OF_A_KIND = 20  # for one account; the oldest goes
+_ACCOUNTS = """SELECT
+    accounts.id, login, author, admin, staff, password, signed_in, authors.id AS author_id,
+    subject NOT NULL AS is_linked, dropped NOT NULL AS is_dropped
+    FROM accounts LEFT JOIN authors ON number = author"""
 
 
-class Account(NamedTuple):
+class Account(Struct, frozen=True):
     id: int
     login: str
     author: int | None
     admin: bool
     password: str | None  # its hash
     author_id: str | None = None
-    is_dropped: bool = False  # from the roster, which shuts out anyone but an admin
+    is_dropped: bool = False  # from the roster
     staff: bool = False
     is_linked: bool = False  # to a campus sign-in
     signed_in: float | None = None  # when, last; if that is known
@@ -38,7 +47,7 @@ class Account(NamedTuple):
 
     @property
     def can_sign_in(self) -> bool:
-        return self.has_password or self.is_linked
+        return (self.has_password or self.is_linked) and not self.is_dropped
 
     @property
     def shown_login(self) -> str:
@@ -55,7 +64,7 @@ class Account(NamedTuple):
         return self.password not in (None, _SHUT_OUT)
 
 
-class Credential(NamedTuple):
+class Credential(Struct, frozen=True):
     id: int
     label: str
     expires: float
@@ -66,16 +75,31 @@ class Accounts:
         self.database = database
 
     def all(self) -> list[Account]:
-        return self._select("ORDER BY id")
+        return self._select("ORDER BY accounts.id")
 
     def find(
         self, column: Literal["id", "login", "author", "subject"], value: int | str
     ) -> Account | None:
-        return next(iter(self._select(f"WHERE {column} = ?", value)), None)
+        return next(iter(self._select(f"WHERE accounts.{column} = ?", value)), None)
 
     def add(self, login: str, author: int | None) -> Account:
         self.database.insert("accounts", login=login, author=author)
         return self._select("WHERE login = ?", login)[0]
+
+    def admins(self) -> list[Account]:
+        """Those who can sign in."""
+        return [account for account in self._select("WHERE admin") if account.can_sign_in]
+
+    def is_taken(self, login: str) -> bool:
+        return login == ORGANISER or self.find("login", login) is not None
+
+    def follow_ids(self, before: Iterable[Account]) -> None:
+        """An id that has been corrected since becomes its author's login, if that is free."""
+        old_ids = {account.id: account.author_id for account in before}
+        for account in self.all():
+            login = person_key(account.author_id or "")
+            if account.author_id != old_ids.get(account.id) and not self.is_taken(login):
+                self.database.update("accounts", account.id, login=login)
 
     def set_role(self, account: Account, role: AccountRole) -> None:
         change = "UPDATE accounts SET admin = ?, staff = ? WHERE id = ?"
@@ -85,7 +109,7 @@ class Accounts:
         self.database.rows("UPDATE accounts SET subject = ? WHERE id = ?", subject, account.id)
 
     def set_password(self, account: Account, hashed: str) -> None:
-        """Its sessions and invitations end; and its tokens too, if it had a password before."""
+        """All of its credentials end; but not its tokens, if this is its first password."""
         spared = "" if account.has_password else "token"
         with self.database.transaction():
             self.database.rows("UPDATE accounts SET password = ? WHERE id = ?", hashed, account.id)
@@ -123,7 +147,9 @@ class Accounts:
 
     def holder(self, kind: CredentialKind, secret: str) -> Account | None:
         valid = "SELECT account FROM credentials WHERE hash = ? AND kind = ? AND expires > ?"
-        found = self._select(f"WHERE id = ({valid})", _hash(secret), kind, self.database.clock())
+        found = self._select(
+            f"WHERE accounts.id = ({valid})", _hash(secret), kind, self.database.clock()
+        )
         return next((account for account in found if not account.is_dropped), None)
 
     def credentials(self, account: Account, kind: CredentialKind) -> list[Credential]:
@@ -132,10 +158,7 @@ class Accounts:
             "SELECT id, label, expires FROM credentials"
             " WHERE account = ? AND kind = ? AND expires > ? ORDER BY id DESC"
         )
-        return [
-            Credential(*row)
-            for row in self.database.rows(query, account.id, kind, self.database.clock())
-        ]
+        return self.database.select(Credential, query, account.id, kind, self.database.clock())
 
     def revoke(self, account: Account, credential: int) -> None:
         query = "DELETE FROM credentials WHERE account = ? AND id = ?"
@@ -145,24 +168,7 @@ class Accounts:
         self.database.rows("DELETE FROM credentials WHERE hash = ?", _hash(secret))
 
     def _select(self, rest: str, *values: object) -> list[Account]:
-        theirs = "(SELECT authors.{} FROM authors WHERE number = accounts.author)"
-        columns = {
-            **{column: column for column in ("id", "login", "author", "password", "signed_in")},
-            "author_id": theirs.format("id"),
-        }
-        flags = {
-            "admin": "admin",
-            "staff": "staff",
-            "is_linked": "subject NOT NULL",
-            "is_dropped": f"{theirs.format('dropped')} NOT NULL AND NOT admin",
-        }
-        query = f"SELECT {', '.join((columns | flags).values())} FROM accounts {rest}"
-        accounts = []
-        for row in self.database.rows(query, *values):
-            fields = dict(zip(columns | flags, row, strict=True))
-            fields |= {flag: bool(fields[flag]) for flag in flags}
-            accounts.append(Account(**fields))
-        return accounts
+        return self.database.select(Account, f"{_ACCOUNTS} {rest}", *values)
 
 
 def _hash(secret: str) -> str:

@@ -4,10 +4,12 @@ import re
 from collections.abc import Collection, Iterable
 from typing import NamedTuple
 
+from msgspec import Struct
+
 from arena.errors import printable
 from arena.store.database import Database, to_json
 
-_ERASED = "erased"
+ERASED_WORD = "erased"
 _LONGEST_WHY = 300
 
 
@@ -16,7 +18,7 @@ class Actor(NamedTuple):
     why: str | None = None
 
 
-class Action(NamedTuple):
+class Action(Struct, frozen=True):
     number: int
     at: float
     who: str
@@ -36,6 +38,15 @@ def as_reason(text: str | None) -> str | None:
     return printable(" ".join((text or "").split()))[:_LONGEST_WHY] or None
 
 
+def pattern_for(words: Collection[str]) -> re.Pattern[str]:
+    """Any of them in free text, or as a file's name has it, with anything for its spaces."""
+    # A short number is more likely a version's than an id.
+    telling = [word for word in words if word.strip() and (len(word) > 3 or not word.isdecimal())]
+    longest_first = sorted(telling, key=len, reverse=True)
+    either = "|".join(r"[\W_]*".join(map(re.escape, word.split())) for word in longest_first)
+    return re.compile(rf"(?i)(?<![^\W_])({either or ERASED_WORD})(?![^\W_])")
+
+
 class Actions:
     def __init__(self, database: Database) -> None:
         self.database = database
@@ -51,7 +62,7 @@ class Actions:
         self.database.insert(
             "actions",
             at=self.database.clock(),
-            admin=actor.who,
+            who=actor.who,
             what=what,
             whom=whom and printable(whom),
             author=author,
@@ -59,40 +70,40 @@ class Actions:
             why=as_reason(actor.why),
         )
 
-    def last_number(self) -> int:
-        return int(self.database.rows("SELECT max(rowid) FROM actions")[0][0] or 0)
+    def add_of_bot(
+        self, actor: Actor, what: str, bot: str | None, details: str | None = None
+    ) -> None:
+        """It concerns that bot's author too."""
+        author = self.database.value("SELECT author FROM bots WHERE name = ?", bot)
+        self.add(actor, what, bot, author, details)
 
     def find(self, number: int) -> Action | None:
-        return next(iter(self._select("WHERE rowid = ?", number)), None)
+        return next(iter(self._select("WHERE number = ?", number)), None)
 
     def latest(self, skip: int = 0, most: int = -1) -> list[Action]:
-        return self._select("ORDER BY rowid DESC LIMIT ? OFFSET ?", most, skip)
+        return self._select("ORDER BY number DESC LIMIT ? OFFSET ?", most, skip)
 
     def about(self, authors: Iterable[int], most: int) -> list[Action]:
         """Newest first."""
-        theirs = "WHERE author IN (SELECT value FROM json_each(?)) ORDER BY rowid DESC LIMIT ?"
+        theirs = "WHERE author IN (SELECT value FROM json_each(?)) ORDER BY number DESC LIMIT ?"
         return self._select(theirs, to_json(list(authors)), most)
 
     def erase(self, authors: Iterable[int], words: Collection[str]) -> None:
         """All that was said of these authors, and these words wherever else they stand."""
         forget = "whom = ?, author = NULL, details = NULL, why = NULL"
         for author in authors:
-            self.database.rows(f"UPDATE actions SET {forget} WHERE author = ?", _ERASED, author)
-        # In free text, a short number is more likely a version's than their id.
-        telling = [word for word in words if len(word) > 3 or not word.isdecimal()]
-        either = "|".join(map(re.escape, sorted(telling, key=len, reverse=True))) or _ERASED
-        naming = re.compile(rf"(?i)(?<!\w)({either})(?!\w)")
+            self.database.rows(f"UPDATE actions SET {forget} WHERE author = ?", ERASED_WORD, author)
+        naming = pattern_for(words)
 
         def without_them(text: str | None) -> str | None:
-            return _ERASED if text in words else text and naming.sub(_ERASED, text)
+            return ERASED_WORD if text in words else text and naming.sub(ERASED_WORD, text)
 
-        change = "UPDATE actions SET admin = ?, whom = ?, details = ?, why = ? WHERE rowid = ?"
+        change = "UPDATE actions SET who = ?, whom = ?, details = ?, why = ? WHERE number = ?"
         for action in self.latest():
             texts = [action.whom, action.details, action.why]
-            erased = [_ERASED if action.who in words else action.who, *map(without_them, texts)]
+            erased = [ERASED_WORD if action.who in words else action.who, *map(without_them, texts)]
             if erased != [action.who, *texts]:
                 self.database.rows(change, *erased, action.number)
 
     def _select(self, rest: str, *values: object) -> list[Action]:
-        query = f"SELECT rowid, at, admin, what, whom, details, why FROM actions {rest}"
-        return [Action(*row) for row in self.database.rows(query, *values)]
+        return self.database.select(Action, f"SELECT * FROM actions {rest}", *values)

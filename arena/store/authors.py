@@ -1,23 +1,33 @@
-"""People and teams. Each has a number, which no name, roster or upload changes."""
+"""People and teams. Each has a number, which no name, roster or upload changes, and a bot."""
 
 from collections.abc import Iterable
 from typing import Literal
 
 from msgspec import Struct
-from msgspec.structs import asdict
 
-from arena.parsing.names import person_key
+from arena.parsing.names import name_words, person_key, same_name
 from arena.store.database import Database, to_json
+from arena.store.public_names import make_up_public_name
 
 KeyKind = Literal["id", "login", "bot"]  # a login is an address or a username
 _COLUMNS = (
-    *("number", "is_team", "id", "name", "bot", "listed", "signed_up"),
+    *("is_team", "id", "name", "listed", "signed_up"),
     *("email", "username", "section", "dropped"),
 )
-# A server's tables.
-OF_AN_AUTHOR = ("accounts", "uploads", "challenges", "extensions", "drafts", "tries", "reviews")
-_FLAGS = ("is_team", "listed", "signed_up")
-_MEMBERS = "SELECT json_group_array(person) FROM memberships WHERE team = number"
+_LISTS = ("other_ids", "aliases", "senders")
+_TODAYS = """SELECT json_group_array(person) FROM memberships JOIN authors AS member
+    ON member.number = person WHERE team = authors.number AND milestone IS NULL"""
+_AUTHORS = f"""SELECT authors.*, bots.id AS bot_id, bots.name AS bot,
+    public_name, public_name NOT NULL AS is_personal,
+    ({_TODAYS} AND member.dropped IS NULL) AS members,
+    ({_TODAYS} AND member.dropped NOT NULL) AS absent,
+    (SELECT json_group_array(DISTINCT person) FROM departures WHERE team = number)
+    AS former_members,
+    (SELECT json_group_array(name) FROM bots WHERE author = number AND is_former) AS former_bots
+    FROM authors JOIN bots ON author = number AND NOT is_former"""
+_REFERENCES = """SELECT tables.name, keys."from"
+    FROM sqlite_master AS tables, pragma_foreign_key_list(tables.name) AS keys
+    WHERE keys."table" = 'authors'"""
 
 
 class Sender(Struct, frozen=True):
@@ -35,24 +45,16 @@ class Sender(Struct, frozen=True):
         return self.name or mark
 
 
-class _Lists(Struct, frozen=True, kw_only=True, omit_defaults=True):
-    """What an author has any number of. It is stored, so a field may only be added."""
-
-    former_bots: tuple[str, ...] = ()  # from before a roster showed that two authors were one
-    other_ids: tuple[str, ...] = ()
-    aliases: tuple[str, ...] = ()
-    senders: tuple[Sender, ...] = ()
-    former_teams: tuple[int, ...] = ()  # that a person left by being dropped
-    former_members: tuple[int, ...] = ()  # of a team that has none now
-
-
-class Author(_Lists, frozen=True, kw_only=True):
+class Author(Struct, frozen=True, kw_only=True):
     """A person or a team."""
 
     number: int
     id: str
     name: str
     bot: str
+    is_personal: bool = False  # whether their bot's name was made from a person's
+    bot_id: int = 0  # these two once it is stored
+    public_name: str | None = None  # only if it is personal
     is_team: bool = False
     listed: bool = False  # on a roster, even if they have been dropped since
     signed_up: bool = False  # at a server, and so chose their own id
@@ -60,16 +62,35 @@ class Author(_Lists, frozen=True, kw_only=True):
     username: str = ""
     section: str = ""
     dropped: str | None = None  # when
-    members: tuple[int, ...] = ()
+    other_ids: tuple[str, ...] = ()
+    aliases: tuple[str, ...] = ()
+    senders: tuple[Sender, ...] = ()
+    members: tuple[int, ...] = ()  # today
+    absent: tuple[int, ...] = ()  # further members, who were dropped
+    former_members: tuple[int, ...] = ()
+    former_bots: tuple[str, ...] = ()  # from before a roster showed that two authors were one
 
     @property
     def bots(self) -> tuple[str, ...]:
         return (self.bot, *self.former_bots)
 
     @property
+    def words(self) -> set[str]:
+        """Their name, id, address and username."""
+        return {self.name, self.id, self.email, self.username} - {""}
+
+    @property
     def has_left(self) -> bool:
         """Whether they were dropped, or it is a team with nobody in it."""
         return not self.members if self.is_team else self.dropped is not None
+
+    def is_named_in(self, text: str) -> bool:
+        """Whether it holds their whole name, in any order; or is an id or an address of theirs."""
+        words = set(name_words(self.name))
+        if same_name(text, self.name) or (len(words) > 1 and words <= set(name_words(text))):
+            return True
+        keys = filter(None, (self.id, self.email, self.username, *self.other_ids))
+        return person_key(text) in map(person_key, keys)
 
 
 class Authors:
@@ -77,7 +98,7 @@ class Authors:
         self.database = database
 
     def all(self) -> list[Author]:
-        return self._select("")
+        return list(self.database.kept("authors", lambda: self._select("")))
 
     def find(self, number: int) -> Author | None:
         return next(iter(self._select("WHERE number = ?", number)), None)
@@ -86,70 +107,83 @@ class Authors:
         """By a bot's name."""
         return {bot: author for author in self.all() for bot in author.bots}
 
+    def owner_of(self, bot: str) -> Author | None:
+        theirs = "WHERE number = (SELECT author FROM bots WHERE name = ?)"
+        return next(iter(self._select(theirs, bot)), None)
+
     def with_key(self, kind: KeyKind, word: str) -> list[Author]:
         """Oldest first."""
         keyed = "SELECT author FROM author_keys WHERE kind = ? AND key = ?"
         return self._select(f"WHERE number IN ({keyed})", kind, person_key(word))
 
-    def teams_of(self, person: int) -> list[Author]:
-        """Their team on the roster, and then any groups that they handed in with, newest first."""
-        teams = self._select(
-            "WHERE number IN (SELECT team FROM memberships WHERE person = ?)", person
-        )
-        return sorted(teams, key=lambda team: (not team.listed, -team.number))
-
     def standing_for(self, person: int) -> list[Author]:
-        """Their teams, and then they themselves. The first owns the bot that they upload."""
-        return [*self.teams_of(person), *self._select("WHERE number = ?", person)]
+        """Today's team, any groups, newest first, and they themselves. The first has their bot."""
+        theirs = "SELECT team FROM memberships WHERE person = ? AND milestone IS NULL"
+        found = self._select(f"WHERE number IN ({theirs} UNION SELECT ?)", person, person)
+        return sorted(found, key=lambda one: (not one.is_team, not one.listed, -one.number))
 
     def sections(self) -> list[str]:
         """As the roster has them, so one may name several."""
         query = "SELECT DISTINCT section FROM authors WHERE section != '' AND dropped IS NULL"
         return [section for (section,) in self.database.rows(query)]
 
-    def staff_bots(self) -> set[str]:
-        """The bots of admins and staff, and of their teams."""
+    def staff_bots(self) -> dict[str, int]:
+        """The bots of admins and staff, and of their teams: each one's id, by its name."""
         staff = "SELECT author FROM accounts WHERE admin OR staff"
-        teams = f"SELECT team FROM memberships WHERE person IN ({staff})"
-        authors = self._select(f"WHERE number IN ({staff} UNION {teams})")
-        return {bot for author in authors for bot in author.bots}
+        teams = f"SELECT team FROM memberships WHERE person IN ({staff}) AND milestone IS NULL"
+        query = f"SELECT name, id FROM bots WHERE author IN ({staff} UNION {teams})"
+        return dict(self.database.rows(query))
 
     def next_number(self) -> int:
         """No number is used twice, or a form that names an erased person would reach another."""
-        tables = ("authors", "former_authors")
-        highest = (self.database.rows(f"SELECT max(number) FROM {name}")[0][0] for name in tables)
-        return 1 + max(int(number or 0) for number in highest)
+        highest = self.database.value("SELECT seq FROM sqlite_sequence WHERE name = 'authors'")
+        return 1 + int(highest or 0)
 
     def save(self, author: Author) -> None:
+        """With their bot's name. The store must have a team's members already."""
+        database = self.database
         columns = {column: getattr(author, column) for column in _COLUMNS}
-        lists = _Lists(**{field: getattr(author, field) for field in _Lists.__struct_fields__})
-        with self.database.transaction():
-            self._delete(author.number)
-            self.database.insert("authors", lists=to_json(lists), **columns)
-            for person in author.members:
-                self.database.insert("memberships", team=author.number, person=person)
+        columns |= {name: to_json(getattr(author, name)) for name in _LISTS}
+        with database.transaction():
+            if stored := self.find(author.number):
+                database.update("authors", author.number, **columns)
+                bot = stored.bot_id
+                if stored.bot != author.bot:
+                    rename_bot(database, bot, author.bot)
+            else:
+                database.insert("authors", number=author.number, **columns)
+                bot = database.insert("bots", name=author.bot, author=author.number)
+            is_on_roster = author.listed and not author.is_team  # who may have come before it
+            is_personal = author.is_personal or (is_on_roster and author.is_named_in(author.bot))
+            if is_personal and not (stored and stored.public_name):
+                make_up_public_name(database, bot)
+            if author.is_team:
+                self._set_members(author, {*stored.members, *stored.absent} if stored else set())
             self._index(author)
 
     def remove(self, number: int) -> None:
-        with self.database.transaction():
-            self._delete(number)
-            self.database.insert("former_authors", if_new=True, number=number)
+        """With all that is theirs."""
+        self.database.rows("DELETE FROM authors WHERE number = ?", number)
 
     def merge(self, old: int, new: int) -> None:
         """Give one author all that was another's. Of two accounts, one with a password stays."""
         unused = "author = ? AND password IS NULL AND ? IN (SELECT author FROM accounts)"
         self.database.rows(f"DELETE FROM accounts WHERE {unused}", new, old)
-        for table in (*OF_AN_AUTHOR, "hand_ins", "event_entries", "actions"):
-            self.database.rows(
-                f"UPDATE OR IGNORE {table} SET author = ? WHERE author = ?", new, old
-            )
-        self.database.rows("UPDATE event_people SET person = ? WHERE person = ?", new, old)
-        self.database.rows("DELETE FROM accounts WHERE author = ?", old)
+        for table, column in self.database.rows(_REFERENCES):
+            change = f"UPDATE OR IGNORE {table} SET {column} = ? WHERE {column} = ?"
+            self.database.rows(change, new, old)
+        self.remove(old)
 
-    def _delete(self, number: int) -> None:
-        self.database.rows("DELETE FROM authors WHERE number = ?", number)
-        self.database.rows("DELETE FROM memberships WHERE team = ?", number)
-        self.database.rows("DELETE FROM author_keys WHERE author = ?", number)
+    def _set_members(self, team: Author, before: set[int]) -> None:
+        database = self.database
+        after = {*team.members, *team.absent}
+        last = database.value("SELECT coalesce(max(number), 0) FROM hand_ins")
+        for person in before - after:
+            theirs = "team = ? AND person = ? AND milestone IS NULL"
+            database.rows(f"DELETE FROM memberships WHERE {theirs}", team.number, person)
+            database.insert("departures", team=team.number, person=person, last_hand_in=last)
+        for person in sorted(after - before):
+            database.insert("memberships", team=team.number, person=person)
 
     def _index(self, author: Author) -> None:
         words: dict[KeyKind, Iterable[str]] = {
@@ -157,18 +191,21 @@ class Authors:
             "login": filter(None, [author.email, author.username]),
             "bot": author.bots,
         }
+        self.database.rows("DELETE FROM author_keys WHERE author = ?", author.number)
         for kind, of_kind in words.items():
             for key in set(map(person_key, of_kind)):
                 self.database.insert("author_keys", kind=kind, key=key, author=author.number)
 
     def _select(self, where: str, *values: object) -> list[Author]:
-        columns = f"lists, ({_MEMBERS}), {', '.join(_COLUMNS)}"
-        query = f"SELECT {columns} FROM authors {where} ORDER BY number"
-        authors = []
-        for lists, members, *row in self.database.rows(query, *values):
-            fields = dict(zip(_COLUMNS, row, strict=True))
-            fields |= {flag: bool(fields[flag]) for flag in _FLAGS}
-            fields |= asdict(self.database.decode(lists, _Lists))
-            fields["members"] = tuple(sorted(self.database.decode(members, list[int])))
-            authors.append(Author(**fields))
-        return authors
+        return self.database.select(Author, f"{_AUTHORS} {where} ORDER BY number", *values)
+
+
+def rename_bot(database: Database, bot: int, name: str) -> None:
+    """The old name is remembered, and still finds it."""
+    with database.transaction():
+        remember = """REPLACE INTO former_names (name, bot)
+            SELECT name, id FROM bots
+            WHERE id = ? AND EXISTS (SELECT 1 FROM versions WHERE bot = bots.id)"""
+        database.rows(remember, bot)
+        database.rows("DELETE FROM former_names WHERE name = ?", name)
+        database.update("bots", bot, name=name)

@@ -4,10 +4,10 @@ from collections.abc import Mapping
 
 from arena.records import CostlyMove
 from arena.store.database import compress
-from arena.store.events import StoredEvent
+from arena.store.match_log import MatchLog
 
 
-def mark_costly_moves(event: StoredEvent, bot: str, costly: Mapping[int, list[CostlyMove]]) -> None:
+def mark_costly_moves(event: MatchLog, bot: str, costly: Mapping[int, list[CostlyMove]]) -> None:
     """They take the place of an earlier review's, for that bot in those matches."""
     query = "INSERT OR REPLACE INTO costly_moves (event, match, seat, moves) VALUES (?, ?, ?, ?)"
     with event.database.transaction():
@@ -16,7 +16,7 @@ def mark_costly_moves(event: StoredEvent, bot: str, costly: Mapping[int, list[Co
             event.database.rows(query, event.id, match, seat, compress(moves))
 
 
-def costly_moves_of(event: StoredEvent, match: int) -> list[CostlyMove]:
+def costly_moves_of(event: MatchLog, match: int) -> list[CostlyMove]:
     query = "SELECT moves FROM costly_moves WHERE event = ? AND match = ? ORDER BY seat"
     return [
         move

@@ -8,17 +8,18 @@ under WAL our writers take turns by a lock of their own, which lasts through a c
 That lock is an empty second database, since SQLite's locks work wherever the store does.
 """
 
-import json
+import os
 import sqlite3
 import time
 import zlib
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Hashable, Iterator
 from contextlib import closing, contextmanager, suppress
 from datetime import UTC, datetime
 from functools import cached_property
 from itertools import count
-from pathlib import Path
-from typing import Any, TypeVar
+from pathlib import Path, PurePath
+from typing import Any, TypeVar, cast
+from urllib.parse import quote
 
 import msgspec
 
@@ -26,12 +27,16 @@ from arena.errors import Damaged, Invalid, MachineTrouble, Remedy
 from arena.records import STORE_FILE, Notice
 from arena.store.disk import is_local
 from arena.store.home import LOCKS, has_store, is_writable, make_home, make_private, unusable
-from arena.store.migration import migrate, view_as_current
-from arena.store.schema import APPLICATION_ID, MIGRATIONS
+from arena.store.migrations import migrate
+from arena.store.schema import APPLICATION_ID, VERSION
 
 T = TypeVar("T")
 Clock = Callable[[], float]  # seconds since 1970
-_SMALL_TABLES = ("events", "entrants", "submissions")  # which do not grow with the matches
+_SMALL_TABLES = ("events", "entrants")  # which do not grow with the matches
+_JSON = {  # the columns that `select` decodes
+    *("program", "request", "result", "other_ids", "aliases", "senders", "hashes"),
+    *("members", "absent", "former_members", "former_bots"),
+}
 _BUSY = 0.1  # seconds for one attempt at a lock
 _TELL_AFTER = 25  # attempts
 
@@ -51,6 +56,18 @@ def compress(value: object) -> bytes:
 def _code(error: sqlite3.Error) -> int:
     """Python raises an error with no code for stored text that is not UTF-8."""
     return getattr(error, "sqlite_errorcode", sqlite3.SQLITE_CORRUPT) & 0xFF
+
+
+def address_of(path: PurePath) -> str:
+    """SQLite takes no host in a URI, so a network drive's server is made part of the path."""
+    written = quote(os.fsencode(path.as_posix()), safe="/:")
+    return f"file://{written}" if written.startswith("/") else f"file:///{written}"
+
+
+def _connect(address: str) -> sqlite3.Connection:
+    return sqlite3.connect(
+        address, timeout=_BUSY, uri=True, isolation_level=None, check_same_thread=False
+    )
 
 
 class Database:
@@ -73,10 +90,11 @@ class Database:
         self._path = home / STORE_FILE
         self._notice = notice
         self._is_closed = False
+        self.is_writable = False  # if only as a temporary copy
         self._turn: sqlite3.Connection | None = None  # the writers' lock
-        self._connection = sqlite3.connect(
-            ":memory:", isolation_level=None, check_same_thread=False
-        )
+        self._connection = _connect(":memory:")
+        self._kept = dict[Hashable, Any]()  # what was worked out since the last change
+        self._kept_at = -1
         if has_store(home):
             make_private(home)
         elif write:
@@ -109,19 +127,70 @@ class Database:
 
     def rows(self, query: str, *values: object) -> list[Any]:
         """Every row at once, so that no lock is held while the caller waits on a slow pipe."""
-        if query.startswith("SELECT"):
+        if query.startswith(("SELECT", "WITH")):
             return self._execute(self._connection, query, *values)
         with self._turn_to_write():
             return self._execute(self._connection, query, *values)
 
-    def insert(self, table: str, if_new: bool = False, **columns: object) -> None:
+    def select(self, kind: type[T], query: str, *values: object) -> list[T]:
+        """Each row as a struct, whose fields are named as its columns."""
+        cursor, rows = self._run(self._connection, query, *values)
+        names = [column[0] for column in cursor.description]
+        in_json = [name for name in names if name in _JSON]
+        fields = [dict(zip(names, row, strict=True)) for row in rows]
+        try:
+            for name in in_json:
+                for row in fields:
+                    row[name] = row[name] and msgspec.json.decode(row[name])
+            return msgspec.convert(fields, list[kind], strict=False)  # type: ignore[valid-type]
+        except (msgspec.DecodeError, UnicodeDecodeError, TypeError) as error:
+            raise self._damaged(error) from None
+
+    def value(self, query: str, *values: object) -> Any:
+        """The first column of the first row, or None."""
+        rows = self.rows(query, *values)
+        return rows[0][0] if rows else None
+
+    def insert(self, table: str, if_new: bool = False, **columns: object) -> int:
+        """Gives the new row's id."""
         verb = "INSERT OR IGNORE" if if_new else "INSERT"
         marks = ", ".join("?" * len(columns))
-        self.rows(f"{verb} INTO {table} ({', '.join(columns)}) VALUES ({marks})", *columns.values())
+        query = f"{verb} INTO {table} ({', '.join(columns)}) VALUES ({marks})"
+        with self._turn_to_write():
+            return self._run(self._connection, query, *columns.values())[0].lastrowid or 0
 
-    def last_row(self) -> int:
-        """The number of the row that was inserted last."""
-        return int(self.rows("SELECT last_insert_rowid()")[0][0])
+    def update(self, table: str, id: int, /, **columns: object) -> None:
+        changes = ", ".join(f"{column} = ?" for column in columns)
+        self.rows(f"UPDATE {table} SET {changes} WHERE rowid = ?", *columns.values(), id)
+
+    def changes(self) -> int:
+        """It grows with every write but those of matches and jobs, by any process."""
+        return int(self.value("SELECT count FROM changes"))
+
+    def kept(self, key: Hashable, work_out: Callable[[], T]) -> T:
+        """What is worked out from the store as it is at one moment, and kept until it changes."""
+        if (changes := self.changes()) != self._kept_at:
+            self._kept.clear()
+            self._kept_at = changes
+        if key in self._kept:
+            return cast(T, self._kept[key])
+        with self.snapshot():
+            found = work_out()
+            if self.changes() == self._kept_at:
+                self._kept[key] = found
+        return found
+
+    @contextmanager
+    def snapshot(self) -> Iterator[None]:
+        """All that is read within it is of one moment."""
+        if self._connection.in_transaction:
+            yield
+            return
+        self._execute(self._connection, "BEGIN")
+        try:
+            yield
+        finally:
+            self._connection.rollback()
 
     @contextmanager
     def transaction(self) -> Iterator[None]:
@@ -131,9 +200,13 @@ class Database:
             return
         with self._turn_to_write():
             self.rows("BEGIN IMMEDIATE")
-            with self._explained(), self._connection:
-                yield
-                self.rows("COMMIT")
+            try:
+                with self._explained(), self._connection:
+                    yield
+                    self.rows("COMMIT")
+            except BaseException:
+                self._kept.clear()  # as the count of changes goes back
+                raise
 
     @contextmanager
     def blob(
@@ -168,12 +241,18 @@ class Database:
             raise self._damaged(f"{what}: {error}" if what else error) from None
 
     def _execute(self, connection: sqlite3.Connection, query: str, *values: object) -> list[Any]:
+        return self._run(connection, query, *values)[1]
+
+    def _run(
+        self, connection: sqlite3.Connection, query: str, *values: object
+    ) -> tuple[sqlite3.Cursor, list[Any]]:
         """It waits for as long as another process has the lock."""
         with self._explained():
             attempts = count(1)
             while True:
                 try:
-                    return connection.execute(query, values).fetchall()
+                    cursor = connection.execute(query, values)
+                    return cursor, cursor.fetchall()
                 except sqlite3.OperationalError as error:
                     if _code(error) != sqlite3.SQLITE_BUSY:
                         raise
@@ -196,10 +275,8 @@ class Database:
     def _connect(self, options: str) -> None:
         self._connection.close()
         with self._explained():
-            address = f"{self._path.resolve().as_uri()}?{options}"
-            self._connection = sqlite3.connect(
-                address, _BUSY, uri=True, isolation_level=None, check_same_thread=False
-            )
+            address = f"{address_of(self._path.resolve())}?{options}"
+            self._connection = _connect(address)
 
     def _open_to_read(self) -> bool:
         """False if something must first be written: a migration, a recovery or a journal mode."""
@@ -220,37 +297,47 @@ class Database:
             self.rows("PRAGMA locking_mode = EXCLUSIVE")
             version = self._version()
             writable = False
-        is_old = version < len(MIGRATIONS)
+        is_old = version < VERSION
         if writable and (is_old or self.rows("PRAGMA journal_mode") != [(self._journal,)]):
             return False
         if is_old:
-            with self._explained():
-                view_as_current(self._connection)
+            self._migrate_a_copy()
         return True
+
+    def _migrate_a_copy(self) -> None:
+        """Of a store that cannot be written. SQLite deletes the copy as it is closed."""
+        with self._explained(), closing(self._connection) as stored:
+            self._connection = _connect("")
+            stored.backup(self._connection)
+        self.is_writable = True
+        self._migrate()
+
+    def _migrate(self) -> None:
+        try:
+            with self.transaction():
+                migrate(self._connection)
+        except (ValueError, LookupError, TypeError) as error:
+            raise self._damaged(f"it could not be upgraded: {error!r}") from None
 
     def _open_to_write(self) -> None:
         if not is_writable(self.home):
             raise unusable(self.home, "it is read-only")
         self._connect("mode=rw")
+        self.is_writable = True
         version = self._version()
         if version:
             self._check_small_tables()
         make_home(self.home)
         # EXTRA also syncs the removal of a rollback journal, which is what commits it.
-        for setting in ("foreign_keys = ON", "synchronous = EXTRA", "fullfsync = ON"):
+        for setting in ("synchronous = EXTRA", "fullfsync = ON"):
             self.rows(f"PRAGMA {setting}")
         if self._journal == "wal":
             with self._explained():
-                self._turn = sqlite3.connect(
-                    self.home / LOCKS / "writing",
-                    _BUSY,
-                    isolation_level=None,
-                    check_same_thread=False,
-                )
+                self._turn = _connect(address_of((self.home / LOCKS / "writing").resolve()))
             self._execute(self._turn, "PRAGMA journal_mode = OFF")
-        if version < len(MIGRATIONS):
-            with self.transaction():
-                migrate(self._connection)
+        if version < VERSION:
+            self._migrate()
+        self._execute(self._connection, "PRAGMA foreign_keys = ON")
         # Asking needs no turn, so a request that only reads never waits for a writer.
         if self._execute(self._connection, "PRAGMA journal_mode") != [(self._journal,)]:
             self.rows(f"PRAGMA journal_mode = {self._journal}")
@@ -279,10 +366,10 @@ class Database:
             "SELECT application_id, user_version, (SELECT count(*) FROM sqlite_master)"
             " FROM pragma_application_id, pragma_user_version"
         )
-        if version > len(MIGRATIONS):
+        if version > VERSION:
             raise Invalid(
                 f"{self._path} was written by a newer Swoop Arena (store version {version}; this "
-                f"one reads up to {len(MIGRATIONS)}). It was left untouched. Upgrade to open it."
+                f"one reads up to {VERSION}). It was left untouched. Upgrade to open it."
             )
         if tables and (owner != APPLICATION_ID or version < 1):
             raise self._damaged("it is not Swoop Arena's database")
@@ -294,8 +381,6 @@ class Database:
             raise Invalid(f"The arena in {self.home} is closed. Open it again to use its events.")
         try:
             yield
-        except json.JSONDecodeError as error:  # in a migration
-            raise self._damaged(error) from None
         except sqlite3.DatabaseError as error:
             code = _code(error)
             if code in (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB):

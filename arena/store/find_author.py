@@ -6,7 +6,7 @@ from arena.errors import Invalid, NotFound, suggest
 from arena.parsing.names import person_key
 from arena.store.authors import Author, Authors
 from arena.store.database import Database
-from arena.store.hand_ins import HandIns
+from arena.store.facts import read_facts_of
 from arena.store.registry import Registry
 from arena.wording import some
 
@@ -17,12 +17,11 @@ class Directory:
     def __init__(self, database: Database) -> None:
         self.authors = Authors(database).all()
         self._database = database
-        self._former_names = Registry(database).former_names()
 
     def look_up(self, word: str, also: Sequence[Author] = ()) -> Author | None:
         """By id or name; or else by bot, address, username or another id. It never guesses."""
         key = person_key(word)
-        bot = self._former_names.get(word, word)
+        bot = Registry(self._database).name_now(word)
 
         def fitting(words: Callable[[Author], Iterable[str]], key: str) -> list[Author]:
             everyone = [*self.authors, *also]
@@ -32,6 +31,7 @@ class Directory:
         candidates = (
             fitting(lambda one: (one.id, one.name), key)
             or fitting(lambda one: one.bots, person_key(bot))
+            or fitting(lambda one: [one.public_name or ""], key)
             or fitting(lambda one: (one.email, one.username, *one.other_ids), key)
         )
         # Ids may differ only in case or in zeros, and one that is typed exactly is then meant.
@@ -50,19 +50,17 @@ class Directory:
         raise NotFound(f'There is no author "{word}". {advice}')
 
     def author_for(self, named: Author, milestone: str | None = None) -> Author:
-        """Whose bot stands for a person: their team's, or their own.
+        """Their team for that milestone, or today's; or else whoever last handed in for them."""
+        facts = read_facts_of(self._database, named.number)
+        own = [named.number, *facts.groups.get(named.number, ())]
 
-        Of these, the one that has handed in for this milestone; or else their team on the roster;
-        or else the one that handed in last.
-        """
-        hand_ins = HandIns(self._database)
+        def claim(author: int) -> tuple[bool, int]:
+            hand_ins = facts.hand_ins.get(author, ())
+            is_for_milestone = any(milestone and one.milestone == milestone for one in hand_ins)
+            return is_for_milestone, hand_ins[-1].number if hand_ins else 0
 
-        def claim(author: Author) -> tuple[bool, bool, int]:
-            own = hand_ins.of(author.number)
-            is_for_milestone = any(milestone and one.milestone == milestone for one in own)
-            return is_for_milestone, author.is_team and author.listed, own[-1].number if own else 0
-
-        return max([named, *Authors(self._database).teams_of(named.number)], key=claim)
+        number = facts.teams_for(milestone).get(named.number) or max(own, key=claim)
+        return next((one for one in self.authors if one.number == number), named)
 
     def bot_of(self, named: Author) -> str | None:
         """The submitted bot that stands for them, if any does."""
@@ -86,5 +84,5 @@ def find_author_or_bot(word: str, database: Database) -> Author:
     """A submitted bot with no owner stands for its author, whose number is 0."""
     directory = Directory(database)
     owned = {bot for author in directory.authors for bot in author.bots}
-    ownerless = sorted(set(Registry(database).names()) - owned)
+    ownerless = sorted(Registry(database).ids().keys() - owned)
     return directory.find(word, [Author(number=0, id=bot, name=bot, bot=bot) for bot in ownerless])

@@ -1,169 +1,105 @@
-"""Hand-ins: each is a fact that never changes. And the milestones that they are for."""
+"""Hand-ins. Once one has its verdict, only a correction of whose it is can change it."""
 
-import re
-from collections import defaultdict
-from collections.abc import Iterable, Sequence
-from typing import Literal
+from collections.abc import Iterable
 
-from msgspec import Struct
-from msgspec.structs import asdict, replace
+from arena.counting.facts import HandIn
+from arena.store.database import Database, to_json
+from arena.store.milestones import Milestones
 
-from arena.errors import NotFound, suggest
-from arena.parsing.names import check_name, name_key, person_key
-from arena.store.database import Database
-from arena.store.server_state import server_state
-from arena.wording import some
-
-# By "deadline", a server records what was active then. A store from before version 3 has none.
-Route = Literal["submit", "import", "upload", "going back", "deadline", ""]
-
-
-class HandIn(Struct, frozen=True, kw_only=True):
-    number: int = 0  # a later one's is greater
-    author: int | None = None  # None where the sender could not be told from another
-    milestone: str | None = None
-    sent: str | None = None  # if that is known. Some sites give no zone
-    received: str = ""
-    route: Route = ""
-    late: bool = False  # by the site's word
-    bot: str | None = None  # these three only if it was accepted
-    version: int | None = None
-    hash: str | None = None
-    reason: str | None = None  # why it was refused
-    name: str = ""  # the sender's, only if no author could be given it
-    prefix: str = ""  # with which the site named its files
-
-    @property
-    def is_accepted(self) -> bool:
-        return self.version is not None
+_AS_GIVEN = (
+    *("author", "sender", "is_named", "route", "sent", "late", "batch", "is_old"),
+    *("reason", "is_unclear", "name", "prefix"),
+)
+_HAND_INS = f"""SELECT
+    number, received, {", ".join(f"hand_ins.{column}" for column in _AS_GIVEN)},
+    milestones.name AS milestone, bots.name AS bot, versions.version, hash,
+    versions.dropped NOT NULL AS is_gone, versions.withdrawn NOT NULL AS is_withdrawn
+    FROM hand_ins LEFT JOIN milestones ON milestones.id = milestone
+    LEFT JOIN versions ON versions.id = hand_ins.version LEFT JOIN bots ON bots.id = bot"""
+# It was nobody's, until the same upload came again and could be given to someone.
+_IS_CLAIMED = """hand_ins.author IS NULL AND EXISTS (
+    SELECT 1 FROM imported AS first JOIN imported AS again USING (digest)
+    JOIN hand_ins AS claimed ON claimed.number = again.hand_in
+    WHERE first.hand_in = hand_ins.number AND claimed.author NOT NULL)"""
 
 
 class HandIns:
+    """Every list of them is in the order in which they were taken in."""
+
     def __init__(self, database: Database) -> None:
         self.database = database
 
     def all(self) -> list[HandIn]:
-        """Oldest first, as every list of them is."""
-        return self._select("")
+        return self._select(f"WHERE NOT ({_IS_CLAIMED})")
 
-    def by_author(self) -> defaultdict[int | None, list[HandIn]]:
-        found = defaultdict[int | None, list[HandIn]](list)
-        for hand_in in self.all():
-            found[hand_in.author].append(hand_in)
-        return found
+    def of(self, authors: Iterable[int]) -> list[HandIn]:
+        theirs = "WHERE hand_ins.author IN (SELECT value FROM json_each(?))"
+        return self._select(theirs, to_json(list(authors)))
 
-    def of(self, author: int) -> list[HandIn]:
-        return self._select("WHERE author = ?", author)
+    def of_nobody(self, claimed_too: bool = False) -> list[HandIn]:
+        return self._select(
+            f"WHERE hand_ins.author IS NULL AND (? OR NOT ({_IS_CLAIMED}))", claimed_too
+        )
 
-    def last_number(self) -> int:
-        return int(self.database.rows("SELECT max(number) FROM hand_ins")[0][0] or 0)
-
-    def closed_at(self, milestone: str) -> int | None:
-        """The number of the first that a server recorded at this milestone's deadline."""
-        query = "SELECT min(number) FROM hand_ins WHERE milestone = ? AND route = 'deadline'"
-        [(number,)] = self.database.rows(query, milestone)
-        return None if number is None else int(number)
+    def of_job(self, job: int) -> HandIn | None:
+        return next(iter(self._select("WHERE job = ?", job)), None)
 
     def of_upload(self, digest: str) -> list[HandIn]:
         """Those that a site's upload made, or was an earlier attempt of."""
-        return self._select(
-            "WHERE number IN (SELECT hand_in FROM imported WHERE digest = ?)", digest
-        )
+        made = "WHERE number IN (SELECT hand_in FROM imported WHERE digest = ?)"
+        return self._select(made, digest)
 
-    def add(self, hand_in: HandIn, digests: Iterable[str] = ()) -> None:
-        columns = asdict(replace(hand_in, received=self.database.now()))
-        del columns["number"]
-        with self.database.transaction():
-            if hand_in.milestone:
-                self.add_milestone(hand_in.milestone)
-            self.database.insert("hand_ins", **columns)
-            number = self.database.last_row()
+    def with_prefix(self, prefix: str) -> list[HandIn]:
+        return self._select("WHERE prefix = ? AND prefix != ''", prefix)
+
+    def last_of_each(self) -> dict[int | None, tuple[HandIn, int]]:
+        """By author: their last that has a verdict, and how many have."""
+        query = """SELECT max(number), count(*) FROM hand_ins
+            WHERE version NOT NULL OR reason NOT NULL GROUP BY author"""
+        counts = dict(self.database.rows(query))
+        lasts = self._select("WHERE number IN (SELECT value FROM json_each(?))", to_json([*counts]))
+        return {last.author: (last, counts[last.number]) for last in lasts}
+
+    def last_number(self) -> int:
+        return int(self.database.value("SELECT max(number) FROM hand_ins") or 0)
+
+    def add(
+        self,
+        hand_in: HandIn,
+        version: int | None = None,
+        digests: Iterable[str] = (),
+        job: int | None = None,
+    ) -> int:
+        """`version` is the id of the one that it was accepted as. Gives its number."""
+        database = self.database
+        with database.transaction():
+            milestone = hand_in.milestone and Milestones(database).add(hand_in.milestone).id
+            number = database.insert(
+                "hand_ins",
+                milestone=milestone,
+                received=hand_in.received or database.now(),
+                version=version,
+                job=job,
+                **{column: getattr(hand_in, column) for column in _AS_GIVEN},
+            )
             for digest in set(digests):
-                self.database.insert("imported", digest=digest, hand_in=number)
+                database.insert("imported", digest=digest, hand_in=number)
+        return number
+
+    def give_verdict(self, number: int, version: int | None, reason: str | None) -> None:
+        self.database.update("hand_ins", number, version=version, reason=reason)
+
+    def give_to(self, hand_in: HandIn, author: int, version: int | None) -> None:
+        self.database.update("hand_ins", hand_in.number, author=author, version=version)
+        its_job = "id = (SELECT job FROM hand_ins WHERE number = ?)"
+        self.database.rows(f"UPDATE jobs SET author = ? WHERE {its_job}", author, hand_in.number)
 
     def erase(self, hand_in: HandIn) -> None:
         self.database.rows("DELETE FROM hand_ins WHERE number = ?", hand_in.number)
-        self.database.rows("DELETE FROM imported WHERE hand_in = ?", hand_in.number)
 
     def erase_words(self, hand_in: HandIn, reason: str | None) -> None:
         """Its prefix goes, and it gets this reason."""
-        change = "UPDATE hand_ins SET prefix = '', reason = ? WHERE number = ?"
-        self.database.rows(change, reason, hand_in.number)
-
-    # Milestones
-
-    def milestones(self) -> list[str]:
-        """The earliest first."""
-        return [
-            name for (name,) in self.database.rows("SELECT name FROM milestones ORDER BY position")
-        ]
-
-    def milestone_called(self, word: str) -> str:
-        """As it was first spelt; or a new one's name."""
-        word = name_key(check_name(word.strip()))
-        return next((one for one in self.milestones() if person_key(one) == person_key(word)), word)
-
-    def known_milestone(self, word: str) -> str:
-        known = self.milestones()
-        if (name := self.milestone_called(word)) in known:
-            return name
-        advice = suggest(word, known) if known else "Name it as you import its hand-ins."
-        raise NotFound(f'Nothing was handed in for a milestone "{word}". {advice}')
-
-    def milestones_with(self, name: str) -> list[str]:
-        """A new one comes last, unless only its number differs from another's, and is lower."""
-        known = self.milestones()
-        if name in known:
-            return known
-        at = next((at for at, other in enumerate(known) if _is_lower(name, other)), len(known))
-        return [*known[:at], name, *known[at:]]
-
-    def remark_on(self, milestone: str | None) -> str | None:
-        """So that a milestone which is mistyped, or forgotten, is noticed."""
-        known = self.milestones()
-        is_served = server_state(self.database).milestones  # and so its time says what it is for
-        if known and not milestone and not is_served:
-            return f"It is for no milestone, so it will not count for {some(known)}."
-        if known and milestone and milestone not in known:
-            order = ", ".join(self.milestones_with(milestone))
-            return f"{milestone} is a new milestone. Their order is: {order}."
-        return None
-
-    def add_milestone(self, name: str) -> None:
-        if name not in self.milestones():
-            self.put_last(self.milestones_with(name))
-
-    def put_last(self, milestones: Sequence[str]) -> None:
-        """In this order. One that is known under another spelling takes this one."""
-        keys = {person_key(name): name for name in milestones}
-        others = []
-        for old in self.milestones():
-            new = keys.get(person_key(old))
-            if new is None:
-                others.append(old)
-            elif new != old:
-                self.database.rows(
-                    "UPDATE hand_ins SET milestone = ? WHERE milestone = ?", new, old
-                )
-        self.database.rows("DELETE FROM milestones")
-        for position, name in enumerate([*others, *milestones]):
-            self.database.insert("milestones", name=name, position=position)
+        self.database.update("hand_ins", hand_in.number, prefix="", reason=reason)
 
     def _select(self, where: str, *values: object) -> list[HandIn]:
-        fields = HandIn.__struct_fields__
-        query = f"SELECT {', '.join(fields)} FROM hand_ins {where} ORDER BY number"
-        rows = (dict(zip(fields, row, strict=True)) for row in self.database.rows(query, *values))
-        return [replace(HandIn(**row), late=bool(row["late"])) for row in rows]
-
-
-def last_accepted(hand_ins: Iterable[HandIn], milestone: str) -> HandIn | None:
-    """Of one author's: the one that counts for this milestone."""
-    accepted = [one for one in hand_ins if one.is_accepted and one.milestone == milestone]
-    return accepted[-1] if accepted else None
-
-
-def _is_lower(name: str, other: str) -> bool:
-    ours, theirs = (re.fullmatch(r"(.*?)(\d+)(\D*)", one.casefold()) for one in (name, other))
-    if not (ours and theirs) or ours.group(1, 3) != theirs.group(1, 3):
-        return False
-    return int(ours[2]) < int(theirs[2])
+        return self.database.select(HandIn, f"{_HAND_INS} {where} ORDER BY number", *values)

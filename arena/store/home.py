@@ -12,11 +12,10 @@ from arena.store.disk import sync
 BOTS = "bots"
 LOCKS = "locks"
 SITES = "sites"  # of a server's runs, a folder each
-OLD_SITE = "final-site"  # where version 2 of the store had its one
 CHECKING = "checking"  # the uploads that a server has unpacked, a folder each
 _OURS = {
     *(STORE_FILE + end for end in ("", "-journal", "-wal", "-shm")),
-    *(BOTS, LOCKS, SITES, OLD_SITE, CHECKING, ".gitignore"),
+    *(BOTS, LOCKS, SITES, CHECKING, ".gitignore"),
 }
 
 
@@ -24,7 +23,10 @@ def has_store(home: Path) -> bool:
     try:
         if home.suffix.lower() == ".zip" and home.is_file():
             raise Invalid(f"{home} is a zip. If it is a backup, unzip it, and name that folder.")
-        return (home / STORE_FILE).exists()
+        (home / STORE_FILE).stat()  # since Python 3.14, `exists` keeps quiet about any error
+        return True
+    except (FileNotFoundError, NotADirectoryError):
+        return False
     except OSError as error:
         raise unusable(home, error.strerror) from None
 

@@ -1,32 +1,38 @@
 """Take an event, or a bot's traces in one, out of the store. The caller holds the event's lock."""
 
+import re
 import shutil
 from collections.abc import Collection, Iterable, Mapping
+from datetime import datetime
 
 import msgspec
 from msgspec.structs import replace
 
-from arena.records import Entrant, EventKind, Program, Record
-from arena.store.actions import Actions
-from arena.store.authors import OF_AN_AUTHOR
+from arena.records import Entrant, Program, Record
+from arena.store.actions import ERASED_WORD, Actions, pattern_for
 from arena.store.database import Database, compress, to_json
-from arena.store.events import StoredEvent, list_events
-from arena.store.home import CHECKING, OLD_SITE, SITES
+from arena.store.drafts import Drafts
+from arena.store.events import kept_events
+from arena.store.home import CHECKING, SITES
+from arena.store.jobs import (
+    ChallengeRequest,
+    Jobs,
+    PaperRequest,
+    ReviewRequest,
+    RunRequest,
+    TryRequest,
+    UploadRequest,
+)
+from arena.store.match_log import MatchLog
 from arena.store.registry import Registry
-from arena.store.server_state import Run, change_run, change_state, server_state
 
 _LONGEST_COMMAND = 3600  # seconds from freezing a bot to storing its event or its version
-_OF_AN_EVENT = (
-    *("costly_moves", "logs", "records", "matches", "protections", "tables", "cuts"),
-    *("seats", "rating_history", "freezes", "event_entries", "event_people", "entrants"),
-)
 
 
 def needed_copies(database: Database) -> set[str]:
     programs = [one.program for one in Registry(database).versions() if not one.dropped]
-    events = (event for event in list_events(database) if event.settings.kind.is_kept)
-    programs += [one.program for event in events for one in event.entrants()]
-    return _contents(programs)
+    rows = (row for event in kept_events(database) for row in event.entrant_rows().values())
+    return _contents([*programs, *(row.program for row in rows if row.program)])
 
 
 def discard_unneeded(database: Database, programs: Iterable[Program]) -> int:
@@ -67,128 +73,108 @@ def _contents(programs: Iterable[Program]) -> set[str]:
     return {content for one in programs if not one.is_erased for content in (one.hash, one.copy)}
 
 
-def delete_event(event: StoredEvent) -> int:
+def delete_event(event: MatchLog) -> int:
     """Gives the number of frozen copies that went with it."""
     database = event.database
     programs = [entrant.program for entrant in event.entrants()]
     with event.locked(), database.transaction():
+        its_milestones = "milestone IN (SELECT id FROM milestones WHERE run = ?)"
+        Jobs(database, RunRequest).delete(its_milestones, event.id)
         delete_rows(event)
-        if event.settings.kind is EventKind.CHALLENGES:
-            database.rows("DELETE FROM challenges")
-        if event.settings.kind is EventKind.LADDER:
-            database.rows("DELETE FROM reviews WHERE try_id IS NULL")
-        _forget_runs(event)
+        if event.kind == "challenges":
+            Jobs(database, ChallengeRequest).delete("true")
+        if event.kind == "ladder":  # a new one begins with no runs
+            Jobs(database, ReviewRequest).delete("json_extract(request, '$.try_id') IS NULL")
+            Jobs(database, RunRequest).delete("true")
+            database.rows("UPDATE milestones SET run = NULL")
+        shutil.rmtree(database.home / SITES / str(event.id), ignore_errors=True)
     discarded = discard_unneeded(database, programs)
     database.compact()
     return discarded
 
 
-def delete_rows(event: StoredEvent) -> None:
-    for table in _OF_AN_EVENT:
-        event.database.rows(f"DELETE FROM {table} WHERE event = ?", event.id)
+def delete_rows(event: MatchLog) -> None:
     event.database.rows("DELETE FROM events WHERE id = ?", event.id)
 
 
-def _forget_runs(event: StoredEvent) -> None:
-    """A new ladder begins with none."""
-    old = server_state(event.database).runs
-    runs = {}
-    for milestone, run in old.items():
-        earlier = tuple(name for name in run.earlier if name != event.name)
-        if event.settings.kind is not EventKind.LADDER:
-            runs[milestone] = replace(Run() if run.event == event.name else run, earlier=earlier)
-    if runs != old:
-        change_state(event.database, runs=runs)
-    shutil.rmtree(event.database.home / SITES / str(event.id), ignore_errors=True)
-
-
 def forget_on_server(
-    database: Database,
-    authors: Collection[int],
-    teams: Iterable[int],
-    names: Collection[str],
-    keys: Collection[str],
+    database: Database, authors: Collection[int], teams: Iterable[int], words: Collection[str]
 ) -> None:
-    """All that a server keeps of these authors, their names and their keys. Their `teams` stay."""
-    logins = list[str]()
+    """The free text in which a server may hold these authors' words. Their `teams` stay."""
     discard_checks(database, authors)
-    for author in authors:
-        rows = database.rows("SELECT login FROM accounts WHERE author = ?", author)
-        logins += [login for (login,) in rows]
-        for table in OF_AN_AUTHOR:
-            database.rows(f"DELETE FROM {table} WHERE author = ?", author)
+    Drafts(database).forget(authors)
     for team in teams:  # a file may be named after whoever sent it
-        has_verdict = "author = ? AND status IN ('accepted', 'refused')"
-        database.rows(f"UPDATE uploads SET filename = '', reason = NULL WHERE {has_verdict}", team)
-        database.rows("DELETE FROM tries WHERE author = ?", team)
-    for word in names:
-        database.rows(
-            "DELETE FROM challenges WHERE ? IN (SELECT value FROM json_each(seating))", word
-        )
-    Actions(database).erase(authors, {*names, *keys, *logins})
-    for milestone in server_state(database).runs:
-        change_run(database, milestone, problem=None)
-    for folder in (SITES, OLD_SITE):  # a server writes its sites again from the store
-        shutil.rmtree(database.home / folder, ignore_errors=True)
-
-
-def rename_on_server(database: Database, names: Mapping[str, str]) -> None:
-    """Give bots their new names on the ladder, where they play on. Other events keep the old."""
-    for event in list_events(database):
-        renamed = [one for one in event.entrants() if one.name in names and one.version]
-        if renamed and event.settings.kind.is_endless:
-            replace_entrants(
-                event, {one.name: replace(one, name=names[one.name]) for one in renamed}
+        forget = "request = json_set(request, '$.filename', ''), reason = NULL"
+        ended = "kind = 'upload' AND state IN ('done', 'failed')"
+        database.rows(f"UPDATE jobs SET {forget} WHERE author = ? AND {ended}", team)
+        for job in Jobs(database, UploadRequest).pending_of(team):
+            # Its check needs to know what kind of file it is.
+            filename = re.sub(
+                r"(?is)^.*?((\.tar)?\.\w+)?$", r"bot\1", job.request.filename, count=1
             )
-    for id, seating in database.rows("SELECT id, seating FROM challenges"):
-        bots = database.decode(seating, list[str])
-        if not names.keys().isdisjoint(bots):
-            new = to_json([names.get(bot, bot) for bot in bots])
-            database.rows("UPDATE challenges SET seating = ? WHERE id = ?", new, id)
+            database.update(
+                "jobs", job.id, request=to_json(replace(job.request, filename=filename))
+            )
+        Jobs(database, TryRequest).delete("author = ?", team)
+        its_bots = "bot IN (SELECT id FROM bots WHERE author = ?)"
+        database.rows(f"UPDATE versions SET source = NULL WHERE {its_bots}", team)
+    Jobs(database, PaperRequest).delete("state != 'waiting'")
+    Jobs(database, RunRequest).delete("state IN ('done', 'failed')")
+    theirs = "SELECT login FROM accounts WHERE author IN (SELECT value FROM json_each(?))"
+    logins = [login for (login,) in database.rows(theirs, to_json(list(authors)))]
+    Actions(database).erase(authors, {*words, *logins})
+    naming = pattern_for(words)
+    for table in ("disqualifications", "entrants"):  # another's reason may name them
+        for id, why in database.rows(f"SELECT id, why FROM {table} WHERE why NOT NULL"):
+            database.update(table, id, why=naming.sub(ERASED_WORD, why))
+    shutil.rmtree(database.home / SITES, ignore_errors=True)  # a server writes them again
 
 
-def replace_entrants(event: StoredEvent, new: Mapping[str, Entrant]) -> None:
-    """By their old names. One with an erased program also loses all that it wrote."""
-
-    def change(table: str, columns: str, where: str, *values: object) -> None:
-        event.database.rows(
-            f"UPDATE {table} SET {columns} WHERE {where} AND event = ?", *values, event.id
+def leave_extensions_to_teams(database: Database, person: int) -> None:
+    """So that erasing them makes no team-mate late. Each goes to the team that shared it."""
+    shared = """SELECT given.milestone, run, team, until FROM extensions AS given
+        JOIN memberships AS member ON person = author JOIN authors ON number = team
+        WHERE person = ? AND (member.milestone = given.milestone
+            OR member.milestone IN (SELECT milestone FROM selections WHERE run = given.run)
+            OR (member.milestone IS NULL AND NOT listed))"""
+    its_own = "FROM extensions WHERE milestone IS ? AND run IS ? AND author = ? AND NOT from_file"
+    for milestone, run, team, until in database.rows(shared, person):
+        earlier = [one for (one,) in database.rows(f"SELECT until {its_own}", milestone, run, team)]
+        database.rows(f"DELETE {its_own}", milestone, run, team)
+        latest = max([until, *earlier], key=datetime.fromisoformat)
+        database.insert(
+            "extensions", milestone=milestone, run=run, author=team, until=latest, from_file=False
         )
 
-    names = {old: entrant.name for old, entrant in new.items()}
+
+def rewrite_entrants(event: MatchLog, new: Mapping[str, Entrant]) -> None:
+    """For an erasure, by the names that they played under.
+
+    One with an erased program also loses all that it wrote.
+    """
+    database = event.database
+    stored = MatchLog.as_played(event)  # a ladder's too
+    ids = {name: row.id for name, row in stored.entrant_rows().items()}
     for old, entrant in new.items():
-        change(
-            "entrants",
-            "name = ?, program = ?",
-            "name = ?",
-            entrant.name,
-            to_json(entrant.program),
-            old,
-        )
-        for index in ("seats", "rating_history"):
-            change(index, "name = ?", "name = ?", entrant.name, old)
-        change("event_entries", "entrant = ?", "entrant = ?", entrant.name, old)
+        database.update("entrants", ids[old], name=entrant.name)
         if entrant.program.is_erased:
-            forget = "broken = substr(broken, 1, 0), trial_log = ?, why = NULL, stopped = ?"
-            change("entrants", forget, "name = ?", compress(()), event.database.now(), entrant.name)
-    event.set_settings(event.settings.renamed(names))
-    for cut in event.cuts()[1:]:
-        change("cuts", "facts = ?", "stage = ?", to_json(cut.renamed(names)), cut.stage)
-    for table in event.tables():
-        if (after := table.renamed(names)) != table:
-            lists = to_json(after.seating), to_json(after.disqualified)
-            change("tables", "seating = ?, disqualified = ?", "number = ?", *lists, table.number)
-    for summary in event.summaries():
-        if any(seat.name in new for seat in summary.seats):
-            record, erased = _replaced(event.record(summary.match), new)
-            change("records", "record = ?", "match = ?", compress(record), record.match)
-            renamed = summary.renamed(names)
-            change(
-                "matches", "summary = ?", "number = ?", msgspec.json.encode(renamed), record.match
+            forget = "broken = substr(broken, 1, 0), start_log = NULL, why = NULL, bot = NULL"
+            database.rows(
+                f"UPDATE entrants SET {forget}, program = ?, stopped = ? WHERE id = ?",
+                *(to_json(entrant.program), database.now(), ids[old]),
             )
+    for summary in stored.summaries():
+        if any(seat.name in new for seat in summary.seats):
+            match = (event.id, summary.match)
+            record, erased = _replaced(stored.record(summary.match), new)
+            change = "UPDATE records SET record = ? WHERE event = ? AND match = ?"
+            database.rows(change, compress(record), *match)
+            renamed = summary.renamed({old: entrant.name for old, entrant in new.items()})
+            change = "UPDATE matches SET summary = ? WHERE event = ? AND number = ?"
+            database.rows(change, msgspec.json.encode(renamed), *match)
             for seat in erased:
                 query = "DELETE FROM logs WHERE event = ? AND match = ? AND seat = ?"
-                event.database.rows(query, event.id, record.match, seat)
+                database.rows(query, *match, seat)
 
 
 def _replaced(record: Record, new: Mapping[str, Entrant]) -> tuple[Record, list[int]]:
