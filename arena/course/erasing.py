@@ -3,34 +3,36 @@
 import re
 import secrets
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from contextlib import ExitStack
 from itertools import count
 from pathlib import Path
 from typing import NamedTuple
 
-from msgspec.structs import replace
-
+from arena.course.identity import marks_of
 from arena.course.members import Members, changing
-from arena.parsing.names import same_name
+from arena.naming import first_free_name
+from arena.parsing.names import name_key, name_words, person_key, same_name
 from arena.records import ERASED, Entrant, Program
-from arena.results.entrant_versions import submitted_as, with_versions
 from arena.results.exports import digest_of
-from arena.store.actions import Actions, Actor
+from arena.store.actions import ERASED_WORD, Actions, Actor, pattern_for
 from arena.store.authors import Author, Authors
 from arena.store.database import Database
-from arena.store.event_class import forget_in_classes, read_class
-from arena.store.events import StoredEvent, list_events
+from arena.store.erasures import Erasures
+from arena.store.events import list_events
 from arena.store.find_author import find_author_or_bot
 from arena.store.hand_ins import HandIns
 from arena.store.home import BOTS
+from arena.store.ladder import Ladder
+from arena.store.match_log import MatchLog
 from arena.store.registry import Registry
 from arena.store.removal import (
     discard_strays,
     discard_unneeded,
     forget_on_server,
+    leave_extensions_to_teams,
     needed_copies,
-    replace_entrants,
+    rewrite_entrants,
 )
 
 _SHORTEST_TRACE = 6  # characters; shorter words turn up by chance
@@ -47,31 +49,41 @@ class Erased(NamedTuple):
 
 def erase_author(word: str, database: Database, actor: Actor) -> Erased:
     registry = Registry(database)
-    with ExitStack() as locks, changing(database) as members:
+    with ExitStack() as locks, database.transaction():
         person = find_author_or_bot(word, database)
-        teams = [team.number for team in members if _was_in(person, team)]
-        gone, renamed = _leave(person, members, HandIns(database))
-        left = [number for number in (person.number, *teams) if number not in members.by_number]
-        former_names = [old for old, bot in registry.former_names().items() if bot in gone]
-        Actions(database).add(actor, "erased a person")  # first, as its reason may name them
-        names = [person.name, *gone, *renamed, *former_names]
-        forget_on_server(database, left, teams, names, _words_for(person))
-        programs = [version.program for version in registry.versions() if version.name in gone]
-        digests = {}
-        for event, new in _replacements(database, gone, renamed).items():
-            if event.settings.kind.is_endless:  # its server plays on, and it has no digest to keep
-                replace_entrants(event, new)
-                continue
-            locks.enter_context(event.locked())
-            before = digest_of(event)
-            replace_entrants(event, new)
-            digests[event.name] = before, digest_of(event)
-        forget_in_classes(database, left, gone)
-        for bot in gone:
-            registry.remove(bot)
-        for bot, name in renamed.items():
-            registry.rename(bot, name, name)
-            registry.forget_origins(name)
+        ids = registry.ids()
+        leave_extensions_to_teams(database, person.number)
+        with changing(database) as members:
+            teams = [team.number for team in members if _was_in(person, team)]
+            words = _words_for(person, members, Erasures(database))
+            going, renamed = _leave(person, teams, words, members, HandIns(database))
+            gone = [bot for author in going for bot in author.bots]
+            for author in going:
+                if marks := list(marks_of(author)):
+                    Erasures(database).add(marks)
+            left = [author.number for author in going]
+            former = [
+                name for bot in gone if bot in ids for name in registry.former_names(ids[bot])
+            ]
+            why = actor.why and _without_any_part(actor.why, words)
+            Actions(database).add(actor._replace(why=why), "erased a person")
+            forget_on_server(database, left, teams, [*words, *gone, *renamed, *former])
+            programs = [version.program for bot in gone for version in registry.versions_of(bot)]
+            new_names = {ids[bot]: renamed.get(bot) for bot in (*gone, *renamed) if bot in ids}
+            digests = {}
+            for event, new in _replacements(database, new_names).items():
+                if isinstance(event, Ladder):  # its server plays on, and it has no digest to keep
+                    rewrite_entrants(event, new)
+                    continue
+                locks.enter_context(event.locked())
+                before = digest_of(event)
+                rewrite_entrants(event, new)
+                digests[event.name] = before, digest_of(event)
+        for bot, name in new_names.items():
+            if name:
+                registry.forget_origins(bot)
+            else:
+                registry.remove(bot)
         # The code goes before the commit, so that an erasure that is cut short can be made again.
         discard_unneeded(database, programs)
         discard_strays(database)
@@ -79,9 +91,9 @@ def erase_author(word: str, database: Database, actor: Actor) -> Erased:
     kept = needed_copies(database).intersection(program.hash for program in programs)
     house = {
         entrant.name
-        for event in list_events(database)
-        for entrant in event.entrants()
-        if entrant.name in event.settings.house and entrant.program.hash in kept
+        for ladder in list_events(database, Ladder)
+        for entrant in ladder.house_bots()
+        if entrant.program.hash in kept
     }
     traces = [person.name, person.email, *(sender.name for sender in person.senders)]
     return Erased(
@@ -95,95 +107,97 @@ def erase_author(word: str, database: Database, actor: Actor) -> Erased:
 
 
 def _was_in(person: Author, team: Author) -> bool:
-    return (
-        person.number in (*team.members, *team.former_members) or team.number in person.former_teams
-    )
+    return person.number in (*team.members, *team.absent, *team.former_members)
 
 
-def _leave(person: Author, members: Members, stored: HandIns) -> tuple[list[str], dict[str, str]]:
-    """Gives the bots that go, and new names for the bots of teams that were named after them."""
+def _leave(
+    person: Author, teams: Sequence[int], words: Collection[str], members: Members, stored: HandIns
+) -> tuple[list[Author], dict[str, str]]:
+    """Gives the authors who go, and new names for the bots of teams that were named after them."""
+    naming = pattern_for(words)
     going = [person]
     renamed: dict[str, str] = {}
-    hand_ins = stored.by_author()
-    for team in members:
-        if not _was_in(person, team):
-            continue
+    for team in map(members.by_number.__getitem__, teams):
         staying = tuple(number for number in team.members if number != person.number)
-        former = tuple(number for number in team.former_members if number != person.number)
-        members.change(team.number, members=staying, former_members=former)
-        left = staying or former
+        absent = tuple(number for number in team.absent if number != person.number)
+        left = staying or absent or tuple(set(team.former_members) - {person.number})
         if not left:
             going.append(team)
             continue
+        members.change(team.number, members=staying, absent=absent)
         # Its files were named after whoever sent them.
-        for hand_in in hand_ins[team.number]:
-            reason = hand_in.reason
-            if _is_named(person, reason):
-                reason = "The reason was erased."
-            stored.erase_words(hand_in, reason)
+        for hand_in in stored.of([team.number]):
+            is_named = naming.search(hand_in.reason or "")
+            stored.erase_words(hand_in, "The reason was erased." if is_named else hand_in.reason)
         if not team.listed:
             id, name = members.team_words(left)
             renamed[team.bot] = members.new_name(f"{name} (team)")
             members.change(team.number, id=f"{id}+", name=f"{name} (team)", bot=renamed[team.bot])
     for author in going:
         members.by_number.pop(author.number, None)
-        for hand_in in hand_ins[author.number]:
+    for hand_in in stored.of_nobody(claimed_too=True):
+        if same_name(hand_in.name, person.name) or _mentions_any(hand_in.reason or "", words):
             stored.erase(hand_in)
-    for hand_in in hand_ins[None]:
-        if same_name(hand_in.name, person.name) or _is_named(person, hand_in.reason):
-            stored.erase(hand_in)
-    return [bot for author in going for bot in author.bots], renamed
+    return going, renamed
 
 
-def _words_for(person: Author) -> list[str]:
-    words = [person.name, person.id, person.email, person.username, *person.other_ids]
-    words += person.aliases
+def _words_for(person: Author, members: Members, erasures: Erasures) -> list[str]:
+    """With those that a roster corrected, unless they are now another's."""
+    others = {person_key(word) for one in members if one != person for word in one.words}
+    former = erasures.former_words(person.number)
+    words = [*person.words, *person.other_ids, *person.aliases]
+    words += [word for word in former if person_key(word) not in others]
     for sender in person.senders:
         words += [sender.name, *sender.keys]
     return [word for word in words if word]
 
 
-def _is_named(person: Author, text: str | None) -> bool:
-    either = "|".join(map(re.escape, _words_for(person)))
-    return bool(re.search(rf"(?i)(?<![^\W_])({either})(?![^\W_])", text or ""))
+def _mentions_any(text: str, words: Collection[str]) -> bool:
+    """Even a short id, since what was nobody's is refused in words that give its sender's key."""
+    either = "|".join(map(re.escape, words))
+    return bool(re.search(rf"(?i)(?<![^\W_])({either})(?![^\W_])", text))
+
+
+def _without_any_part(reason: str, words: Collection[str]) -> str:
+    """An erasure's reason is about them, so there even a first name or a short id is theirs."""
+    mailboxes = [word.partition("@")[0] for word in words]
+    parts = {person_key(part) for word in mailboxes for part in name_words(word)}
+
+    def without(found: re.Match[str]) -> str:
+        is_theirs = not parts.isdisjoint(map(person_key, name_words(found[0])))
+        return ERASED_WORD if is_theirs else found[0]
+
+    whole = pattern_for([*words, *mailboxes]).sub(ERASED_WORD, name_key(reason))
+    return re.sub(r"[^\W_]+", without, whole)
 
 
 def _replacements(
-    database: Database, gone: Sequence[str], renamed: dict[str, str]
-) -> dict[StoredEvent, dict[str, Entrant]]:
-    """Each version gets one made-up hash, so that ratings across events stay as they were."""
-    entered = {event: with_versions(event) for event in list_events(database)}
-    registry = Registry(database)
-    taken = {*registry.latest(), *Authors(database).owners()}
-    for entrants in entered.values():
-        taken.update(entrant.name.partition("@")[0] for entrant in entrants)
+    database: Database, new_names: Mapping[int, str | None]
+) -> dict[MatchLog, dict[str, Entrant]]:
+    """`new_names` is by a bot's id, and has None for one that goes.
+
+    Each version gets one made-up hash, so that ratings across events stay as they were.
+    """
+    events = list_events(database, MatchLog)
+    taken = {*Registry(database).ids(), *Authors(database).owners()}
+    for event in events:
+        taken.update(row.name.partition("@")[0] for row in event.entrant_rows().values())
     numbered = (f"erased {number}" for number in count(1))
     free = (name for name in numbered if name not in taken)
-    new_names = renamed | dict(zip(gone, free, strict=False))
-    versions = registry.versions()
-    former_names = registry.former_names()
-    hashes = defaultdict[str, str](lambda: ERASED + secrets.token_hex(16))
-    replacements = defaultdict[StoredEvent, dict[str, Entrant]](dict)
-    for event, entrants in entered.items():
-        bots = {entry.entrant: entry.bot for entry in read_class(database, event.id).entries}
-        for entrant in entrants:
-            version = submitted_as(
-                replace(entrant, name=bots.get(entrant.name) or entrant.name),
-                versions,
-                former_names,
-            )
-            if not version or version.name not in new_names:
+    names = {bot: name or next(free) for bot, name in new_names.items()}
+    hashes = defaultdict[object, str](lambda: ERASED + secrets.token_hex(16))
+    replacements = defaultdict[MatchLog, dict[str, Entrant]](dict)
+    for event in events:
+        for row in event.entrant_rows().values():
+            if row.bot is None or row.bot not in names:
                 continue
             # Several versions of a bot may have played in one event.
             used = {other.name for other in replacements[event].values()}
-            base = new_names[version.name]
-            choices = (f"{base}@{number}" if number else base for number in count())
-            name = next(choice for choice in choices if choice not in used)
-            if version.name in renamed:
-                program = entrant.program
-            else:
-                program = Program(hashes[entrant.program.hash])
-            replacements[event][entrant.name] = Entrant(name, program)
+            name = first_free_name(names[row.bot], used.__contains__, "{name}@{number}")
+            program = row.program or Program("")
+            if not new_names[row.bot]:
+                program = Program(hashes[program.hash or row.bot])
+            replacements[event][row.name] = Entrant(name, program)
     return replacements
 
 

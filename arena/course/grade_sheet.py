@@ -1,25 +1,56 @@
 """Fill in one column of the file of grades that a course site exported."""
 
-import re
+import unicodedata
 from collections import Counter, defaultdict
 from collections.abc import Sequence
+from enum import Enum
 from pathlib import Path
 from typing import NamedTuple
 
 from arena.course.gradebook import Gradebook
 from arena.course.identity import shared_keys
-from arena.errors import Conflict, Invalid, Remedy, printable, suggest
+from arena.errors import CheckFailed, Conflict, Invalid, Remedy, printable, suggest
 from arena.parsing.csv_rows import CsvFile, bare
 from arena.parsing.names import as_cell, name_forms, person_key
-from arena.parsing.roster_csv import MAX_BYTES, Student, StudentColumns, names_people
+from arena.parsing.roster_csv import (
+    MAX_BYTES,
+    Student,
+    StudentColumns,
+    guess_columns,
+    names_people,
+    read_columns,
+)
 from arena.parsing.sheet import with_cells
+from arena.parsing.site_column import SiteColumn, holds_nothing, is_excusal, number
 from arena.store.authors import Author
 from arena.wording import plural
+
+_ROUNDING = 0.00501  # a site exports two decimals
+
+
+class Filling(NamedTuple):
+    heading: str  # of the column, or the start of it
+    field: str = "mark"
+    columns: str = ""  # such as "id=HEADING,name=HEADING"
+    overwrite: bool = False
 
 
 class Filled(NamedTuple):
     data: bytes
     notes: list[str]
+
+
+class _Outcome(Enum):
+    """What becomes of a student's cell. Each is the title of a list."""
+
+    FILLED = "Filled in"
+    SAME = "Right already"
+    NO_VALUE = "Left alone, as we have nothing to put there"
+    EXCUSED = "Left alone, as excused or not assigned"
+    LOCKED = "Left alone, as the site has them locked"
+    OFF_SCALE = "Left alone, as ours is not on the site's scale"
+    TYPED = "Left alone, as they hold something else. Ask to overwrite them, if ours is right"
+    OVERWRITTEN = "Overwritten"
 
 
 class _Row(NamedTuple):
@@ -28,74 +59,131 @@ class _Row(NamedTuple):
     cells: list[str]
 
     def __str__(self) -> str:
-        who = " ".join(dict.fromkeys(filter(None, [self.student.name, self.student.id])))
-        return f"{who} (row {self.number})"
+        who = [self.student.name, self.student.id]
+        words = dict.fromkeys(filter(None, who if any(who) else self.cells[:3]))
+        return f"{' '.join(words)} (row {self.number})"
 
 
-def fill_in(book: Gradebook, path: Path, heading: str, field: str) -> Filled:
+def fill_in(book: Gradebook, path: Path, filling: Filling) -> Filled:
     if not book.is_finished:
         raise Conflict("The event is not finished, so its grades are not final.", Remedy.RESUME_IT)
-    fields = list(book.cells(None))
+    field, fields = filling.field, list(book.cells(None))
     if field not in fields:
         raise Invalid(f'A gradebook has no field "{field}". {suggest(field, fields)}')
-    file = CsvFile(path, MAX_BYTES, None)
-    if not file.find_header(names_people):
-        raise Invalid(
-            f"{path} has no row of headings with an id, a username or an address. Export the "
-            "grades from the course site again."
-        )
-    layout = StudentColumns(file, {})
-    column = _column(file, heading, layout)
+    file, layout = _open(path, filling)
+    column = _column(file, filling.heading, layout)
     all_rows = [_Row(number, layout.student(cells), cells) for number, cells in file.rows()]
     file.raise_complaints()
     rows = [row for row in all_rows if _is_a_student(row, layout)]
+    has_participants = any(row.student.aliases for row in rows)
+    site = SiteColumn(file, column, [row.cells for row in all_rows], has_participants)
+    if site.is_read_only:
+        raise Invalid(f'"{file.header[column]}" is read only at the site. Name another column.')
+    matched = _match(rows, book.people)
+    if not matched:
+        guess = guess_columns(file.header)
+        raise CheckFailed(
+            "No row of the file is a student of this event, so nothing was filled in. If it is "
+            f"the right file, say which of its columns is which, such as: {guess}"
+        )
 
-    index = _Index(book.people)
-    found = {row.number: index.find(row) for row in rows}
-    times = Counter(found.values())
-    matched = {row: at for row, at in found.items() if at is not None and times[at] == 1}
-    values = {row: book.cells(book.students[at])[field] for row, at in matched.items()}
-    has_commas = any(re.fullmatch(r"\d+,\d\d?", cell) for row in all_rows for cell in row.cells)
-    cells = {row: _text(value, has_commas) for row, value in values.items() if value is not None}
+    cells = dict[int, str]()
+    lines = {outcome: list[str]() for outcome in _Outcome}
+    too_high = []
+    for row in (row for row in rows if row.number in matched):
+        grade = book.students[matched[row.number]]
+        value = book.cells(grade)[field]
+        theirs, ours = row.cells[column], _text(value, site)
+        outcome = _outcome(theirs, ours, site, site.is_locked(row.cells), filling.overwrite)
+        line = f"{grade.name} {grade.id} (row {row.number})"
+        line += "" if holds_nothing(theirs) else f' has "{_one_line(theirs)[:40]}"'
+        line += f"; ours is {ours}" if ours else f": {grade.status}"
+        lines[outcome].append(line)
+        if outcome in (_Outcome.FILLED, _Outcome.OVERWRITTEN):
+            cells[row.number] = ours
+            if site.most is not None and isinstance(value, int | float) and value > site.most:
+                too_high.append(line)
 
-    def listed(lead: str, people: Sequence[object]) -> list[str]:
-        return [f"{lead}:\n  " + "\n  ".join(map(str, people))] if people else []
-
-    def student(at: int) -> str:
-        grade = book.students[at]
-        return f"{grade.name} {grade.id} ({grade.status})"
-
+    del lines[_Outcome.FILLED]
+    same = len(lines.pop(_Outcome.SAME))
     in_file = set(matched.values())
-    notes = [
-        *listed(
-            f"Left alone, with no {field}",
-            [student(matched[row]) for row in values if row not in cells],
-        ),
-        *listed(
-            "In the file, but not matched to one student",
-            [row for row in rows if row.number not in matched],
-        ),
-        *listed(
-            "Not matched to a row of the file",
-            [student(at) for at in range(len(book.students)) if at not in in_file],
-        ),
-        *listed(
-            "Above the most that the site allows",
-            [
-                row
-                for row in rows
-                if _is_too_high(values.get(row.number), row, column, file, all_rows)
-            ],
-        ),
-        f'Filled in {plural(len(cells), "cell")} of "{file.header[column]}".',
-    ]
+    lists = {outcome.value: theirs for outcome, theirs in lines.items()} | {
+        "Above the column's maximum, so the site may skip or cut it": too_high,
+        "In the file, but not matched to one student": [
+            str(row) for row in rows if row.number not in matched
+        ],
+        "Not matched to a row of the file": [
+            f"{grade.name} {grade.id} ({grade.status})"
+            for at, grade in enumerate(book.students)
+            if at not in in_file
+        ],
+    }
+    notes = [*book.cautions]
+    notes += ["\n  ".join([f"{title}:", *people]) for title, people in lists.items() if people]
+    out_of = book.students[0].out_of
+    if field == "mark" and site.most and out_of and site.most != out_of:
+        notes.append(f"The column is out of {site.most:g}, and our marks are out of {out_of:g}.")
+    already = f" {same} already had ours." if same else ""
+    notes.append(f'Filled in {plural(len(cells), "cell")} of "{file.header[column]}".{already}')
     return Filled(with_cells(file, column, cells), notes)
+
+
+def _outcome(
+    theirs: str, ours: str, site: SiteColumn, is_locked: bool, overwrite: bool
+) -> _Outcome:
+    if is_excusal(theirs):
+        return _Outcome.EXCUSED
+    if not ours:
+        return _Outcome.NO_VALUE
+    if _is_same(theirs, ours):
+        return _Outcome.SAME
+    if is_locked:
+        return _Outcome.LOCKED
+    if site.scale and ours not in site.scale:
+        return _Outcome.OFF_SCALE
+    if holds_nothing(theirs):
+        return _Outcome.FILLED
+    return _Outcome.OVERWRITTEN if overwrite else _Outcome.TYPED
+
+
+def _is_same(theirs: str, ours: str) -> bool:
+    first, second = number(theirs), number(ours.replace(",", "."))
+    if first is None or second is None:
+        return theirs == ours
+    return abs(first - second) < _ROUNDING
+
+
+def _text(value: object, site: SiteColumn) -> str:
+    if isinstance(value, str):
+        return as_cell(_one_line(value))
+    return "" if value is None else str(value).replace(".", site.decimal_separator)
+
+
+def _one_line(text: str) -> str:
+    return printable(" ".join(text.split()))
+
+
+def _open(path: Path, filling: Filling) -> tuple[CsvFile, StudentColumns]:
+    given = read_columns(filling.columns) if filling.columns.strip() else {}
+    named = set(map(bare, given.values()))
+    wanted = bare(filling.heading)
+    file = CsvFile(path, MAX_BYTES, None)
+    if not (
+        file.find_header(lambda headings: names_people(headings) or not named.isdisjoint(headings))
+        or file.find_header(lambda headings: any(one.startswith(wanted) for one in headings[1:]))
+    ):
+        raise Invalid(
+            f"{path} has no row of headings with an id, a username or an address. Export the "
+            "grades from the course site again, or say which of its columns is which, such as: "
+            "id=HEADING"
+        )
+    return file, StudentColumns(file, given)
 
 
 def _column(file: CsvFile, heading: str, layout: StudentColumns) -> int:
     """The one with this heading, or else the only one that starts so."""
-    wanted = heading.strip().casefold()
-    headings = [one.casefold() for one in file.header]
+    wanted = _as_it_looks(heading)
+    headings = [_as_it_looks(one) for one in file.header]
     exact = [at for at, one in enumerate(headings) if one == wanted]
     starting = [at for at, one in enumerate(headings) if one.startswith(wanted)]
     # "Milestone 1" does not mean "Milestone 10".
@@ -116,36 +204,27 @@ def _column(file: CsvFile, heading: str, layout: StudentColumns) -> int:
     return candidates[0]
 
 
+def _as_it_looks(heading: str) -> str:
+    """Whatever its case, its spaces, its invisible marks, and how its accents were typed."""
+    letters = unicodedata.normalize("NFKC", heading).casefold()
+    return " ".join("".join(one for one in letters if unicodedata.category(one) != "Cf").split())
+
+
 def _is_a_student(row: _Row, layout: StudentColumns) -> bool:
     """Canvas has rows of its own."""
     student = row.student
-    is_somebody = student.id or student.aliases or student.name not in ("", "Points Possible")
+    if not student.id and student.name == "Points Possible":
+        return False
+    is_somebody = student.id or student.aliases or student.name or any(row.cells[:3])
     return bool(is_somebody) and not layout.is_canvas_test_student(student)
 
 
-def _text(value: object, has_commas: bool) -> str:
-    if isinstance(value, str):
-        return as_cell(printable(" ".join(value.split())))
-    return str(value).replace(".", ",") if has_commas else str(value)
-
-
-def _is_too_high(
-    value: object, row: _Row, column: int, file: CsvFile, rows: Sequence[_Row]
-) -> bool:
-    """Each site says in its own way what a column is out of."""
-    most = ""
-    if in_heading := re.search(
-        r"(?:Total Pts|MaxPoints): ?(?:up to )?([\d.,]+)", file.header[column]
-    ):
-        most = in_heading[1]
-    elif "maximumgrade" in file.headings and bare(file.header[column]) == "grade":
-        most = row.cells[file.headings.index("maximumgrade")]
-    elif possible := [one for one in rows[:3] if one.student.name == "Points Possible"]:
-        most = possible[0].cells[column]
-    is_known = re.fullmatch(r"\d+([.,]\d\d?)?", most)
-    return (
-        bool(is_known) and isinstance(value, int | float) and value > float(most.replace(",", "."))
-    )
+def _match(rows: Sequence[_Row], people: Sequence[Author]) -> dict[int, int]:
+    """By a row's number, which of the people it is. One who has two rows gets neither."""
+    index = _Index(people)
+    found = {row.number: index.find(row) for row in rows}
+    times = Counter(found.values())
+    return {row: at for row, at in found.items() if at is not None and times[at] == 1}
 
 
 class _Index:

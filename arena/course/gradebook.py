@@ -1,24 +1,36 @@
 """A row for each student of an event's class."""
 
-from collections.abc import Iterator, Sequence
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
 from datetime import datetime
 from typing import NamedTuple
 
 from msgspec import Struct
 
-from arena.course.class_results import MOST_BASELINES, AuthorResult, class_results
-from arena.course.copies import find_copies
+from arena.bots.copies import find_copies, stored_fingerprint
+from arena.counting.facts import HandIn
+from arena.course.class_results import MOST_BASELINES, Result, class_results
 from arena.results.csv_output import CsvTable
 from arena.results.margins import Margin
 from arena.store.authors import Author
-from arena.store.event_class import ClassMember
-from arena.store.events import StoredEvent
+from arena.store.ladder import Ladder
+from arena.store.match_log import MatchLog
+from arena.store.public_names import public_names
 from arena.store.registry import Registry
 from arena.wording import last_line, some
 
 _FIGURES = ("rank", "stage", "elo", "elo_low", "elo_high", "matches", "faults")
 # In the CSV these come after the verdicts, so that no earlier column has moved.
 _LAST_COLUMNS = ("username", "section", "handed_in", "hours_late", "mark")
+_NEWEST_COLUMNS = ("out_of", "penalty", "public_name")  # and these after the margins
+_NO_MARK = {
+    "unclear": "the facts could mean two things. Each one's `reason` says what to decide",
+    "not in event": "their code has not played here. Add it as a late entry",
+    "not due": "their deadline is still to come",
+    "withdrawn": "their bot was withdrawn",
+    "accepted": "the event has not finished",
+    "other section": "this event is not for their section",
+}
 
 
 class Grade(Struct, frozen=True, kw_only=True):
@@ -49,6 +61,9 @@ class Grade(Struct, frozen=True, kw_only=True):
     hours_late: float | None
     mark: float | None
     margins: dict[str, Margin]
+    out_of: float | None
+    penalty: float
+    public_name: str | None  # of their bot; its own name, if that is published
 
 
 class Gradebook(NamedTuple):
@@ -56,6 +71,7 @@ class Gradebook(NamedTuple):
     baselines: list[str]
     notes: list[str]
     cautions: list[str]  # those of the notes that are about the grades themselves
+    unmarked: list[str]  # those of the cautions that name who has no mark
     people: list[Author]  # one for each of the students
     is_finished: bool
 
@@ -64,7 +80,7 @@ class Gradebook(NamedTuple):
 
     def cells(self, grade: Grade | None) -> dict[str, object]:
         """By heading. With no grade, only the headings matter."""
-        apart = ("baselines", "margins", *_LAST_COLUMNS)
+        apart = ("baselines", "margins", *_LAST_COLUMNS, *_NEWEST_COLUMNS)
         plain = [field for field in Grade.__struct_fields__ if field not in apart]
         cells = {field: _cell(getattr(grade, field, None), 0) for field in plain}
         for name in self.baselines:
@@ -74,7 +90,7 @@ class Gradebook(NamedTuple):
             margin = grade.margins.get(name) if grade else None
             for field in Margin.__struct_fields__:
                 cells[f"{field} vs {name}"] = _cell(getattr(margin, field, None), 2)
-        return cells
+        return cells | {field: _cell(getattr(grade, field, None), 4) for field in _NEWEST_COLUMNS}
 
     def as_csv(self) -> CsvTable:
         rows = [list(self.cells(grade).values()) for grade in self.students]
@@ -93,25 +109,27 @@ def _cell(value: object, decimals: int) -> object:
     return value
 
 
-def gradebook(event: StoredEvent) -> Gradebook:
-    standings, baselines, results, members, deadline = class_results(event)
+def gradebook(event: MatchLog) -> Gradebook:
+    standings, baselines, _, results = class_results(event)
     replaced = event.replaced()
     submitted = (one for one in event.entrants() if one.version and one.name not in replaced)
-    hashes = {entrant.name: entrant.program.hash for entrant in submitted}
-    copies = find_copies(hashes, Registry(event.database).copies)
-    shown = [(member, person) for member, person in members if member.place != "stranger"]
-    grades = [_grade(member, person, results[member.entry], copies) for member, person in shown]
-
+    code = Registry(event.database).copies
+    marks = {one.name: stored_fingerprint(one.program.hash, code) for one in submitted}
+    copies = find_copies(marks)
+    shown = [result for result in results if result.member.place != "stranger"]
+    public = public_names(event.database).by_bot
+    grades = [_grade(result, copies, public) for result in shown]
     notes = []
     strangers = [
-        person.name
-        for member, person in members
-        if member.place == "stranger" and results[member.entry].status != "no entry"
+        result.person.name
+        for result in results
+        if result.member.place == "stranger" and (result.counts.hand_in or result.counts.hand_ins)
     ]
     if strangers:
         notes.append(f"Handed in, but not on the roster, and so left out: {some(strangers)}.")
-    graded = [results[member.entry] for member, _ in shown if member.place == "graded"]
-    notes += _notes(graded, deadline)
+    graded = [result for result in shown if result.member.place == "graded"]
+    unmarked = list(_unmarked(shown))
+    notes += [*unmarked, *_on_lateness(graded)]
     has_marks = any(result.mark is not None for result in graded)
     if has_marks and (unranged := [one.author.name for one in graded if one.has_no_range]):
         notes.append(
@@ -125,50 +143,67 @@ def gradebook(event: StoredEvent) -> Gradebook:
         baselines=[baseline.name for baseline in baselines],
         notes=[*standings.qualifications(), *notes],
         cautions=notes,
-        people=[person for _, person in shown],
-        is_finished=bool(standings.finished) or event.settings.kind.is_endless,
+        unmarked=unmarked,
+        people=[result.person for result in shown],
+        is_finished=bool(standings.finished) or isinstance(event, Ladder),
     )
 
 
-def _notes(results: Sequence[AuthorResult], deadline: str | None) -> Iterator[str]:
-    def names(chosen: Iterator[AuthorResult]) -> str:
-        return some(list(dict.fromkeys(result.author.name for result in chosen)), 30)
+def _names(results: Iterable[Result]) -> str:
+    return ", ".join(result.person.name for result in results)
 
-    if unclear := names(one for one in results if one.status == "unclear"):
-        yield f"An upload could be by any of these; its import said how to settle it: {unclear}."
-    if not deadline:
-        return
-    if untimed := names(one for one in results if one.lateness.is_late and not one.lateness.sent):
+
+def _unmarked(results: Sequence[Result]) -> Iterator[str]:
+    """What is unclear must be decided even where the event has no marks."""
+    by_cause = defaultdict[str, list[Result]](list)
+    for one in results:
+        cause = one.counts.status if one.member.place == "graded" else one.member.place
+        if one.mark is None and (one.out_of is not None or cause == "unclear"):
+            by_cause[cause].append(one)
+    for known, advice in _NO_MARK.items():
+        if theirs := by_cause[known]:
+            yield f"No mark, as {advice}: {_names(theirs)}."
+
+
+def _on_lateness(results: Sequence[Result]) -> Iterator[str]:
+    timed = [one for one in results if one.counts.due.deadline]
+    lateness = ((one, one.counts.lateness) for one in timed)
+    if untimed := _names(one for one, late in lateness if late.is_late and not late.sent):
         yield f"The site says late, but gives no time, so there is no penalty: {untimed}."
-    times = (one.hand_in.sent for one in results if one.hand_in and one.hand_in.sent)
-    if any(datetime.fromisoformat(sent).tzinfo is None for sent in times):
-        yield f"The site gives no zone, so its times were read as the deadline's: {deadline}."
+    for counts in (result.counts for result in timed):
+        sent = counts.hand_in and counts.hand_in.sent
+        if sent and datetime.fromisoformat(sent).tzinfo is None:
+            zone = counts.due.terms.zone
+            yield f"The site gives no zone, so its times were read in the deadline's: {zone}."
+            return
 
 
-def _grade(
-    member: ClassMember, person: Author, result: AuthorResult, copies: dict[str, list[str]]
-) -> Grade:
-    entry = result.entry
-    sent, is_late, hours = result.lateness
-    reason = result.last.reason if result.last else None
+def _grade(result: Result, copies: dict[str, list[str]], public: dict[str, str]) -> Grade:
+    person, counts = result.person, result.counts
+    hand_in = counts.hand_in or HandIn()
+    late = counts.lateness
+    bot = hand_in.bot or result.author.bot
     return Grade(
         id=person.id,
         name=person.name,
         email=person.email or None,
         team=result.author.name if result.author.is_team else None,
-        bot=entry.bot,
-        version=entry.version,
-        hash=entry.hash,
-        status=result.status,
-        late=is_late,
+        bot=hand_in.bot,
+        version=hand_in.version or None,
+        hash=hand_in.hash,
+        status=counts.status,
+        late=late.is_late,
         baselines=result.baselines,
-        same_as=copies.get(entry.entrant or "", []),
-        reason=result.why or (last_line(reason) if reason else None),
+        same_as=copies.get(result.entrant.name, []) if result.entrant else [],
+        reason=last_line(counts.reason) if counts.reason else None,
         username=person.username or None,
-        section=member.section or None,
-        handed_in=sent.isoformat() if sent else None,
-        hours_late=None if hours is None else round(hours, 4),
-        mark=result.mark if member.place == "graded" else None,
+        section=result.member.section or None,
+        handed_in=late.sent.isoformat() if late.sent else None,
+        hours_late=None if late.hours is None else round(late.hours, 4),
+        mark=result.mark,
         margins=result.margins,
+        out_of=result.out_of,
+        penalty=late.penalty,
+        public_name=public.get(bot, bot),
         **{name: getattr(result.row, name, None) for name in _FIGURES},
     )

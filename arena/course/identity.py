@@ -1,13 +1,15 @@
 """Tell which author a course site means. No I/O, and no guess."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
 from arena.parsing.names import name_forms, name_words, person_key
 from arena.store.authors import Author, Sender
+from arena.store.erasures import Erasure, Mark
 
 Party = Sequence[Sender]  # one person, as each download has named them
+_LISTED = ("listed", "")  # the mark of one who is on the roster
 
 
 @dataclass(frozen=True)
@@ -38,6 +40,83 @@ def identify(parties: Sequence[Party], authors: Iterable[Author]) -> list[Author
     return identities
 
 
+def erased_among(
+    senders: Sequence[Sender], authors: Sequence[Author], erasures: Sequence[Erasure]
+) -> list[Sender]:
+    """A key counts before a name; and on the same evidence, one who is here before one who went."""
+    index = _Index(authors)
+
+    def is_erased_by_key(sender: Sender) -> bool:
+        for marks in _sought_keys([sender]):
+            if index.get(marks):
+                return False
+            if any(erasure.has(marks) for erasure in erasures):
+                return True
+        return False
+
+    def is_erased_by_name(sender: Sender) -> bool:
+        names = [mark for marks in _sought_names([sender]) for mark in marks]
+        other_key = [("keyed", site) for site in _keyed_sites([sender])]
+        return any(erasure.has(names) and not erasure.has(other_key) for erasure in erasures)
+
+    by_key = list(filter(is_erased_by_key, senders))
+    rest = [sender for sender in senders if sender not in by_key]
+    known = identify([[sender] for sender in rest], authors)
+    unknown = (sender for sender, who in zip(rest, known, strict=True) if who is None)
+    return [*by_key, *filter(is_erased_by_name, unknown)]
+
+
+def was_erased_as(newcomer: Author, erasure: Erasure) -> bool:
+    """For one who is new on the roster. One who was on it before is known only by a key."""
+    marks = list(marks_of(newcomer))
+    keys = [("key", text) for kind, text in marks if kind in ("key", "alias")]
+    if erasure.has([_LISTED]):
+        return erasure.has(keys)
+    mailboxes = [("key", text) for kind, text in marks if kind == "mailbox"]
+    return erasure.has([*keys, *mailboxes, *(mark for mark in marks if mark[0] == "loose")])
+
+
+def marks_of(author: Author) -> Iterator[Mark]:
+    """All by which they can be known. A group is known through its members."""
+    if author.is_team and not author.listed:
+        return
+    names = [author.name, *author.aliases, *(sender.name for sender in author.senders)]
+    site_keys = [key for sender in author.senders for key in shared_keys(sender)]
+    # An id that the arena made from a name says no more than that name.
+    ids = [author.id] if author.listed else site_keys
+    addresses = [key for key in (author.email, *ids) if "@" in key]
+    if author.listed:
+        yield _LISTED
+    yield from _as("alias", author.aliases)
+    for sender in author.senders:
+        yield from _as(sender.site, _marks(sender))
+    yield from _as("keyed", [sender.site for sender in author.senders if sender.keys])
+    yield from _as("key", [*ids, *author.other_ids, author.username, author.email])
+    yield from _as("mailbox", [address.partition("@")[0] for address in addresses])
+    yield from _as("name", names)
+    yield from _as("loose", [form for name in names for form in name_forms(name)])
+
+
+def _sought_keys(party: Party) -> list[list[Mark]]:
+    """The surest first: an alias; how the same site has named them; a key; a mailbox."""
+    keys = [key for sender in party for key in shared_keys(sender)]
+    return [
+        _as("alias", [mark for sender in party for mark in (*_marks(sender), sender.ticket)]),
+        [mark for sender in party for mark in _as(sender.site, _marks(sender))],
+        _as("key", keys),
+        _as("mailbox", keys),
+    ]
+
+
+def _sought_names(party: Party) -> list[list[Mark]]:
+    names = [sender.name or next(iter(sender.keys), "") for sender in party]
+    return [_as("name", names), _as("loose", ["".join(name_words(name)) for name in names])]
+
+
+def _as(kind: str, texts: Iterable[str]) -> list[Mark]:
+    return [(kind, text) for text in texts if text]
+
+
 def how_to_settle(sender: Sender) -> str:
     mark = sender.keys[0] if sender.keys else (sender.ticket or sender.name)
     return f'add "{mark}" to the right student\'s `alias` in the roster, and load that'
@@ -51,8 +130,12 @@ def _unclear(party: Party, why: str) -> Unclear:
 
 def _is_another(author: Author, party: Party) -> bool:
     """Whether the same site knows the author by another key, since none matched."""
-    sites = {sender.site for sender in party if sender.keys and sender.name not in sender.keys}
+    sites = _keyed_sites(party)
     return any(sender.site in sites and sender.keys for sender in author.senders)
+
+
+def _keyed_sites(party: Party) -> set[str]:
+    return {sender.site for sender in party if sender.keys and sender.name not in sender.keys}
 
 
 def shared_keys(sender: Sender) -> tuple[str, ...]:
@@ -72,25 +155,13 @@ class _Index:
     def __init__(self, authors: Iterable[Author]) -> None:
         self._authors = defaultdict[tuple[str, str], dict[int, Author]](dict)
         for author in authors:
-            if author.is_team and not author.listed:
-                continue  # it is found through its members
-            names = [author.name, *author.aliases, *(sender.name for sender in author.senders)]
-            site_keys = [key for sender in author.senders for key in shared_keys(sender)]
-            # An id that the arena made from a name says no more than that name.
-            ids = [author.id] if author.listed else site_keys
-            self._add(author, "alias", author.aliases)
-            for sender in author.senders:
-                self._add(author, sender.site, _marks(sender))
-            self._add(author, "key", [*ids, *author.other_ids, author.username, author.email])
-            addresses = [key for key in (author.email, *ids) if "@" in key]
-            self._add(author, "mailbox", [address.partition("@")[0] for address in addresses])
-            self._add(author, "name", names)
-            self._add(author, "loose", [form for name in names for form in name_forms(name)])
+            for kind, text in marks_of(author):
+                self._authors[kind, person_key(text)][author.number] = author
 
     def by_key(self, party: Party) -> Author | Unclear | None:
-        keys = [key for sender in party for key in shared_keys(sender)]
-        settled = self._by_alias(party) or self._seen_before(party)
-        candidates = settled or self._get("key", keys) or self._get("mailbox", keys)
+        by_alias, seen_before, by_key, by_mailbox = map(self.get, _sought_keys(party))
+        settled = by_alias or seen_before
+        candidates = settled or by_key or by_mailbox
         if not candidates:
             return None
         if len(candidates) > 1:
@@ -102,28 +173,11 @@ class _Index:
         return candidates[0]
 
     def by_name(self, party: Party) -> list[Author]:
-        names = [sender.name or next(iter(sender.keys), "") for sender in party]
-        loose_names = ["".join(name_words(name)) for name in names]
-        return self._get("name", names) or self._get("loose", loose_names)
+        exact, loose = map(self.get, _sought_names(party))
+        return exact or loose
 
-    def _by_alias(self, party: Party) -> list[Author]:
-        marks = [mark for sender in party for mark in (*_marks(sender), sender.ticket)]
-        return self._get("alias", marks)
-
-    def _seen_before(self, party: Party) -> list[Author]:
-        """Those whom the same site has named in the same way."""
-        authors = {}
-        for sender in party:
-            for author in self._get(sender.site, _marks(sender)):
-                authors[author.number] = author
-        return list(authors.values())
-
-    def _add(self, author: Author, kind: str, texts: Iterable[str]) -> None:
-        for text in filter(None, texts):
-            self._authors[kind, person_key(text)][author.number] = author
-
-    def _get(self, kind: str, texts: Iterable[str]) -> list[Author]:
+    def get(self, marks: Iterable[Mark]) -> list[Author]:
         authors = dict[int, Author]()
-        for text in texts:
+        for kind, text in marks:
             authors |= self._authors.get((kind, person_key(text)), {})
         return list(authors.values())

@@ -1,7 +1,8 @@
 """Take in a whole class from a course site's download."""
 
+import secrets
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from contextlib import ExitStack, nullcontext
 from dataclasses import dataclass, replace
 from functools import partial
@@ -11,20 +12,22 @@ from typing import NamedTuple
 from msgspec import structs
 
 from arena.bots.entry import Entry, as_entry, default_name
-from arena.bots.intake import Receipt, take_in
+from arena.bots.intake import Receipt, point_out_copies, take_in
 from arena.bots.layout import Layout
-from arena.course.copies import find_copies
+from arena.counting.facts import HandIn
 from arena.course.download import open_download
-from arena.course.identity import Unclear, how_to_settle, identify
+from arena.course.identity import Unclear, erased_among, how_to_settle, identify
 from arena.course.members import Members, changing, read_members
 from arena.course.reading_uploads import read_upload, without_prose
 from arena.course.repeats import Attempt, as_attempts, earlier_owners, latest_attempts
 from arena.course.sites import Download, SiteUpload, recognise
-from arena.errors import BadInput, Invalid, printable
+from arena.errors import Ambiguous, BadInput, Invalid, printable
 from arena.pools.runner import Runner
 from arena.records import Conditions, Notice
 from arena.store.authors import Author, Sender
-from arena.store.hand_ins import HandIn, HandIns
+from arena.store.erasures import Erasure, Erasures
+from arena.store.facts import read_facts
+from arena.store.milestones import Milestones
 from arena.store.registry import BotVersion, Registry
 from arena.wording import plural, some
 
@@ -45,7 +48,6 @@ class Imported:
     author: Author | None
     upload: SiteUpload
     receipt: Receipt
-    same_as: Sequence[str] = ()
 
 
 class Request(NamedTuple):
@@ -79,15 +81,17 @@ def import_class(
             notice(f"Left out, as nobody's: {some(download.strays)}.")
         registry = open_registry()  # only now, so that a wrong path makes no home
         database = registry.database
-        milestone = request.milestone and HandIns(database).milestone_called(request.milestone)
+        milestone = request.milestone and Milestones(database).called(request.milestone)
         with (
             nullcontext(read_members(database))
             if request.dry_run
             else changing(database) as members
         ):
+            download = _without_erased(download, members, Erasures(database).all(), notice)
             people = _people(download, members, path)
             owners = earlier_owners(download, milestone or None, members, registry)
-            by_author, found = _by_author(download, people, owners, members, notice)
+            teams = read_facts(database).teams_for(milestone or None)
+            by_author, found = _by_author(download, people, owners, members, teams, notice)
 
         taker = _Taker(download.site, path, milestone or None, members, registry)
         imported = [taker.of_nobody(upload, reason) for upload, reason in found]
@@ -96,7 +100,7 @@ def import_class(
         ]
         imported.sort(key=lambda one: (one.receipt.name or one.receipt.word).casefold())
         is_all_old = all(one.receipt.repeats or one.receipt.refused_before for one in imported)
-        if (remark := HandIns(database).remark_on(milestone or None)) and not is_all_old:
+        if (remark := Milestones(database).remark_on(milestone or None)) and not is_all_old:
             notice(remark)
         receipts = [one.receipt for one in imported]
         verdicts = take_in(
@@ -104,24 +108,39 @@ def import_class(
         )
         for _ in follow(verdicts, len(imported)):
             pass  # each receipt is filled in as it goes by
-    if request.dry_run:
-        return download.site, imported
-    playing = {
-        name: one.program.hash for name, one in registry.latest().items() if not one.withdrawn
-    }
-    copies = find_copies(playing, registry.copies)
-    return download.site, [
-        replace(one, same_as=copies.get(one.receipt.name, ()) if one.receipt.stored else ())
-        for one in imported
-    ]
+        point_out_copies(receipts, registry)
+    return download.site, imported
 
 
 # Who sent what
 
 
+def _without_erased(
+    download: Download, members: Members, erasures: Sequence[Erasure], notice: Notice
+) -> Download:
+    """What one of them sent with others is left as the others'."""
+    erased = erased_among(_senders(download), list(members), erasures)
+    if not erased:
+        return download
+    notice(
+        f"Passed over, as erased: {some(list(map(str, erased)))}. To bring one back, load a roster "
+        f"that lists them. If one is somebody else, {how_to_settle(erased[0])}."
+    )
+    uploads = []
+    for upload in download.uploads:
+        staying = tuple(sender for sender in upload.senders if sender not in erased)
+        if staying or not upload.senders:
+            uploads.append(replace(upload, senders=staying))
+    return download._replace(uploads=uploads)
+
+
+def _senders(download: Download) -> list[Sender]:
+    return list(dict.fromkeys(one for upload in download.uploads for one in upload.senders))
+
+
 def _people(download: Download, members: Members, path: Path) -> People:
     """Who each sender is. One whom the arena does not know becomes a new person."""
-    senders = list(dict.fromkeys(one for upload in download.uploads for one in upload.senders))
+    senders = _senders(download)
     known = identify([[sender] for sender in senders], members)
     unknown = [sender for sender, who in zip(senders, known, strict=True) if who is None]
     has_roster = any(author.listed for author in members)
@@ -146,17 +165,19 @@ def _by_author(
     people: People,
     owners: Sequence[Author | None],
     members: Members,
+    teams: Mapping[int, int],
     notice: Notice,
 ) -> tuple[dict[int, list[SiteUpload]], list[tuple[SiteUpload, str]]]:
     """Each author's uploads; and those that are nobody's, with why."""
     uploads = defaultdict[int, list[SiteUpload]](list)
     unclaimed = []
     dropped = dict[str, None]()
+    in_teams = {*teams, *teams.values()}  # what they sent is the team's, even once they have left
     for upload, owner in zip(download.uploads, owners, strict=True):
         senders = [people[sender] for sender in upload.senders]
         doubts = [sender.reason for sender in senders if isinstance(sender, Unclear)]
         authors = [sender for sender in senders if isinstance(sender, Author)]
-        present = [author for author in authors if not author.has_left]
+        present = [one for one in authors if not one.has_left or one.number in in_teams]
         if not senders:
             unclaimed.append((upload, "the download does not say who sent it. Download it again."))
         elif doubts:
@@ -164,7 +185,7 @@ def _by_author(
         elif present and owner:
             uploads[owner.number].append(upload)
         elif present:
-            uploads[members.author_for(present).number].append(upload)
+            uploads[members.author_for(present, teams).number].append(upload)
         else:
             dropped |= dict.fromkeys(author.name for author in authors)
     if dropped:
@@ -185,11 +206,12 @@ class _Taker:
         self._members = members
         self._registry = registry
         self._latest = registry.latest()
-        self._hand_ins = HandIns(registry.database).by_author()
+        self._hand_ins = read_facts(registry.database).hand_ins
+        self._batch = secrets.token_hex(8)
         self._has_roster = any(author.listed for author in members)
 
     def of_nobody(self, upload: SiteUpload, reason: str) -> Imported:
-        [attempt] = as_attempts([upload], self._site, (), self._registry)
+        [attempt] = as_attempts([upload], self._site, self._registry)
         name = upload.senders[0].name if upload.senders else ""
         receipt = Receipt(
             upload.prefix,
@@ -198,41 +220,46 @@ class _Taker:
             hand_in=structs.replace(self._hand_in(upload), name=printable(name)),
             digests=(attempt.digest,),
             refused_before=printable(reason) if attempt.made_for(self._milestone) else None,
-            problem=Invalid(reason),
+            problem=Ambiguous(reason),
         )
         return Imported(None, upload, receipt)
 
     def of_author(self, number: int, uploads: Sequence[SiteUpload], people: People) -> Imported:
         """Of their attempts, the latest."""
         author = self._members.by_number[number]
-        attempts = as_attempts(uploads, self._site, self._hand_ins[number], self._registry)
+        attempts = as_attempts(uploads, self._site, self._registry)
         latest = latest_attempts(attempts)
         last = latest[0].upload
+        senders = [people[sender] for sender in last.senders]
+        alone = senders[0] if len(senders) == 1 else None
+        sender = alone.number if isinstance(alone, Author) and not alone.is_team else None
         receipt = Receipt(
             last.prefix,
             self._path,
             partial(self._read, [attempt.upload for attempt in latest], author),
             name=author.bot,
             author=author,
-            hand_in=self._hand_in(last),
+            hand_in=self._hand_in(last, sender),
             digests=tuple(attempt.digest for attempt in attempts),
             brings_back=False,
         )
         self._note_earlier_import(receipt, latest[0], author)
         if len(latest) < len(uploads):
             receipt.remarks.append(f"It is the latest of {len(uploads)} attempts.")
-        for sender in last.senders:
-            person = people[sender]
+        for named, person in zip(last.senders, senders, strict=True):
             if self._has_roster and isinstance(person, Author) and not person.listed:
                 receipt.remarks.append(
-                    f"{sender} is not on the roster. If they should be, {how_to_settle(sender)}."
+                    f"{named} is not on the roster. If they should be, {how_to_settle(named)}."
                 )
         receipt.remarks += _other_bots(author, self._members, self._latest)
         return Imported(author, last, receipt)
 
-    def _hand_in(self, upload: SiteUpload) -> HandIn:
+    def _hand_in(self, upload: SiteUpload, sender: int | None = None) -> HandIn:
         return HandIn(
+            sender=sender,
             milestone=self._milestone,
+            is_named=self._milestone is not None,
+            batch=self._batch,
             sent=upload.sent.isoformat() if upload.sent else None,
             route="import",
             late=upload.late,
@@ -242,27 +269,28 @@ class _Taker:
     def _note_earlier_import(self, receipt: Receipt, attempt: Attempt, author: Author) -> None:
         """An upload that comes again changes nothing, unless it was refused and nothing has come
         since, or it is now for another milestone."""
-        if not attempt.earlier:
+        if not (attempt.earlier and receipt.hand_in):
             return
-        own = self._hand_ins[author.number]
+        own = self._hand_ins.get(author.number, ())
         since = [one for one in own if one.is_accepted and one.number > attempt.earlier[-1].number]
         made = [one for one in attempt.made_for(self._milestone) if one.author is not None]
         if accepted := [one for one in made if one.is_accepted]:
             receipt.repeats = accepted[-1]
         elif made:
             milestone = made[-1].milestone
-            receipt.hand_in = structs.replace(self._hand_in(attempt.upload), milestone=milestone)
+            receipt.hand_in = structs.replace(receipt.hand_in, milestone=milestone)
             receipt.refused_before = made[-1].reason
             if any(one.milestone == milestone for one in since):
                 receipt.problem = Invalid("it was refused before, and a later one was accepted.")
-        receipt.is_old = any(one.milestone is None or not self._milestone for one in since)
+        is_old = any(one.milestone is None or not self._milestone for one in since)
+        receipt.hand_in = structs.replace(receipt.hand_in, is_old=is_old)
 
     def _read(self, uploads: Sequence[SiteUpload], author: Author) -> Entry:
         entry = read_upload(uploads[0], self._site)
         code = without_prose(entry.files)
         others = (read_upload(other, self._site) for other in uploads[1:])
         if any(without_prose(other.files) != code for other in others):
-            raise Invalid(
+            raise Ambiguous(
                 f"{some([one.prefix for one in uploads])} differ, and the download does not say "
                 "which is the latest. Remove all but one."
             )

@@ -1,6 +1,6 @@
 """Every author of a home, while they are being changed."""
 
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from itertools import count
 from typing import Any
@@ -12,7 +12,9 @@ from arena.naming import first_free_name
 from arena.parsing.names import MAX_NAME, as_name, person_key, split_version
 from arena.store.authors import Author, Authors, Sender
 from arena.store.database import Database
-from arena.store.events import list_events, submitted_entrants
+from arena.store.erasures import Erasures
+from arena.store.events import list_events
+from arena.store.ladder import Ladder
 from arena.store.registry import Registry
 
 
@@ -27,11 +29,11 @@ class Members:
     def __iter__(self) -> Iterator[Author]:
         return iter(list(self.by_number.values()))
 
-    def add(self, id: str, name: str, **facts: Any) -> Author:
-        author = Author(
-            number=next(self._numbers), id=id, name=name, bot=self.new_name(name), **facts
-        )
-        self.by_number[author.number] = author
+    def add(self, id: str, name: str, is_personal: bool = True, **facts: Any) -> Author:
+        """A name that was given to a team or a bot is not personal, and so is published."""
+        number, bot = next(self._numbers), self.new_name(name)
+        author = Author(number=number, id=id, name=name, bot=bot, is_personal=is_personal, **facts)
+        self.by_number[number] = author
         return author
 
     def change(self, number: int, **facts: Any) -> Author:
@@ -68,17 +70,15 @@ class Members:
             id = f"{id}_{sender.ticket or sender.site}"
         return self.add(id, name, senders=(sender,))
 
-    def author_for(self, people: Sequence[Author]) -> Author:
-        """Who owns what these hand in together."""
+    def author_for(self, people: Sequence[Author], teams: Mapping[int, int]) -> Author:
+        """Who owns what these hand in together. `teams` has the roster's, by person."""
         numbers = tuple(sorted({person.number for person in people}))
-        teams = (author for author in self.by_number.values() if author.is_team)
-        for team in sorted(teams, key=lambda team: not team.listed):
-            # Any of a roster's team may hand in for it. Another team is exactly who sent it.
-            fits = set(numbers) <= set(team.members) if team.listed else numbers == team.members
-            if fits:
-                return team
-        if len(numbers) == 1:
-            return people[0]
+        [owner, *others] = {teams.get(number, number) for number in numbers}
+        if not others:  # any of a roster's team may hand in for it
+            return self.by_number[owner]
+        for group in self:  # which is exactly who sent it
+            if group.is_team and not group.listed and numbers == tuple(sorted(group.members)):
+                return group
         id, name = self.team_words(numbers)
         return self.add(id, name, is_team=True, members=numbers)
 
@@ -106,9 +106,11 @@ def changing(database: Database) -> Iterator[Members]:
         yield members
         for number in before.keys() - members.by_number.keys():
             authors.remove(number)
-        for author in members:
+        for author in sorted(members, key=lambda author: author.is_team):
             if author != before.get(author.number):
                 authors.save(author)
+            if (old := before.get(author.number)) and not author.is_team:
+                Erasures(database).keep_former_words(author.number, old.words - author.words)
 
 
 def add_person(database: Database, id: str, name: str) -> Author | None:
@@ -118,15 +120,21 @@ def add_person(database: Database, id: str, name: str) -> Author | None:
         members = Members(
             authors.with_key("bot", name), _names_in_use(database), authors.next_number()
         )
-        person = members.add(id, name, signed_up=True)
+        person = members.add(id, name, is_personal=False, signed_up=True)
         if person.bot != name:
             return None
         authors.save(person)
-        return person
+        return authors.find(person.number)
+
+
+def own_names(author: Author, database: Database) -> list[str]:
+    """Those that their bot has, or had, and so may take."""
+    former = Registry(database).former_names(author.bot_id)
+    return [author.bot, author.public_name or author.bot, *former]
 
 
 def _names_in_use(database: Database) -> set[str]:
-    """By submitted bots, now or in an event, and by house bots."""
-    house = (name for event in list_events(database) for name in event.settings.house)
+    """By submitted bots, now or before, as public names, and by house bots."""
+    house = (name for event in list_events(database, Ladder) for name in event.settings.house)
     registry = Registry(database)
-    return {*registry.names(), *registry.former_names(), *submitted_entrants(database), *house}
+    return {*registry.ids(), *registry.former_names(), *registry.public_names(), *house}

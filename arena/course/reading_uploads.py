@@ -5,9 +5,9 @@ from collections import Counter
 
 from arena.bots.archive_members import Member
 from arena.bots.archives import read_members
+from arena.bots.copies import is_code
 from arena.bots.entry import Entry, as_entry
 from arena.bots.layout import find_bot
-from arena.course.copies import is_code
 from arena.course.sites import SiteUpload
 from arena.errors import BadInput, Invalid
 from arena.records import Files

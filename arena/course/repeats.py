@@ -3,12 +3,13 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from arena.counting.facts import HandIn
 from arena.course.members import Members
-from arena.course.reading_uploads import digest_of, read_upload, without_prose
+from arena.course.reading_uploads import digest_of, read_upload
 from arena.course.sites import Download, SiteUpload
-from arena.errors import BadInput
+from arena.errors import BadInput, printable
 from arena.store.authors import Author
-from arena.store.hand_ins import HandIn, HandIns
+from arena.store.hand_ins import HandIns
 from arena.store.registry import Registry
 
 
@@ -22,16 +23,12 @@ class Attempt(NamedTuple):
         return [one for one in self.earlier if milestone in (None, one.milestone)]
 
 
-def as_attempts(
-    uploads: Sequence[SiteUpload], site: str, own: Sequence[HandIn], registry: Registry
-) -> list[Attempt]:
-    """`own` has the hand-ins of their author."""
+def as_attempts(uploads: Sequence[SiteUpload], site: str, registry: Registry) -> list[Attempt]:
     attempts = []
     for upload in uploads:
         digest = digest_of(upload, site)
         earlier = HandIns(registry.database).of_upload(digest)
-        if not earlier:
-            earlier = [one for one in own if _is_from_old_store(one, upload, site, registry)]
+        earlier = earlier or _with_its_name_and_code(upload, site, registry)
         attempts.append(Attempt(upload, digest, earlier))
     return attempts
 
@@ -43,7 +40,7 @@ def earlier_owners(
     if not any(author.is_team for author in members):
         return [None] * len(download.uploads)
     owners = []
-    for attempt in as_attempts(download.uploads, download.site, (), registry):
+    for attempt in as_attempts(download.uploads, download.site, registry):
         made = attempt.made_for(milestone)
         owners.append(members.by_number.get(made[-1].author or 0) if made else None)
     return owners
@@ -57,12 +54,13 @@ def latest_attempts(attempts: Sequence[Attempt]) -> list[Attempt]:
     return [attempt for attempt in latest if not attempt.earlier] or latest
 
 
-def _is_from_old_store(hand_in: HandIn, upload: SiteUpload, site: str, registry: Registry) -> bool:
-    """Before version 3 the store kept no digest, so its files' names and its code must tell."""
-    if hand_in.route or hand_in.prefix != upload.prefix or not hand_in.hash:
-        return False
+def _with_its_name_and_code(upload: SiteUpload, site: str, registry: Registry) -> list[HandIn]:
+    """It may have been packed in another way since."""
+    namesakes = HandIns(registry.database).with_prefix(printable(upload.prefix))
+    if not namesakes:
+        return []
     try:
-        files = read_upload(upload, site).files
+        content = read_upload(upload, site).program.hash
     except (BadInput, OSError):
-        return False
-    return without_prose(files) == without_prose(registry.copies.read(hand_in.hash))
+        return []
+    return [hand_in for hand_in in namesakes if hand_in.hash == content]

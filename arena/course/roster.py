@@ -1,21 +1,26 @@
 """Load a class list, and join it to the authors that imports have made."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 
 from msgspec.structs import replace
 
-from arena.course.identity import Unclear, how_to_settle, identify
-from arena.course.members import Members, changing
-from arena.course.teams import look_alike_teams, set_members, update_teams
+from arena.course import team_changes
+from arena.course.consequences import consequences
+from arena.course.identity import Unclear, how_to_settle, identify, was_erased_as
+from arena.course.members import Members, changing, read_members
+from arena.course.teams import look_alike_teams, update_teams
 from arena.errors import Conflict
-from arena.parsing.names import as_name, person_key, same_name
+from arena.parsing.names import as_name, name_words, person_key, same_name
 from arena.parsing.roster_csv import Student
+from arena.store.accounts import Accounts
 from arena.store.actions import Actions, Actor
 from arena.store.authors import Author, Authors
 from arena.store.database import Database
+from arena.store.erasures import Erasures
+from arena.store.milestones import Milestones
 from arena.store.registry import Registry
-from arena.store.removal import rename_on_server
 from arena.wording import some
 
 Before = Mapping[int, Author]  # every author, as they were
@@ -35,76 +40,112 @@ class Loaded:
 
 
 def load_roster(
-    students: Sequence[Student], database: Database, actor: Actor, drops: bool = False
+    students: Sequence[Student],
+    database: Database,
+    actor: Actor,
+    drops: bool = False,
+    since: str | None = None,
 ) -> Loaded:
-    """With `drops`, whoever was on the roster and is not among these students is dropped."""
+    """With `drops`, whoever was on the roster and is not among these students is dropped.
+
+    With `since`, its teams are a correction that holds from that milestone on.
+    """
     loaded = Loaded(len(students))
     registry = Registry(database)
-    with changing(database) as members:
-        before = dict(members.by_number)
-        listed, unlisted = _update_people(members, students, loaded)
-        if drops:
-            _drop(members, unlisted, database.now())
-            loaded.dropped = len(unlisted)
-        elif unlisted:
-            names = some([person.name for person in unlisted])
-            loaded.warnings.append(
-                f"Kept from before, though this file does not list them: {names}."
-            )
-        team_names = _team_names(members)
-        team_names |= {number: one.team for number, one in listed.items() if one.team is not None}
-        team_names = {number: name for number, name in team_names.items() if name}
-        loaded.teams = update_teams(members, team_names, set(registry.names()))
-        loaded.warnings += look_alike_teams(team_names.values())
-        _rename_groups(members, before)
-        _rename_bots(members, before, registry)
-        _join_strangers(members, database, loaded)
-        counts = f"{loaded.new} new, {loaded.dropped} dropped"
-        Actions(database).add(actor, f"loaded a roster of {len(students)}", details=counts)
-        loaded.changes = _report_changes(members, before, registry, actor)
+    with consequences(database) as changed_marks, _keeping_an_admin(database):
+        accounts_before = Accounts(database).all()
+        teams_before = Milestones(database).todays_teams()
+        with changing(database) as members:
+            before = dict(members.by_number)
+            listed, unlisted = _update_people(members, students, loaded)
+            if drops:
+                _drop(members, unlisted, database.now())
+                loaded.dropped = len(unlisted)
+            elif unlisted:
+                names = some([person.name for person in unlisted])
+                loaded.warnings.append(
+                    f"Kept from before, though this file does not list them: {names}."
+                )
+            teams = _team_names(members)
+            teams |= {number: one.team for number, one in listed.items() if one.team is not None}
+            teams = {number: name for number, name in teams.items() if name}
+            loaded.teams = update_teams(members, teams, registry.ids())
+            loaded.warnings += look_alike_teams(teams.values())
+            _rename_groups(members, before)
+            _rename_bots(members, before, registry)
+        new = [author for author in members if author.number not in before]
+        loaded.warnings += _end_erasures(new, Erasures(database))
+        _join_strangers(database, loaded)
+        Accounts(database).follow_ids(accounts_before)
+        is_first = not any(author.listed and not author.is_team for author in before.values())
+        correction = None
+        if since:
+            correction = team_changes.since(database, since, listed)
+        elif is_first:
+            correction = team_changes.of_first_roster(database, listed)
+        loaded.warnings += team_changes.follow_teams(database, teams_before, correction)
+        details = f"{loaded.new} new, {loaded.dropped} dropped"
+        if since:
+            details += f". Its teams hold since {since}."
+        Actions(database).add(actor, f"loaded a roster of {len(students)}", details=details)
+        if not is_first:
+            loaded.changes += [
+                f"{one.name} (id {one.id}) is new." for one in new if not one.is_team
+            ]
+        loaded.changes += _report_changes(before, registry, actor)
+    loaded.changes += changed_marks
     return loaded
 
 
 def set_dropped(person: Author, is_dropped: bool, database: Database, actor: Actor) -> None:
-    with changing(database) as members:
-        before = dict(members.by_number)
-        if is_dropped:
-            _drop(members, [person], database.now())
-        else:
-            _bring_back(members, person)
-        _report_changes(members, before, Registry(database), actor)
+    with _keeping_an_admin(database):
+        with changing(database) as members:
+            before = dict(members.by_number)
+            if is_dropped:
+                _drop(members, [person], database.now())
+            else:
+                _bring_back(members, person)
+        _report_changes(before, Registry(database), actor)
 
 
-def set_team(person: Author, team: str, database: Database, actor: Actor) -> None:
-    """With no name, they are in none."""
-    registry = Registry(database)
-    with changing(database) as members:
-        before = dict(members.by_number)
-        names = _team_names(members) | {person.number: team}
-        names = {number: name for number, name in names.items() if name}
-        update_teams(members, names, set(registry.names()))
-        _rename_bots(members, before, registry)
-        _report_changes(members, before, registry, actor)
-
-
-def rename_bot(author: Author, wanted: str, database: Database) -> None:
-    registry = Registry(database)
-    with changing(database) as members:
-        own = [
-            author.bot,
-            *(old for old, bot in registry.former_names().items() if bot == author.bot),
-        ]
-        if members.new_name(wanted, own) != wanted:
-            raise Conflict("That name is taken, or is kept for the arena's use. Choose another.")
-        members.change(author.number, bot=wanted)
-        registry.rename(author.bot, wanted, author.name)
-        rename_on_server(database, {author.bot: wanted})
-
-
-def _report_changes(
-    members: Members, before: Before, registry: Registry, actor: Actor
+def set_team(
+    person: Author, team: str, database: Database, actor: Actor, since: str | None = None
 ) -> list[str]:
-    changes = [*_changes(members, before), *_follow_departures(members, registry)]
+    """With no name, they are in none. Gives what there is to tell."""
+    registry = Registry(database)
+    with database.transaction():
+        teams_before = Milestones(database).todays_teams()
+        with changing(database) as members:
+            before = dict(members.by_number)
+            names = _team_names(members) | {person.number: team}
+            names = {number: name for number, name in names.items() if name}
+            update_teams(members, names, registry.ids())
+            _rename_bots(members, before, registry)
+        correction = team_changes.since(database, since, [person.number]) if since else None
+        notes = team_changes.follow_teams(database, teams_before, correction)
+        _report_changes(before, registry, actor)
+    alike = [name for name in names.values() if name_words(name) == name_words(team)]
+    return [*notes, *look_alike_teams(alike)]
+
+
+@contextmanager
+def _keeping_an_admin(database: Database) -> Iterator[None]:
+    """A transaction, which is undone if it drops the last."""
+    with database.transaction():
+        admins = Accounts(database).admins()
+        yield
+        if admins and not Accounts(database).admins():
+            people = (Authors(database).find(admin.author or 0) for admin in admins)
+            names = some([person.name for person in people if person])
+            raise Conflict(
+                f"Dropping {names} would leave no admin who can sign in, so nothing was changed. "
+                "Make another one first."
+            )
+
+
+def _report_changes(before: Before, registry: Registry, actor: Actor) -> list[str]:
+    authors = Authors(registry.database).all()
+    changes = [*_changes(authors, before), *_follow_departures(authors, registry)]
     for author, change in changes:
         log = Actions(registry.database)
         log.add(actor, "changed the roster for {}", author.name, author.number, change)
@@ -174,6 +215,18 @@ def _update_people(
     return listed, unlisted
 
 
+def _end_erasures(newcomers: Sequence[Author], erasures: Erasures) -> Iterator[str]:
+    """A download no longer passes over those who are back. Gives a warning for each person."""
+    for erasure in erasures.all():
+        if back := next((one for one in newcomers if was_erased_as(one, erasure)), None):
+            erasures.remove(erasure)
+            if not back.is_team:
+                yield (
+                    f"{back.name} (id {back.id}) was erased, and this roster brings them back. If "
+                    "that is not meant, take them out of the file, and erase them again."
+                )
+
+
 def _contact_keys(person: Author | Student) -> list[str]:
     return [person_key(text) for text in (person.email, person.username) if text]
 
@@ -193,22 +246,25 @@ def _update_person(members: Members, author: Author, student: Student) -> None:
     _bring_back(members, author)
 
 
-def _bring_back(members: Members, author: Author) -> None:
-    members.change(author.number, dropped=None, former_teams=())
-    for team in filter(None, map(members.by_number.get, author.former_teams)):
-        set_members(members, team, tuple(sorted({*team.members, author.number})))
+def _bring_back(members: Members, person: Author) -> None:
+    if not members.by_number[person.number].dropped:
+        return
+    members.change(person.number, dropped=None)
+    for team in members:
+        if person.number in team.absent:
+            absent = tuple(one for one in team.absent if one != person.number)
+            members.change(team.number, members=(*team.members, person.number), absent=absent)
 
 
 def _drop(members: Members, people: Sequence[Author], now: str) -> None:
+    """They stay in their teams, so that nobody else's row changes."""
     leaving = {person.number for person in people}
     for number in leaving:
         members.change(number, dropped=now)
     for team in members:
         if gone := leaving.intersection(team.members):
-            set_members(members, team, tuple(one for one in team.members if one not in gone))
-            for number in gone:
-                teams = (*members.by_number[number].former_teams, team.number)
-                members.change(number, former_teams=teams)
+            staying = tuple(one for one in team.members if one not in gone)
+            members.change(team.number, members=staying, absent=(*team.absent, *gone))
 
 
 def _team_names(authors: Iterable[Author]) -> dict[int, str]:
@@ -230,27 +286,26 @@ def _rename_groups(members: Members, before: Before) -> None:
 
 def _rename_bots(members: Members, before: Before, registry: Registry) -> None:
     """A bot that was called after its author follows a correction of their name."""
-    former_names = registry.former_names()
-    names = {}
     for author in members:
         old = before.get(author.number)
         if not old or old.name == author.name or not (old.listed or old.is_team):
             continue
         if not old.bot.startswith(as_name(old.name)[:50]):
             continue
-        own = [old.bot, *(name for name, bot in former_names.items() if bot == old.bot)]
-        new = members.new_name(author.name, own)
-        if new != old.bot:
-            names[old.bot] = new
-            members.change(author.number, bot=new)
-            registry.rename(old.bot, new, author.name)
-    if names:
-        rename_on_server(registry.database, names)
+        own = [old.bot, *registry.former_names(old.bot_id)]
+        members.change(author.number, bot=members.new_name(author.name, own))
 
 
-def _changes(members: Members, before: Before) -> Iterator[tuple[Author, str]]:
-    old_teams = {person: team for team in before.values() if team.listed for person in team.members}
-    teams = {person: team for team in members if team.listed for person in team.members}
+def _changes(members: Sequence[Author], before: Before) -> Iterator[tuple[Author, str]]:
+    old_teams = {
+        person: team
+        for team in before.values()
+        if team.listed
+        for person in (*team.members, *team.absent)
+    }
+    teams = {
+        person: team for team in members if team.listed for person in (*team.members, *team.absent)
+    }
     for author in members:
         old = before.get(author.number)
         if not old or (author.is_team and not old.listed):
@@ -280,7 +335,9 @@ def _changes(members: Members, before: Before) -> Iterator[tuple[Author, str]]:
             yield author, f"{who} joins the team {joined.name}."
 
 
-def _follow_departures(members: Members, registry: Registry) -> Iterator[tuple[Author, str]]:
+def _follow_departures(
+    members: Sequence[Author], registry: Registry
+) -> Iterator[tuple[Author, str]]:
     """The bot of one who has left plays no more, until they are back."""
     latest = registry.latest()
     for author in members:
@@ -296,13 +353,14 @@ def _follow_departures(members: Members, registry: Registry) -> Iterator[tuple[A
 # Authors that imports have made
 
 
-def _join_strangers(members: Members, database: Database, loaded: Loaded) -> None:
+def _join_strangers(database: Database, loaded: Loaded) -> None:
+    members = read_members(database)
     strangers = [author for author in members if not author.listed and author.senders]
     on_roster = [author for author in members if author.listed]
     identities = identify([stranger.senders for stranger in strangers], on_roster)
     for stranger, who in zip(strangers, identities, strict=True):
         if isinstance(who, Author):
-            _join(members, stranger, members.by_number[who.number], database, loaded)
+            _join(members, stranger, who.number, database, loaded)
         elif isinstance(who, Unclear):
             loaded.warnings.append(f"The arena {who.reason}")
         else:
@@ -314,30 +372,32 @@ def _join_strangers(members: Members, database: Database, loaded: Loaded) -> Non
 
 
 def _join(
-    members: Members, stranger: Author, listed: Author, database: Database, loaded: Loaded
+    members: Members, stranger: Author, number: int, database: Database, loaded: Loaded
 ) -> None:
-    """A bot that has versions keeps its name. Of two such, the one that came last plays on."""
+    """Of two bots with versions, the one that came last plays on. It takes the roster's name."""
     registry = Registry(database)
-    latest = registry.latest()
-    bots = sorted(
-        (bot for bot in (*listed.bots, *stranger.bots) if bot in latest),
-        key=lambda bot: latest[bot].submitted,
-    )
-    current = bots.pop() if bots else listed.bot
-    for bot in bots:
-        if not latest[bot].withdrawn:
-            registry.set_withdrawn(bot, True)
+    authors = Authors(database)
+    listed = authors.find(number) or members.by_number[number]
+    latest = [
+        versions[-1] for one in (listed, stranger) if (versions := registry.versions_of(one.bot))
+    ]
+    latest.sort(key=lambda version: version.submitted)
+    current = latest.pop().bot if latest else listed.bot_id
+    name = listed.bot
+    if not latest and listed.bot.startswith(as_name(listed.name)[:50]):  # as in "Ann (2)"
+        name = members.new_name(listed.name, own=[listed.bot, stranger.bot])
+    elif latest and current != listed.bot_id:
+        name = stranger.bot
+    for version in latest:
+        registry.give(version.bot, number, is_former=True)
+        if not version.withdrawn:
+            registry.set_withdrawn(version.name, True, "team")
             loaded.warnings.append(
-                f"{listed.name} had two bots. {bot} is withdrawn, and {current} stays."
+                f"{listed.name} had two bots. {version.name} is withdrawn, and {name} stays."
             )
-    senders = (*listed.senders, *stranger.senders)
-    members.by_number[listed.number] = replace(
-        listed, bot=current, former_bots=tuple(bots), senders=senders
-    )
-    del members.by_number[stranger.number]
-    for team in members:
-        if stranger.number in team.members:
-            numbers = (set(team.members) - {stranger.number}) | {listed.number}
-            members.change(team.number, members=tuple(sorted(numbers)))
-    Authors(database).merge(stranger.number, listed.number)
+    for unused in {listed.bot_id, stranger.bot_id} - {current, *(one.bot for one in latest)}:
+        registry.remove(unused)
+    authors.merge(stranger.number, number)
+    joined = authors.find(number) or listed
+    authors.save(replace(joined, bot=name, senders=(*listed.senders, *stranger.senders)))
     loaded.joined += 1

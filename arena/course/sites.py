@@ -1,20 +1,20 @@
 """How each course site packs a class: from a list of files to one upload for each attempt."""
 
-import os
 import re
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 from datetime import datetime
+from itertools import takewhile
 from typing import NamedTuple
 
 from arena.bots.archive_members import Member
 from arena.bots.archives import SUFFIX, read_members
-from arena.bots.layout import MANIFESTS
 from arena.course.gradescope import METADATA, Submission, submissions
 from arena.course.site_times import blackboard_time, brightspace_time
 from arena.errors import BadInput, Invalid
 from arena.store.authors import Sender
+from swoop.params import MANIFESTS
 
 
 @dataclass(frozen=True)
@@ -53,6 +53,9 @@ _CANVAS_ANONYMOUS = re.compile(r"((LATE_)?anon_([A-Za-z0-9]+)(_LATE)?_(\d{1,19})
 _CANVAS_TEXT = re.compile(r"(([^/]*?)(_LATE)?_(\d+))_(?:text|link)\.html")
 _BRIGHTSPACE = re.compile(r"((\d{1,19})-\d{1,19} - ([^/]+) - ([^/]*?20\d\d[^/]*))/(.+)", re.DOTALL)
 _AUTOLAB = re.compile(r"(([^/@]+@[^/_]+)_(\d{1,9}))_([^/]+)")
+_STAMPED = re.compile(
+    r"(.{1,200}?)[_ -](20\d\d-?[01]\d-?[0-3]\d(?:[T_ -]?\d\d[-:.]?\d\d(?:[-:.]?\d\d)?)?)Z?"
+)
 _GRADESCOPE = re.compile(r"(submission_(\d{1,19}))(?:/(.+)|\.\w+)", re.DOTALL)
 
 
@@ -91,7 +94,9 @@ def _blackboard(members: Sequence[Member], folder: str) -> Iterator[_SiteFile]:
 
 def _shared_start(names: list[str], mark: str) -> str:
     """Up to the last `mark` in it."""
-    return os.path.commonprefix(names).rpartition(mark)[0]  # noqa: RUF071
+    columns = zip(*(name.split(mark)[:-1] for name in names), strict=False)
+    shared = takewhile(lambda column: len(set(column)) == 1, columns)
+    return mark.join(column[0] for column in shared)
 
 
 def _text(member: Member) -> str:
@@ -212,8 +217,14 @@ def _plain(members: Sequence[Member], folder: str) -> Iterator[_SiteFile]:
         top, _, inner_path = member.name.partition("/")
         name = top if inner_path else re.sub(r"(?i)\.(py|ipynb)$", "", SUFFIX.sub("", top))
         if name not in ("", "..") and (inner_path or name != top):
-            sender = Sender("plain", name, (name,))
-            yield _SiteFile(member, SiteUpload((sender,), name), inner_path or top)
+            # A stamp only orders one sender's files. They may have typed it, so it is no time sent.
+            stamped = _STAMPED.fullmatch(name)
+            if stamped and stamped[2].isdigit() and len(stamped[2]) < 12:  # it may be an id
+                stamped = None
+            who = stamped[1] if stamped else name
+            order = (int(re.sub(r"\D", "", stamped[2]).ljust(14, "0")),) if stamped else ()
+            upload = SiteUpload((Sender("plain", who, (who,)),), name, order=order)
+            yield _SiteFile(member, upload, inner_path or top)
 
 
 SITES: dict[str, Callable[[Sequence[Member], str], Iterator[_SiteFile]]] = {

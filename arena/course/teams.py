@@ -25,7 +25,7 @@ def update_teams(members: Members, names: Mapping[int, str], with_bots: Collecti
     pairs = _pairs(wanted, old, with_bots)
     for team in old:
         if team.number not in pairs.values():
-            set_members(members, team, ())
+            members.change(team.number, members=())
             if person_key(team.name) in wanted:  # other people have its name now
                 former = f"{team.name} (former)"
                 members.change(team.number, id=former, name=former, senders=())
@@ -34,16 +34,12 @@ def update_teams(members: Members, names: Mapping[int, str], with_bots: Collecti
         if key in pairs:
             team = members.by_number[pairs[key]]
             name = team.name if team.name in one.spellings else one.name
-            set_members(members, members.change(team.number, id=name, name=name), people)
+            members.change(team.number, id=name, name=name, members=people)
         else:
-            members.add(one.name, one.name, listed=True, is_team=True, members=people)
+            members.add(
+                one.name, one.name, is_personal=False, listed=True, is_team=True, members=people
+            )
     return len(wanted)
-
-
-def set_members(members: Members, team: Author, people: tuple[int, ...]) -> None:
-    """One that is left empty remembers who it had, in case that was a mistake."""
-    former = () if people else team.members or team.former_members
-    members.change(team.number, members=people, former_members=former)
 
 
 def look_alike_teams(names: Collection[str]) -> Iterator[str]:
@@ -73,7 +69,7 @@ def _pairs(
     """For each wanted team that is not new, the number of the one that it was."""
 
     def people(team: Author) -> set[int]:
-        return set(team.members or team.former_members)
+        return set(team.members or team.absent or team.former_members)
 
     def has_same_people(key: str, team: Author) -> bool:
         return people(team) == wanted[key].people

@@ -1,4 +1,4 @@
-"""Whatever happens in a term, old grades stay, and nobody is graded on another's code."""
+"""With real commands: only a hand-in changes a grade, and nobody is graded on another's code."""
 
 import tempfile
 from itertools import count
@@ -31,7 +31,9 @@ class Term(RuleBasedStateMachine):
         self.teams = FOUNDERS | {"3": "A"}
         self.present = set(IDS)
         self.last = {}  # the mark in the last hand-in, by team or person and milestone
+        self.teams_for = {}  # by milestone, as they were at its first hand-in
         self.downloads = []
+        self.milestones = {}  # by event
         self.books = {}
 
     def teardown(self):
@@ -46,12 +48,22 @@ class Term(RuleBasedStateMachine):
 
     def new_mark(self, id, milestone):
         mark = f"code {next(self.numbers)}"
-        self.last[self.teams.get(id, id), milestone] = mark
+        self.last[self.author(id, milestone), milestone] = mark
         return mark
 
+    def author(self, id, milestone):
+        return self.teams_for.get(milestone, self.teams).get(id, id)
+
+    def handed_in(self, milestone):
+        self.teams_for.setdefault(milestone, dict(self.teams))
+        for event, its_milestone in self.milestones.items():
+            if its_milestone == milestone:
+                self.books[event] = self.grades(event)
+
     def grades(self, event):
+        labels = ("name", "team", "bot", "public_name")
         return {
-            id: {key: value for key, value in row.items() if key not in ("name", "team", "bot")}
+            id: {key: value for key, value in row.items() if key not in labels}
             for id, row in self.course.book(event).items()
         }
 
@@ -76,6 +88,8 @@ class Term(RuleBasedStateMachine):
 
     @rule(id=MOVERS, team=st.sampled_from(["A", "B", None]))
     def move(self, id, team):
+        if id not in self.present:
+            return
         self.teams.pop(id, None)
         if team:
             self.teams[id] = team
@@ -92,13 +106,16 @@ class Term(RuleBasedStateMachine):
         source = bot(self.new_mark(id, milestone) if is_present else "from one who has left")
         flags = ("--for", id, "--milestone", milestone)
         self.course.hand_in(source, *flags, status=0 if is_present else 2)
+        if is_present:
+            self.handed_in(milestone)
 
     @rule(ids=st.lists(ANYONE, min_size=1, max_size=3), milestone=MILESTONES)
     def import_download(self, ids, milestone):
-        senders = {self.teams.get(id, id): id for id in ["2", *ids] if id in self.present}
+        senders = {self.author(id, milestone): id for id in ["2", *ids] if id in self.present}
         marks = {id: self.new_mark(id, milestone) for id in senders.values()}
         self.downloads.append((milestone, marks))
         self.course.import_marks(milestone, marks)
+        self.handed_in(milestone)
 
     @rule(data=st.data())
     def import_again(self, data):
@@ -113,12 +130,11 @@ class Term(RuleBasedStateMachine):
         event = f"event-{len(self.books)}"
         self.course.benchmark(event, f"{{milestone: {milestone}}}")
         self.books[event] = self.grades(event)
+        self.milestones[event] = milestone
         assert self.books[event].keys() == self.present
         played = self.course.played(event)
         for id in self.present:
-            of_team = self.last.get((self.teams.get(id), milestone))
-            own = self.last.get((id, milestone))
-            assert played.get(id) in {of_team, own or of_team}, id
+            assert played.get(id) == self.last.get((self.author(id, milestone), milestone)), id
 
     @invariant()
     def old_grades_stay(self):

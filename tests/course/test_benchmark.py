@@ -38,7 +38,7 @@ def graded(tmp_path_factory):
 
 
 @pytest.fixture
-def term(graded, course):
+def marked(graded, course):
     shutil.copytree(graded.folder, course.folder, dirs_exist_ok=True)
     return course
 
@@ -57,19 +57,27 @@ def test_the_same_code_gets_the_same_figures_whoever_else_is_in_the_class(graded
     assert figures(course.book()["Zed"]) == figures(book["00123"])
 
 
-def test_a_late_student_is_graded_alone(term):
-    before, matches = term.book(), len(term.records())
-    assert "no accepted hand-in" in term("extend", "m1", "--add", "00126", status=2).stderr
-    hand_in(term, "00126", STRONG, 11)
-    term("extend", "m1", "--add", "00126")
-    book = term.book()
-    assert len(term.records()) == matches * 4 // 3
+def test_the_feedback_explains_a_mark(marked):
+    marked("feedback", "m1", "--out", "pages")
+    page = " ".join((marked.folder / "pages/00124_feedback.html").read_text().split())
+    assert "Your mark is 2.4: 3 of 5, less 20% for 2 days late." in page
+    assert "Version 1, sent at 2020-01-12 12:00 UTC." in page
+    assert "<td>3 of 3</td>" in page and "<td>0 of 2</td>" in page
+
+
+def test_a_late_student_is_graded_alone(marked):
+    before, matches = marked.book(), len(marked.records())
+    assert "no accepted hand-in" in marked("extend", "m1", "--add", "00126", status=2).stderr
+    hand_in(marked, "00126", STRONG, 11)
+    marked("extend", "m1", "--add", "00126")
+    book = marked.book()
+    assert len(marked.records()) == matches * 4 // 3
     assert (figures(book["00126"]), book["00126"]["mark"]) == (figures(book["00123"]), 2.7)
     assert all(
         (figures(book[id]), book[id]["mark"]) == (figures(before[id]), before[id]["mark"])
         for id in ("00123", "00124", "00125")
     )
-    term("verify", "m1")
+    marked("verify", "m1")
 
 
 def test_a_new_hand_in_with_an_extension_takes_the_place_of_the_old(course):
@@ -151,22 +159,22 @@ def filled(course, data, *flags):
 
 
 @pytest.mark.parametrize("site", SHEETS)
-def test_only_the_marks_change_in_a_sites_own_file(term, site):
+def test_only_the_marks_change_in_a_sites_own_file(marked, site):
     encoding, column, text = SHEETS[site]
     empty = text.format(ann="", ben="", dee="").encode(encoding)
     full = text.format(ann=3, ben=2.4, dee=0).encode(encoding)
-    data, said = filled(term, empty, "--column", column)
+    data, said = filled(marked, empty, "--column", column)
     assert data == full
     assert "Some Else" in said and "Cy Cole" in said and "Ann" not in said
-    assert filled(term, full, "--column", column)[0] == full
+    assert filled(marked, full, "--column", column)[0] == full
 
 
-def test_a_null_leaves_its_cell_and_text_stays_text(term):
+def test_a_null_leaves_its_cell_and_text_stays_text(marked):
     sheet = b"id,name,Notes\n00125,Cy,old\n00126,Dee,old\n"
-    data, said = filled(term, sheet, "--column", "Notes", "--value", "bot")
+    data, said = filled(marked, sheet, "--column", "Notes", "--value", "bot", "--overwrite")
     assert data == b"id,name,Notes\n00125,Cy,'=Cy Cole\n00126,Dee,old\n" and "Dee Dunn" in said
     assert "'=Cy Cole" in [
-        row["name"] for row in csv.DictReader(term("gradebook").stdout.splitlines())
+        row["name"] for row in csv.DictReader(marked("gradebook").stdout.splitlines())
     ]
 
 
@@ -180,9 +188,33 @@ def test_a_null_leaves_its_cell_and_text_stays_text(term):
         ([], "go together"),
     ],
 )
-def test_a_mistake_prints_no_file(term, flags, words):
-    data, said = filled(term, SHEETS["canvas"][2].format(ann="", ben="", dee="").encode(), *flags)
+def test_a_mistake_prints_no_file(marked, flags, words):
+    data, said = filled(marked, SHEETS["canvas"][2].format(ann="", ben="", dee="").encode(), *flags)
     assert data == b"" and words in said
+
+
+def test_a_file_that_matches_nobody_fails_until_its_columns_are_named(graded, tmp_path):
+    sheet = tmp_path / "german.csv"
+    sheet.write_text("Vorname,Nachname,ID-Nummer,M1\nAnn,Archer,00123,-\n")
+    words = ("gradebook", "m1", "--into", sheet, "--column", "M1")
+    failed = graded(*words, status=1)
+    assert not failed.stdout and "id=ID-Nummer" in failed.stderr
+    assert "00123,3" in graded(*words, "--columns", "id=ID-Nummer").stdout
+    assert "go together" in graded("gradebook", "--overwrite", status=2).stderr
+
+
+def test_every_export_names_those_who_have_no_mark(course):
+    course.roster("1,Ann Archer,,A", "2,Ben Baker,,A", "3,Cy Cole,,B")
+    hand_in(course, "1", STRONG, 10)
+    course.benchmark("m1", "{milestone: m1, section: A}", DEADLINE)
+    hand_in(course, "2", bot("other code"), 11)
+    sheet = ("--into", course.write("site.csv", "id,name,m1\n1,Ann Archer,\n"), "--column", "m1")
+    exports = (["gradebook"], ["gradebook", *sheet], ["feedback", "--out", "pages"])
+    said = [course(*words).stderr.splitlines() for words in exports]
+    said.append(json.loads(course("gradebook", "--format", "json").stdout)["notes"])
+    for lines in said:
+        named = [line.rpartition(": ")[2] for line in lines if line.startswith("No mark")]
+        assert named == ["Ben Baker.", "Cy Cole."]
 
 
 def test_too_short_a_run_and_a_later_one_are_said_beside_the_marks(course):

@@ -48,7 +48,7 @@ def played(tmp_path_factory):
 
 
 @pytest.fixture
-def term(played, arena):
+def ended(played, arena):
     shutil.copytree(played.folder, arena.folder, dirs_exist_ok=True)
     return arena
 
@@ -95,12 +95,12 @@ def test_a_dry_run_foresees_the_ranges(arena):
     assert 0.7 < foreseen["elo_margin"] / mean < 1.4
 
 
-def test_each_page_is_private(term):
-    term("feedback", "--out", "named")
-    term("feedback", "--out", "pages", "--anonymise")
-    pages = {path.name: path.read_text() for path in (term.folder / "pages").iterdir()}
+def test_each_page_is_private(ended):
+    ended("feedback", "--out", "named", "--real-names")
+    ended("feedback", "--out", "pages", "--anonymise")
+    pages = {path.name: path.read_text() for path in (ended.folder / "pages").iterdir()}
     own = "Noisy Slipper_101_assignsubmission_file_feedback.html"
-    assert len(pages) == 5 and "Strong Player" in (term.folder / "named" / own).read_text()
+    assert len(pages) == 5 and "Strong Player" in (ended.folder / "named" / own).read_text()
     for words in (*NAMES, "own words", "own slip", ">position: ", "refused words"):
         assert sum(words in page for page in pages.values()) == 1, words
     assert not any("whole term" in page or "example.edu" in page for page in pages.values())
@@ -108,23 +108,25 @@ def test_each_page_is_private(term):
         page = playwright.chromium.launch(executable_path=shutil.which("chromium")).new_page()
         asked = []
         page.on("request", lambda request: asked.append(request.url))
-        page.goto((term.folder / "pages" / own).as_uri())
+        page.goto((ended.folder / "pages" / own).as_uri())
         assert SCRIPT in page.inner_text("main") and not page.query_selector("script")
         assert len(asked) == 1
-    (term.folder / "pages" / own).write_text("my own notes")
-    assert "in the way" in term("feedback", "--out", "pages", status=2).stderr
+    (ended.folder / "pages" / own).write_text("my own notes")
+    assert "in the way" in ended("feedback", "--out", "pages", status=2).stderr
 
 
-def test_erasing_leaves_no_trace_and_moves_no_rating(term):
-    import_files(term, packed("moodle", [UPLOADS[0], (NAMES[1], {"bot.py": bot("own code 2")})], 2))
+def test_erasing_leaves_no_trace_and_moves_no_rating(ended):
+    import_files(
+        ended, packed("moodle", [UPLOADS[0], (NAMES[1], {"bot.py": bot("own code 2")})], 2)
+    )
     gauntlet = f"format: gauntlet\nchallenger: {NAMES[1]}\n" + textwrap.dedent(EVENT).replace(
         "4", "1"
     )
-    term("run", term.write("second.yaml", gauntlet))
-    term("disqualify", NAMES[1], "--why", "own reason")
+    ended("run", ended.write("second.yaml", gauntlet))
+    ended("disqualify", NAMES[1], "--why", "own reason")
 
     def ratings():
-        tables = (term.standings(*words) for words in (["cup"], ["second"], ["--all"]))
+        tables = (ended.standings(*words) for words in (["cup"], ["second"], ["--all"]))
         return [
             {
                 r["bot"]: round(r["elo"], 6)
@@ -135,24 +137,29 @@ def test_erasing_leaves_no_trace_and_moves_no_rating(term):
         ]
 
     traces = [b"Noisy", b"77101", b"u_1@", b"own code", b"own words", b"own reason"]
-    before, digest, data = ratings(), term("verify", "cup").stdout.split()[-1], all_bytes(term.home)
-    assert all(trace in data for trace in traces)
-    assert "--yes" in term.process("erase", "77101", status=2, stdin=subprocess.DEVNULL).stderr
-    said, data = term("erase", "77101", "--yes").stdout, all_bytes(term.home)
-    assert [trace for trace in (*traces, b"own slip") if trace in data] == []
-    assert "own slip" not in term("export", "cup").stdout
-    assert ratings() == before and NAMES[1] not in grades(term, "cup")
-    assert digest in said and all(
-        term("verify", one).stdout.split()[-1] in said for one in ("cup", "second")
+    before, digest, data = (
+        ratings(),
+        ended("verify", "cup").stdout.split()[-1],
+        all_bytes(ended.home),
     )
-    assert "erased" in term("rerun", "1", status=2).stderr
-    assert import_files(term, packed("moodle", UPLOADS[:2], 3))[NAMES[1]]["version"] == 1
+    assert all(trace in data for trace in traces)
+    assert "--yes" in ended.process("erase", "77101", status=2, stdin=subprocess.DEVNULL).stderr
+    said, data = ended("erase", "77101", "--yes").stdout, all_bytes(ended.home)
+    assert [trace for trace in (*traces, b"own slip") if trace in data] == []
+    assert "own slip" not in ended("export", "cup").stdout
+    assert ratings() == before and NAMES[1] not in grades(ended, "cup")
+    assert digest in said and all(
+        ended("verify", one).stdout.split()[-1] in said for one in ("cup", "second")
+    )
+    assert "erased" in ended("rerun", "1", status=2).stderr
+    ended("roster", "list.csv")
+    assert import_files(ended, packed("moodle", UPLOADS[:2], 3))[NAMES[1]]["version"] == 1
 
 
-def test_code_that_another_handed_in_stays_theirs(term):
-    assert "also another's" in term("erase", "strong player", "--yes").stdout
-    assert "PASS" in term("check", "=Formula Name").stdout
-    assert b"Strong" not in all_bytes(term.home)
+def test_code_that_another_handed_in_stays_theirs(ended):
+    assert "also another's" in ended("erase", "strong player", "--yes").stdout
+    assert "PASS" in ended("check", "=Formula Name").stdout
+    assert b"Strong" not in all_bytes(ended.home)
 
 
 def test_a_teams_bot_goes_with_its_last_member(arena):
@@ -170,38 +177,38 @@ def test_a_teams_bot_goes_with_its_last_member(arena):
     assert b"Stays" not in data and b"team code" not in data and arena("verify")
 
 
-def test_deleting_asks_and_keeps_the_code_that_is_needed(term):
-    with terminal_running(term, "delete", "cup") as terminal:
+def test_deleting_asks_and_keeps_the_code_that_is_needed(ended):
+    with terminal_running(ended, "delete", "cup") as terminal:
         terminal.shows("Go ahead?")
         terminal.press("n", "Enter")
         terminal.shows("status 1")
-    assert len(list((term.home / "bots").iterdir())) == 3
-    term("delete", "cup", "--yes")
-    assert len(list((term.home / "bots").iterdir())) == 2
+    assert len(list((ended.home / "bots").iterdir())) == 3
+    ended("delete", "cup", "--yes")
+    assert len(list((ended.home / "bots").iterdir())) == 2
     assert (
-        b"whole term" not in all_bytes(term.home)
-        and "no events" in term("results", status=2).stderr
+        b"whole term" not in all_bytes(ended.home)
+        and "no events" in ended("results", status=2).stderr
     )
-    assert "PASS" in term("check", "Strong Player").stdout
+    assert "PASS" in ended("check", "Strong Player").stdout
 
 
-def test_a_backup_during_a_run_is_a_home(term):
-    before = stored(term)
-    term.write("long.yaml", EVENT.replace("4", "400"))
-    with term.start("run", "long.yaml", "--jobs", "1") as run:
+def test_a_backup_during_a_run_is_a_home(ended):
+    before = stored(ended)
+    ended.write("long.yaml", EVENT.replace("4", "400"))
+    with ended.start("run", "long.yaml", "--jobs", "1") as run:
         try:
-            wait_until(lambda: stored(term) > before)
-            term("backup", "term.zip")
+            wait_until(lambda: stored(ended) > before)
+            ended("backup", "term.zip")
             for words in (["delete", "long"], ["erase", "77101"]):
-                assert "being played" in term(*words, "--yes", status=1).stderr
+                assert "being played" in ended(*words, "--yes", status=1).stderr
             assert run.poll() is None
         finally:
             run.terminate()
-    assert grades(term, "cup")[NAMES[1]]["rank"]
-    assert (term.folder / "term.zip").stat().st_mode & 0o077 == 0
-    with zipfile.ZipFile(term.folder / "term.zip") as archive:
-        archive.extractall(term.folder / "copy")
+    assert grades(ended, "cup")[NAMES[1]]["rank"]
+    assert (ended.folder / "term.zip").stat().st_mode & 0o077 == 0
+    with zipfile.ZipFile(ended.folder / "term.zip") as archive:
+        archive.extractall(ended.folder / "copy")
     for words in (["verify", "long"], ["rerun", "1"], ["gradebook", "cup"]):
-        term("--home", "copy", *words)
-    assert "exists already" in term("backup", "term.zip", status=2).stderr
-    assert "does not end in .zip" in term("backup", "term.tar", status=2).stderr
+        ended("--home", "copy", *words)
+    assert "exists already" in ended("backup", "term.zip", status=2).stderr
+    assert "does not end in .zip" in ended("backup", "term.tar", status=2).stderr

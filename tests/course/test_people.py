@@ -193,3 +193,15 @@ def test_a_backup_that_python_unpacks_becomes_private(course, tmp_path):
     assert home.stat().st_mode & stat.S_IROTH
     Course(tmp_path)("--home", home, "events")
     assert stat.S_IMODE(home.stat().st_mode) == 0o700
+
+
+def test_the_first_roster_gives_an_imported_bot_its_name(course):
+    def names():
+        return [
+            one["name"] for one in json.loads(course("bots", "--format", "json").stdout)["bots"]
+        ]
+
+    course.download({"quillann_501_9001_bot.py": bot("ann")}, "--from", "canvas")
+    assert names() == ["quillann"]
+    course.roster("501,Ann Quill")
+    assert names() == ["Ann Quill"]

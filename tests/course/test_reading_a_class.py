@@ -4,7 +4,7 @@ import pytest
 from classes import SITES, bot, packed, zipped
 from harness import ROOT
 
-from arena.course.copies import find_copies, fingerprint
+from arena.bots.copies import find_copies, fingerprint, stored_fingerprint
 from arena.course.download import open_download
 from arena.course.identity import Unclear, identify
 from arena.course.reading_uploads import read_upload
@@ -174,7 +174,8 @@ def test_our_own_code_is_pointed_out(tmp_path):
     for name in ("greedy.py", "templates/python/bot.py"):
         files = {"bot.py": b"# mine\n" + (ROOT / "sample_bots" / name).read_bytes()}
         copies.add(hashes.setdefault(name, content_hash(files)), files)
-    assert list(find_copies(hashes, copies).values()) == [
+    marks = {name: stored_fingerprint(content, copies) for name, content in hashes.items()}
+    assert list(find_copies(marks).values()) == [
         ["sample:greedy"],
         ["the python template"],
     ]
