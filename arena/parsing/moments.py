@@ -34,6 +34,13 @@ def read_moment(text: str, what: str) -> datetime:
     return moment
 
 
+def read_deadline(text: str, what: str) -> datetime:
+    """The last second that is in time. One that is written to the minute lasts that minute."""
+    moment = read_moment(text, what)
+    has_seconds = re.search(r"[T ]\d\d?:\d\d:\d\d", text)
+    return moment.replace(microsecond=0) if has_seconds else moment.replace(second=59)
+
+
 def _zone(word: str, when: datetime) -> timezone | ZoneInfo:
     if word.lower() in _FIXED:
         return _FIXED[word.lower()]

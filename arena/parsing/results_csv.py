@@ -18,17 +18,25 @@ import numpy as np
 from arena.errors import ArenaError, Invalid, Remedy
 from arena.parsing.csv_rows import HEADER_WITHIN, CsvFile
 from arena.parsing.names import check_name, from_cell, name_key
-from arena.parsing.result_shapes import MATCH, Shape, is_header, shape_of
+from arena.parsing.result_shapes import (
+    MATCH,
+    MAX_AT_TABLE,
+    MAX_BOTS,
+    Shape,
+    is_header,
+    looks_like_a_player,
+    shape_of,
+)
+from arena.parsing.results_json import is_json, read_json_results
 from arena.records import Finish
-from arena.wording import plural
+from arena.wording import plural, some
 
 MAX_BYTES = 64 << 20
 MAX_SEATS = 8_000_000
-MAX_BOTS = 2000
-MAX_AT_TABLE = 64
 
 _PERIODS = ("event", "tournament", "season", "stage", "round")  # in each, numbers may start again
 _WHOLE = re.compile(r"([0-9]+)[.,]0{1,2}")
+_LOOKED_AT = 1000  # rows, for bots in a column that is not read
 _MOST_SUSPECTS = 1000  # matches that are looked at again, for a message
 
 
@@ -45,6 +53,8 @@ def read_results(
 ) -> tuple[Iterator[Finish], list[ArenaError]]:
     """The matches, and remarks on how the file was read."""
     file = CsvFile(path, MAX_BYTES, encoding)
+    if is_json(file.text):
+        return read_json_results(path, file.text), []
     if not file.find_header(is_header):
         if any(line.startswith(("[Event ", "[White ")) for line in islice(file.text.lines(), 50)):
             raise Invalid(
@@ -52,8 +62,8 @@ def read_results(
             )
         raise Invalid(
             f"{path}: none of its first {HEADER_WITHIN} rows names the columns match, bot and "
-            "place (or score); or white, black and result; or winner and loser. Add such a header, "
-            "and save the file as CSV, in UTF-8.",
+            "place (or score); player1, score1 and so on; 1st, 2nd and so on; white, black and "
+            "result; or winner and loser. Add such a header, and save the file as CSV, in UTF-8.",
             Remedy.SEE_AN_EXPORT,
         )
     seats = _Seats(file, shape_of(file, high_wins))
@@ -107,6 +117,11 @@ class _Seats:
     def remarks(self) -> Iterator[Invalid]:
         if self._shape.remark:
             yield Invalid(self._shape.remark)
+        if passed_over := self._passed_over():
+            yield Invalid(
+                f"Not read, though they look like players: the columns {some(passed_over)}. If "
+                "they played, name all the columns alike, such as player1, player2 and player3."
+            )
         if self._from_zero and self._not_from_zero:
             raise Invalid(
                 f"{self._file.path}: some matches have a place 0, and some have none.",
@@ -122,6 +137,20 @@ class _Seats:
                 "The lowest was read as the winner.",
                 Remedy.SAY_WHO_WINS,
             )
+
+    def _passed_over(self) -> list[str]:
+        """Columns that are headed like a player's, or that name a bot in one of the first rows."""
+        file = self._file
+        rows = [cells for _, cells in islice(file.rows(), _LOOKED_AT)]
+        names = {name for name in self._names if not name.isdigit()}
+
+        def is_suspect(column: int) -> bool:
+            if looks_like_a_player(file.headings[column]):
+                return len(rows) == _LOOKED_AT or any(cells[column] for cells in rows)
+            return any(cells[column] in names and cells.count(cells[column]) == 1 for cells in rows)
+
+        unread = (at for at in range(len(file.header)) if at not in self._shape.columns)
+        return [f'"{file.header[at]}"' for at in unread if is_suspect(at)]
 
     def _rows(self) -> Iterator[_Row]:
         file = self._file

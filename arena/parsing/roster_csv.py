@@ -191,22 +191,27 @@ def _is_header(headings: Sequence[str]) -> bool:
     return has_id and not set(headings).isdisjoint((*_COLUMNS["name"], *_COLUMNS["last"]))
 
 
-def _unknown_headings(file: CsvFile) -> UnknownHeadings:
+def guess_columns(header: Sequence[str]) -> str:
+    """As `read_columns` takes them. With no clue to a name, it is an example."""
     guess = dict[str, str]()
-    if file.find_header(lambda headings: sum(map(bool, headings)) > 1):
-        for heading in file.header:
-            keys = (key for key, clue in _CLUES.items() if re.search(clue, heading, re.IGNORECASE))
-            key = "id" if bare(heading) in _IDS else next(keys, None)
-            if key and "," not in heading:
-                guess.setdefault(key, printable(heading))
+    for heading in header:
+        keys = (key for key, clue in _CLUES.items() if re.search(clue, heading, re.IGNORECASE))
+        key = "id" if bare(heading) in _IDS else next(keys, None)
+        if key and "," not in heading:
+            guess.setdefault(key, printable(heading))
     if "first" in guess and "last" not in guess and "name" in guess:
         guess["last"] = guess.pop("name")
     if not guess.keys() & {"name", "last"}:
         guess = {"id": "HEADING", "name": "HEADING"}
+    return ",".join(f"{key}={heading}" for key, heading in guess.items())
+
+
+def _unknown_headings(file: CsvFile) -> UnknownHeadings:
+    has_header = file.find_header(lambda headings: sum(map(bool, headings)) > 1)
     return UnknownHeadings(
         f'{file.path} has no row of headings with "id" and "name". They may also be called '
         '"Student ID" or "SIS User ID", and "First name" with "Surname".',
-        ",".join(f"{key}={heading}" for key, heading in guess.items()),
+        guess_columns(file.header if has_header else []),
     )
 
 

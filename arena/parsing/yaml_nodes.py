@@ -14,13 +14,13 @@ import yaml
 from arena.errors import Invalid, suggest
 from arena.parsing.text import as_text
 from arena.records import Notice
+from swoop.params import TRUTHS
 
 MAX_BYTES = 256 * 1024
 MAX_DEPTH = 10
 MAX_VALUES = 20_000  # counting an alias as all that it stands for
 
 _NO_CHARACTER = "an escape here stands for no character. Type the character itself."
-_TRUTHS = {"true": True, "yes": True, "on": True, "false": False, "no": False, "off": False}
 _WHOLE = re.compile(r"\+?(-?[0-9]{1,15}|[0-9]{1,3}(?:[_, ][0-9]{3}){1,4})(?:\.0{1,2})?")
 _DECIMAL = re.compile(r"([0-9]{0,9}\.[0-9]{1,9}|[0-9]{1,9}(?:,[0-9]{1,2})?) ?(%?)")
 Word = TypeVar("Word", bound=str)
@@ -36,6 +36,7 @@ class Node:
     is_mapping: bool = False
     quoted: bool = False
     size: int = 1
+    column: int = 0
 
     def error(self, message: str) -> Invalid:
         return Invalid(f"{self.source}, line {self.line}: {message}")
@@ -71,7 +72,7 @@ class Node:
 
     def truth(self, what: str) -> bool:
         text = self.text(what)
-        truth = _TRUTHS.get(text.strip().lower())
+        truth = TRUTHS.get(text.strip().lower())
         if truth is None:
             raise self.error(f'{what} must be true or false, not "{text}".')
         return truth
@@ -195,9 +196,9 @@ class _Builder:
             return self._anchors[event.anchor]
         self._spend(1, node)
         if isinstance(event, yaml.ScalarEvent):
-            node = Node(
-                node.source, node.line, _joined(event.value, node), quoted=bool(event.style)
-            )
+            text = _joined(event.value, node)
+            column = event.start_mark.column
+            node = Node(node.source, node.line, text, quoted=bool(event.style), column=column)
         elif depth > MAX_DEPTH:
             raise node.error(f"this is nested more than {MAX_DEPTH} deep. Is it the right file?")
         else:

@@ -117,7 +117,8 @@ def test_an_assumed_code_page_is_remarked_on(tmp_path):
 )
 def test_a_deadline_as_people_write_it(tmp_path, text):
     (path := tmp_path / "e.yaml").write_text(f"server:\n  deadline: {text}")
-    assert read_event_file(path).server.deadline.timestamp() == 1803920400
+    last_second = 0 if ":00:00" in text else 59
+    assert read_event_file(path).server.deadline.timestamp() == 1803920400 + last_second
 
 
 @pytest.mark.parametrize(

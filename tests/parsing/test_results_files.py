@@ -91,6 +91,15 @@ def test_names_that_differ_only_in_case_are_pointed_out(arena):
         ),
         ("player1,player2,winner a,b,b a,c,draw", None, "a=c b>a"),
         ("winner,loser a,b c,a", None, "a>b c>a"),
+        ("left,right,winner a,b,left b,c,right a,c,tie", None, "a=c a>b c>b"),
+        ("model_a,model_b,winner a,b,model_b", None, "b>a"),
+        ("Player1,Score1,Player2,Score2,Player3,Score3 a,1,b,2,c,3 a,2,b,1,,", True, "a>b c>b>a"),
+        ("p0,p1,p2,p0_rank,p1_rank,p2_rank a,b,c,3,1,1", None, "b=c>a"),
+        ("botA,botB,botC,winner a,b,c,b", None, "b>a=c"),
+        ("player1,player2,place1,place2 a,b,2,1", None, "b>a"),
+        ("date,1st,2nd,3rd x,a,b,c y,b,c,", None, "a>b>c b>c"),
+        ("""First,Second "('a','b')",c""", None, "a=b>c"),
+        ('{"players":["a","b","c"],"ranks":[1,0,1],"errors":[0,0,0]}', None, "b>a=c"),
         ("loser,winner,draw a,b,no c,a,yes", None, "a=c b>a"),
         ("match,bot,score 1,a,312 1,b,-8 1,c,99.5", True, "a>c>b"),
         ("match,bot,score 1,a,312 1,b,-8 1,c,99.5", False, "b>c>a"),
@@ -164,3 +173,51 @@ def test_a_draw_is_no_win(arena):
     rows = json.loads(arena("rate", "r.csv", "--format", "json").stdout)["standings"]
     assert [(row["wins"], row["draws"]) for row in rows] == [(1, 1), (0, 1)]
     assert "Draws" in arena("rate", "r.csv").stdout
+
+
+@pytest.mark.parametrize(
+    ("text", "column"),
+    [
+        ("winner,loser,loser2 a,b,c", "loser2"),
+        ("white,black,result,Player_3 a,b,1-0,c", "Player_3"),
+        ("match,bot,opponent,place 1,a,x,1 1,b,y,2", "opponent"),
+        ("1st,2nd,last a,b,c c,a,b", "last"),
+    ],
+)
+def test_no_column_that_looks_like_a_player_is_passed_over_in_silence(tmp_path, text, column):
+    assert f'the columns "{column}".' in read_with_remarks(tmp_path, text.replace(" ", "\n"))[1]
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("player1,player2,player3,result a,b,c,1-0", 'no score or place for "player1"'),
+        ("p1,place1,p2,place2,p3,place3 a,1,b,2,c,", "row 2: its place is empty"),
+        ("1st,2nd,3rd a,b,a", 'row 2: "a" plays against itself'),
+        ("first,second,result a,b,0-1", "places, or the order of play"),
+        ("1st,2nd a,", "row 2: it has fewer than two bots"),
+        ('{"players":["a","b"],"ranks":[0]}', "line 1: it needs two players or more"),
+        ('{"players":["a","b"],"ranks":[0,1]} {"players":', "line 2: .* Each line is one match"),
+        ('[{"players":["a","b"],"ranks":[0,1]}]', "Each line is one match"),
+    ],
+)
+def test_a_wide_row_or_a_line_that_is_not_whole_is_refused(tmp_path, text, message):
+    with pytest.raises(BadInput, match=message):
+        read(tmp_path, text.replace(" ", "\n"))
+
+
+def test_both_exports_give_the_same_ratings(arena):
+    event = "rules: {target: 1}\ncycles: 3\nbots: [sample:random, sample:lowest, sample:greedy]"
+    arena("run", arena.write("cup.yaml", event))
+    rated = []
+    for form in ("csv", "jsonl"):
+        file = arena.write(f"cup.{form}", arena("export", "--format", form).stdout)
+        rated.append(arena("rate", file).stdout)
+    assert rated[0] == rated[1] and "3 bots" in rated[0]
+
+
+@pytest.mark.parametrize("form", ["table", "json", "csv"])
+def test_a_name_in_another_case_is_pointed_out_though_it_meets_nobody_else(arena, form):
+    arena.write("r.csv", "winner,loser\nann,bob\nbob,ann\nann,cy\nANN,di\n")
+    done = arena("rate", "r.csv", "--format", form)
+    assert "look alike: ANN, ann." in " ".join((done.stdout + done.stderr).split())
