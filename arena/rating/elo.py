@@ -6,9 +6,10 @@ from collections.abc import Collection, Iterable
 import numpy as np
 
 from arena.errors import Invalid, NotFound, Remedy, suggest
-from arena.rating.fit import Solution, covariance, posterior, strengths
+from arena.rating.fit import Solution, covariance, strengths
 from arena.rating.pairs import Floats, batches_of_pairs, wins_and_tables
 from arena.rating.ratings import LEVEL, MEAN, MIN_TABLES, Finishes, Fit, Rating
+from arena.rating.shrunk import dispersion, posterior
 from arena.rating.student import errors_in_95
 from arena.records import Finish
 
@@ -31,8 +32,9 @@ def fit_elo(
     """The ratings average 1500, unless `anchor` names the bot that is 1500.
 
     `prior` is each bot's drawn games with a ghost of strength 0. `selected` says that some bots
-    went out on their results, and widens the intervals to allow for that. With `ranged`, only those
-    bots get intervals, and any number can be fitted; that needs a prior.
+    went out on their results: each `elo` and its interval then allow for their luck, but the order
+    and `is_ahead` are still the plain fit's. With `ranged`, only those bots get intervals, and any
+    number can be fitted; that needs a prior.
     """
     if not isinstance(finishes, Finishes):
         finishes = Finishes(finishes)
@@ -48,14 +50,14 @@ def fit_elo(
         centre = np.zeros(count)
         centre[bots.index(anchor)] = 1
     if ranged is None:
-        solution, *others = _dense_solutions(finishes, prior, centre, selected)
+        solution = _dense_solution(finishes, prior, centre)
     else:
         from arena.rating.sparse_fit import solve  # scipy.sparse is slow to import
 
         wanted = [number for number, bot in enumerate(bots) if bot in ranged]
-        solution, others = solve(finishes, prior, centre, wanted), []
+        solution = solve(finishes, prior, centre, wanted)
     fitted = _Estimate(solution, centre)
-    estimates = [fitted, *(_Estimate(other, centre) for other in others)]
+    shown = _Estimate(_shrunk(finishes, solution, centre), centre) if selected else fitted
     elo = fitted.elo
     group = solution.groups
 
@@ -66,14 +68,15 @@ def fit_elo(
     order = sorted(range(count), key=lambda bot: -round(elo[bot], 6))
     ratings = []
     for bot, below in zip(order, [*order[1:], order[-1]], strict=True):
-        low = min(estimate.elo[bot] - estimate.margin(bot) for estimate in estimates)
-        high = max(estimate.elo[bot] + estimate.margin(bot) for estimate in estimates)
+        margin = shown.margin(bot)
+        low, high = shown.elo[bot] - margin, shown.elo[bot] + margin
         extreme = _extreme(solution.won[bot], solution.lost[bot])
         is_anchor = bots[bot] == anchor
         ratings.append(
             Rating(
                 bot=bots[bot],
-                elo=elo[bot],
+                elo=shown.elo[bot],
+                plain=elo[bot],
                 low=_finite(low) if extreme >= 0 or is_anchor else None,
                 high=_finite(high) if extreme <= 0 or is_anchor else None,
                 tables=solution.tables[bot],
@@ -86,10 +89,7 @@ def fit_elo(
     return Fit(ratings, lambda one, other: is_ahead(numbers[one], numbers[other]))
 
 
-def _dense_solutions(
-    finishes: Finishes, prior: float, centre: Floats, selected: bool
-) -> list[Solution]:
-    """The fit; and if some were `selected`, another that allows for their luck."""
+def _dense_solution(finishes: Finishes, prior: float, centre: Floats) -> Solution:
     wins, tables = wins_and_tables(finishes)
     if not prior and not (_reach(wins, 0).all() and _reach(wins.T, 0).all()):
         raise Invalid(
@@ -99,7 +99,7 @@ def _dense_solutions(
         )
     strength = strengths(wins, prior)
     variance = covariance(batches_of_pairs(finishes), wins, strength, prior)
-    solution = Solution(
+    return Solution(
         strength=strength,
         variance=None if variance is None else _from_centre(variance, centre),
         ranged=range(len(wins)),
@@ -108,13 +108,14 @@ def _dense_solutions(
         tables=tables,
         groups=_groups(wins + wins.T),
     )
-    if not selected or variance is None:
-        return [solution]
-    likely, its_variance = posterior(strength, variance)
-    return [
-        solution,
-        solution._replace(strength=likely, variance=_from_centre(its_variance, centre)),
-    ]
+
+
+def _shrunk(finishes: Finishes, plain: Solution, centre: Floats) -> Solution:
+    wins, _ = wins_and_tables(finishes)
+    strength, variance = posterior(wins / dispersion(batches_of_pairs(finishes), plain.strength))
+    return plain._replace(
+        strength=strength, variance=_from_centre(variance, centre), ranged=range(len(wins))
+    )
 
 
 def _from_centre(variance: Floats, centre: Floats) -> Floats:

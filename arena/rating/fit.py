@@ -1,4 +1,4 @@
-"""The Bradley-Terry fit, its covariance by a leave-one-table-out jackknife, and the luck of a cut.
+"""The Bradley-Terry fit, and its covariance by a leave-one-table-out jackknife.
 
 It is ours because choix has neither weights, nor this prior, nor errors that respect tables.
 """
@@ -11,7 +11,6 @@ import numpy as np
 from arena.rating.pairs import Floats, Ints, Pairs
 
 _STACK = 250_000  # numbers in one stack of tables' matrices
-_SPREADS = np.linspace(0.01, 2, 200)  # of the prior, beside that of the fit; all equally likely
 
 
 class Solution(NamedTuple):
@@ -30,12 +29,27 @@ def chance_of(lead: Floats) -> Floats:
     return np.asarray((1 + np.tanh(lead / 2)) / 2)
 
 
-def _information(games: Floats, strength: Floats, prior: float) -> tuple[Floats, Floats]:
-    """The information matrix with the prior's part included, and that part's diagonal."""
+def misfit(wins: Floats, strength: Floats) -> float:
+    """Minus the log-likelihood."""
+    return float((wins * np.logaddexp(0, strength[None, :] - strength[:, None])).sum())
+
+
+def surprises(wins: Floats, strength: Floats) -> Floats:
+    """How much more each bot won than these strengths foretell."""
+    expected = (wins + wins.T) * chance_of(strength[:, None] - strength[None, :])
+    return np.asarray((wins - expected).sum(axis=1))
+
+
+def information_of(games: Floats, strength: Floats) -> Floats:
     chance = chance_of(strength[:, None] - strength[None, :])
     weight = games * chance * (1 - chance)
+    return np.asarray(np.diag(weight.sum(axis=1)) - weight)
+
+
+def _information(games: Floats, strength: Floats, prior: float) -> tuple[Floats, Floats]:
+    """The information matrix with the prior's part included, and that part's diagonal."""
     of_prior = prior * chance_of(strength) * chance_of(-strength)
-    matrix = np.diag(weight.sum(axis=1) + of_prior) - weight
+    matrix = information_of(games, strength) + np.diag(of_prior)
     if not prior:  # only differences are then fixed; adding a constant fixes the mean, and no more
         matrix = matrix + 1 / len(strength)
     return matrix, of_prior
@@ -47,26 +61,23 @@ def strengths(wins: Floats, prior: float) -> Floats:
 
     def cost(strength: Floats) -> float:
         ghost = np.logaddexp(0, strength) + np.logaddexp(0, -strength)
-        lead = strength[:, None] - strength[None, :]
-        return float((wins * np.logaddexp(0, -lead)).sum() + prior * ghost.sum() / 2)
+        return misfit(wins, strength) + float(prior * ghost.sum() / 2)
 
     def step(strength: Floats) -> Floats:
-        expected = games * chance_of(strength[:, None] - strength[None, :])
-        score = (wins - expected).sum(axis=1) + prior * (0.5 - chance_of(strength))
+        score = surprises(wins, strength) + prior * (0.5 - chance_of(strength))
         information, _ = _information(games, strength, prior)
         return np.asarray(np.linalg.solve(information, score), np.float64)
 
-    return newton(len(wins), step, cost, close_enough=1e-10)
+    return newton(np.zeros(len(wins)), step, cost, close_enough=1e-10)
 
 
 def newton(
-    count: int,
+    strength: Floats,
     step_from: Callable[[Floats], Floats],
     cost: Callable[[Floats], float],
     close_enough: float,
 ) -> Floats:
-    """Newton's method, which takes about ten steps. One that would raise the cost is halved."""
-    strength = np.zeros(count)
+    """Newton's method, from `strength`. A step that would raise the cost is halved."""
     for _ in range(200):
         step = step_from(strength)
         cost_before = cost(strength)
@@ -126,25 +137,3 @@ def stacks_of_tables(pairs: Pairs, strength: Floats) -> Iterator[tuple[Ints, Flo
             information[:, np.arange(size), np.arange(size)] = -information.sum(axis=2)
             bots = members[starts[tables, None] + np.arange(size)] % count
             yield bots, score.sum(axis=2, keepdims=True), information
-
-
-def posterior(strength: Floats, variance: Floats) -> tuple[Floats, Floats]:
-    """The strengths' means and covariance, allowing for the luck that took some through a cut.
-
-    A cut keeps the lucky, and they do not meet the rest again, so their fitted strengths all run
-    high together. A Bayesian estimate has no such bias, if its prior fits the field. The prior here
-    is a normal one, and its spread is learnt from the same results. The means sum to 0.
-    """
-    from scipy.special import softmax  # which is slow to import
-
-    centred = variance - variance.mean(axis=0)
-    noise, axes = np.linalg.eigh(centred - centred.mean(axis=1, keepdims=True))
-    noise, axes = noise[1:], axes[:, 1:]  # along each axis but the mean's, errors are independent
-    seen = strength @ axes
-    signal = _SPREADS[:, None] ** 2 * (strength.var() + noise.mean())
-    weights = softmax(-(np.log(signal + noise) + seen**2 / (signal + noise)).sum(axis=1) / 2)
-    kept = signal / (signal + noise)  # by spread and axis
-    mean = weights @ kept * seen
-    apart = kept * seen - mean
-    on_axes = np.diag(weights @ kept * noise) + (apart.T * weights) @ apart
-    return axes @ mean, axes @ on_axes @ axes.T

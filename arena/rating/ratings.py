@@ -15,6 +15,7 @@ LEVEL = 1e-6  # ratings that are closer than this are equal
 class Rating(NamedTuple):
     bot: str
     elo: float
+    plain: float  # what orders the bots; `elo` differs only where it allows for a cut's luck
     low: float | None  # None where the data sets no bound
     high: float | None
     tables: int

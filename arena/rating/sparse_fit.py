@@ -111,7 +111,7 @@ def _strengths(meetings: _Meetings, prior: float) -> Floats:
         # A rough step will do, since the next one makes up for it.
         return np.asarray(cg(information, score, rtol=1e-3, M=scaling)[0], np.float64)
 
-    return newton(count, step, cost, close_enough=1e-7)
+    return newton(np.zeros(count), step, cost, close_enough=1e-7)
 
 
 def _middle(finishes: Finishes, strength: Floats, prior: float, own: Floats) -> sparse.csr_array:

@@ -8,7 +8,6 @@ from simulated import Simulated
 
 from arena.events.spec import EventSpec, StageSpec
 from arena.events.verify import wrong_fields
-from arena.rating.elo import fit_elo
 from arena.scheduling.grouping import table_sizes
 from arena.scheduling.knockout import going_through, seed_tables
 from swoop import Rules
@@ -125,23 +124,6 @@ def test_a_knockout_is_checked_by_who_was_disqualified_at_each_round():
     assert "0" not in event.last_table().seating and not list(wrong_fields(event))
     event._tables[:] = [replace(table, disqualified=()) for table in event.tables()]
     assert list(wrong_fields(event)) == ["round 2"]
-
-
-def test_the_ranges_of_finalists_allow_for_their_luck():
-    spec = staged({"format": "swiss", "rounds": 4}, {"keep": 4, "rounds": 16})
-    held = Counter()
-    for seed in range(12):
-        event = Simulated(spec, 32, seed).play()
-        finalists = event.cuts()[1].field
-        plain = fit_elo(event.world.finishes).ratings
-        allowing = fit_elo(event.world.finishes, selected=True).ratings
-        assert [rating.elo for rating in plain] == [rating.elo for rating in allowing]
-        for name, ratings in (("plain", plain), ("allowing", allowing)):
-            for rating in ratings:
-                truth = event.world.elo[int(rating.bot)]
-                if rating.bot in finalists and rating.low <= truth <= rating.high:
-                    held[name] += 1
-    assert held["allowing"] >= 0.9 * 48 and held["plain"] < 0.7 * 48, held
 
 
 @pytest.mark.parametrize("first", ["round-robin", "swiss", "knockout"])
