@@ -1,23 +1,30 @@
 """The one way to accept an entry as a version, and to record that one was refused."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
+import dataclasses
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
-from datetime import UTC, datetime
 from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from arena.errors import TooLarge
-from arena.records import Entrant, Program
+from arena.bots.storage import make_room
+from arena.counting.deadlines import towards
+from arena.counting.effects import effect_of
+from arena.counting.facts import Facts, HandIn
+from arena.counting.order import active
+from arena.counting.rule import NO_RUN, what_counts
+from arena.errors import NotFound
+from arena.records import Entrant
 from arena.store.authors import Author, Authors
 from arena.store.database import Database
-from arena.store.events import list_events
+from arena.store.facts import read_facts_of
 from arena.store.frozen import FrozenCopies
-from arena.store.hand_ins import HandIn, HandIns
+from arena.store.hand_ins import HandIns
+from arena.store.milestones import Milestones
 from arena.store.registry import BotVersion, Registry, version_for
 from arena.store.removal import discard_unneeded
-from arena.store.uploads import Uploads
+from arena.store.runs import read_run, runs_of
 
 UPLOAD = "an upload"  # the source of whatever comes through a server
 
@@ -26,14 +33,15 @@ UPLOAD = "an upload"  # the source of whatever comes through a server
 class Delivery:
     """Who handed an entry in, and how."""
 
-    source: str  # a path, or UPLOAD
+    source: str  # a path, a URL, or UPLOAD
     author: Author | None  # if the arena knows them
-    hand_in: HandIn | None  # what to record of it, besides its verdict; None to record nothing
+    hand_in: HandIn | None  # it has a number if it is stored already; None if it is nobody's bot
     signed_as: str = ""  # the author that its bot.yaml names
-    brings_back: bool = False  # whether it undoes a withdrawal
+    commit: str | None = None  # if it came from a repository
+    brings_back: bool = False  # whether it undoes a withdrawal, if its code is new
     storage_mb: int | None = None  # for all the versions of its bot
     digests: tuple[str, ...] = ()  # of a site's uploads that it stands for
-    is_old: bool = False  # whether it is known to be older than the latest version
+    job: int | None = None
 
 
 class Placing(NamedTuple):
@@ -41,8 +49,8 @@ class Placing(NamedTuple):
 
     version: int
     is_new: bool
-    is_behind: bool  # whether the latest version stays the latest
-    remark: str | None
+    becomes_latest: bool
+    remarks: list[str]
 
 
 class Accepted(NamedTuple):
@@ -51,45 +59,89 @@ class Accepted(NamedTuple):
     withdrawn: list[str]  # the bots of a team's members, whose place it takes
 
 
+def milestone_towards(database: Database, author: int, sent: float) -> str | None:
+    """Of what the organiser hands in on a server. After the last deadline, it is the last."""
+    facts = read_facts_of(database, author)
+    due = towards(facts, author, sent)
+    return due.milestone.name if due else next((one.name for one in facts.served[-1:]), None)
+
+
 def placing(entrant: Entrant, delivery: Delivery, registry: Registry) -> Placing:
-    """A hand-in for an earlier milestone never displaces one for a later."""
+    database = registry.database
     versions = registry.versions_of(entrant.name)
-    hand_ins = HandIns(registry.database)
-    earlier = hand_ins.of(delivery.author.number) if delivery.author else []
-    accepted = [hand_in for hand_in in earlier if hand_in.is_accepted]
-    later_milestones = []
-    closed_at = None
-    if delivery.hand_in and (milestone := delivery.hand_in.milestone):
-        order = hand_ins.milestones_with(milestone)
-        later_milestones = order[order.index(milestone) + 1 :]
-        closed_at = hand_ins.closed_at(milestone) if later_milestones else None
-    is_overtaken = any(hand_in.milestone in later_milestones for hand_in in accepted)
-    if closed_at:  # what was uploaded since is towards the next milestone
-        is_overtaken |= any(not one.milestone and one.number > closed_at for one in accepted)
-    is_behind = bool(versions) and (delivery.is_old or is_overtaken)
-    number = version_for(entrant.program.hash, versions, is_behind)
-    is_new = all(version.version != number for version in versions)
-
-    remark = None
-    if is_behind and number != versions[-1].version:
-        remark = f"Version {versions[-1].version} came later, and stays the latest."
+    content = entrant.program.hash
+    number = version_for(content, versions, becomes_latest=True)
+    if any(one.version == number and one.withdrawn_alone for one in versions):
+        remark = f"It is the code of version {number}, which the organiser withdrew."
+        return Placing(number, is_new=False, becomes_latest=False, remarks=[remark])
+    hand_in = _completed(delivery, database)
+    becomes_latest = True
+    effect = None
+    if hand_in and delivery.author:
+        number = hand_in.number or HandIns(database).last_number() + 1
+        hand_in = replace(hand_in, number=number, bot=entrant.name, version=0, hash=content)
+        before = _facts_for(hand_in, database)
+        own = [one for one in before.hand_ins.get(hand_in.author, ()) if one.number != number]
+        after = before._replace(hand_ins={**before.hand_ins, hand_in.author: [*own, hand_in]})
+        becomes_latest = active([*own, hand_in], after.order) is hand_in
+        effect = _effect(hand_in, delivery.author, before, after, database)
+    version = version_for(content, versions, becomes_latest)
+    is_new = all(one.version != version for one in versions)
+    remarks = [effect]
+    if not becomes_latest and version != versions[-1].version:
+        remarks.append(f"Version {versions[-1].version} came later, and stays the latest.")
     elif is_new and delivery.source != UPLOAD:
-        remark = _going_back(entrant, delivery.hand_in, versions, accepted)
-    return Placing(number, is_new, is_behind, remark)
+        remarks.append(_going_back(content, versions))
+    return Placing(version, is_new, becomes_latest, list(filter(None, remarks)))
 
 
-def _going_back(
-    entrant: Entrant, hand_in: HandIn | None, versions: list[BotVersion], accepted: list[HandIn]
+def _completed(delivery: Delivery, database: Database) -> HandIn | None:
+    hand_in, author = delivery.hand_in, delivery.author
+    if not hand_in or hand_in.number:
+        return hand_in
+    hand_in = replace(hand_in, author=author and author.number, received=database.now())
+    if hand_in.milestone:
+        return hand_in
+    whose, sent = hand_in.sender or hand_in.author or 0, hand_in.time().timestamp()
+    return replace(hand_in, milestone=milestone_towards(database, whose, sent))
+
+
+def _facts_for(hand_in: HandIn, database: Database) -> Facts:
+    """Its milestone is among them, even if it is a new one."""
+    facts = read_facts_of(database, hand_in.author)
+    if not hand_in.milestone:
+        return facts
+    order = Milestones(database).order_with(hand_in.milestone)
+    return facts._replace(milestones=list(map(facts.milestone, order)))
+
+
+def _effect(
+    hand_in: HandIn, author: Author, before: Facts, after: Facts, database: Database
 ) -> str | None:
-    for version in versions:
-        if version.program.hash == entrant.program.hash:
-            return f"It goes back to older code, that of version {version.version}."
-    if hand_in and hand_in.sent and accepted and accepted[-1].sent:
-        times = map(datetime.fromisoformat, (hand_in.sent, accepted[-1].sent))
-        sent, other_sent = (time.replace(tzinfo=time.tzinfo or UTC) for time in times)
-        if sent < other_sent and hand_in.milestone == accepted[-1].milestone:
-            return f"It goes back to older code: version {accepted[-1].version} was sent later."
-    return None
+    """On its milestone. With no server, lateness goes by the terms of that one's latest run."""
+    milestone = after.milestone(hand_in.milestone or "")
+    if not (hand_in.is_named or milestone.deadline):
+        return None
+    teams = after.teams_for(milestone.name)
+    people = (
+        hand_in.sender,
+        *(one for one in teams if teams[one] == author.number),
+        *author.members,
+    )
+    person = next((one for one in people if one in after.people), None)
+    if person is None:
+        return None
+    runs = runs_of(database, milestone.name, None if author.is_team else author.section)
+    run = read_run(database, runs[0]) if runs and not milestone.is_served else NO_RUN
+    rows = (what_counts(facts, milestone, database.clock(), run) for facts in (before, after))
+    return effect_of(hand_in, *(by_person[person] for by_person in rows))
+
+
+def _going_back(content: str, versions: Sequence[BotVersion]) -> str | None:
+    same = (version for version in versions if version.program.hash == content)
+    return next(
+        (f"It goes back to older code, that of version {one.version}." for one in same), None
+    )
 
 
 @contextmanager
@@ -98,26 +150,26 @@ def accepting(
 ) -> Iterator[Accepted]:
     """Make it a version, from `copies`. What the caller stores is committed with it."""
     database = registry.database
-    author = delivery.author
     try:
         registry.copies.copy_from(copies, entrant)
         with database.transaction():
             registry.copies.require(entrant)
-            placed = placing(entrant, delivery, registry)
-            signed_as = author.name if author else delivery.signed_as
-            version = registry.add(
-                entrant.name, entrant.program, signed_as, delivery.source, placed.is_behind
+            delivery = _as_things_are(delivery, database)
+            name = delivery.author.bot if delivery.author else entrant.name
+            placed = placing(replace(entrant, name=name), delivery, registry)
+            signed_as = "" if delivery.author else delivery.signed_as
+            id = registry.add(
+                name, placed.version, entrant.program, signed_as, delivery.source, delivery.commit
             )
+            _record(delivery, database, id, None)
             withdrawn = []
-            if not placed.is_behind:
-                if author and delivery.source != UPLOAD and placed.is_new:
-                    Uploads(database).overtake(author.number, database.clock())
-                if delivery.brings_back or _has_left_its_team(version, author, database):
-                    registry.set_withdrawn(entrant.name, False)
+            if placed.becomes_latest:
+                _follow_return(registry.version(name, placed.version), placed, delivery, registry)
                 withdrawn = _withdraw_members_bots(delivery, registry)
-            _record_hand_in(delivery, database, version)
-            dropped = _make_room(entrant.name, delivery, registry)
-            yield Accepted(registry.version(entrant.name, placed.version), placed, withdrawn)
+            dropped = []
+            if delivery.author and delivery.storage_mb is not None:
+                dropped = make_room(delivery.author, id, delivery.storage_mb, registry)
+            yield Accepted(registry.version(name, placed.version), placed, withdrawn)
     except Exception:
         discard_unneeded(database, [entrant.program])
         raise
@@ -126,27 +178,74 @@ def accepting(
 
 
 def record_refusal(delivery: Delivery, reason: str, database: Database) -> None:
-    _record_hand_in(delivery, database, reason)
+    with database.transaction(), suppress(NotFound):
+        _record(_as_things_are(delivery, database), database, None, reason)
 
 
-def _record_hand_in(delivery: Delivery, database: Database, verdict: BotVersion | str) -> None:
-    if delivery.hand_in is None:
-        return
-    hand_in = replace(delivery.hand_in, author=delivery.author.number if delivery.author else None)
-    if isinstance(verdict, str):
-        hand_in = replace(hand_in, reason=verdict)
-    else:
-        hand_in = replace(
-            hand_in, bot=verdict.name, version=verdict.version, hash=verdict.program.hash
+def _as_things_are(delivery: Delivery, database: Database) -> Delivery:
+    """While it was being checked, a name or a team may have been corrected, or a person erased."""
+    before, hand_in = delivery.author, delivery.hand_in
+    if not before:
+        return delivery
+    if joined := _joined_to(before, database):
+        if hand_in and hand_in.sender == before.number:
+            hand_in = replace(hand_in, sender=joined.number)
+        before = joined
+        delivery = dataclasses.replace(delivery, author=joined, hand_in=hand_in)
+    stored = delivery.job and HandIns(database).of_job(delivery.job)
+    hand_in = stored or _completed(delivery, database)
+    if author := Authors(database).find(_author_now(before, hand_in, database)):
+        return dataclasses.replace(delivery, author=author, hand_in=hand_in)
+    raise NotFound("Its author was erased meanwhile.")
+
+
+def _joined_to(stranger: Author, database: Database) -> Author | None:
+    """The student whom a roster has since shown them to be, who then has their senders."""
+    authors = Authors(database)
+    if stranger.listed or not stranger.senders or authors.find(stranger.number):
+        return None
+    return next((one for one in authors.all() if stranger.senders[0] in one.senders), None)
+
+
+def _author_now(before: Author, hand_in: HandIn | None, database: Database) -> int:
+    """One that is stored has followed any correction. Any other goes by its sender's team."""
+    if hand_in and hand_in.number and hand_in.author:
+        return hand_in.author
+    if not (hand_in and hand_in.sender and hand_in.milestone):
+        return before.number
+    alone = hand_in.sender if before.is_team and before.listed else before.number
+    teams = read_facts_of(database, hand_in.sender).teams_for(hand_in.milestone)
+    return teams.get(hand_in.sender, alone)
+
+
+def _record(
+    delivery: Delivery, database: Database, version: int | None, reason: str | None
+) -> None:
+    hand_in = _completed(delivery, database)
+    if hand_in and hand_in.number:
+        HandIns(database).give_verdict(hand_in.number, version, reason)
+    elif hand_in:
+        HandIns(database).add(
+            replace(hand_in, reason=reason), version, delivery.digests, delivery.job
         )
-    HandIns(database).add(hand_in, delivery.digests)
 
 
-def _has_left_its_team(version: BotVersion, author: Author | None, database: Database) -> bool:
-    """Whether this bot gave way to a team's, and its author now hands in alone again."""
-    if not (author and version.withdrawn_for == "team"):
-        return False
-    return not any(team.listed for team in Authors(database).teams_of(author.number))
+def _follow_return(
+    version: BotVersion, placed: Placing, delivery: Delivery, registry: Registry
+) -> None:
+    """A bot that gave way to a team's is back once its author, having left, hands in alone."""
+    author = delivery.author
+    if author and author.has_left:  # a team of an earlier milestone
+        registry.set_withdrawn(
+            version.name, True, version.withdrawn_for if version.withdrawn else "drop"
+        )
+    elif author and version.withdrawn_for == "team":
+        if author.number not in Milestones(registry.database).todays_teams():
+            registry.set_withdrawn(version.name, False)
+    elif delivery.brings_back and placed.is_new:
+        codes = [one.program.hash for one in registry.versions_of(version.name)]
+        if codes.count(version.program.hash) == 1:
+            registry.set_withdrawn(version.name, False)
 
 
 def _withdraw_members_bots(delivery: Delivery, registry: Registry) -> list[str]:
@@ -165,45 +264,3 @@ def _withdraw_members_bots(delivery: Delivery, registry: Registry) -> list[str]:
             registry.set_withdrawn(member.bot, True, "team")
             withdrawn.append(member.bot)
     return withdrawn
-
-
-def _make_room(bot: str, delivery: Delivery, registry: Registry) -> list[Program]:
-    """Give up the code of its oldest versions that no event or milestone uses, until it fits."""
-    limit_mb = delivery.storage_mb
-    if limit_mb is None or delivery.author is None:
-        return []
-    kept = dict[str, BotVersion]()  # by content, the most recently active last
-    for version in registry.versions_of(bot):
-        kept.pop(version.program.hash, None)
-        if not version.dropped:
-            kept[version.program.hash] = version
-    sizes = {content: _size(version.program, registry) for content, version in kept.items()}
-    excess = sum(sizes.values()) - (limit_mb << 20)
-    if excess <= 0:
-        return []
-    events = (event for event in list_events(registry.database) if event.settings.kind.is_kept)
-    used = {
-        entrant.program.hash
-        for event in events
-        for entrant in event.entrants()
-        # A ladder still has the version that this one replaces.
-        if not (event.settings.kind.is_endless and entrant.name == bot)
-    }
-    hand_ins = HandIns(registry.database).of(delivery.author.number)
-    used |= {hand_in.hash for hand_in in hand_ins if hand_in.milestone and hand_in.hash}
-    dropped = []
-    for content, version in list(kept.items())[:-1]:
-        if excess > 0 and content not in used:
-            registry.drop(version)
-            dropped.append(version.program)
-            excess -= sizes[content]
-    if excess > 0:
-        raise TooLarge(
-            f"Unpacked, with any versions that events have used, it takes over {limit_mb} "
-            "MB, which is an author's storage here. Make it smaller."
-        )
-    return dropped
-
-
-def _size(program: Program, registry: Registry) -> int:
-    return sum(registry.copies.size(content) for content in {program.hash, program.copy})

@@ -19,7 +19,7 @@ from arena.errors import Invalid
 _UTF8_FLAG = 0x800
 _ENCRYPTED_FLAG = 0x1
 _UNICODE_PATH = 0x7075  # a kind of extra field
-_LONGEST_LINK = 4096
+LONGEST_LINK = 4096
 _ZIP_LIST = 32 << 20  # bytes, for all of a zip's names
 _TAR_HEADER = 64 << 10  # bytes, for one of a tar's
 _LISTED_NAME = b"PK\x01\x02"  # how each name in a zip's list begins
@@ -67,7 +67,7 @@ def zip_members(file: BinaryIO, scale: int = 1) -> Iterator[Member]:
             return unpacking.read(most)  # a plain read() would unpack all that is there
 
     def link(member: zipfile.ZipInfo) -> str:
-        return read(member, _LONGEST_LINK).decode(errors="replace")
+        return read(member, LONGEST_LINK).decode(errors="replace")
 
     for member in archive.infolist():
         name = _zip_name(member)
@@ -120,7 +120,7 @@ def tar_members(file: BinaryIO) -> Iterator[Member]:
     while member := archive.next():
         watched.budget = _TAR_HEADER
         check_size(size=archive.offset - MAX_BYTES)  # clutter too must be unpacked to get past it
-        if member.sparse or len(archive.pax_headers) > 16 or len(member.linkname) > _LONGEST_LINK:
+        if member.sparse or len(archive.pax_headers) > 16 or len(member.linkname) > LONGEST_LINK:
             raise Invalid("it has sparse files, or unusual headers. Make a zip instead.")
         member.pax_headers = {}
         archive.members.clear()  # type: ignore[attr-defined]  # or it would keep the clutter

@@ -38,12 +38,18 @@ def read_members(
     listed: Iterable[Member], kind: str, wanted: Callable[[str], object] = bool
 ) -> Files:
     with readable_as(kind):
-        members = _files(listed)
-        members = {path: _follow(path, members) for path in members}
-        check_size(len(members), sum(member.size for member in members.values()))
+        members = checked_members(listed)
         paths = sorted(filter(wanted, members), key=lambda path: members[path].offset)
         unpack = cache(lambda member: member.read())  # a tar is quick to read only forwards
         return {path: unpack(members[path]) for path in paths}
+
+
+def checked_members(listed: Iterable[Member]) -> dict[str, Member]:
+    """By path: the file that it stands for. Together they are within an entry's limits."""
+    members = _files(listed)
+    members = {path: _follow(path, members) for path in members}
+    check_size(len(members), sum(member.size for member in members.values()))
+    return members
 
 
 @contextmanager
@@ -64,7 +70,7 @@ def _files(listed: Iterable[Member]) -> dict[str, Member]:
         if parts := _parts(member.name):
             named.append(("/".join(parts), member))
     # A marker at the top, or in the one folder that encloses all, says nothing of the bot.
-    top = posixpath.commonprefix([f"{path}/" for path, _ in named])
+    top = posixpath.commonpath([path for path, _ in named] or [""]) + "/"
     marked = {path.rpartition("/")[0] for path, _ in named if path.rpartition("/")[2] in MARKERS}
     marked = {folder for folder in marked if folder and not top.startswith(f"{folder}/")}
     files = dict[str, Member]()

@@ -7,7 +7,6 @@ from msgspec.structs import replace
 
 from arena.bots.build_hints import hint_for_build
 from arena.bots.files import read_folder
-from arena.bots.layout import MANIFESTS
 from arena.errors import BadInput, CheckFailed, Invalid, MachineTrouble, printable
 from arena.pools.runner import Runner
 from arena.records import Files, Notice, Program
@@ -15,6 +14,7 @@ from arena.sandbox import support
 from arena.sandbox.building import BuildLimits, run_build
 from arena.store.cache import cached_builds
 from arena.store.frozen import FrozenCopies, content_hash
+from swoop.params import MANIFESTS
 
 
 def built(

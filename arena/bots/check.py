@@ -6,6 +6,7 @@ from itertools import cycle, islice
 from typing import NamedTuple
 
 from arena.bots.lineup import Lineup
+from arena.bots.older_python import is_python_source, require_syntax_of
 from arena.records import Conditions, Entrant, Fault, Outcome, Plan
 from swoop.dealer import table_secret
 
@@ -40,6 +41,9 @@ class Checked(NamedTuple):
 
 def check_bot(lineup: Lineup, matches: int) -> list[Checked]:
     """Check the first of its bots; the rest are PARTNERS. It stops at the first fault."""
+    if lineup.conditions.python:
+        files = lineup.runner.copies.read(lineup.entrants[0].program.hash, is_python_source)
+        require_syntax_of(lineup.conditions.python, files)
     series = check_matches(matches, lineup.conditions)
     played = []
     plans = (

@@ -9,13 +9,14 @@ from pathlib import Path
 
 from arena.bots.archives import SUFFIX, read_archive
 from arena.bots.files import check_size, read_folder
-from arena.bots.layout import MANIFESTS, NOTEBOOK, Layout, find_bot
+from arena.bots.layout import NOTEBOOK, Layout, find_bot
+from arena.bots.manifest import read_manifest
+from arena.bots.missing_parts import what_git_left_out, with_accents_as_typed, without_branch
 from arena.errors import BadInput, Invalid, NotFound
-from arena.parsing.names import check_name
-from arena.parsing.yaml_nodes import Node, parse
-from arena.records import TRANSPORTS, Files, Notice, Program
+from arena.records import Files, Program
 from arena.store.frozen import content_hash
 from arena.wording import some
+from swoop.params import values_of
 
 _JIT = re.compile(rb"^@(\w+\.)*(njit|numba\.jit)\b", re.MULTILINE)
 
@@ -29,6 +30,7 @@ class Entry:
     plays: str  # the file that plays, by its path as it was handed in; or the command
     was_packed: bool
     remarks: tuple[str, ...]
+    commit: str | None = None  # if it came from a repository
 
 
 def read_entry(path: Path, private: Collection[Path] = (), for_a_zip: bool = False) -> Entry:
@@ -39,7 +41,10 @@ def read_entry(path: Path, private: Collection[Path] = (), for_a_zip: bool = Fal
         found = _read_file(path)
         is_script = path.suffix.lower() == ".py"
         layout = Layout({"bot.py": found[path.name]}, path.name) if is_script else find_bot(found)
-        return as_entry(layout, default_name(path), not is_script)
+        name = default_name(path)
+        if layout.script.startswith(name) and "/" in layout.script:
+            name = without_branch(name)
+        return as_entry(layout, name, not is_script)
     except BadInput as error:
         raise error.within(path) from None
     except OSError as error:
@@ -47,14 +52,10 @@ def read_entry(path: Path, private: Collection[Path] = (), for_a_zip: bool = Fal
 
 
 def as_entry(layout: Layout, name: str, was_packed: bool) -> Entry:
-    files = layout.files
-    remarks = list[str]()
-    fields = _manifest(files, remarks.append)
-    command = _command(fields["command"], "command") if "command" in fields else ()
-    build = _command(fields["build"], "build") if "build" in fields else ()
-    transport = None
-    if "transport" in fields:
-        transport = fields["transport"].choice("transport", TRANSPORTS)
+    files = with_accents_as_typed(layout.files)
+    remarks = list(what_git_left_out(files))
+    manifest = read_manifest(files, remarks.append)
+    command, build = manifest.command, manifest.build
     if not command and "bot.py" not in files:
         raise Invalid("its bot.yaml needs a line such as `command: [node, bot.js]`.")
     if layout.others and not command:
@@ -66,11 +67,12 @@ def as_entry(layout: Layout, name: str, was_packed: bool) -> Entry:
             "with @swoop.fast.njit, call them as bot.py is imported, and put "
             "`build: [python, bot.py]` in bot.yaml."
         )
+    values = tuple(values_of(manifest.params).items())
     return Entry(
-        name=fields["name"].text("name") if "name" in fields else name,
-        author=_author(fields["author"]) if "author" in fields else "",
+        name=name if manifest.name is None else manifest.name,
+        author=manifest.author,
         files=files,
-        program=Program(content_hash(files), command, transport, build),
+        program=Program(content_hash(files), command, manifest.transport, build, params=values),
         plays=shlex.join(command) or layout.script,
         was_packed=layout.was_packed or was_packed,
         remarks=tuple(remarks),
@@ -113,39 +115,6 @@ def _read_file(path: Path) -> Files:
     raise Invalid(
         "a bot is a .py file, a folder with bot.py or bot.yaml, or a .zip or .tar.gz of a folder."
     )
-
-
-def _manifest(files: Files, notice: Notice) -> dict[str, Node]:
-    for name in MANIFESTS:
-        if name in files:
-            return parse(files[name], name, notice).fields(
-                name, ("command", "build", "transport", "name", "author")
-            )
-    return {}
-
-
-def _command(node: Node, key: str) -> tuple[str, ...]:
-    if isinstance(node.value, str):
-        try:
-            words = shlex.split(node.value)
-        except ValueError:
-            words = []
-    else:
-        words = [item.text(f"each word of {key}") for item in node.items(key)]
-    text = "".join(words)
-    if not words or not words[0] or len(text) > 4096 or not text.isprintable():
-        raise node.error(f"{key} must be a short list of words, such as [node, bot.js].")
-    if key == "build" and {"&&", ";", "|", ">"}.intersection(words):
-        raise node.error('no shell reads this. For one, write [sh, -c, "first && second"].')
-    return tuple(words)
-
-
-def _author(node: Node) -> str:
-    people = [node] if isinstance(node.value, str) else node.items("author")
-    try:
-        return ", ".join([check_name(person.text("author")) for person in people[:8]])
-    except BadInput as error:
-        raise node.error(str(error)) from None
 
 
 def path_of(word: str, base: Path) -> Path:

@@ -11,14 +11,17 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import NamedTuple
 
+from msgspec.structs import replace
+
 from arena.bots.acceptance import Delivery, accepting, placing, record_refusal
+from arena.bots.copies import find_copies, fingerprint, stored_fingerprint
 from arena.bots.entry import Entry
 from arena.bots.entry_check import Begun, EntryChecker, first_failure
-from arena.errors import ArenaError, MachineTrouble, Remedy, printable
+from arena.counting.facts import HandIn
+from arena.errors import Ambiguous, ArenaError, MachineTrouble, Remedy, printable
 from arena.pools.runner import Runner
 from arena.records import Conditions, Entrant, Fault, Notice
 from arena.store.authors import Author
-from arena.store.hand_ins import HandIn
 from arena.store.registry import BotVersion, Registry
 
 _AT_ONCE = 64 << 20  # bytes of bots that wait for their checks; a larger one goes alone
@@ -29,26 +32,29 @@ class Receipt:
     """One thing that was handed in, and what became of it."""
 
     word: str  # what the user knows it as
-    path: Path | None  # where it lies; None for a sample
+    path: Path | None  # where it lies; None for a sample or a URL
     read: Callable[[], Entry]
     name: str = ""
     author: Author | None = None  # if the arena knows them
     hand_in: HandIn | None = None  # what to record of it, besides its verdict
-    brings_back: bool = True  # if its name was withdrawn
+    brings_back: bool = True  # if its name was withdrawn, and its code is new
     digests: tuple[str, ...] = ()  # of a site's uploads that it stands for
-    is_old: bool = False  # whether it is known to be older than the latest version
     repeats: HandIn | None = None  # by which it was accepted before; it then changes nothing
     refused_before: str | None = None  # why; a second refusal is not recorded
+    commit: str | None = None  # if it came from a repository
     plays: str = ""  # which file, or what command
     remarks: list[str] = field(default_factory=list)
+    same_as: list[str] = field(default_factory=list)  # the other bots that have its code
     problem: ArenaError | Fault | None = None  # why it was refused
     before: BotVersion | None = None  # its name's latest version until now
     stored: BotVersion | None = None
+    becomes_latest: bool = True
     is_change: bool = False  # whether it made a version, or brought its name back
 
     @property
     def source(self) -> str:
-        return printable(os.path.abspath(self.path) if self.path else self.word)
+        """A repository is one source, whatever follows its #."""
+        return printable(os.path.abspath(self.path) if self.path else self.word.partition("#")[0])
 
     @property
     def status(self) -> str:
@@ -68,14 +74,15 @@ class Receipt:
         return printable(str(self.problem)) if self.problem else None
 
     def delivery(self, signed_as: str = "") -> Delivery:
+        is_unclear = isinstance(self.problem, Ambiguous)
         return Delivery(
             source=self.source,
             author=self.author,
-            hand_in=self.hand_in,
+            hand_in=self.hand_in and replace(self.hand_in, is_unclear=is_unclear),
             signed_as=signed_as,
+            commit=self.commit,
             brings_back=self.brings_back,
             digests=self.digests,
-            is_old=self.is_old,
         )
 
 
@@ -98,6 +105,24 @@ def take_in(
         if stores and is_news and receipt.reason is not None:
             record_refusal(receipt.delivery(), receipt.reason, registry.database)
         yield receipt
+
+
+def point_out_copies(receipts: Iterable[Receipt], registry: Registry) -> None:
+    """Among them, and the latest versions of other bots. One that is withdrawn needs no look."""
+    entered = [one for one in receipts if one.stored and not one.stored.withdrawn]
+    if not entered:
+        return
+    marks = {
+        name: stored_fingerprint(one.program.hash, registry.copies)
+        for name, one in registry.latest().items()
+        if not one.withdrawn
+    }
+    for receipt in entered:
+        if receipt.stored and not receipt.stored.id:  # a dry run has stored nothing
+            marks[receipt.name] = fingerprint(receipt.read().files)
+    copies = find_copies(marks)
+    for receipt in entered:
+        receipt.same_as = [other for other in copies.get(receipt.name, ()) if other != receipt.word]
 
 
 class _UnderWay(NamedTuple):
@@ -154,6 +179,7 @@ class _Batch:
 
     def _begin(self, receipt: Receipt, entry: Entry, size: int) -> None:
         receipt.plays = entry.plays
+        receipt.commit = entry.commit
         receipt.remarks += self._checker.warnings(entry)
         entrant = self._checker.prepare(receipt.name, entry, receipt.path)
         is_new = not receipt.before or receipt.before.program.hash != entry.program.hash
@@ -185,8 +211,8 @@ class _Batch:
         receipt.stored = accepted.version
         is_back = bool(receipt.before and receipt.before.withdrawn and not receipt.stored.withdrawn)
         receipt.is_change = accepted.placing.is_new or is_back
-        if accepted.placing.remark:
-            receipt.remarks.append(accepted.placing.remark)
+        receipt.becomes_latest = accepted.placing.becomes_latest
+        receipt.remarks += accepted.placing.remarks
 
     def _as_before(self, receipt: Receipt, hand_in: HandIn) -> Receipt:
         receipt.stored = self._registry.version(hand_in.bot or "", hand_in.version or 0)
@@ -200,12 +226,12 @@ class _Batch:
             program=entrant.program,
             author=delivery.signed_as,
             submitted=self._registry.database.now(),
-            withdrawn=bool(receipt.before and receipt.before.withdrawn),
+            withdrawn=entrant.name in self._registry.withdrawn(),
             source=delivery.source,
         )
         receipt.is_change = placed.is_new
-        if placed.remark:
-            receipt.remarks.append(placed.remark)
+        receipt.becomes_latest = placed.becomes_latest
+        receipt.remarks += placed.remarks
 
     def _free_room(self) -> None:
         needed = [*self._checker.partners, *(one.entrant for one in self._under_way)]

@@ -14,8 +14,8 @@ from arena.errors import Invalid, Remedy
 from arena.records import Files
 from arena.wording import some
 from swoop.loading import BUNDLED
+from swoop.params import MANIFESTS
 
-MANIFESTS = ("bot.yaml", "bot.yml")
 NOTEBOOK = (
     "a notebook cannot play. Put the bot's class and its imports in a file bot.py, as the cell "
     "magic `%%writefile bot.py` does, and hand that in."
@@ -50,8 +50,13 @@ def find_bot(files: Files) -> Layout:
         archives = search.archived_bots(files, script)
         others = search.other_bots(files, script)
         bot_folders = {name.partition("/")[0] for name in others if "/" in name}
-        if len(archives) + len(bot_folders) > 1 or (archives and scripts):
-            raise _several([*scripts, *archives, *sorted(bot_folders)])
+        # A script that imports a folder beside it is a project's own, and not one of many entries.
+        is_project = bool(script and folders & imported_words(files[script]))
+        if (len(archives) + len(bot_folders) > 1 and not is_project) or (archives and scripts):
+            several = _several([*scripts, *archives, *sorted(bot_folders)])
+            if script and not archives:
+                raise Invalid(f"{several} If {script} is the one, call it bot.py.", several.remedy)
+            raise several
         if (
             not archives
             and len(others) == 1
@@ -124,7 +129,7 @@ class _Search:
     def are_mere_launchers(self, files: Files, scripts: list[str], bot: str) -> bool:
         """Whether there are scripts, and none has a Bot or imports the file `bot`."""
         return bool(scripts) and not any(
-            self._defines_bot(files[name]) or Path(bot).stem in _imported_words(files[name])
+            self._defines_bot(files[name]) or Path(bot).stem in imported_words(files[name])
             for name in scripts
         )
 
@@ -132,7 +137,7 @@ class _Search:
         """Files that look like a bot, but for tests, and modules that `script` imports."""
         passed_over = {"test", "tests", "node_modules", BUNDLED}
         if script in files:
-            passed_over |= _imported_words(files[script])
+            passed_over |= imported_words(files[script])
         return [
             name
             for name in sorted(files)
@@ -174,6 +179,6 @@ def _defines_bot(source: bytes) -> bool:
     return bool(_DEFINES_BOT.search(source, 0, _MOST_READ))
 
 
-def _imported_words(source: bytes) -> set[str]:
+def imported_words(source: bytes) -> set[str]:
     lines = b"\n".join(_IMPORT_LINE.findall(source, 0, _MOST_READ))
     return set(re.findall(r"\w+", lines.decode(errors="replace")))

@@ -10,7 +10,7 @@ from arena.errors import CheckFailed, Invalid
 from arena.naming import first_free_name
 from arena.pools.runner import Runner
 from arena.pools.start_check import check_starts
-from arena.records import Conditions, Entrant, Notice, Plan, Settings
+from arena.records import Conditions, Entrant, Notice, Plan, Settings, Stage
 from arena.store.cache import cache_build
 from arena.store.frozen import FrozenCopies
 from arena.store.packages import with_pinned_versions
@@ -37,10 +37,10 @@ class Lineup:
 
     def settings(self, table_size: int) -> Settings:
         return Settings(
-            table_size=table_size,
-            rounds=1,
+            stages=(Stage(table_size=table_size),),
             rules=self.conditions.rules,
             limits=self.conditions.limits,
+            environment=self.runner.environment,
         )
 
     def require_starting(self, table_size: int) -> None:

@@ -2,6 +2,7 @@
 
 import os
 import sys
+import sysconfig
 from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
@@ -42,14 +43,19 @@ def pack_bot(
     bot, *partners = lineup.bots
     copies = lineup.runner.copies
     files = copies.read(bot.entrant.program.hash)
+    ours = sysconfig.get_python_version()
+    python = lineup.conditions.python or ours
     if bring:
         try:
-            files = with_requirements(files, lineup.runner.packages, notice)
+            files = with_requirements(files, lineup.runner.packages, python, notice)
         except BadInput as error:
             raise error.within(bot.entrant.name) from None
     content = content_hash(files)
-    if bring and sys.platform != "linux":
-        notice("Those packages are for Linux, so the bot is checked with the ones installed here.")
+    if bring and (sys.platform != "linux" or python != ours):
+        notice(
+            f"Those packages are for Python {python} on Linux, so the bot is checked with the ones "
+            "installed here."
+        )
     elif bring:
         copies.add(content, files)
         program = structs.replace(bot.entrant.program, hash=content)

@@ -3,7 +3,6 @@
 import platform
 import re
 import sys
-import sysconfig
 import tempfile
 from collections.abc import Iterator
 from functools import cache
@@ -51,18 +50,19 @@ def unmet_requirements(files: Files, packages: Path | None) -> Iterator[str]:
             yield f'{FILE} has the line "{line[:80]}", which is not acted on.'
             continue
         version = have.get(canonicalize_name(wanted.name))
-        if _applies(wanted) and not _is_met(wanted, version):
+        if _applies(wanted, _LINUX) and not _is_met(wanted, version):
             yield f"{FILE} asks for {wanted}, but here the bot gets {version or 'no such package'}."
 
 
-def with_requirements(files: Files, packages: Path | None, notice: Notice) -> Files:
+def with_requirements(files: Files, packages: Path | None, python: str, notice: Notice) -> Files:
     """With the wheels unpacked in it, for Linux; but not those that the event's packages meet."""
     if FILE not in files:
         raise Invalid(f"it has no {FILE}. Add one, with a package on each line.")
     given = _installed(str(packages)) if packages else {}
     wanted = []
-    for one in filter(_applies, map(requirement, requirement_lines(files[FILE]))):
-        if not _is_met(one, given.get(canonicalize_name(one.name))):
+    system = _LINUX | {"python_version": python, "python_full_version": f"{python}.0"}
+    for one in map(requirement, requirement_lines(files[FILE])):
+        if _applies(one, system) and not _is_met(one, given.get(canonicalize_name(one.name))):
             one.marker = None
             wanted.append(str(one))
     own = {name: data for name, data in files.items() if not name.startswith(f"{BUNDLED}/")}
@@ -75,10 +75,10 @@ def with_requirements(files: Files, packages: Path | None, notice: Notice) -> Fi
             "--target",
             folder,
             "--no-compile",
-            f"--python-version={sysconfig.get_python_version()}",
+            f"--python-version={python}",
         ]
         flags += [f"--platform={tag}_{machine}" for tag in tags]
-        pip_install(flags, wanted, notice, system=_LINUX | {"platform_machine": machine})
+        pip_install(flags, wanted, notice, system=system | {"platform_machine": machine})
         scripts = Path(folder, "bin")  # left out, since they name this machine's Python
         found = read_folder(Path(folder), [scripts])
     whole = own | {f"{BUNDLED}/{name}": data for name, data in found.items()}
@@ -90,9 +90,9 @@ def _is_met(wanted: Requirement, version: str | None) -> bool:
     return version is not None and wanted.specifier.contains(version, prereleases=True)
 
 
-def _applies(wanted: Requirement) -> bool:
+def _applies(wanted: Requirement, system: dict[str, str]) -> bool:
     is_ours = canonicalize_name(wanted.name) in _OURS
-    return not is_ours and (not wanted.marker or wanted.marker.evaluate(_LINUX))
+    return not is_ours and (not wanted.marker or wanted.marker.evaluate(system))
 
 
 @cache

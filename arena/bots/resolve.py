@@ -10,16 +10,23 @@ from msgspec import structs
 
 from arena.bots.build import built
 from arena.bots.entry import path_of, read_entry
+from arena.bots.git_urls import is_git_url, without_secret
+from arena.bots.manifest import read_manifest
+from arena.bots.repositories import fetch_entry
 from arena.bots.requirements import is_about_requirements, unmet_requirements
 from arena.bots.samples import SAMPLE, sample, sample_names
 from arena.errors import ArenaError, Invalid, NotFound, Remedy, suggest
-from arena.parsing.names import check_name, name_key, split_version
+from arena.parsing.names import MAX_NAME, check_name, name_key, split_version
 from arena.pools.runner import Runner
-from arena.records import Entrant, Notice
+from arena.records import Entrant, Notice, Program
+from arena.store.database import Database
+from arena.store.events import find_league
 from arena.store.find_author import Directory, require_present
 from arena.store.frozen import FrozenCopies
 from arena.store.registry import BotVersion, Registry
+from swoop.params import MANIFESTS, Param, read_values, split_values, write_values
 
+IN_LEAGUE = "league:"
 Origin = Literal["sample", "path", "archive", "submitted"]
 
 
@@ -30,7 +37,6 @@ class ResolvedBot:
     path: Path
     author: str = ""
     remarks: tuple[str, ...] = ()
-    submitted_as: str | None = None  # its name in the registry
 
     @property
     def is_own(self) -> bool:
@@ -54,9 +60,44 @@ class Resolver:
         self._registry = registry
         self._versions = registry.versions() if registry else []
 
-    def resolve(self, word: str, base: Path = Path(), name: str | None = None) -> ResolvedBot:
-        """Freeze the bot that `word` names. A relative path starts from `base`."""
+    def resolve(
+        self,
+        word: str,
+        base: Path = Path(),
+        name: str | None = None,
+        values: Sequence[tuple[str, str]] = (),
+    ) -> ResolvedBot:
+        """Freeze the bot that `word` names. A relative path starts from `base`.
+
+        It has any `values`, and those that the word ends in, as `ada,trust=2` does.
+        """
+        is_whole = os.path.exists(path_of(word, base)) or self._is_submitted(word)
+        plain, in_word = (word, []) if is_whole else split_values(word)
+        bot = self._resolve(plain, base, name)
+        if not (in_word or values):
+            return bot
+        try:
+            given = read_values(self.params_of(bot), [*in_word, *values])
+        except ValueError as error:
+            raise Invalid(f"{without_secret(plain)}: {error}.") from None
+        program = bot.entrant.program.with_values(given)
+        name = name or _with_values(bot.entrant.name, program)
+        return replace(bot, entrant=structs.replace(bot.entrant, name=name, program=program))
+
+    def params_of(self, bot: ResolvedBot) -> dict[str, Param]:
+        files = self._copies.read(bot.entrant.program.hash, lambda name: name in MANIFESTS)
+        return read_manifest(files).params
+
+    def _is_submitted(self, word: str) -> bool:
+        name, _ = split_version(name_key(word))
+        return any(one.name == name for one in self._versions)
+
+    def _resolve(self, word: str, base: Path, name: str | None) -> ResolvedBot:
         origin: Origin
+        if is_git_url(word):
+            return self._fetch(word, name)
+        if word.startswith(IN_LEAGUE) and self._registry:
+            return self._of_league(word.removeprefix(IN_LEAGUE), self._registry.database, name)
         if word.startswith(SAMPLE):
             path = sample(word)
             origin = "sample"
@@ -64,11 +105,12 @@ class Resolver:
             path = path_of(word, base)
             if submitted := self._submitted_version(word, path):
                 numbered = split_version(word)[1].isdigit()
-                return self.resolve_submitted(submitted, name or (word if numbered else None))
+                with_number = f"{submitted.name}@{submitted.version}" if numbered else None
+                return self.resolve_submitted(submitted, name or with_number)
             origin = "path"
         entry = read_entry(path, self._private, self._for_a_zip)
         self._copies.add(entry.program.hash, entry.files)
-        entrant = Entrant(check_name(name or entry.name), entry.program)
+        entrant = Entrant(check_name(name or entry.name), entry.program, author=entry.author)
         if entry.was_packed:
             origin = "archive"
         return ResolvedBot(entrant, origin, path, entry.author, entry.remarks)
@@ -83,9 +125,7 @@ class Resolver:
                 f"The code of {submitted.name}@{submitted.version} was deleted to make room. "
                 "Submit it again."
             )
-        entrant = Entrant(name or submitted.name, submitted.program, version=submitted.version)
-        resolved = self.resolve_entrant(entrant)
-        return replace(resolved, author=submitted.author, submitted_as=submitted.name)
+        return replace(self.resolve_entrant(submitted.entrant(name)), author=submitted.author)
 
     def resolve_entrant(self, entrant: Entrant) -> ResolvedBot:
         """One whose code the home already holds."""
@@ -94,6 +134,25 @@ class Resolver:
         origin: Origin = "submitted" if entrant.version else "archive"
         return ResolvedBot(structs.replace(entrant, broken=None), origin, path)
 
+    def _of_league(self, word: str, database: Database, name: str | None) -> ResolvedBot:
+        """It is trusted as much as it was when it was kept."""
+        version = find_league(database).find(name_key(word))
+        entrant = structs.replace(version.entrant, name=name or version.entrant.name)
+        self._copies.copy_from(self._submitted_copies, entrant)
+        path = self._copies.folder / entrant.program.hash
+        return ResolvedBot(entrant, "path" if version.is_own else "archive", path)
+
+    def _fetch(self, word: str, name: str | None) -> ResolvedBot:
+        """A repository is trusted no more than an archive."""
+        try:
+            entry = fetch_entry(word)
+        except ArenaError as error:
+            raise error.within(without_secret(word)) from None
+        self._copies.add(entry.program.hash, entry.files)
+        entrant = Entrant(check_name(name or entry.name), entry.program, author=entry.author)
+        path = self._copies.folder / entry.program.hash
+        return ResolvedBot(entrant, "archive", path, entry.author, entry.remarks)
+
     def _bot_named(self, word: str) -> str:
         """A bot's exact name wins. Any other word may name its author."""
         if not self._registry or any(one.name == word for one in self._versions):
@@ -101,7 +160,7 @@ class Resolver:
         directory = Directory(self._registry.database)
         author = directory.look_up(word)
         if not author:
-            return word
+            return self._registry.name_now(word)
         require_present(author)
         if bot := directory.bot_of(author):
             return bot
@@ -133,7 +192,15 @@ class Resolver:
             )
         if (version or "latest") not in versions:
             raise NotFound(f"{name} has no version {version}. Its latest is {latest.version}.")
+        if versions[version or "latest"].withdrawn:
+            raise Invalid(f"{name}@{version} was withdrawn.", Remedy.UNDO_WITHDRAWAL)
         return versions[version or "latest"]
+
+
+def _with_values(name: str, program: Program) -> str:
+    """Where they are too many for a name, the start of a hash stands for them."""
+    whole = name + write_values(program.given)
+    return whole if len(whole) <= MAX_NAME else f"{name[: MAX_NAME - 8]},{program.identity[:7]}"
 
 
 def make_ready(

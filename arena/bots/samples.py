@@ -1,10 +1,13 @@
 """The sample bots and event files that come with the package."""
 
+from collections.abc import Iterator
+from itertools import count
 from pathlib import Path
 
 from arena.errors import NotFound, suggest
 
 SAMPLE = "sample:"
+FILLERS = ("greedy", "counter", "random", "lowest")
 
 
 def bundled(folder: str) -> Path:
@@ -24,3 +27,10 @@ def sample(word: str) -> Path:
     if word not in samples:
         raise NotFound(f'there is no bot "{word}". {suggest(word, samples)}')
     return samples[word]
+
+
+def filler_names() -> Iterator[tuple[str, str]]:
+    """For a table that is short: each sample under its own name, then as its second, and so on."""
+    for number in count(1):
+        for filler in FILLERS:
+            yield filler, filler if number == 1 else f"{filler} {number}"

@@ -1,8 +1,9 @@
 """Talk to a server's API, and put whatever goes wrong into plain words."""
 
 import re
+import ssl
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any, NamedTuple, TypeVar
 
@@ -58,14 +59,24 @@ def connected(url: str, token: str | None) -> Iterator[Server]:
     if base.scheme not in ("http", "https") or not base.host:
         raise Invalid(f'"{url}" is not an address. Write it like https://swoop.example.edu.')
     headers = {"Authorization": f"Bearer {token}"} if token else {}
-    with httpx.Client(base_url=base.join("/api/v1"), headers=headers, timeout=120) as client:
+    api = base.join("/api/v1")
+    with httpx.Client(base_url=api, headers=headers, timeout=120, verify=authorities()) as client:
         yield Server(client)
+
+
+def authorities() -> ssl.SSLContext:
+    """httpx's own, and the machine's, among which a campus's own may be."""
+    context = httpx.create_ssl_context()
+    context.load_default_certs()
+    return context
 
 
 def fetch_event_file(url: str) -> Path:
     """A server's conditions, as a file in the cache."""
     with connected(url, None) as server:
         conditions = server.ask("GET", "/competition", dict[str, Any])
+        with suppress(CheckFailed):  # a server that has not been upgraded does not say
+            conditions["python"] = server.ask("GET", "/versions", dict[str, str])["python"]
         name = re.sub(r"[^\w.-]", "-", server.client.base_url.netloc.decode())
     path = cache_folder("servers") / f"{name}.yaml"
     path.parent.mkdir(parents=True, exist_ok=True)

@@ -7,7 +7,7 @@ from classes import zipped
 from harness import bot_source, write
 
 from arena.bots import layout
-from arena.course.copies import fingerprint
+from arena.bots.copies import fingerprint
 from arena.sandbox.sources import read_source
 
 

@@ -3,6 +3,7 @@
 import json
 import shutil
 import subprocess
+import textwrap
 import zipfile
 
 import pytest
@@ -19,6 +20,7 @@ from arena.sandbox.support import protection
 slow = pytest.mark.slow
 BUILT = BOTS / "built"
 PLAYER = (BUILT / "make/bot.c").read_text()
+PARAMS = "\nparams: {swoop_card: -1, swoop: 20, face_up: 2}"  # which the starters read
 CMAKE = "cmake_minimum_required(VERSION 3.16)\nproject(ada C)\nadd_executable(player bot.c)\n"
 
 
@@ -37,9 +39,10 @@ def passes(arena, bot="ada"):
     return "PASS" in arena("check", bot, "--matches", 1, "--event", "short.yaml").stdout
 
 
-def add_the_suggested_manifest(arena):
+def add_the_suggested_manifest(arena, more=""):
     said = arena("check", "ada", status=2).stderr
-    arena.write("ada/bot.yaml", said.partition("Add this one, at the top:\n")[2])
+    suggested = said.partition("Add this one, at the top:\n")[2]
+    arena.write("ada/bot.yaml", textwrap.dedent(suggested) + more)
 
 
 def zipped_by_pack(arena):
@@ -104,7 +107,7 @@ def cargo_project(arena):
     arena.write("ada/vendor/json/src/lib.rs", (arena.folder / "template/json.rs").read_text())
     arena.write("ada/vendor/json/build.rs", "fn main() {}")
     arena.write("ada/vendor/json/.cargo-checksum.json", json.dumps({"files": {}}))
-    add_the_suggested_manifest(arena)
+    add_the_suggested_manifest(arena, PARAMS)
 
 
 def use_the_vendored_crate(arena):
@@ -145,7 +148,7 @@ def test_a_jar_that_maven_made_at_home(arena):
     assert "`command: [java, -jar, bot.jar]`" in refused.stderr
     steps = "rm bot.yaml; javac -d target *.java && jar cfe target/ada-1.jar Bot -C target ."
     subprocess.run(steps, shell=True, cwd=arena.folder / "ada", check=True)
-    add_the_suggested_manifest(arena)
+    add_the_suggested_manifest(arena, PARAMS)
     assert passes(arena)
 
 
@@ -154,7 +157,7 @@ def test_a_jar_that_its_build_makes(arena):
     arena("new", "ada", "--language", "java")
     steps = "javac -d classes *.java && jar cfe bot.jar Bot -C classes ."
     manifest = f"build: [sh, -c, '{steps}']\ncommand: [java, -jar, bot.jar]\ntransport: stdio"
-    arena.write("ada/bot.yaml", manifest)
+    arena.write("ada/bot.yaml", manifest + PARAMS)
     assert passes(arena)
 
 
