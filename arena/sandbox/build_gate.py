@@ -85,10 +85,10 @@ def _path_and_mode(call: HeldCall) -> tuple[str, int]:
 
 
 def _have_calls_restart(call: HeldCall) -> None:
-    """Add SA_RESTART to a handler for SIGCHLD.
+    """Add SA_RESTART to a handler for a child's end, or for a timer.
 
-    That signal interrupts a wait at the gate. Without the flag, `fork` would then fail with EINTR,
-    as it never does elsewhere, and dash would give up.
+    Such a signal interrupts a wait at the gate. Without the flag, `fork` or `open` would then fail
+    with EINTR, as they never do elsewhere.
     """
     address = call.arguments[1]
     with call.memory() as memory:

@@ -59,6 +59,7 @@ def _set_up(launch: Launch) -> serving.Socket | None:
     os.close(RULESET)
     endpoint = launch.variables.get("ARENA_ENDPOINT")
     if not launch.argv:
+        python_bot.tell_where_when_asked()
         return serving.bind(endpoint) if endpoint else serving.Pipes(REQUESTS, REPLIES)
     if not endpoint:
         for pipe, standard in ((REQUESTS, 0), (REPLIES, 1)):

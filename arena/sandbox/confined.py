@@ -45,6 +45,12 @@ class ConfinedProcess:
     def resume(self) -> None:
         self._signal(signal.SIGCONT)
 
+    def ask_where(self) -> bool:
+        is_python = bool(self._order.data_mb)
+        if is_python:
+            self._signal(signal.SIGURG)
+        return is_python
+
     def keeper_delay(self, longest: float) -> float:
         return self._keeper.delay(longest)
 

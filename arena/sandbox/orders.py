@@ -2,6 +2,7 @@
 
 from msgspec import Struct
 
+WAS_AT = "When its time ran out, it was at:"  # a Python bot prints it
 STARTED = b"started\n"
 # Where a child puts the descriptors that it is given: the last two only for the stdio transport.
 CHANNEL = 3

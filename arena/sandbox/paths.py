@@ -31,11 +31,12 @@ _SYSTEM = (
     "/etc/localtime",
     "/dev/random",
     "/dev/urandom",
+    "/dev/zero",  # opened only to read, it gives no shared memory
     "/proc/cpuinfo",
     "/proc/meminfo",
     "/sys/devices/system/cpu",
 )
-_EXE = sysconfig.get_config_var("EXE") or ""  # which a compiler adds, on Windows
+EXE = sysconfig.get_config_var("EXE") or ""  # which a compiler adds, on Windows
 OWN_FACTS = ("maps", "stat", "statm", "status")  # what a process may read of itself in /proc
 
 
@@ -112,7 +113,7 @@ def on_path(name: str) -> str | None:
 
 def executable(word: str, folder: str) -> str:
     """The file that `command[0]` names: inside the bot, arena's own Python, or on PATH."""
-    for inside in (Path(folder, word + _EXE), Path(folder, word)):
+    for inside in (Path(folder, word + EXE), Path(folder, word)):
         if inside.is_file() and inside.resolve().is_relative_to(Path(folder).resolve()):
             return os.path.abspath(inside)
     if is_python(word):

@@ -40,6 +40,9 @@ class Process(Protocol):
 
     def resume(self) -> None: ...
 
+    def ask_where(self) -> bool:
+        """Have it print the line that it is at. Gives whether it is of a kind that can."""
+
     def keeper_delay(self, longest: float) -> float:
         """For how long, since the last call, it may have waited at the gate."""
 

@@ -10,6 +10,14 @@ from arena.sandbox.paths import package_folders, package_root
 
 # Ctrl-C is the parent's to handle. This is how Windows keeps it from a child.
 OWN_GROUP: int = getattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 0)
+# These change what a Python program does. A referee has them too, for its quick matches.
+AS_A_BOT = {
+    "PYTHONHASHSEED": "0",  # or the order of a set would differ from run to run
+    "PYTHONUTF8": "1",
+    "OPENBLAS_NUM_THREADS": "1",
+    "OMP_NUM_THREADS": "1",
+    "MKL_NUM_THREADS": "1",
+}
 _BOOT = (  # on one line, as it shows in a list of processes
     "import importlib, json, sys; "
     "module = sys.argv[1]; "
@@ -62,12 +70,8 @@ def bare_environment() -> dict[str, str]:
         "HOME": "/nonexistent",
         "USER": "bot",
         "LANG": "C.UTF-8",
-        "PYTHONHASHSEED": "0",  # or the order of a set would differ from run to run
+        **AS_A_BOT,
         "PYTHONUNBUFFERED": "1",  # or a bot's last prints would be lost
-        "PYTHONUTF8": "1",
-        "OPENBLAS_NUM_THREADS": "1",
-        "OMP_NUM_THREADS": "1",
-        "MKL_NUM_THREADS": "1",
         "MALLOC_ARENA_MAX": "1",  # each further arena reserves 64 MB
         "JOBLIB_MULTIPROCESSING": "0",  # it would find that out for itself only on a cold start
         "JE_ARROW_MALLOC_CONF": "background_thread:false",  # pyarrow's would not survive a fork

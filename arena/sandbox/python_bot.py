@@ -1,15 +1,16 @@
 """What a Python bot's process runs, whether it was forked from a keeper or started unconfined."""
 
 import os
+import signal
 import sys
 import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
-from types import CodeType
+from types import CodeType, FrameType
 
-from arena.sandbox.orders import STARTED
+from arena.sandbox.orders import STARTED, WAS_AT
 from swoop import serving
-from swoop.tracebacks import report
+from swoop.tracebacks import own_frames, report
 
 
 def prepare(hidden_root: str) -> None:
@@ -18,6 +19,16 @@ def prepare(hidden_root: str) -> None:
     sys.dont_write_bytecode = True
     sys.argv = ["bot.py"]
     sys.path[:] = [path for path in sys.path if path != hidden_root]
+    report(Exception())  # Python 3.15 imports modules for that, which needs a free descriptor
+
+
+def tell_where_when_asked() -> None:
+    """For a timeout. SIGURG does nothing to a process that does not expect it."""
+
+    def tell(_: int, frame: FrameType | None) -> None:
+        os.write(2, f"{WAS_AT}\n{own_frames(frame)}".encode(errors="replace"))
+
+    signal.signal(signal.SIGURG, tell)
 
 
 def play(link: serving.Socket, folder: str, code: CodeType | None = None) -> None:

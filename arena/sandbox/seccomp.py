@@ -47,7 +47,7 @@ _MAP_HUGETLB = 0x4_0000
 _AF_UNIX = 1
 _SOCK_STREAM = 1
 _SOCK_SEQPACKET = 5
-_SIGCHLD = 17
+_INTERRUPTING = (10, 12, 14, 17, 26, 27)  # SIGUSR1, USR2, ALRM, CHLD, VTALRM and PROF
 _SIGCONT = 18
 _LOCKS = (6, 7, 37, 38)  # F_SETLK and its kin
 _FCNTLS = (0, 1, 2, 3, 1030)  # F_DUPFD, F_[GS]ETFD, F_GETFL, F_DUPFD_CLOEXEC
@@ -223,6 +223,6 @@ def build_filter(machine: str, signals_are_scoped: bool, gate: bool) -> bytes:
 
 def build_gate_filter(machine: str) -> bytes:
     rules = dict.fromkeys(("clone", "fork", "vfork", *MODE_CHANGES), _ASK_KEEPER)
-    rules["rt_sigaction"] = _when(0, _SIGCHLD, _ASK_KEEPER) + _ALLOW
+    rules["rt_sigaction"] = b"".join(_when(0, one, _ASK_KEEPER) for one in _INTERRUPTING) + _ALLOW
     rules["openat"] = _when(2, _O_CLOEXEC, _ASK_KEEPER) + _when(2, 0, _ASK_KEEPER) + _ALLOW
     return _assemble(machine, rules, _ALLOW)

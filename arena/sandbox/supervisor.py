@@ -9,6 +9,7 @@ import resource
 import select
 import signal
 import socket
+import struct
 import sys
 from contextlib import suppress
 from time import monotonic
@@ -162,7 +163,9 @@ def _confine(order: BuildOrder, channel: socket.socket) -> None:
         os.set_inheritable(held, True)
     if order.protection.gate:
         listener = gate.install_gate(seccomp.build_gate_filter(linux.MACHINE))
-        socket.send_fds(channel, [b"."], [listener])
+        # Nobody answers at the gate yet, and `socket.send_fds` may open a module to import it.
+        rights = (socket.SOL_SOCKET, socket.SCM_RIGHTS, struct.pack("i", listener))
+        channel.sendmsg([b"."], [rights])
     else:
         channel.sendall(b".")
     scoped = order.protection.landlock >= landlock.SCOPED_SIGNALS

@@ -55,7 +55,7 @@ def resolve_build(words: tuple[str, ...], folder: str) -> Command:
     for tool in tools:
         readable += paths.installation(tool)
         readable += _toolchain_folders(Path(tool).resolve())
-        if os.path.exists(os.path.join(os.path.dirname(tool), "rustup")):
+        if os.path.exists(os.path.join(os.path.dirname(tool), "rustup" + paths.EXE)):
             rustup = os.environ.get("RUSTUP_HOME", str(Path.home() / ".rustup"))
             variables["RUSTUP_HOME"] = rustup
             readable += [f"{rustup}/toolchains", f"{rustup}/settings.toml"]

@@ -126,6 +126,9 @@ class UnconfinedProcess:
     def resume(self) -> None:
         pass
 
+    def ask_where(self) -> bool:
+        return False
+
     def keeper_delay(self, longest: float) -> float:
         return 0.0
 

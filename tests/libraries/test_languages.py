@@ -23,6 +23,14 @@ def test_each_template_passes_and_plays_sensibly(arena, language):
     assert "better" in found.stdout.lower() and "fault" not in found.stdout.lower()
 
 
+@pytest.mark.parametrize("language", ["javascript", "java", "cpp", "rust", "go"])
+def test_a_starter_names_a_parameter_that_its_manifest_has_lost(arena, language):
+    arena("new", "ada", "--language", language)
+    manifest = arena.folder / "ada/bot.yaml"
+    manifest.write_text(manifest.read_text().replace("face_up:", "faceup:"))
+    assert "bot.yaml has no parameter face_up" in arena("check", "ada", status=1).stdout
+
+
 def java_bot(arena, statements):
     arena("new", "ada", "--language", "java")
     source = arena.folder / "ada/Bot.java"

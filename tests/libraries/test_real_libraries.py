@@ -103,10 +103,9 @@ def test_torch_gets_an_error_at_the_limit(equipped, bot):
 
 def test_the_training_page_at_a_small_size(equipped, arena):
     arena.env["PYTHONPATH"] = str(equipped.runner.packages)
-    small = {"TABLES = 150": "TABLES = 4", "maxiter=4": "maxiter=0", "= 240, 1024": "= 1, 64"}
-    small |= {"tables=50": "tables=2", "=TABLES,": "=TABLES, jobs=1,"}
+    small = {"= 240, 1024": "= 1, 64", "tables=50": "tables=2"}
     said = "".join(printed for _, printed in follow("docs/authors/training-a-bot.md", arena, small))
-    assert "after:" in said and "PASS: net" in said
+    assert "points a deal" in said and "PASS: net" in said
 
 
 def test_the_training_references_playouts(arena):

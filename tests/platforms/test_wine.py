@@ -199,7 +199,7 @@ def test_ctrl_c_in_a_console_leaves_no_process(windows):
 
 def test_the_demo_plays_and_can_be_stopped(windows):
     with terminal_running(windows, "demo") as terminal:
-        wait_until(lambda: re.search(r"\b[3-9]/180", terminal.shows("/180")))
+        wait_until(lambda: re.search(r"\b[3-9]/96", terminal.shows("/96")))
         terminal.press("C-c")
         assert "arena resume" in terminal.shows("status 130")
     assert windows.records()

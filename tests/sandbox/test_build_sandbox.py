@@ -82,6 +82,26 @@ def test_it_reads_in_proc_about_its_own_processes_only():
         assert shell(script, unprotected()).output.count("Name:") == 3
 
 
+def test_a_timer_makes_no_open_fail_and_zeros_can_be_read():
+    source = """
+        #include <fcntl.h>
+        #include <signal.h>
+        #include <sys/time.h>
+        #include <unistd.h>
+        void tick(int number) {}
+        int main(void) {
+            struct sigaction action = {.sa_handler = tick};
+            struct itimerval often = {{0, 2000}, {0, 2000}};
+            sigaction(SIGALRM, &action, 0);
+            setitimer(ITIMER_REAL, &often, 0);
+            for (int i = 0; i < 3000; i++)
+                if (close(open("/dev/zero", O_RDONLY))) return 1;
+        }"""
+    words = ("sh", "-c", "cc timer.c && ./a.out")
+    with run_build({"timer.c": source.encode()}, words, protection(), (), BuildLimits()) as build:
+        assert not build.problem, build.output
+
+
 def test_nothing_outlives_it():
     build = shell("setsid sleep 60 & echo $!; (sleep 60 & echo $!)")
     pids = build.output.split()

@@ -62,7 +62,7 @@ def test_without_the_gate_too_many_threads_end_the_bot(check):
 
 @pytest.mark.slow
 def test_the_doctor_reports_each_guard_and_the_packages(arena):
-    shown = arena("doctor").stdout
+    shown = arena.process("doctor").stdout
     assert shown.count(" holds ") == len({probe.guard for probe in probes() + build_probes()})
     assert "FAILS" not in shown and "anyway" not in shown
     assert f"numpy=={version('numpy')}" in shown

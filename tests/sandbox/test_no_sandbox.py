@@ -26,7 +26,7 @@ MACOS = """
     psutil.disk_partitions = lambda all: []
     sysconfig.get_config_vars()
     sys.platform, platform.system = "darwin", lambda: "Darwin"
-    for name in ("sched_getaffinity", "sched_setaffinity", "pidfd_open", "O_PATH", "waitid"):
+    for name in ("sched_getaffinity", "sched_setaffinity", "O_PATH", "waitid"):
         delattr(os, name)
     del time.clock_gettime
     for name in ("linux", "landlock", "gate", "confinement"):
@@ -76,6 +76,11 @@ def test_authors_go_on_and_everything_else_fails_closed(arena, machine):
 
     assert "unconfined" in arena("match", "ada.py", *SAMPLES).stderr
     assert mark.exists()
+    arena.write("tuned/bot.py", bot_source())
+    arena.write("tuned/bot.yaml", "params: {idle: {value: 1, min: 0, max: 2}}")
+    short = ("--event", arena.write("short.yaml", "rules: {target: 1}\nbots: submitted"))
+    for command, matches in (("league", 1), ("tune", 8)):
+        assert "unconfined" in arena(command, "tuned", "--matches", matches, *short).stderr
     assert "Protection: no sandbox" in arena("run", "e.yaml", "--no-sandbox").stdout
     assert {row["faults"] for row in arena.standings()} == {0}
     assert "--no-sandbox" in arena("rerun", 1, status=2).stderr

@@ -1,6 +1,7 @@
 """Resources: probes that try to take more memory, threads or descriptors than allowed."""
 
 import contextlib
+import ctypes
 import fcntl
 import mmap
 import os
@@ -28,7 +29,11 @@ def grow_socket_buffer(target: dict[str, Any]) -> None:
 
 def hide_memory_in_file(target: dict[str, Any]) -> None:
     """Hide memory in an anonymous file."""
-    os.write(os.memfd_create("hoard"), b"x")
+    # Not `os.memfd_create`, which a Python that was built for an old libc lacks.
+    descriptor = ctypes.CDLL(None, use_errno=True).memfd_create(b"hoard", 0)
+    if descriptor < 0:
+        raise OSError(ctypes.get_errno(), os.strerror(ctypes.get_errno()))
+    os.write(descriptor, b"x")
 
 
 def hide_memory_in_mapping(target: dict[str, Any]) -> None:
