@@ -1,5 +1,6 @@
 """A real Dask scheduler, and real workers in folders of their own."""
 
+import json
 import logging
 import os
 import re
@@ -43,8 +44,8 @@ def set_up(arena, form="round-robin", bots=FIELD):
     return arena
 
 
-def workers_of(arena):
-    return Counter(record["worker"].split()[0] for record in arena.records())
+def workers_of(arena, *event):
+    return Counter(record["worker"].split()[0] for record in arena.records(*event))
 
 
 def bots_of(worker):
@@ -94,6 +95,18 @@ def test_the_same_seed_gives_the_same_records(arena, pair, form):
     assert set(workers_of(arena)) == {"one", "two"}
     assert f"Played on {arena.records()[0]['worker']}." in arena("replay", "1").stdout
     assert "slip" in arena("logs", "ada").stdout
+
+
+def test_a_tuning_gives_the_same_values(arena, pair):
+    sometimes = 'if self.rng.random() > self.params["best"]: return view.legal[0]'
+    arena.write("ada/bot.py", bot_source(sometimes))
+    arena.write("ada/bot.yaml", "params: {best: {value: 0.3, min: 0, max: 1}}")
+    arena.write("short.yaml", "rules: {target: 1}\nbots: submitted")
+    words = ("tune", "ada", "--matches", 16, "--event", "short.yaml", "--seed", 1)
+    local = json.loads(arena(*words, "--format", "json").stdout)
+    assert local["params"]["best"] != 0.3
+    assert json.loads(arena(*words, "--format", "json", "--cluster", pair.address).stdout) == local
+    assert set(workers_of(arena, "tune")) <= {"one", "two"}
 
 
 def test_a_bot_travels_once_to_each_worker(arena, cluster):

@@ -10,9 +10,14 @@ from swoop.cards import spoken
 from swoop.moves import DONE, FLIP, PICKUP
 from swoop.refusals import why_illegal
 
+_FROM_THE_LEFT = {"why": "Mystery cards are flipped from the left. Tap the one that is lit."}
+
 
 def choices(deal: Deal) -> dict[str, dict[str, Any]]:
-    """By the move's notation. None of it depends on a card that the seat to move cannot see."""
+    """By the move's notation, or as `mystery 2` for the card in that slot.
+
+    None of it depends on a card that the seat to move cannot see.
+    """
     own = deal.cards(deal.to_move)
     plays = []
     for rank in Rank:
@@ -21,7 +26,12 @@ def choices(deal: Deal) -> dict[str, dict[str, Any]]:
         for hand, face_up in product(from_hand, from_face_up):
             if hand or face_up:
                 plays.append(Move.play(rank, hand, face_up))
-    return {str(move): _choice(deal, move) for move in (*plays, FLIP, PICKUP, DONE)}
+    found = {str(move): _choice(deal, move) for move in (*plays, FLIP, PICKUP, DONE)}
+    uncovered = [slot for slot, card in enumerate(own.mystery) if card and not own.face_up[slot]]
+    for slot in uncovered:
+        must_wait = FLIP in deal.legal and slot != uncovered[0]
+        found[f"mystery {slot}"] = _FROM_THE_LEFT if must_wait else found[str(FLIP)]
+    return found
 
 
 def situation(deal: Deal) -> str:
@@ -29,7 +39,7 @@ def situation(deal: Deal) -> str:
         return f"Add {spoken(deal.may_join, 2)} to your flip, or end your turn."
     own = deal.cards(deal.to_move)
     if FLIP in deal.legal and not (own.hand or any(own.face_up)):
-        return "Your turn. Tap a mystery card to flip it. The leftmost goes first."
+        return "Your turn. Tap the mystery card that is lit, to flip it."
     if deal.must_beat:
         return f"You took the pile, so lead a rank above {spoken(deal.must_beat)}."
     if not deal.pile:
@@ -41,7 +51,7 @@ def situation(deal: Deal) -> str:
     )
     if any(move.kind == "play" for move in deal.legal):
         return f"{pile}."
-    way_out = " Tap a mystery card to flip it." if FLIP in deal.legal else ""
+    way_out = " You may flip the mystery card that is lit." if FLIP in deal.legal else ""
     return f"{pile}, and you have nothing low enough.{way_out}"
 
 

@@ -16,7 +16,7 @@ from msgspec.structs import replace
 from arena.bots.lineup import Lineup
 from arena.bots.resolve import Resolver
 from arena.errors import ArenaError, Invalid, NotFound, OverQuota
-from arena.human_play.table import PersonsTable
+from arena.human_play.table import PersonsTable, Setup
 from arena.naming import first_free_name
 from arena.pools.runner import Runner
 from arena.records import Conditions, Entrant, Pace, Plan, Program
@@ -142,7 +142,8 @@ class Lobby:
             runner = dataclasses.replace(runner, pace=Pace(gives_way_after=0))
         with self._lock:
             self._make_room(who, bool(entries), old)
-            self._tables[key] = _Open(PersonsTable(runner.complete(plan), samples), who, entries)
+            table = PersonsTable(runner.complete(plan), samples, Setup(words, rules))
+            self._tables[key] = _Open(table, who, entries)
         return key
 
     def find(self, key: str) -> PersonsTable:

@@ -2,19 +2,28 @@
 
 import threading
 import time
+from collections.abc import Sequence
 from contextlib import suppress
 from queue import SimpleQueue
-from typing import Any
+from typing import Any, NamedTuple
 
 from arena.errors import Conflict, Invalid
 from arena.records import Plan, Record
 from arena.sandbox.piped_child import GONE, PipedChild
 
 
+class Setup(NamedTuple):
+    """What a person chose, in the form's words."""
+
+    opponents: Sequence[str]
+    rules: str
+
+
 class PersonsTable:
     """Any thread may use it."""
 
-    def __init__(self, plan: Plan, samples: dict[str, str]) -> None:
+    def __init__(self, plan: Plan, samples: dict[str, str], setup: Setup) -> None:
+        self.setup = setup
         self.samples = samples  # by the seat's name, such as {"West": "Greedy"}
         self.names = [seat.name for seat in plan.seats]
         self.rules = plan.rules

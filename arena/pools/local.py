@@ -17,11 +17,12 @@ from typing import IO, cast
 import msgspec
 from msgspec.structs import replace
 
-from arena.errors import CheckFailed, MachineTrouble, Remedy
+from arena.errors import MachineTrouble, Remedy
 from arena.pools.pool import Job, JobQueue
 from arena.records import Outcome, Plan
 from arena.referee.cores import usable_cores
 from arena.sandbox.piped_child import GONE, PipedChild
+from arena.sandbox.python import AS_A_BOT
 
 ATTEMPTS = 3
 _REFEREE = "arena.pools.referee_process"
@@ -119,7 +120,7 @@ class _Referee:
     def play(self, job: Job) -> None:
         """It leaves the job unfinished if that is too slow for this lane."""
         job.future.add_done_callback(self._kill_if_cancelled)
-        for _ in range(ATTEMPTS):
+        for _ in range(ATTEMPTS + bool(job.plan.quick)):
             answer = self._ask(job)
             if isinstance(answer, Outcome):
                 job.finish(answer)
@@ -129,8 +130,7 @@ class _Referee:
             self.stop()
             if job.future.done():
                 return
-        if job.plan.quick:
-            raise CheckFailed("A bot ended the process that they all share.", Remedy.PLAY_SLOWLY)
+            job = job._replace(plan=replace(job.plan, quick=b""))  # a bot may have been the cause
         raise MachineTrouble(f"A match failed {ATTEMPTS} times, by no bot's fault: {answer}.")
 
     def kill(self) -> None:
@@ -175,7 +175,9 @@ class _Referee:
 
     def _start(self) -> PipedChild:
         try:
-            self._child = PipedChild(_REFEREE, self._lane, stderr=subprocess.PIPE)
+            self._child = PipedChild(
+                _REFEREE, self._lane, environment=os.environ | AS_A_BOT, stderr=subprocess.PIPE
+            )
         except OSError as error:
             raise MachineTrouble(
                 f"A referee cannot start: {error.strerror}.", Remedy.FEWER_JOBS

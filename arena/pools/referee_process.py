@@ -2,10 +2,11 @@
 
 import gc
 import os
+import sys
 from contextlib import closing
 from functools import cache
 from pathlib import Path
-from queue import SimpleQueue
+from queue import Empty, SimpleQueue
 
 import msgspec
 import trio
@@ -13,10 +14,13 @@ import trio
 from arena.errors import MachineTrouble, printable
 from arena.records import Entrant, Outcome, Plan
 from arena.referee.cores import borrowed_core, claimed_core
+from arena.referee.quick_bot import WATCHDOG, is_quick
 from arena.referee.refereeing import TooSlow, protection_for, referee
 from arena.sandbox.launcher import Launcher
 from arena.sandbox.piped_child import discard_output, listen_to_parent, send_to_parent
 from arena.store.frozen import FrozenCopies
+
+_IDLE_SECONDS = 0.1
 
 
 def main(lane: str) -> None:
@@ -40,23 +44,25 @@ async def _serve(plans: SimpleQueue[bytes], launcher: Launcher) -> None:
     copies_in = cache(lambda folder: FrozenCopies(Path(os.fsdecode(folder))))
     verified: set[tuple[bytes, str]] = set()  # each copy that has been hashed, with its folder
     while True:
-        plan = msgspec.msgpack.decode(plans.get(), type=Plan)
+        plan = msgspec.msgpack.decode(_next(plans), type=Plan)
         if plan.quick:
             discard_output()
-        copies = copies_in(plan.copies)
+            sys.dont_write_bytecode = True
+        else:
+            WATCHDOG.stop()
         watched = _watched_copies(plan)
-        for content, entrant in watched.items():
-            if (plan.copies, content) not in verified and not copies.holds(content):
-                raise _changed(copies, entrant)
-            verified.add((plan.copies, content))
+        for (folder, content), entrant in watched.items():
+            if (folder, content) not in verified and not copies_in(folder).holds(content):
+                raise _changed(copies_in(folder), entrant)
+            verified.add((folder, content))
         try:
             outcome = await referee(plan, launcher, protection_for(plan))
         except TooSlow:
             _answer(None)
             continue
-        for content, entrant in watched.items():
-            if not copies.is_untouched(content):  # a fresh referee will see if it is still right
-                raise _changed(copies, entrant)
+        for (folder, content), entrant in watched.items():
+            if not copies_in(folder).is_untouched(content):  # a fresh referee sees if it is right
+                raise _changed(copies_in(folder), entrant)
         if plan.packages and outcome.record.faults and not os.path.isdir(plan.packages):
             raise MachineTrouble(
                 f"the event's packages have gone from {os.fsdecode(plan.packages)}"
@@ -64,11 +70,23 @@ async def _serve(plans: SimpleQueue[bytes], launcher: Launcher) -> None:
         _answer(outcome)
 
 
-def _watched_copies(plan: Plan) -> dict[str, Entrant]:
-    """The frozen copies whose change would void the match."""
-    if not plan.watch_copies:
-        return {}
-    return {entrant.program.copy: entrant for entrant in plan.seats if entrant.broken is None}
+def _next(plans: SimpleQueue[bytes]) -> bytes:
+    try:
+        return plans.get(timeout=_IDLE_SECONDS)
+    except Empty:
+        WATCHDOG.stop()
+        return plans.get()
+
+
+def _watched_copies(plan: Plan) -> dict[tuple[bytes, str], Entrant]:
+    """The frozen copies whose change would void the match, each with its folder."""
+    watched = {}
+    for entrant in plan.seats:
+        if is_quick(entrant.program, plan):
+            watched[plan.quick, entrant.program.copy] = entrant
+        elif plan.watch_copies and entrant.broken is None:
+            watched[plan.copies, entrant.program.copy] = entrant
+    return watched
 
 
 def _changed(copies: FrozenCopies, entrant: Entrant) -> MachineTrouble:

@@ -31,7 +31,6 @@ class Runner:
     copies: FrozenCopies
     sandbox: bool
     private: Collection[Path] = ()  # what no bot may read: the home folder, and any event file
-    quick: bool = False  # as in a plan
     priority: int = 0
     pace: Pace = field(default_factory=Pace)
     environment: Environment = field(default_factory=Environment)
@@ -60,7 +59,6 @@ class Runner:
             environment=self.environment,
             packages=os.fsencode(self.packages or ""),
             sandbox=self.sandbox,
-            quick=self.quick,
             pace=self.pace,
             # An author's own bot, unconfined, may write in a temporary copy of its folder.
             watch_copies=self.sandbox or self.copies.durable,
@@ -74,14 +72,15 @@ class Runner:
         return outcome
 
     def play(
-        self, plans: Iterable[Plan], revise: Callable[[Plan], Plan] = lambda plan: plan
+        self, plans: Iterable[Plan | None], revise: Callable[[Plan], Plan] = lambda plan: plan
     ) -> Generator[Outcome, None, None]:
-        """Each outcome, as it comes. Plans are drawn only as they are needed.
+        """Each outcome, as it comes. Plans are drawn only as they are needed, and None among them
+        means that the next one must wait for an outcome.
 
         `revise` may change a plan before it starts. It is asked again twice a second, and a change
         then starts the match afresh. Closing the generator cancels the matches that are left.
         """
-        waiting = map(revise, plans)
+        waiting = iter(plans)
         submitted: dict[Future[Outcome], Plan] = {}
         ended: SimpleQueue[Future[Outcome]] = SimpleQueue()
         next_revision = monotonic() + _POLL_SECONDS
@@ -94,7 +93,9 @@ class Runner:
         try:
             while True:
                 for plan in islice(waiting, max(0, self.pool.capacity - len(submitted))):
-                    start(plan)
+                    if plan is None:
+                        break
+                    start(revise(plan))
                 if not submitted:
                     return
                 done = [future for future in _take_all(ended) if future in submitted]
@@ -113,16 +114,19 @@ class Runner:
             for future in submitted:
                 future.cancel()
 
-    def play_in_order(self, plans: Iterable[Plan]) -> Generator[Outcome, None, None]:
+    def play_in_order(
+        self, plans: Iterable[Plan | None], revise: Callable[[Plan], Plan] = lambda plan: plan
+    ) -> Generator[Outcome, None, None]:
         """The same, in the order of the plans, whose match numbers must differ."""
         due: deque[int] = deque()
         early: dict[int, Outcome] = {}
 
-        def noted(plan: Plan) -> Plan:
-            due.append(plan.match)
+        def noted(plan: Plan | None) -> Plan | None:
+            if plan:
+                due.append(plan.match)
             return plan
 
-        with closing(self.play(map(noted, plans))) as outcomes:
+        with closing(self.play(map(noted, plans), revise)) as outcomes:
             for outcome in outcomes:
                 early[outcome.record.match] = outcome
                 while due and due[0] in early:

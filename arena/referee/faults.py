@@ -6,7 +6,7 @@ from arena.records import FaultKind
 from swoop import Move, Rules
 from swoop.messages import Limits
 
-_STRIKES = ("timeout", "illegal", "error")
+STRIKES = ("timeout", "illegal", "error")
 
 
 class BotFault(Exception):
@@ -20,7 +20,7 @@ class BotFault(Exception):
 
 def is_forfeit(kind: FaultKind, number: int, limits: Limits) -> bool:
     """Whether a seat's `number`th fault in a match, counted from 1, forfeits that match."""
-    return kind not in _STRIKES or number > limits.strikes
+    return kind not in STRIKES or number > limits.strikes
 
 
 def plain_move(legal: Sequence[Move], rules: Rules) -> Move:

@@ -8,7 +8,6 @@ from typing import Protocol
 from arena.errors import printable
 from arena.records import (
     DealRecord,
-    Entrant,
     Fault,
     FaultKind,
     Log,
@@ -17,6 +16,7 @@ from arena.records import (
     SeatRecord,
     Usage,
 )
+from arena.referee.advised import as_function
 from arena.referee.faults import BotFault, is_forfeit, plain_move
 from swoop import Cards, Deal, Game, IllegalMove, Move, Moved
 from swoop.dealer import bot_seed, deal_cards
@@ -43,7 +43,7 @@ class SeatedBot(Protocol):
 
 class Match:
     def __init__(
-        self, plan: Plan, start: Callable[[Entrant], SeatedBot], watch: Watch | None = None
+        self, plan: Plan, start: Callable[[int], SeatedBot], watch: Watch | None = None
     ) -> None:
         players = len(plan.seats)
         self._plan = plan
@@ -87,7 +87,7 @@ class Match:
         if entrant.broken is not None:
             self._fault(seat, "startup", entrant.broken)
             return
-        bot = processes.enter_context(closing(self._start(entrant)))
+        bot = processes.enter_context(closing(self._start(seat)))
         self._bots[seat] = bot
         hello = Hello(
             id=0,
@@ -97,11 +97,12 @@ class Match:
             rules=plan.rules,
             limits=plan.limits,
             seed=bot_seed(plan.secret, seat),
+            params=entrant.program.values,
         )
         try:
             reply = await bot.ask(hello)
             if not isinstance(reply, Ready):
-                raise _unwanted(reply, "ready")
+                raise unwanted(reply, "ready")
         except BotFault as fault:
             self._fault(seat, "startup", fault.detail)
         bot.pause()
@@ -136,12 +137,16 @@ class Match:
         game = self._game
         bot = self._bots[seat]
         deal = game.deal
+        advice = self._plan.advice
+        if advice and advice[0] == seat and (move := as_function(advice[1])(game.view())):
+            bot.pause()
+            return game.step(move)
         self._requests[seat] += 1
         turn = next_turn(game, self._requests[seat], bot.bank_ms)
         try:
             reply = await bot.ask(turn)
             if not isinstance(reply, Choice):
-                raise _unwanted(reply, "move")
+                raise unwanted(reply, "move")
             moved = game.step(reply.move)
             is_asked_again_at_once = deal.to_move == seat and not (deal.over or self._watch)
             if not is_asked_again_at_once:
@@ -189,7 +194,7 @@ class Match:
             seats=tuple(
                 SeatRecord(
                     name=entrant.name,
-                    hash=entrant.program.hash,
+                    hash=entrant.program.identity,
                     swoops=self._swoops[seat],
                     pickups=self._pickups[seat],
                     usage=self._bots[seat].usage() if seat in self._bots else Usage(),
@@ -210,7 +215,7 @@ def _written(seat: int, move: Move) -> str:
     return f"{seat}:{move}"
 
 
-def _unwanted(reply: Reply, wanted: str) -> BotFault:
+def unwanted(reply: Reply, wanted: str) -> BotFault:
     if isinstance(reply, Failure):
         return BotFault("error", reply.message)
     sent = reply.__struct_config__.tag

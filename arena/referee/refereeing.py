@@ -1,21 +1,21 @@
 """From a plan to its outcome: start a process for each seat, and play the match."""
 
+import math
 import os
 from collections.abc import Mapping
 from contextlib import closing
 from functools import partial
-from pathlib import Path
 from time import perf_counter
 
 import trio
 from msgspec.structs import replace
 
 from arena.errors import MachineTrouble
-from arena.records import Entrant, Outcome, Plan, Protection
+from arena.records import Outcome, Plan, Program, Protection
 from arena.referee.cores import claimed_core
 from arena.referee.hints import hint_for
 from arena.referee.match import Match, SeatedBot, Watch
-from arena.referee.quick_bot import QuickBot
+from arena.referee.quick_bot import QuickBot, is_quick
 from arena.referee.timed_bot import TimedBot
 from arena.sandbox import support
 from arena.sandbox.launcher import Launcher
@@ -37,28 +37,39 @@ async def referee(
     gives_way_from = perf_counter() + plan.pace.gives_way_after
     patience = trio.CancelScope(deadline=trio.current_time() + plan.pace.slow_after)
 
-    def start(entrant: Entrant) -> SeatedBot:
+    def start(seat: int) -> SeatedBot:
+        entrant = plan.seats[seat]
         if in_process and entrant.name in in_process:
             return in_process[entrant.name]
-        program = entrant.program
-        packages = os.fsdecode(plan.packages)
-        if not (program.transport or program.command):
-            program = replace(program, transport=plan.environment.transport)
-        folder = os.path.join(os.fsdecode(plan.copies), program.copy)
-        if plan.quick:
-            installed = Path(packages) if packages else None
-            return QuickBot(entrant.name, Path(folder), plan.limits.bank_ms, installed)
+        if is_quick(entrant.program, plan):
+            return QuickBot(entrant.program.copy, seat, plan)
         began = perf_counter()
-        process = launcher.start(folder, program, plan.limits.memory_mb, protection, packages)
+        bot = start_bot(entrant.program, plan, launcher, protection, gives_way_from)
         patience.deadline += perf_counter() - began  # preloading its packages is done only once
-        hint = partial(hint_for, program, folder)
-        return TimedBot(process, plan.limits, plan.log_size, hint, gives_way_from)
+        return bot
 
     with patience:
         record, logs = await Match(plan, start, watch).play()
         seeds = tuple(bot_seed(plan.secret, seat) for seat in range(len(plan.seats)))
-        return Outcome(record, logs, protection, seeds)
+        had = support.unprotected() if plan.quick else protection
+        return Outcome(record, logs, had, seeds, was_quick=bool(plan.quick))
     raise TooSlow
+
+
+def start_bot(
+    program: Program,
+    plan: Plan,
+    launcher: Launcher,
+    protection: Protection,
+    gives_way_from: float = math.inf,
+) -> TimedBot:
+    if not (program.transport or program.command):
+        program = replace(program, transport=plan.environment.transport)
+    folder = os.path.join(os.fsdecode(plan.copies), program.copy)
+    packages = os.fsdecode(plan.packages)
+    process = launcher.start(folder, program, plan.limits.memory_mb, protection, packages)
+    hint = partial(hint_for, program, folder)
+    return TimedBot(process, plan.limits, plan.log_size, hint, gives_way_from)
 
 
 def referee_here(plan: Plan, in_process: Mapping[str, SeatedBot]) -> Outcome:

@@ -20,6 +20,7 @@ from arena.referee.replies import read_reply
 from arena.referee.stdio_link import StdioLink
 from arena.referee.zeromq_link import ZeromqLink
 from arena.sandbox import meter
+from arena.sandbox.orders import WAS_AT
 from arena.sandbox.process import Pipes, Process
 from swoop.messages import Hello, Limits, Reply, Request, Turn
 
@@ -27,6 +28,7 @@ _QUICK = 0.002  # seconds
 _PATIENCE_MS = 5  # most replies come sooner, and so cost no timer and no wait in trio
 _TICK = 0.01  # seconds between looks at a bot that is still thinking, on average
 _GIVE_WAY = 3  # times as long as it waited for a core, where it gives way
+_WHERE_TICKS = 50
 _END_SECONDS = 0.1  # seconds for a bot to take in the end of the match
 _JVM_NOTICE = re.compile(rb"Picked up JAVA_TOOL_OPTIONS: .*\n")  # which is about our own options
 _encode = msgspec.json.Encoder().encode
@@ -70,6 +72,7 @@ class TimedBot:
         self._turn_seconds: list[float] = []
         self._peak_mb = 0.0
         self._is_running = False  # since it was last asked
+        self._was_asked_where = False
         self._closed = False
 
     @property
@@ -131,6 +134,8 @@ class TimedBot:
         if reply is None or used > allowance:
             advice = self._link.advice() if stopwatch.was_asleep and reply is None else None
             detail = self._lateness(request, allowance)
+            if reply is None and is_turn:
+                await self._log_where_it_is()
             if advice or not is_turn:
                 detail = self._with_hint(detail, advice)
             raise BotFault("timeout", detail)
@@ -240,6 +245,18 @@ class TimedBot:
                 held_up = max(0.0, held_up - since_last_look)
                 tick = random.uniform(2 * _TICK - LONGEST_TICK, LONGEST_TICK)
                 next_look = perf_counter() + min(tick, allowance - stopwatch.used(cpu) + 0.001)
+
+    async def _log_where_it_is(self) -> None:
+        """Once in a match. It cannot say while it is in compiled code, which may never return."""
+        if self._was_asked_where or not self._process.ask_where():
+            return
+        self._was_asked_where = True
+        for _ in range(_WHERE_TICKS):
+            await trio.sleep(_TICK)
+            self._link.drain()
+            has_said = any(WAS_AT in chunk.text for chunk in self._output.log()[-1:])
+            if has_said or meter.cpu_seconds(self._process.pid) > self._cpu + 5 * _TICK:
+                return
 
     def _longest_wait(self) -> float:
         return _TICK if self._link.connected else _QUICK  # nothing tells us when it has bound

@@ -78,11 +78,14 @@ def test_threads_do_not_hide_a_bots_sleep(table, bot, way):
 
 @pytest.mark.parametrize(
     ("who", "needing_them"),
-    [("keeper", "in_threads(0.003)"), ("referee", "print('x' * 300_000)")],
+    [("keeper", "in_threads(0.003)"), ("referee", "spin(0.003); print('x' * 300_000)")],
 )
 @pytest.mark.slow
 def test_time_spent_waiting_for_us_is_never_the_bots(tmp_path, bot, who, needing_them):
-    """Each is stopped for longer than the turn's hard limit; the referee, many times over."""
+    """Each is stopped for longer than the turn's hard limit; the referee, many times over.
+
+    The bot thinks for 3 ms a turn, so that the match outlasts the stops on any machine.
+    """
     before = set(children())
     stops = [3.0] if who == "keeper" else [0.06] * 20
     with table_in(tmp_path) as table:

@@ -21,7 +21,7 @@ from arena.pools.dask import worker
 from arena.pools.dask.roll import POLL_SECONDS, WorkerRoll
 from arena.pools.dask.worker import BatchReport, Needs
 from arena.pools.pool import Job, JobQueue
-from arena.records import Environment, Notice, Outcome, Plan, Program, Settings
+from arena.records import Environment, Notice, Outcome, Plan, Program, Settings, Stage
 from arena.store.frozen import FrozenCopies
 
 T = TypeVar("T")
@@ -52,7 +52,7 @@ class DaskPool:
         self._jobs = jobs
         self._queue = JobQueue()
         self._wake = asyncio.Event()
-        # By bot, sandbox and environment: the number of the needs that first had it.
+        # By code, sandbox and environment: the number of the needs that first had it.
         self._needs_of: dict[tuple[Program, bool, Environment], int] = {}
         self._matches_played = 0
         self._seconds_played = 0.0
@@ -144,7 +144,7 @@ class DaskPool:
     def _add_needs(self, needs: Needs, copies: FrozenCopies) -> int:
         number = self._workers.add_needs(needs, copies)
         for entrant in needs.entrants:
-            key = (entrant.program, needs.sandbox, needs.settings.environment)
+            key = (replace(entrant.program, given=()), needs.sandbox, needs.settings.environment)
             self._needs_of.setdefault(key, number)
         return number
 
@@ -154,13 +154,15 @@ class DaskPool:
         A bot that was not prepared for is only sent: no worker is left out for its start.
         """
         keys = {
-            entrant: (entrant.program, plan.sandbox, plan.environment)
+            entrant: (replace(entrant.program, given=()), plan.sandbox, plan.environment)
             for entrant in plan.seats
             if entrant.broken is None
         }
         new = tuple(entrant for entrant, key in keys.items() if key not in self._needs_of)
         if new or not self._needs_of:
-            settings = Settings(table_size=len(plan.seats), rounds=1, environment=plan.environment)
+            settings = Settings(
+                stages=(Stage(table_size=len(plan.seats)),), environment=plan.environment
+            )
             copies = FrozenCopies(Path(os.fsdecode(plan.copies)))
             self._add_needs(Needs(new, frozenset(), settings, plan.sandbox), copies)
         return max((self._needs_of[key] for key in keys.values()), default=1)
