@@ -1,4 +1,4 @@
-"""`arena review`: where a bot loses its points."""
+"""`arena review`: what to change in a bot, and where it loses its points."""
 
 import secrets
 
@@ -17,6 +17,7 @@ from arena.cli.options import (
 )
 from arena.errors import Invalid
 from arena.events.event_file import read_conditions
+from arena.events.review import RIVAL
 from arena.terminal.console import console
 from arena.terminal.output_formats import write_json
 from arena.terminal.review import show_review, showing_progress
@@ -62,7 +63,8 @@ def review(
     form: str,
 ) -> None:
     """
-    Each move is set beside the best that rollouts find from what its seat knew. It needs numba.
+    Each move is set beside the best that rollouts find. Simple rules that look better are then
+    played in the bot, and those that gain are its advice. It needs numba.
 
     \b
     Example:
@@ -72,21 +74,28 @@ def review(
     if event_name and (rivals or preset):
         raise Invalid("An event has its own rivals and rules. Leave out --against and --rules.")
     seed = secrets.token_hex(8) if seed is None else seed
-    with open_arena(jobs, no_sandbox) as arena, showing_progress(console(stderr=True)) as show:
+    with open_arena(jobs, no_sandbox) as arena, showing_progress(console(stderr=True)) as progress:
         if event_name:
-            found = arena.event(event_name).review(bot, seed, deals, show)
+            steps = arena.event(event_name).review(bot, seed, deals, progress.show)
         else:
-            others = rivals if len(rivals) > 1 else (rivals or ("sample:counter",)) * 3
+            others = rivals if len(rivals) > 1 else (rivals or (RIVAL,)) * 3
             conditions = read_conditions(preset, None, notice)
-            found = arena.review([bot, *others], conditions, seed, deals, show)
+            steps = arena.review([bot, *others], conditions, seed, deals, progress.show)
+        found = next(steps)
+        progress.show_habits(found)
+        found = next(steps, found)
     kept = event_name or arena.last_trial
     if form == "json":
         write_json(found.review)
     else:
-        show_review(console(), found.review, found.rules)
-        if kept and found.review.habits:
-            match = str(found.review.habits[0].examples[0].match)
-            replay = command_line([*arena_words(), "replay", match, "--event", kept])
+        show_review(console(), found)
+        examples = [example for habit in found.review.habits for example in habit.examples]
+        if kept and examples:
+            first = examples[0]
+            at = ["--at", f"{first.deal + 1}:{first.move + 1}"]
+            replay = command_line(
+                [*arena_words(), "replay", str(first.match), "--event", kept, *at]
+            )
             notice(f"Its costly moves are marked in the replays: {replay}")
     if kept and found.faults:
         logs = command_line([*arena_words(), "logs", found.bot, "--event", kept])

@@ -1,27 +1,37 @@
 """Review a bot's moves, from fresh deals or a stored event, on all cores."""
 
+import dataclasses
 import os
 import signal
 import sys
 import time
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import closing
 from importlib.util import find_spec
+from pathlib import Path
 from typing import NamedTuple
 
 from msgspec.structs import replace
 
 from arena.bots.lineup import Lineup
+from arena.bots.resolve import ResolvedBot, Resolver
 from arena.errors import CheckFailed, Invalid, MachineTrouble, NotFound, Remedy
+from arena.events.advise import Show, advise
+from arena.events.plans import seating_of
 from arena.events.trials import Trial
-from arena.records import CostlyMove, Record
+from arena.pools.runner import Runner
+from arena.records import Conditions, CostlyMove, Entrant, Record
 from arena.referee.cores import usable_cores
+from arena.results.review.candidates import candidates
 from arena.results.review.choices import Choice
 from arena.results.review.habits import Review, costly_moves, review
-from arena.store.events import StoredEvent
+from arena.results.review.rules import RuleSet
+from arena.store.match_log import MatchLog
 from swoop import Rules
+from swoop.messages import Limits
 
-Show = Callable[[str, int, int], None]  # what is being done, and how many deals of how many
+RIVAL = "sample:counter"
+ADVICE_SECONDS = 300  # of play, for a command
 _IDLE_SECONDS = 10  # after which a worker ends, so that none outlives a parent that was killed
 
 
@@ -32,6 +42,20 @@ class Reviewed(NamedTuple):
     seconds: float  # of CPU time in rollouts
     bot: str
     faults: int  # its own, in those matches
+    candidates: list[RuleSet] | None = None  # to play; None if it is from before there was advice
+    tried: int | None = None  # how many of those were. None until then, or with no code to play
+    seats: int = 4
+    is_python: bool = True
+
+    def with_advice(self, lineup: Lineup, seed: str, seconds: float, show: Show) -> "Reviewed":
+        """The lineup's first bot is the one that was reviewed."""
+        worth_trying = self.candidates or []
+        advice = advise(lineup, worth_trying, seed, self.review.deals, seconds, show)
+        return self._replace(
+            review=replace(self.review, advice=advice),
+            tried=len(worth_trying),
+            is_python=not lineup.entrants[0].program.command,
+        )
 
 
 def can_review() -> bool:
@@ -40,14 +64,13 @@ def can_review() -> bool:
 
 def require_numba() -> None:
     if not can_review():
-        raise Invalid("A review needs numba. Install it with `pip install numba`.")
+        raise Invalid("A review needs numba. Install it with `pip install --prefer-binary numba`.")
 
 
 def fresh_matches(lineup: Lineup, seed: str, deals: int, trial: Trial, show: Show) -> list[Record]:
     """Each has new cards, and the first bot moves on a seat."""
     entrants = lineup.entrants
     size = len(entrants)
-    lineup.require_starting(size)
     plans = (
         replace(
             lineup.plan(seed, entrants[number % size :] + entrants[: number % size], number),
@@ -69,7 +92,20 @@ def fresh_matches(lineup: Lineup, seed: str, deals: int, trial: Trial, show: Sho
     return records
 
 
-def latest_matches(event: StoredEvent, bot: str) -> Iterator[Record]:
+def against_the_rival(
+    entrant: Entrant, reviewed: Reviewed, limits: Limits, runner: Runner
+) -> Lineup:
+    """For advice on matches that were played elsewhere. The runner's copies hold the entrant."""
+    bot = ResolvedBot(replace(entrant, name=reviewed.bot, broken=None), "archive", Path())
+    resolver = Resolver(runner.copies)
+    rivals = [resolver.resolve(RIVAL, name=f"{RIVAL} {n}") for n in range(1, reviewed.seats)]
+    quicker = dataclasses.replace(
+        runner, environment=replace(runner.environment, transport="stdio")
+    )
+    return Lineup([bot, *rivals], Conditions(reviewed.rules, limits), quicker)
+
+
+def latest_matches(event: MatchLog, bot: str) -> Iterator[Record]:
     """The latest first. Where the bot has played in several versions, only the last one's."""
     versions = {
         summary.match: seat.version
@@ -81,6 +117,11 @@ def latest_matches(event: StoredEvent, bot: str) -> Iterator[Record]:
     for match in latest_first:
         if versions[match] == versions[latest_first[0]]:
             yield event.record(match)
+
+
+def as_it_last_played(event: MatchLog, bot: str) -> Entrant:
+    record = next(latest_matches(event, bot))
+    return seating_of(event)(event.table(record.table))[bot]
 
 
 def review_matches(
@@ -126,7 +167,12 @@ def review_matches(
         )
     taken = [record for record, _ in shares]
     faults = sum(one.seats[fault.seat].name == bot for one in taken for fault in one.faults)
-    return Reviewed(review(judged), costly_moves(judged), taken[0].rules, seconds, bot, faults)
+    found = review(judged)
+    costly = costly_moves(judged, found.habits)
+    first = taken[0]
+    return Reviewed(
+        found, costly, first.rules, seconds, bot, faults, candidates(judged), seats=len(first.seats)
+    )
 
 
 def _shares(records: Iterable[Record], bot: str, deals: int) -> Iterator[tuple[Record, int]]:

@@ -10,6 +10,8 @@ from flawed import flawed
 from harness import bot_source
 from terminal import terminal_running
 
+from arena.results.review.pasting import with_advice
+from arena.results.review.words import move_in_words
 from swoop import Move
 from swoop.testing import position
 
@@ -27,6 +29,28 @@ def test_a_planted_habit_comes_first_and_its_positions_can_be_read(arena):
     for example in first["examples"]:
         legal = position(example["position"]).legal
         assert {Move.parse(example["played"]), Move.parse(example["better"])} <= set(legal)
+
+
+def test_the_starters_advice_gains_when_it_is_pasted_in(arena):
+    arena("new", "ada")
+    advice = review(arena, "ada")["advice"][0]
+    assert 0 < advice["low"] < advice["gain"] < advice["high"] and advice["deals"] >= 400
+    source = (arena.folder / "ada/bot.py").read_text()
+    arena.write("advised.py", with_advice(source, advice["code"]))
+    words = ("--reference", "sample:counter", "--quick", "--seed", 2)
+    assert "advised is better than ada" in arena("compare", "advised.py", "ada", *words).stdout
+
+
+def test_a_bot_in_another_language_gets_advice_in_words(arena):
+    arena("new", "ada", "--language", "javascript")
+    shown = " ".join(arena("review", "ada", "--seed", 1, "--deals", 60).stdout.split())
+    assert shown.startswith("When ") and "We tried that in your bot: it gains" in shown
+    assert "`choose`" not in shown and "not advice" in shown
+
+
+def test_with_nothing_that_gains_it_says_so(arena):
+    shown = arena("review", arena.write("ada.py", flawed(None)), "--seed", 1, "--deals", 30).stdout
+    assert shown.startswith("There is no advice")
 
 
 def test_a_stored_event_gives_the_same_answer_for_a_seed_on_any_cores(arena):
@@ -55,7 +79,7 @@ def test_without_numba_it_says_how_to_get_it(arena):
     script = "import sys; sys.modules['numba'] = None; from arena.cli import main; main()"
     words = [sys.executable, "-c", script, "review", "sample:greedy"]
     done = subprocess.run(words, cwd=arena.folder, capture_output=True, text=True)
-    assert done.returncode == 2 and "pip install numba" in done.stderr
+    assert done.returncode == 2 and "pip install --prefer-binary numba" in done.stderr
 
 
 def test_costly_moves_are_marked_where_they_were_made(arena):
@@ -64,16 +88,16 @@ def test_costly_moves_are_marked_where_they_were_made(arena):
     transcript = arena("replay", example["match"], "--event", "review").stdout
     lines = transcript.split(f"Deal {example['deal'] + 1}\n")[1].splitlines()
     at = next(n for n, line in enumerate(lines) if line.startswith(f"{example['move'] + 1:4}  "))
-    assert "lowest" in lines[at] and f"was better than {example['played']} here" in lines[at + 1]
+    better, played = move_in_words(example["better"]), move_in_words(example["played"])
+    assert "lowest" in lines[at] and f"It was better to {better} than to {played}" in lines[at + 1]
     with terminal_running(arena, "replay", example["match"], "--event", "review") as terminal:
         terminal.shows("c costly move")
         terminal.press("c")
-        screen = terminal.shows("was better than")
-    better, played = re.search(r"(\S+) was better than (\S+) here", screen).groups()
-    shown = position(re.search("position: (.*)", screen)[1])
-    assert {Move.parse(better), Move.parse(played)} <= set(shown.legal)
+        screen = terminal.shows("It was better to")
+    legal = position(re.search("position: (.*)", screen)[1]).legal
+    assert any(f"better to {move_in_words(str(move))} than" in screen for move in legal)
     arena("site", "review", "--out", "site")
-    assert "was better than" in (arena.folder / f"site/replays/{example['match']}.js").read_text()
+    assert "It was better to" in (arena.folder / f"site/replays/{example['match']}.js").read_text()
 
 
 @pytest.mark.parametrize("rivals", [2, 7])

@@ -2,12 +2,9 @@
 
 import random
 
-import pytest
-
 from arena.results.review.choices import choice_of
 from arena.results.review.habits import costly_moves, review
-from arena.results.review.words import as_code
-from swoop import Move, Rules
+from swoop import Move
 from swoop.testing import position
 
 EARLY = position("pile K | 399Q*+5/4 | #11/4 | #11/4")
@@ -17,7 +14,7 @@ LATE = position("pile K | 399Q*+5/4 | #2 | #11/4")
 def chose(view, played, gains):
     ideas = [move for move in map(Move.parse, ("3", "99", "Q", "*", "+5")) if str(move) != played]
     gains = {Move.parse(move): gain for move, gain in gains.items()}
-    return choice_of(1, view, Move.parse(played), ideas, gains)
+    return choice_of(1, view, Move.parse(played), dict.fromkeys(ideas, 0.0) | gains, gains)
 
 
 def deals(make):
@@ -62,12 +59,5 @@ def test_a_later_habit_costs_what_is_left():
 
 
 def test_only_costly_moves_are_marked():
-    [marked] = costly_moves([[chose(EARLY, "3", {"Q": 2}), chose(LATE, "3", {"*": 30})]])[1]
+    [marked] = costly_moves([[chose(EARLY, "3", {"Q": 2}), chose(LATE, "3", {"*": 30})]], [])[1]
     assert (marked.played, marked.better, marked.loss) == ("3", "*", 30)
-
-
-@pytest.mark.parametrize(
-    "rules", [Rules(), Rules.preset("open"), Rules(swoop_ranks=(2, 14), join_flip=True, decks=4)]
-)
-def test_a_position_pastes_into_a_test_with_its_rules(rules):
-    assert eval(as_code(str(LATE), rules), {"position": position, "Rules": Rules}).rules == rules

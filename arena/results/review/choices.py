@@ -1,8 +1,9 @@
 """One choice of a bot's, and the habits that it shows beside a better move. It does no I/O."""
 
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Collection, Mapping
 from typing import NamedTuple
 
+from arena.results.review.rules import moves_of_actions
 from arena.results.review.situations import situations
 from swoop import Move, View
 
@@ -39,6 +40,7 @@ class Choice(NamedTuple):
     betters: tuple[Better, ...]  # the moves that seemed better, the best first
     chances: frozenset[str]  # the habits that it could have shown here
     situations: frozenset[str]
+    leads: dict[str, float]  # by each action that is open: what its move would gain, roughly
 
     def without(self, habits: Collection[str]) -> Better | None:
         """The move that it would make with these habits mended, if that is another."""
@@ -50,8 +52,9 @@ class Choice(NamedTuple):
 
 
 def choice_of(
-    match: int, view: View, played: Move, ideas: Iterable[Move], gains: Mapping[Move, float]
+    match: int, view: View, played: Move, ideas: Mapping[Move, float], gains: Mapping[Move, float]
 ) -> Choice:
+    """`ideas` has a rough lead for every other move that was weighed, and `gains` the best few."""
     habits = {idea: _habits(view, played, idea) for idea in ideas}
     return Choice(
         match=match,
@@ -63,6 +66,7 @@ def choice_of(
         betters=tuple(Better(str(move), gain, habits[move]) for move, gain in gains.items()),
         chances=frozenset[str]().union(*habits.values()),
         situations=situations(view),
+        leads={action: ideas.get(move, 0.0) for action, move in moves_of_actions(view).items()},
     )
 
 

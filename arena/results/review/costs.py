@@ -30,8 +30,7 @@ def judge_match(record: Record, bot: str, deals: int, seed: str) -> list[list[Ch
             break
         choices = by_deal.setdefault(view.deal, [])
         if len(view.legal) > 1:
-            ideas = _other_ideas(view, played)
-            gains = _gains(view, played, ideas, chance)
+            ideas, gains = _gains(view, played, _other_ideas(view, played), chance)
             choices.append(choice_of(record.match, view, played, ideas, gains))
     return list(by_deal.values())
 
@@ -45,8 +44,8 @@ def _other_ideas(view: View, played: Move) -> list[Move]:
 
 def _gains(
     view: View, played: Move, ideas: list[Move], chance: NDArray[np.uint64]
-) -> dict[Move, float]:
-    """The ideas that seem better, the best first, with the points that each would gain.
+) -> tuple[dict[Move, float], dict[Move, float]]:
+    """Each idea's rough lead; and those that seem better, the best first, with what each gains.
 
     The gains come from fresh guesses, or the luck that made an idea seem better would count.
     """
@@ -64,7 +63,8 @@ def _gains(
     final = leads(_best_first(first)[:_FINALISTS], _FINAL_GUESSES)
     share = _FIRST_GUESSES / (_FIRST_GUESSES + _FINAL_GUESSES)
     both = {move: share * first[move] + (1 - share) * lead for move, lead in final.items()}
-    return leads([move for move in _best_first(both) if both[move] > _LEAST_LEAD], _FRESH_GUESSES)
+    better = [move for move in _best_first(both) if both[move] > _LEAST_LEAD]
+    return first, leads(better, _FRESH_GUESSES)
 
 
 def _best_first(leads: dict[Move, float]) -> list[Move]:

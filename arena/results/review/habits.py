@@ -45,6 +45,17 @@ class Habit(Struct, frozen=True):
     examples: list[Example]
 
 
+class Advice(Struct, frozen=True):
+    """Its fields are the keys of its JSON."""
+
+    says: str
+    code: str  # for the top of `choose`
+    gain: float  # these three are in points a deal, as it was played
+    low: float
+    high: float
+    deals: int
+
+
 class Review(Struct, frozen=True):
     """Its fields are the keys of its JSON."""
 
@@ -53,6 +64,7 @@ class Review(Struct, frozen=True):
     low: float | None
     high: float | None
     habits: list[Habit]  # the costliest first
+    advice: list[Advice] = []  # the best first
 
 
 class _Lapse(NamedTuple):
@@ -82,12 +94,13 @@ def review(deals: Deals) -> Review:
     return Review(len(deals), whole.margin, whole.low, whole.high, habits)
 
 
-def costly_moves(deals: Deals) -> dict[int, list[CostlyMove]]:
-    """By match. One that had none has an empty list."""
+def costly_moves(deals: Deals, habits: Iterable[Habit]) -> dict[int, list[CostlyMove]]:
+    """By match, with the habits' examples. One that had none has an empty list."""
+    examples = {(one.match, one.deal, one.move) for habit in habits for one in habit.examples}
     by_match = defaultdict[int, list[CostlyMove]](list)
     for choice in _all(deals):
         costly = by_match[choice.match]
-        if _loss(choice) >= _COSTLY:
+        if _loss(choice) >= _COSTLY or (choice.match, choice.deal, choice.move) in examples:
             best = choice.betters[0]
             place = (choice.seat, choice.deal, choice.move)
             costly.append(CostlyMove(*place, choice.played, best.move, round(best.gain, 1)))
@@ -111,7 +124,9 @@ def _habit(name: str, mended: Sequence[str], deals: Deals) -> Habit | None:
     lapses = [lapse for deal in by_deal for lapse in deal]
     when = _when(lapses, [choice for choice in _all(deals) if name in choice.chances])
     typical = [lapse for lapse in lapses if lapse.choice.situations.issuperset(when)]
-    typical.sort(key=lambda lapse: -lapse.loss)
+    # Only where the habit's move is the best of all, which is the one that a replay names.
+    shown = [one.choice for one in typical if one.better == one.choice.betters[0].move]
+    shown.sort(key=lambda choice: -_loss(choice))
     situation = f"mostly when {' and '.join(when)}" if when else "at any point of a deal"
     return Habit(
         name=name,
@@ -120,7 +135,7 @@ def _habit(name: str, mended: Sequence[str], deals: Deals) -> Habit | None:
         low=cost.low,
         high=cost.high,
         count=len(lapses),
-        examples=[_example(lapse, name) for lapse in typical[:_EXAMPLES]],
+        examples=list(map(_example, shown[:_EXAMPLES])),
     )
 
 
@@ -133,13 +148,12 @@ def _lapses(name: str, mended: Sequence[str], deal: Sequence[Choice]) -> list[_L
     return lapses
 
 
-def _example(lapse: _Lapse, name: str) -> Example:
-    choice = lapse.choice
+def _example(choice: Choice) -> Example:
     return Example(
         position=choice.position,
         played=choice.played,
-        better=lapse.better,
-        loss=round(choice.gain_without([name]), 1),
+        better=choice.betters[0].move,
+        loss=round(_loss(choice), 1),
         match=choice.match,
         deal=choice.deal,
         move=choice.move,
