@@ -1,6 +1,5 @@
 """Play two bots against each other on the same deals, until it is clear which is better."""
 
-import dataclasses
 from collections.abc import Collection, Generator, Iterable, Iterator, Mapping
 from contextlib import closing
 from itertools import islice
@@ -9,10 +8,9 @@ from statistics import fmean
 from msgspec.structs import replace
 
 from arena.bots.lineup import Lineup
-from arena.errors import Invalid, Remedy
 from arena.events.plans import plans_for
 from arena.events.trials import Trial
-from arena.records import Conditions, Entrant, Fault, Notice, Plan, Record, Settings, Table
+from arena.records import Conditions, Entrant, Fault, Plan, Record, Settings, Table
 from arena.results.comparison import Evidence, Reasons
 
 
@@ -21,38 +19,27 @@ def over_stdio(conditions: Conditions) -> Conditions:
     return replace(conditions, environment=replace(conditions.environment, transport="stdio"))
 
 
-def made_quick(lineup: Lineup, trusts_all: bool, notice: Notice) -> Lineup:
-    """The same bots, to be played in their referee's own process."""
-    for bot in lineup.bots:
-        name = bot.entrant.name
-        if bot.entrant.program.command:
-            raise Invalid(
-                f"{name} has a command of its own, so it needs a process.", Remedy.PLAY_SLOWLY
-            )
-        if not (bot.is_own or trusts_all):
-            raise Invalid(
-                f"{name} is a zip or a submitted bot, and a quick match has no sandbox.",
-                Remedy.TRUST_THE_BOTS,
-            )
-    notice("These quick matches have no sandbox and no clock, and keep no prints.")
-    return dataclasses.replace(
-        lineup, runner=dataclasses.replace(lineup.runner, sandbox=False, quick=True)
-    )
-
-
 def compare_bots(
-    lineup: Lineup, seed: str, tolerance: float, max_matches: int, trial: Trial, explains: bool
+    lineup: Lineup,
+    seed: str,
+    tolerance: float,
+    max_matches: int,
+    trial: Trial,
+    explains: bool = False,
+    all_are_old: bool = False,
 ) -> Generator[Evidence, None, None]:
     """Yields the evidence after each table: one sequence of deals, played in both orders.
 
-    The lineup's bots are the new one, the old one, and those that fill the table.
+    The lineup's bots are the new one, the old one, and those that fill the table. If those are
+    `all_are_old`, one order will do, and the new one is set beside their mean.
     """
     entrants = {entrant.name: entrant for entrant in lineup.entrants}
-    new, old, *_ = entrants
+    new, old, *rest = entrants
     size = len(entrants)
-    lineup.require_starting(size)
+    rivals = [old, *rest] if all_are_old else [old]
+    orders = 1 if all_are_old else 2
 
-    plans = mirrored_plans(entrants, seed, lineup.settings(size), max_matches)
+    plans = mirrored_plans(entrants, seed, lineup.settings(size), max_matches, orders)
     evidence = Evidence(
         new=new,
         old=old,
@@ -64,7 +51,7 @@ def compare_bots(
     # Tables count in their own order. The order of finishing favours short, one-sided matches.
     with closing(lineup.runner.play_in_order(plans)) as outcomes:
         while evidence.estimate.verdict == "undecided":
-            played = list(islice(outcomes, 2 * size))
+            played = list(islice(outcomes, orders * size))
             if not played:
                 return
             trial.keep(*played)
@@ -72,21 +59,26 @@ def compare_bots(
             if evidence.reasons:
                 for one, other in zip(records[:size], records[size:], strict=True):
                     evidence.reasons.add(one, other)
-            evidence.margins.append(fmean(lead_of(record, new, old) for record in records))
+            leads = (lead_of(record, new, rival) for record in records for rival in rivals)
+            evidence.margins.append(fmean(leads))
             evidence.summaries += [record.summary() for record in records]
             evidence.first_fault = evidence.first_fault or _first_fault(records, (new, old))
             yield evidence
 
 
 def mirrored_plans(
-    entrants: Mapping[str, Entrant], seed: str, settings: Settings, max_matches: int
+    entrants: Mapping[str, Entrant],
+    seed: str,
+    settings: Settings,
+    max_matches: int,
+    orders: int = 2,
 ) -> Iterator[Plan]:
-    """Each table is played twice, with the first two bots in each other's places."""
+    """Each table is played twice, with the first two bots in each other's places; or just once."""
     new, old, *rest = entrants
     size = len(entrants)
     first_match = 1
-    for number in range(1, max_matches // (2 * size) + 1):
-        for seating in ((new, old, *rest), (old, new, *rest)):
+    for number in range(1, max_matches // (orders * size) + 1):
+        for seating in ((new, old, *rest), (old, new, *rest))[:orders]:
             table = Table(number=number, round=1, first_match=first_match, seating=seating)
             first_match += size
             yield from plans_for(table, seed, settings, entrants)

@@ -1,16 +1,19 @@
 """From a spec to an event that is ready to play: its bots frozen, and its defaults settled."""
 
 import dataclasses
-from collections.abc import Collection, Sequence
+import os
+from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass
+from typing import cast
 
 from msgspec.structs import replace
 
 from arena.bots.resolve import Resolver, make_ready
-from arena.errors import BadInput
-from arena.events.class_list import ClassList, Entered, terms_of
+from arena.counting.classes import RunClass
+from arena.errors import ArenaError, BadInput, printable
 from arena.events.defaults import with_defaults
 from arena.events.field import Listed, baselines_of, resolve_field
+from arena.events.run_class import class_of, enrol
 from arena.events.schedule import outline
 from arena.events.spec import EventSpec
 from arena.parsing.names import check_name, name_key
@@ -20,10 +23,12 @@ from arena.records import Entrant, Log, Notice, Settings
 from arena.results.outline import StageOutline
 from arena.store.authors import Authors
 from arena.store.database import Database
-from arena.store.event_class import EventClass, store_class
-from arena.store.events import StoredEvent, add_event
+from arena.store.events import SCHEDULED, add_event
+from arena.store.milestones import Milestones
 from arena.store.packages import with_pinned_versions
 from arena.store.registry import Registry
+from arena.store.runs import add_run
+from arena.store.scheduled import ScheduledEvent
 from arena.wording import last_line
 
 _SAFE_SEED = 20  # characters
@@ -36,7 +41,8 @@ class NewEvent:
     entrants: dict[Entrant, Log]  # each with what it wrote as its start was checked
     stages: list[StageOutline]
     seed: str
-    event_class: EventClass
+    run_class: RunClass
+    file: str | None  # in which an extension may be given later
 
     @property
     def matches(self) -> int:
@@ -44,15 +50,42 @@ class NewEvent:
 
 
 def create_event(
-    spec: EventSpec, runner: Runner, database: Database, notice: Notice
-) -> StoredEvent:
-    return store_event(prepare_event(spec, runner, Registry(database), notice), database)
+    spec: EventSpec,
+    runner: Runner,
+    database: Database,
+    notice: Notice,
+    also: Callable[[ScheduledEvent], None] = lambda event: None,
+) -> ScheduledEvent:
+    """What `also` stores is committed with it. If anyone is erased meanwhile, it starts again."""
+    registry = Registry(database)
+    while True:
+        everyone = _everyone(database)
+        try:
+            new = prepare_event(spec, runner, registry, notice)
+        except ArenaError:
+            with database.transaction():  # which waits for an erasure that is under way
+                if everyone <= _everyone(database):
+                    raise
+            continue
+        with database.transaction():
+            if everyone <= _everyone(database):
+                event = _store(new, database)
+                also(event)
+                return event
 
 
-def store_event(new: NewEvent, database: Database) -> StoredEvent:
-    with database.transaction():
-        event = add_event(database, new.name, new.seed, new.settings, new.entrants, new.matches)
-        store_class(database, event.id, new.event_class)
+def _everyone(database: Database) -> set[object]:
+    """Any erasure also removes the copies that no stored event needs yet."""
+    return {*Registry(database).ids().items(), *(one.number for one in Authors(database).all())}
+
+
+def _store(new: NewEvent, database: Database) -> ScheduledEvent:
+    log = add_event(
+        database, new.name, SCHEDULED, new.seed, new.settings, new.entrants, new.matches
+    )
+    event = cast(ScheduledEvent, log)
+    add_run(database, event.id, new.run_class, new.file)
+    enrol(event, event.run_class().members)
     return event
 
 
@@ -63,19 +96,18 @@ def prepare_event(spec: EventSpec, runner: Runner, registry: Registry, notice: N
     except BadInput as error:
         raise spec.error("name", f"{error} Give the event a `name`.") from None
     resolver = Resolver(runner.copies, runner.private, registry)
-    field = resolve_field(spec, resolver, registry, notice)
+    run_class = class_of(spec, registry.database)
+    _note_servers_terms(spec, run_class, registry.database, notice)
+    field = resolve_field(spec, resolver, registry, notice, run_class.run)
     bots = [listed.bot for listed in field]
     names = [bot.entrant.name for bot in bots]
-    unranked = _unranked(field, Authors(registry.database).staff_bots())
+    unranked = _unranked(field, Authors(registry.database).staff_bots().values())
     settings = with_defaults(_naming_challengers(spec, field), names, baselines_of(field), unranked)
-    class_list = ClassList(registry.database, terms_of(spec, registry.database), spec.barred)
-    owned = {bot for author in class_list.authors.values() for bot in author.bots}
-    graded = [one.bot for one in field if _is_graded(one, settings, owned)]
-    event_class = class_list.take([Entered(bot.entrant, bot.submitted_as) for bot in graded])
     try:
         settings = replace(settings, environment=with_pinned_versions(spec.environment, notice))
     except BadInput as error:
         raise spec.located(error, spec.lines.get("packages")) from None
+    settings = replace(settings, has_real_names=spec.names == "real")
     runner = runner.providing(settings.environment, notice)
     bots = make_ready(bots, runner, registry.copies, notice)
     if len(spec.seed) < _SAFE_SEED and any(bot.origin != "sample" for bot in bots):
@@ -87,27 +119,28 @@ def prepare_event(spec: EventSpec, runner: Runner, registry: Registry, notice: N
     for entrant in entrants:
         if entrant.broken is not None:
             notice(f"{entrant.name} cannot start, and will forfeit: {last_line(entrant.broken)}")
-    return NewEvent(
-        name, settings, entrants, outline(settings, len(entrants)), spec.seed, event_class
-    )
+    file = printable(os.path.abspath(spec.file)) if spec.file and spec.deadline else None
+    stages = outline(settings, len(entrants))
+    return NewEvent(name, settings, entrants, stages, spec.seed, run_class, file)
 
 
-def _unranked(field: Sequence[Listed], staff_bots: Collection[str]) -> list[str]:
+def _note_servers_terms(
+    spec: EventSpec, run_class: RunClass, database: Database, notice: Notice
+) -> None:
+    names = {selection.milestone for selection in run_class.selections}
+    for milestone in Milestones(database).served():
+        ours = (spec.deadline, spec.late_per_day)
+        is_other = spec.deadline and ours != (milestone.deadline, milestone.terms.late_per_day)
+        if milestone.name in names and is_other:
+            notice(f"{milestone.name} is a server's, so its own terms count, and not this file's.")
+
+
+def _unranked(field: Sequence[Listed], staff_bots: Collection[int]) -> list[str]:
     return [
         one.bot.entrant.name
         for one in field
-        if one.is_baseline or one.is_filler or one.bot.submitted_as in staff_bots
+        if one.is_baseline or one.is_filler or one.bot.entrant.bot in staff_bots
     ]
-
-
-def _is_graded(listed: Listed, settings: Settings, owned: Collection[str]) -> bool:
-    """An author's bot that is merely not ranked still stands for them, unless it is a yardstick."""
-    bot = listed.bot.submitted_as
-    if settings.is_benchmark:
-        return not listed.is_baseline
-    if listed.is_baseline:
-        return bot in owned and baselines_of([listed])[0].marks is None
-    return bot is not None
 
 
 def _naming_challengers(spec: EventSpec, field: Sequence[Listed]) -> EventSpec:

@@ -28,13 +28,13 @@ def with_defaults(
             f"{more}, such as sample:greedy.",
         )
     base = Settings(
-        table_size=0,
-        rounds=0,
+        stages=(),
         duplicate=spec.duplicate,
         rules=spec.rules,
         limits=spec.limits,
         baselines=tuple(baselines),
         unranked=tuple(unranked),
+        prizes=spec.prizes,
     )
     stages: list[Stage] = []
     specs = []  # each stage's, as if it were a whole event
@@ -44,13 +44,13 @@ def with_defaults(
         specs.append(stage_spec)
         bots = _field_size(stage_spec, wanted, bots)
         stage = _stage(stage_spec, base, names, bots)
-        name = wanted.name or f"stage {number}"
+        name = spec.stage_names[number - 1]
         if any(name == other.name for other in stages):
             raise stage_spec.error("name", f'an earlier stage is called "{name}" too. Rename one.')
         keep = bots if number > 1 else None
         rated_from = None if wanted.carry else number
         stages.append(replace(stage, name=name, keep=keep, rated_from=rated_from))
-    settings = replace(base.in_stage(stages[0]), stages=tuple(stages))
+    settings = replace(base, stages=tuple(stages))
     matches = [line.matches for line in outline(settings, len(names))]
     if sum(matches) > MAX_MATCHES:
         longest = specs[matches.index(max(matches))]
@@ -109,7 +109,7 @@ def _stage(spec: EventSpec, base: Settings, names: Sequence[str], bots: int) -> 
             "Add bots, or lower table_size.",
         )
     settings = kind.with_defaults(
-        replace(base, format=kind.name, table_size=size, rounds=1), spec, names
+        base.in_stage(Stage(format=kind.name, table_size=size)), spec, names
     )
     form = kind(settings, spec.seed)
     try:
@@ -117,5 +117,6 @@ def _stage(spec: EventSpec, base: Settings, names: Sequence[str], bots: int) -> 
     except ValueError as error:
         raise spec.error("rules", f"{error}, for the largest table.") from None
     rounds = spec.rounds or form.default_rounds(names[:bots])
-    [stage] = replace(settings, rounds=rounds).all_stages
-    return replace(stage, by_tables=kind.by_tables, is_benchmark=kind.is_benchmark)
+    return replace(
+        settings.stages[0], rounds=rounds, by_tables=kind.by_tables, is_benchmark=kind.is_benchmark
+    )

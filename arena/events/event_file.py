@@ -3,6 +3,7 @@
 import dataclasses
 import numbers
 import os
+import re
 from collections.abc import Callable, Mapping
 from datetime import datetime
 from pathlib import Path
@@ -14,13 +15,13 @@ from msgspec.structs import replace
 from arena.errors import BadInput, Invalid
 from arena.events.formats import FORMATS
 from arena.events.formats.format import Format
-from arena.events.server_keys import moment_of, read_server
+from arena.events.server_keys import deadline_of, read_server
 from arena.events.spec import (
     BotSpec,
     ClassSpec,
     EventSpec,
-    Extension,
-    Milestone,
+    ExtensionSpec,
+    MilestoneSpec,
     StageSpec,
     TopSpec,
     Wanted,
@@ -44,19 +45,27 @@ _KEYS = (
     "table_size",
     *_FORMAT_KEYS,
     "stages",
+    "prizes",
     "duplicate",
     "rules",
     "seed",
     "limits",
     "packages",
     "transport",
+    "python",
     "bots",
     "deadline",
     "extensions",
     "late_per_day",
+    "names",
     "server",
 )
+_BOT_KEYS = (
+    *("bot", "name", "params", "ranked", "marks"),
+    *("sample", "top", "of", "milestone", "section"),
+)
 _MOST_STAGES = 50
+_MOST_PRIZES = 1000
 _MOST_MARKS = 1_000_000
 _DAY_MS = 86_400_000
 _LIMITS = {
@@ -76,7 +85,7 @@ def read_event_file(path: Path, notice: Notice = lambda _: None) -> EventSpec:
     return _read(parse(read_file(path, MAX_BYTES), str(path), notice), path, notice)
 
 
-def read_milestone_event(server: EventSpec, milestone: Milestone, notice: Notice) -> EventSpec:
+def read_milestone_event(server: EventSpec, milestone: MilestoneSpec, notice: Notice) -> EventSpec:
     """Its own file, with the server's conditions wherever that is silent; or the server's file."""
     if not milestone.event:
         is_last = milestone == server.server.all_milestones[-1]
@@ -85,6 +94,7 @@ def read_milestone_event(server: EventSpec, milestone: Milestone, notice: Notice
             name=milestone.name,
             deadline=milestone.deadline or server.deadline,
             extensions=server.extensions if is_last else (),
+            names=EventSpec.names,  # the server's holds only for as long as its file says so
         )
     path = server.folder / milestone.event
     root = parse(read_file(path, MAX_BYTES), str(path), notice)
@@ -139,12 +149,15 @@ def _read(
         "name": _name,
         "seed": lambda node: node.text("seed"),
         "duplicate": lambda node: node.truth("duplicate"),
+        "prizes": lambda node: node.whole("prizes", 0, _MOST_PRIZES),
         "rules": _rules,
         "limits": _limits,
+        "python": _python,
         "bots": _bots,
-        "deadline": lambda node: moment_of(node, "deadline"),
+        "deadline": lambda node: deadline_of(node, "deadline"),
         "extensions": _extensions,
         "late_per_day": lambda node: node.decimal("late_per_day", 1),
+        "names": lambda node: node.choice("names", ("public", "real")),
         "server": read_server,
     }
     given: dict[str, Any] = {"name": path.stem if path else EventSpec.name}
@@ -164,6 +177,13 @@ def _read(
         file=path,
         lines={key: node.line for key, node in nodes.items()},
     )
+
+
+def _python(node: Node) -> str:
+    found = re.fullmatch(r"(3\.[1-9][0-9])(\.[0-9]+)?", node.text("python"))
+    if not found:
+        raise node.error("python is a version, such as 3.11.")
+    return found[1]
 
 
 def _format(nodes: dict[str, Node], what: str) -> dict[str, Any]:
@@ -234,12 +254,17 @@ def _bots(node: Node) -> tuple[Wanted, ...] | None:
         return None
     if isinstance(node.value, str):
         raise node.error('bots must be a list, such as [ada.py, sample:greedy], or "submitted".')
-    return tuple(map(_bot, node.items("bots")))
+    items = node.items("bots")
+    for item in items:
+        if isinstance(item.value, str) and re.fullmatch(r"\w+=[-+.0-9]+", item.value):
+            raise item.error(
+                f'between [ and ], a bot with values needs quotes: "ada,{item.value}".'
+            )
+    return tuple(map(_bot, items))
 
 
 def _bot(node: Node) -> Wanted:
-    keys = ("bot", "name", "ranked", "marks", "sample", "top", "of", "milestone", "section")
-    fields = node.fields("a bot", keys) if node.is_mapping else {"bot": node}
+    fields = node.fields("a bot", _BOT_KEYS) if node.is_mapping else {"bot": node}
     if fields.keys() & {"top", "of"}:
         if fields.keys() != {"top", "of"}:
             raise node.error("`top` and `of` go together, and alone: {top: 8, of: qualifier}.")
@@ -260,12 +285,16 @@ def _bot(node: Node) -> Wanted:
     if marks is not None and not is_baseline:
         raise node.error("`marks` are for beating a baseline. Add `ranked: false`.")
     word = fields["bot"].text("a bot")
-    return BotSpec(word, name, node.line, is_baseline=is_baseline, marks=marks)
+    pairs = fields["params"].pairs("params") if "params" in fields else []
+    values = tuple((key.text("a parameter"), value.text("its value")) for key, value in pairs)
+    return BotSpec(word, name, node.line, is_baseline=is_baseline, marks=marks, values=values)
 
 
-def _extensions(node: Node) -> tuple[Extension, ...]:
+def _extensions(node: Node) -> tuple[ExtensionSpec, ...]:
     return tuple(
-        Extension(author.text("an author").strip(), moment_of(when, "an extension"), author.line)
+        ExtensionSpec(
+            author.text("an author").strip(), deadline_of(when, "an extension"), author.line
+        )
         for author, when in node.pairs("extensions")
     )
 

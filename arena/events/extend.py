@@ -9,16 +9,16 @@ from arena.events.schedule import Scheduler, stage_format
 from arena.naming import first_free_name
 from arena.records import Stage
 from arena.results.standings.ranking import in_order, official_order, ranked_first
-from arena.store.events import StoredEvent
+from arena.store.scheduled import ScheduledEvent
 from arena.wording import plural
 from swoop.rules import MIN_PLAYERS
 
 
-def extend_event(event: StoredEvent, rounds: int, top: int | None) -> None:
+def extend_event(event: ScheduledEvent, rounds: int, top: int | None) -> None:
     """Store the stage with its first round. The caller holds the event's lock."""
-    if event.played() < event.planned:
+    if not event.is_finished:
         raise Conflict(f"{event.name} is not finished, so it has no top yet.", Remedy.RESUME_IT)
-    stages = event.settings.all_stages[: len(event.cuts())]
+    stages = event.settings.stages[: len(event.cuts())]
     if event.settings.is_benchmark:
         raise Invalid(f"{event.name} is a benchmark. For more tables, run it with more `cycles`.")
     order = official_order(event, event.uncounted())
@@ -57,4 +57,4 @@ def extend_event(event: StoredEvent, rounds: int, top: int | None) -> None:
         raise Invalid(f"{error}, for the largest table. Keep another number of bots.") from None
     event.settings = settings
     tables, planned, cut = Scheduler(event).next_stage()
-    event.add_tables(tables, planned, cut, settings)
+    event.schedule(tables, planned, cut, settings)

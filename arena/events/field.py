@@ -2,26 +2,24 @@
 
 import re
 from collections.abc import Iterable, Iterator
-from dataclasses import replace
 from functools import cache
 from typing import NamedTuple
 
 from msgspec import structs
 
 from arena.bots.resolve import ResolvedBot, Resolver
+from arena.counting.facts import Run
+from arena.counting.rule import NO_RUN
 from arena.errors import BadInput, Invalid, Remedy
 from arena.events.formats import format_named
-from arena.events.selection import as_selection, chosen_versions
+from arena.events.run_class import as_selection, chosen_versions
 from arena.events.spec import BotSpec, ClassSpec, EventSpec, TopSpec, Wanted
 from arena.parsing.names import name_key
 from arena.records import Baseline, Notice
-from arena.results.entrant_versions import submitted_as, with_versions
 from arena.results.standings.of_event import event_standings
 from arena.results.standings.ranking import in_order, official_order
 from arena.store.authors import Authors
-from arena.store.event_class import read_class
-from arena.store.events import StoredEvent, find_event, list_events
-from arena.store.ladder import unranked_in
+from arena.store.events import find_event, kept_events
 from arena.store.registry import BotVersion, Registry
 from arena.wording import plural, some
 
@@ -50,7 +48,7 @@ def baselines_of(field: Iterable[Listed]) -> list[Baseline]:
 
 
 def resolve_field(
-    spec: EventSpec, resolver: Resolver, registry: Registry, notice: Notice
+    spec: EventSpec, resolver: Resolver, registry: Registry, notice: Notice, run: Run = NO_RUN
 ) -> list[Listed]:
     """A bot that comes with a top, a milestone or a section, and is also listed, plays once."""
     submitted = resolver.everyone()
@@ -70,11 +68,10 @@ def resolve_field(
     @cache
     def of_class(wanted: ClassSpec) -> list[BotVersion]:
         try:
-            chosen = list(chosen_versions(as_selection(wanted, registry.database), registry))
+            chosen = chosen_versions(as_selection(wanted, registry.database), run, registry)
         except BadInput as error:
             raise spec.located(error, wanted.line) from None
-        allowed = (version for version in chosen if version.name not in spec.barred)
-        return sorted(allowed, key=lambda version: version.name)
+        return sorted(chosen, key=lambda version: version.name)
 
     def size(wanted: Wanted) -> int:
         if isinstance(wanted, ClassSpec):
@@ -85,20 +82,21 @@ def resolve_field(
 
     def listed(wanted: Wanted) -> Iterator[Listed]:
         if isinstance(wanted, ClassSpec):
+            seen = set()  # two versions of one bot may count, for different people
             for version in of_class(wanted):
-                yield Listed(resolver.resolve_submitted(version), wanted, None)
+                name = f"{version.name}@{version.version}" if version.name in seen else None
+                seen.add(version.name)
+                yield Listed(resolver.resolve_submitted(version, name), wanted, None)
         elif isinstance(wanted, TopSpec):
             for bot in _top(wanted, resolver, registry, notice):
                 yield Listed(bot, wanted, None)
         elif wanted.entrant:
-            bot = resolver.resolve_entrant(wanted.entrant)
-            name = wanted.entrant.name if wanted.entrant.version else None
-            yield Listed(replace(bot, submitted_as=name), wanted, wanted.word)
+            yield Listed(resolver.resolve_entrant(wanted.entrant), wanted, wanted.word)
         elif is_everyone(wanted):
             for version in submitted:
                 yield Listed(resolver.resolve_submitted(version), wanted, None)
         else:
-            bot = resolver.resolve(wanted.word, spec.folder, wanted.name)
+            bot = resolver.resolve(wanted.word, spec.folder, wanted.name, wanted.values)
             yield Listed(bot, wanted, wanted.word)
 
     first = format_named(spec.all_stages[0].format)
@@ -125,7 +123,7 @@ def resolve_field(
 def _refuse_namesake(old: Listed, new: Listed) -> None:
     qualified = not (isinstance(old.wanted, BotSpec) and isinstance(new.wanted, BotSpec))
     qualified |= old.is_baseline != new.is_baseline and None in (old.word, new.word)
-    is_same = old.bot.entrant.program.hash == new.bot.entrant.program.hash
+    is_same = old.bot.entrant.program.identity == new.bot.entrant.program.identity
     if old is new or (qualified and is_same):
         return
     if old.wanted.line and old.wanted.line != new.wanted.line:
@@ -148,45 +146,22 @@ def _top(
     event = find_event(registry.database, wanted.of)
     if event.played() < event.planned:
         raise Invalid(f"{event.name} is not finished, so it has no top yet.", Remedy.RESUME_IT)
-    if event.settings.kind.is_endless:
+    if event.is_endless:
         order = [row.bot for row in event_standings(event).rows]
     else:
         order = in_order(official_order(event, event.uncounted()))
-    entrants = {entrant.name: entrant for entrant in with_versions(event)}
-    submitted = _submitted_versions(event, registry)
-    left = {bot for bot, owner in Authors(registry.database).owners().items() if owner.has_left}
-    passed_over = unranked_in(event) | {name for name in submitted if submitted[name].name in left}
+    entrants = {entrant.name: entrant for entrant in event.entrants()}
+    left = {owner.bot_id for owner in Authors(registry.database).all() if owner.has_left}
+    passed_over = event.unranked() | {name for name in entrants if entrants[name].bot in left}
     order = [name for name in order if name not in passed_over]
     if len(order) < wanted.top:
         raise Invalid(f"{event.name} ranks only {plural(len(order), 'bot')}. Lower `top`.")
     numbered = re.compile(re.escape(event.name) + r"-\d+")
-    later = [other.name for other in list_events(event.database) if numbered.fullmatch(other.name)]
+    later = [other.name for other in kept_events(event.database) if numbered.fullmatch(other.name)]
     if later:
         notice(f"Taking the top of {event.name} itself, and not of {some(later)}.")
-    former_names = registry.former_names()
-    bots = []
-    for name in order[: wanted.top]:
-        entrant = entrants[name]
-        version = submitted.get(name)
-        if version and name in former_names:
-            entrant = structs.replace(entrant, name=version.name)
-        bot = resolver.resolve_entrant(entrant)
-        bots.append(replace(bot, submitted_as=version.name if version else None))
-    if gone := [
-        name for name in order[: wanted.top] if name in submitted and submitted[name].withdrawn
-    ]:
+    top = [structs.replace(entrants[name], deck=0) for name in order[: wanted.top]]
+    withdrawn = {version.bot for version in registry.latest().values() if version.withdrawn}
+    if gone := [entrant.name for entrant in top if entrant.bot in withdrawn]:
         notice(f"Withdrawn since {event.name}, but among its top, and so playing: {some(gone)}.")
-    return bots
-
-
-def _submitted_versions(event: StoredEvent, registry: Registry) -> dict[str, BotVersion]:
-    """By the entrant's name."""
-    versions = registry.versions()
-    former_names = registry.former_names()
-    bots = {entry.entrant: entry.bot for entry in read_class(event.database, event.id).entries}
-    found = {}
-    for entrant in with_versions(event):
-        named = structs.replace(entrant, name=bots.get(entrant.name) or entrant.name)
-        if version := submitted_as(named, versions, former_names):
-            found[entrant.name] = version
-    return found
+    return list(map(resolver.resolve_entrant, top))

@@ -1,10 +1,11 @@
 """From seatings to numbered tables, and from a table to the plans of its matches."""
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from functools import cache
 
 from arena.events.formats.format import Round
 from arena.records import Entrant, Plan, Settings, Table
-from arena.store.events import StoredEvent
+from arena.store.match_log import MatchLog
 from arena.store.registry import Registry
 from swoop.dealer import derive, table_secret
 
@@ -37,30 +38,46 @@ def number_tables(
             yield last
 
 
-def stored_plans(event: StoredEvent, after_table: int = 0) -> Iterator[Plan]:
+def stored_plans(event: MatchLog, after_table: int = 0) -> Iterator[Plan]:
     """Of the tables that have been scheduled, in match order."""
-    entrants = {entrant.name: entrant for entrant in event.entrants()}
-    versions = Registry(event.database).versions() if event.settings.kind.is_endless else ()
-    programs = {(version.name, version.version): version.program for version in versions}
+    seated_at = seating_of(event)
     for table in event.tables(after_table):
+        yield from plans_for(table, event.seed, event.settings, seated_at(table))
+
+
+def seating_of(event: MatchLog) -> Callable[[Table], dict[str, Entrant]]:
+    """For any of its tables: each bot there, in the version that sat down."""
+    entrants = {entrant.name: entrant for entrant in event.entrants()}
+    version_of = cache(Registry(event.database).version)
+
+    def seated_at(table: Table) -> dict[str, Entrant]:
         seated = {name: entrants[name] for name in table.seating}
         if table.drawn:
             for name, number in zip(seated, table.drawn.versions, strict=False):
-                seated[name] = Entrant(name, programs.get((name, number), seated[name].program))
-        yield from plans_for(table, event.seed, event.settings, seated)
+                if number and seated[name].bot:
+                    seated[name] = Entrant(name, version_of(name, number).program)
+        return seated
+
+    return seated_at
 
 
-def secret_of(table: Table, seed: str, settings: Settings) -> bytes:
+def secret_of(
+    table: Table, seed: str, settings: Settings, entrants: Mapping[str, Entrant]
+) -> bytes:
     if table.drawn:
         return derive(table_secret(seed, 0), f"table/{table.drawn.nonce}")
-    return table_secret(seed, table.round if settings.is_benchmark else table.number)
+    if not settings.is_benchmark:
+        return table_secret(seed, table.number)
+    secret = table_secret(seed, table.round)
+    deck = max(entrants[name].deck for name in table.seating)
+    return derive(secret, f"deck/{deck}") if deck else secret
 
 
 def plans_for(
     table: Table, seed: str, settings: Settings, entrants: Mapping[str, Entrant]
 ) -> Iterator[Plan]:
     """With `duplicate`, the seating turns a step each match, and the cards stay with the seats."""
-    secret = secret_of(table, seed, settings)
+    secret = secret_of(table, seed, settings, entrants)
     limits = table.drawn.limits if table.drawn else settings.limits
     for turn in range(settings.matches_at(len(table.seating))):
         yield Plan(

@@ -2,33 +2,30 @@
 
 from collections import Counter
 from collections.abc import Iterator
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
-import msgspec
 from msgspec import Struct
 from msgspec.structs import replace
 
 from arena.bots.server_client import Server
 from arena.errors import Invalid, NotFound
 from arena.records import (
-    DealRecord,
     Entrant,
-    Fault,
     Log,
     Outcome,
     Printed,
     Program,
     Protection,
     Record,
-    SeatRecord,
     Settings,
-    Usage,
+    Stage,
 )
+from arena.results.reading_exports import ExportedMatch
 from arena.results.replay.playback import play_back
 from arena.results.replay.seat_log import SeatLog
-from swoop import Cards, Rules
+from swoop import Rules
 from swoop.messages import Limits
-from swoop.moves import AnyMove
+from swoop.params import Number
 
 
 class Wanted(NamedTuple):
@@ -65,28 +62,6 @@ class _Page(Struct):
     matches: list[_Row]
 
 
-class _Deal(Struct):
-    first: int
-    cards: tuple[Cards, ...]
-    moves: list[dict[str, Any]]
-    points: tuple[int, ...]
-    stalled: bool
-
-
-class _Match(Struct):
-    match: int
-    table: int
-    rules: Rules
-    seats: list[str]
-    hashes: list[str]
-    thinking: list[dict[str, float]]
-    deals: list[_Deal]
-    totals: tuple[int, ...]
-    places: tuple[int, ...]
-    faults: tuple[Fault, ...]
-    forfeits: tuple[int, ...]
-
-
 class _Logs(Struct):
     logs: list[SeatLog]
 
@@ -102,22 +77,31 @@ def pull_matches(server: Server, wanted: Wanted) -> Pulled:
     if not numbers:
         raise NotFound(f"{bot} has no such match on that ladder yet.")
     outcomes = []
+    params = dict[str, tuple[tuple[str, Number], ...]]()  # of its latest version among them
     for number in sorted(numbers):
-        match = server.ask("GET", f"/matches/{number}", _Match)
+        match = server.ask("GET", f"/matches/{number}", ExportedMatch)
         logs = server.ask("GET", f"/matches/{number}/log", _Logs).logs
+        own = [log for log in logs if log.bot == bot]
+        for log in own:
+            params[bot] = tuple(log.params.items())
         try:
-            outcomes.append(_outcome(match, [log for log in logs if log.bot == bot]))
+            outcomes.append(_outcome(match, own))
         except (ValueError, LookupError) as error:
             raise Invalid(f"The server's match {number} cannot be read: {error}") from None
     seats = (seat for outcome in outcomes for seat in outcome.record.seats)
-    entrants = {seat.name: Entrant(seat.name, Program(seat.hash)) for seat in seats}
+    entrants = {
+        seat.name: Entrant(seat.name, Program(seat.hash, params=params.get(seat.name, ())))
+        for seat in seats
+    }
     settings = Settings(
-        table_size=conditions.table_size, rounds=1, rules=conditions.rules, limits=conditions.limits
+        stages=(Stage(table_size=conditions.table_size),),
+        rules=conditions.rules,
+        limits=conditions.limits,
     )
     return Pulled(bot, settings, list(entrants.values()), outcomes)
 
 
-def _outcome(match: _Match, own: list[SeatLog]) -> Outcome:
+def _outcome(match: ExportedMatch, own: list[SeatLog]) -> Outcome:
     record = _record(match)
     logs: list[Log] = [() for _ in record.seats]
     seeds: list[int | None] = [None for _ in record.seats]
@@ -133,35 +117,17 @@ def _outcome(match: _Match, own: list[SeatLog]) -> Outcome:
     return Outcome(record, tuple(logs), Protection("the server's"), tuple(seeds))
 
 
-def _record(match: _Match) -> Record:
-    seats = [
-        SeatRecord(name, hash, 0, 0, Usage(int(used["turns"]), used["mean_ms"], used["worst_ms"]))
-        for name, hash, used in zip(match.seats, match.hashes, match.thinking, strict=True)
-    ]
-    record = Record(
-        match=match.match,
-        table=match.table,
-        round=1,
-        rules=match.rules,
-        seats=tuple(seats),
-        deals=tuple(map(_deal, match.deals)),
-        totals=match.totals,
-        places=match.places,
-        faults=match.faults,
-        forfeits=match.forfeits,
-    )
+def _record(match: ExportedMatch) -> Record:
+    record = match.record()
     swoops, pickups = Counter[int](), Counter[int]()
     for moment in play_back(record):
         moved = moment.game.deal.copy().step(moment.move)
         swoops[moved.seat] += bool(moved.cleared)
         pickups[moved.seat] += bool(moved.taken)
-    counted = (replace(one, swoops=swoops[n], pickups=pickups[n]) for n, one in enumerate(seats))
+    counted = (
+        replace(one, swoops=swoops[n], pickups=pickups[n]) for n, one in enumerate(record.seats)
+    )
     return replace(record, seats=tuple(counted))
-
-
-def _deal(deal: _Deal) -> DealRecord:
-    moves = (f"{move['seat']}:{msgspec.convert(move, AnyMove)}" for move in deal.moves)
-    return DealRecord(deal.first, deal.cards, " ".join(moves), deal.points, deal.stalled)
 
 
 def _printed(record: Record, log: SeatLog) -> Iterator[Printed]:

@@ -6,11 +6,11 @@ from arena.events.plans import stored_plans
 from arena.pools.runner import Runner
 from arena.records import Record
 from arena.results.replay.playback import Moment, play_back
-from arena.store.events import StoredEvent
+from arena.store.match_log import MatchLog
 from arena.wording import place_in_match
 
 
-def rerun_match(event: StoredEvent, number: int, runner: Runner) -> list[str]:
+def rerun_match(event: MatchLog, number: int, runner: Runner) -> list[str]:
     stored = event.record(number)
     plan = next(plan for plan in stored_plans(event) if plan.match == number)
     runner.require_intact(plan.seats)

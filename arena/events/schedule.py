@@ -23,13 +23,13 @@ class Scheduled(NamedTuple):
 
 
 def stage_format(settings: Settings, seed: str, number: int) -> Format:
-    stage = settings.all_stages[number - 1]
+    stage = settings.stages[number - 1]
     return format_named(stage.format)(settings.in_stage(stage), seed, number)
 
 
 def outline(settings: Settings, entrants: int) -> list[StageOutline]:
     outlines = []
-    for number, stage in enumerate(settings.all_stages, 1):
+    for number, stage in enumerate(settings.stages, 1):
         form = stage_format(settings, "", number)
         bots = stage.keep or entrants
         outlines.append(
@@ -48,7 +48,7 @@ def outline(settings: Settings, entrants: int) -> list[StageOutline]:
 def field_of(event: Played, number: int, disqualified: Collection[str]) -> tuple[str, ...]:
     """Who plays in a stage after the first. Nobody who went out earlier comes back."""
     before = event.cuts()[number - 2].field
-    keep = event.settings.all_stages[number - 1].keep
+    keep = event.settings.stages[number - 1].keep
     order = in_order(official_order(event, disqualified, number - 1))
     eligible = set(before).difference(disqualified)
     contenders = [bot for bot in dict.fromkeys([*order, *before]) if bot in eligible]

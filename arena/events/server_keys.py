@@ -1,14 +1,15 @@
 """What an event's file has under `server`. docs/reference/server.md describes the keys."""
 
 import re
+from collections.abc import Callable
 from datetime import datetime
 from ipaddress import ip_network
 from typing import Any
 from urllib.parse import urlsplit
 
 from arena.errors import Invalid
-from arena.events.spec import Milestone, ServerSpec, SignOnSpec
-from arena.parsing.moments import read_moment
+from arena.events.spec import MilestoneSpec, ServerSpec, SignOnSpec
+from arena.parsing.moments import read_deadline, read_moment
 from arena.parsing.names import person_key
 from arena.parsing.yaml_nodes import Node
 
@@ -37,16 +38,18 @@ def read_server(node: Node) -> ServerSpec:
             given[key] = value.decimal(key, 24 * 60)
         elif key == "signup":
             given[key] = value.choice(key, ("invite", "open"))
+        elif key == "deadline":
+            given[key] = deadline_of(value, key)
         else:
-            given[key] = moment_of(value, key)
+            given[key] = _moment(value, key, read_moment)
     return ServerSpec(**given)
 
 
-def _milestones(node: Node) -> tuple[Milestone, ...]:
+def _milestones(node: Node) -> tuple[MilestoneSpec, ...]:
     items = node.items("milestones")
     if not 1 <= len(items) <= _MOST_MILESTONES:
         raise node.error(f"milestones must list from 1 to {_MOST_MILESTONES}.")
-    milestones = list[Milestone]()
+    milestones = list[MilestoneSpec]()
     for item in items:
         milestone = _milestone(item)
         if any(person_key(one.name) == person_key(milestone.name) for one in milestones):
@@ -61,8 +64,8 @@ def _milestones(node: Node) -> tuple[Milestone, ...]:
     return tuple(milestones)
 
 
-def _milestone(node: Node) -> Milestone:
-    nodes = node.fields("a milestone", ("name", "deadline", "late_until", "event"))
+def _milestone(node: Node) -> MilestoneSpec:
+    nodes = node.fields("a milestone", ("name", "deadline", "late_until", "event", "was"))
     if not {"name", "deadline"} <= nodes.keys():
         raise node.error("a milestone is like {name: m1, deadline: 2027-02-01 18:00 UTC}.")
     name = " ".join(nodes["name"].text("a name").split())
@@ -71,12 +74,13 @@ def _milestone(node: Node) -> Milestone:
             "a milestone's name has up to 40 letters, digits, spaces, dots and dashes, and is "
             'not "ladder" or "challenges".'
         )
-    deadline = moment_of(nodes["deadline"], "deadline")
-    late_until = moment_of(nodes["late_until"], "late_until") if "late_until" in nodes else None
+    deadline = deadline_of(nodes["deadline"], "deadline")
+    late_until = deadline_of(nodes["late_until"], "late_until") if "late_until" in nodes else None
     if late_until and late_until <= deadline:
         raise nodes["late_until"].error("late_until must come after the deadline.")
     event = nodes["event"].text("event").strip() if "event" in nodes else None
-    return Milestone(name, deadline, late_until, event)
+    was = " ".join(nodes["was"].text("was").split()) if "was" in nodes else None
+    return MilestoneSpec(name, deadline, late_until, event, was)
 
 
 def _sign_on(node: Node) -> SignOnSpec:
@@ -90,10 +94,14 @@ def _sign_on(node: Node) -> SignOnSpec:
     return SignOnSpec(**given)
 
 
-def moment_of(node: Node, key: str) -> datetime:
+def deadline_of(node: Node, key: str) -> datetime:
+    return _moment(node, key, read_deadline)
+
+
+def _moment(node: Node, key: str, read: Callable[[str, str], datetime]) -> datetime:
     text = node.text(key)
     try:
-        return read_moment(text, key)
+        return read(text, key)
     except Invalid as error:
         raise node.error(str(error)) from None
 

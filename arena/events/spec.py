@@ -6,8 +6,9 @@ from datetime import UTC, datetime, tzinfo
 from pathlib import Path
 
 from arena.bots.samples import bundled
+from arena.counting.facts import FINAL
 from arena.errors import ArenaError, Invalid
-from arena.records import FINAL, Conditions, Entrant, Environment
+from arena.records import Conditions, Entrant, Environment
 from swoop import Rules
 from swoop.messages import Limits
 
@@ -20,12 +21,13 @@ class BotSpec:
     entrant: Entrant | None = None  # in place of the word: one whose code the home holds
     is_baseline: bool = False  # as `ranked: false` makes it
     marks: float | None = None
+    values: tuple[tuple[str, str], ...] = ()  # of its parameters, as they were typed
     is_filler: bool = False  # a sample that a server added, which is not ranked either
 
 
 @dataclass(frozen=True)
 class ClassSpec:
-    """Each author's last accepted hand-in for a milestone, or of a section, or both."""
+    """What counts for a milestone, or each latest version of a section, or both."""
 
     milestone: str | None
     section: str | None
@@ -33,7 +35,7 @@ class ClassSpec:
 
 
 @dataclass(frozen=True)
-class Extension:
+class ExtensionSpec:
     author: str
     deadline: datetime
     line: int | None = None
@@ -64,15 +66,12 @@ class StageSpec:
 
 
 @dataclass(frozen=True)
-class Milestone:
+class MilestoneSpec:
     name: str
     deadline: datetime | None  # only a server's one final may have none
     late_until: datetime | None = None
     event: str | None = None  # a file, relative to the server's
-
-    @property
-    def title(self) -> str:
-        return "the final" if self.name == FINAL else self.name
+    was: str | None = None  # the name that it had
 
 
 @dataclass(frozen=True)
@@ -90,7 +89,7 @@ class ServerSpec:
 
     signup: str = "invite"
     deadline: datetime | None = None
-    milestones: tuple[Milestone, ...] = ()  # in place of `deadline`, the earliest first
+    milestones: tuple[MilestoneSpec, ...] = ()  # in place of `deadline`, the earliest first
     freeze: datetime | None = None
     uploads_per_day: int = 20
     upload_mb: int = 64
@@ -102,8 +101,8 @@ class ServerSpec:
     sso: SignOnSpec | None = None
 
     @property
-    def all_milestones(self) -> tuple[Milestone, ...]:
-        return self.milestones or (Milestone(FINAL, self.deadline),)
+    def all_milestones(self) -> tuple[MilestoneSpec, ...]:
+        return self.milestones or (MilestoneSpec(FINAL, self.deadline),)
 
     @property
     def zone(self) -> tzinfo:
@@ -128,14 +127,14 @@ class EventSpec:
     rules: Rules = field(default_factory=Rules)
     limits: Limits = field(default_factory=Limits)
     environment: Environment = field(default_factory=Environment)
+    python: str | None = None
     seed: str = field(default_factory=lambda: secrets.token_hex(16))
     deadline: datetime | None = None
-    extensions: tuple[Extension, ...] = ()
+    extensions: tuple[ExtensionSpec, ...] = ()
     late_per_day: float = 0.0
+    prizes: int = 0
+    names: str = "public"  # or "real"
     server: ServerSpec = ServerSpec()
-    barred: dict[str, str] = field(default_factory=dict)  # bots disqualified beforehand, and why
-    # A server's extensions, in place of the file's: each author's number, with their deadline.
-    granted: tuple[tuple[int, str], ...] | None = None
     # Where it was written, if anywhere: for relative paths, and to point at a mistake.
     file: Path | None = None
     lines: dict[str, int] = field(default_factory=dict)
@@ -143,6 +142,10 @@ class EventSpec:
     @property
     def all_stages(self) -> tuple[StageSpec, ...]:
         return self.stages or (StageSpec(format=self.format),)
+
+    @property
+    def stage_names(self) -> list[str]:
+        return [one.name or f"stage {number}" for number, one in enumerate(self.all_stages, 1)]
 
     @property
     def folder(self) -> Path:
@@ -160,6 +163,7 @@ class EventSpec:
             table_size=self.table_size,
             private=self.private,
             environment=self.environment,
+            python=self.python,
         )
 
     def error(self, key: str, message: str) -> ArenaError:

@@ -3,20 +3,19 @@
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import ExitStack, contextmanager, suppress
 
-from msgspec.structs import replace
-
 from arena.errors import ArenaError, Conflict
 from arena.records import CostlyMove, Entrant, Notice, Outcome, Settings, Table
 from arena.store.costly_moves import mark_costly_moves
 from arena.store.database import Database
-from arena.store.events import StoredEvent, add_event, list_events
+from arena.store.events import add_event, list_events
+from arena.store.match_log import MatchLog
 from arena.store.removal import delete_rows
 
 
 class Trial:
     """Where a command's matches are kept. If they cannot be, the command still goes on."""
 
-    def __init__(self, event: StoredEvent | None, notice: Notice) -> None:
+    def __init__(self, event: MatchLog | None, notice: Notice) -> None:
         self._event = event
         self._notice = notice
 
@@ -25,7 +24,7 @@ class Trial:
         return self._event.name if self._event else None
 
     def keep(self, *outcomes: Outcome) -> None:
-        def store_all(event: StoredEvent) -> None:
+        def store_all(event: MatchLog) -> None:
             with event.database.transaction():
                 for outcome in outcomes:
                     _store(event, outcome)
@@ -35,7 +34,7 @@ class Trial:
     def mark(self, bot: str, costly: Mapping[int, list[CostlyMove]]) -> None:
         self._write(lambda event: mark_costly_moves(event, bot, costly))
 
-    def _write(self, change: Callable[[StoredEvent], None]) -> None:
+    def _write(self, change: Callable[[MatchLog], None]) -> None:
         if not self._event:
             return
         try:
@@ -45,7 +44,7 @@ class Trial:
             self._event = None
 
 
-def _store(event: StoredEvent, outcome: Outcome) -> None:
+def _store(event: MatchLog, outcome: Outcome) -> None:
     record = outcome.record
     last = event.last_table()
     new_tables = []
@@ -70,14 +69,13 @@ def kept_trial(
         try:
             store = database()
             with store.transaction():
-                for old in list_events(store):
-                    if old.settings.trial == command:
+                for old in list_events(store, MatchLog):
+                    if old.kind == command:
                         with suppress(Conflict), old.locked():
                             delete_rows(old)
-                settings = replace(settings, trial=command)
-                new = add_event(store, command, "", settings, dict.fromkeys(entrants, ()), 0)
+                new = add_event(store, command, command, "", settings, dict.fromkeys(entrants, ()))
                 locks.enter_context(new.locked())
-            event = new
+            event = new.as_played()
         except (ArenaError, OSError) as error:
             notice(f"The matches are not kept: {error}")
         yield Trial(event, notice)

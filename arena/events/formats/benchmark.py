@@ -36,7 +36,7 @@ class Benchmark(FixedFormat):
                 "table_size",
                 f"with {baselines} baselines, a table seats {baselines + 1}. Delete this.",
             )
-        return replace(settings, table_size=baselines + 1)
+        return settings.in_stage(replace(settings.stages[0], table_size=baselines + 1))
 
     def table_sizes(self, bots: int) -> list[int]:
         return [self.settings.table_size] * (bots - len(self.settings.baselines))
@@ -48,6 +48,7 @@ class Benchmark(FixedFormat):
         """Each odd one draws a seating, whoever the bots are, and the next one mirrors it."""
         baselines = [names.index(baseline.name) for baseline in self.settings.baselines]
         graded = [bot for bot in range(len(names)) if bot not in baselines]
+        graded = self.rng(1).shuffled(graded)  # or a table's number would tell whose bot is there
         rng = self.rng(0)
         while True:
             seats = rng.shuffled(range(len(baselines) + 1))

@@ -26,7 +26,7 @@ class Gauntlet(FixedFormat):
             raise spec.error("format", f"a gauntlet needs a line such as `challenger: {names[0]}`.")
         for name in names:
             if name_key(name) == name_key(spec.challenger):
-                return replace(settings, challenger=name)
+                return settings.in_stage(replace(settings.stages[0], challenger=name))
         advice = suggest(spec.challenger, names)
         raise spec.error("challenger", f'"{spec.challenger}" is not among the bots. {advice}')
 
