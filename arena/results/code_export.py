@@ -6,11 +6,11 @@ from pathlib import Path
 
 from arena.errors import Damaged, Invalid
 from arena.naming import first_free_name
-from arena.store.events import StoredEvent
+from arena.store.match_log import MatchLog
 from arena.store.registry import Registry
 
 
-def export_code(event: StoredEvent, folder: Path) -> int:
+def export_code(event: MatchLog, folder: Path) -> int:
     """Gives the number of bots. One that was erased or replaced is left out."""
     if os.path.lexists(folder) and not (folder.is_dir() and not os.listdir(folder)):
         raise Invalid(f"{folder} is in the way. Name a new folder, or an empty one.")

@@ -173,6 +173,9 @@ class Evidence:
     def estimate(self) -> Estimate:
         return judge(self.margins, self.tolerance)
 
+    def faults(self, bot: str) -> int:
+        return sum(seat.faults for one in self.summaries for seat in one.seats if seat.name == bot)
+
     def result(self) -> Comparison:
         from arena.rating.elo import rate  # numpy is slow to import
 
@@ -180,11 +183,6 @@ class Evidence:
         finishes = (summary.finish() for summary in self.summaries)
         ratings = {rating.bot: rating for rating in rate(finishes, anchor=self.old)}
         ours, theirs = ratings[self.new], ratings[self.old]
-        seats = [seat for summary in self.summaries for seat in summary.seats]
-        faults = {
-            name: sum(seat.faults for seat in seats if seat.name == name)
-            for name in (self.new, self.old)
-        }
         return Comparison(
             verdict=estimate.verdict,
             new=self.new,
@@ -192,13 +190,17 @@ class Evidence:
             matches=len(self.summaries),
             tables=theirs.tables,
             margin=estimate.mean,
-            margin_low=estimate.low if math.isfinite(estimate.low) else None,
-            margin_high=estimate.high if math.isfinite(estimate.high) else None,
+            margin_low=finite(estimate.low),
+            margin_high=finite(estimate.high),
             tolerance=self.tolerance,
             elo=ours.elo - MEAN,
             elo_low=None if ours.low is None or theirs.extreme > 0 else ours.low - MEAN,
             elo_high=None if ours.high is None or theirs.extreme < 0 else ours.high - MEAN,
-            faults=faults,
+            faults={name: self.faults(name) for name in (self.new, self.old)},
             seed=printable(self.seed),
             why=self.reasons.result() if self.reasons else None,
         )
+
+
+def finite(end: float) -> float | None:
+    return end if math.isfinite(end) else None

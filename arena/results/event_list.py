@@ -3,7 +3,8 @@
 from typing import NamedTuple
 
 from arena.store.database import Database
-from arena.store.events import StoredEvent, list_events
+from arena.store.events import kept_events
+from arena.store.match_log import MatchLog
 
 
 class EventLine(NamedTuple):
@@ -22,7 +23,7 @@ class EventLine(NamedTuple):
         return self.played == self.planned and not self.standing
 
 
-def event_line(event: StoredEvent) -> EventLine:
+def event_line(event: MatchLog) -> EventLine:
     return EventLine(
         name=event.name,
         created=event.created,
@@ -30,9 +31,9 @@ def event_line(event: StoredEvent) -> EventLine:
         bots=len(event.entrants()),
         played=event.played(),
         planned=event.planned,
-        standing=event.settings.kind.is_endless,
+        standing=event.is_endless,
     )
 
 
 def event_lines(database: Database) -> list[EventLine]:
-    return [event_line(event) for event in list_events(database) if event.settings.kind.is_kept]
+    return [event_line(event) for event in kept_events(database)]

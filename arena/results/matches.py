@@ -4,10 +4,11 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import TypedDict
 
-from arena.errors import NotFound, suggest
+from arena.errors import NotFound
 from arena.records import Record, Summary
 from arena.results.bot_results import find_entrant
-from arena.store.events import StoredEvent
+from arena.results.outline import find_stage
+from arena.store.match_log import MatchLog
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -21,10 +22,11 @@ class MatchFilter:
     stalled: bool = False
 
 
-def list_matches(event: StoredEvent, wanted: MatchFilter) -> Iterator[Summary]:
+def list_matches(event: MatchLog, wanted: MatchFilter) -> Iterator[Summary]:
     names = {find_entrant(event, word).name for word in wanted.bots}
     winner = find_entrant(event, wanted.winner).name if wanted.winner else None
-    stage = None if wanted.stage is None else _find_stage(event, wanted.stage)
+    stages = [one.name for one in event.settings.stages]
+    stage = None if wanted.stage is None else find_stage(event.name, stages, wanted.stage)
 
     def has_fault(match: Summary) -> bool:
         return any(seat.faults for seat in match.seats if not names or seat.name in names)
@@ -43,16 +45,7 @@ def list_matches(event: StoredEvent, wanted: MatchFilter) -> Iterator[Summary]:
     return filter(passes, event.summaries())
 
 
-def _find_stage(event: StoredEvent, word: str) -> int:
-    names = [stage.name for stage in event.settings.all_stages]
-    if word in names:
-        return names.index(word) + 1
-    if word in map(str, range(1, len(names) + 1)):
-        return int(word)
-    raise NotFound(f'{event.name} has no stage "{word}". {suggest(word, names)}')
-
-
-def find_seat(event: StoredEvent, record: Record, word: str) -> int:
+def find_seat(event: MatchLog, record: Record, word: str) -> int:
     """By its number, or by its bot."""
     names = [seat.name for seat in record.seats]
     if word in map(str, range(len(names))):

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from arena.records import Summary, share_beaten
 from arena.results.outline import StageOutline
-from arena.store.events import StoredEvent
+from arena.store.match_log import MatchLog
 
 
 class Leader(NamedTuple):
@@ -18,11 +18,14 @@ class Leader(NamedTuple):
 
 
 class Progress:
-    def __init__(self, event: StoredEvent, stages: Sequence[StageOutline]) -> None:
+    def __init__(
+        self, event: MatchLog, stages: Sequence[StageOutline], until: int | None = None
+    ) -> None:
         self.name = event.name
         self.stages = stages
         self.played = self.faults = self.stalled = 0
         self._event = event
+        self._put_off = sum(outline.matches for outline in stages[until:]) if until else 0
         self._disqualified = event.uncounted()
         self._shares = dict[str, float]()
         self._matches = Counter[str]()
@@ -44,7 +47,7 @@ class Progress:
 
     @property
     def planned(self) -> int:
-        return self._event.planned
+        return max(self.played, self._event.planned - self._put_off)
 
     @property
     def rate(self) -> float:

@@ -6,21 +6,24 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import partial
-from itertools import groupby
+from itertools import groupby, pairwise
 from statistics import fmean
 from typing import NamedTuple
 
 from msgspec.structs import replace
 
 from arena.records import CostlyMove, Protection, Record, Settings, Summary
+from arena.results.exports import Download, download_of
 from arena.results.outline import StageOutline
 from arena.results.profiles import Profiles
+from arena.results.show.plan import MINUTES
+from arena.results.show.story import Story, stage_story
 from arena.results.standings.of_event import event_standings
 from arena.results.standings.ranking import Ranking
 from arena.results.standings.rows import Standings
 from arena.scheduling.points import SwissPoints
 from arena.store.costly_moves import costly_moves_of
-from arena.store.events import StoredEvent
+from arena.store.match_log import MatchLog
 
 MOST_REPLAYS = 200
 _MOST_ROUNDS = 40  # to show, or the page would grow with the matches
@@ -34,14 +37,14 @@ class BracketSeat(NamedTuple):
     seed: int
     share: float | None  # of its rivals that it beat there; None before it has any result
     went_on: bool
+    tie_break: str | None  # in words, if it is level with the next at its table
 
 
 class StageReport(NamedTuple):
-    """How a stage went: who played in it, who went on, and any bracket."""
+    """How a stage went: its own table, or its bracket. It has neither until it begins."""
 
     outline: StageOutline
-    field: list[str]  # in the official order; empty until it begins
-    went_on: set[str]
+    standings: Standings | None  # of those who played in it, as they were when it ended
     bracket: list[list[list[BracketSeat]]]  # by round, and then by table
 
 
@@ -72,16 +75,17 @@ class Publication:
     faulty: dict[str, list[Summary]]  # each bot's first matches with a fault of its own
     hashes: dict[str, str]  # by the name shown, for every entrant
     aliases: Mapping[str, str]  # by the real name; empty unless it is anonymous
-    replays: Iterator[Record]  # under the names shown, the most wanted first
+    download: Download | None  # its export with these names, once it has ended
+    replays: Iterator[Record]  # the most wanted first
     costly: Callable[[int], list[CostlyMove]]  # of a match, if it has been reviewed
     replays_chosen: bool  # by the organiser, and not by `SELECTION`
+    story: Story | None  # for the show; a ladder has none
 
 
 def publication(
-    event: StoredEvent,
+    event: MatchLog,
     stages: Sequence[StageOutline],
     has_points: bool,
-    aliases: Mapping[str, str],
     replays: Sequence[range] | None,
 ) -> Publication:
     """The event may still be playing, so every figure comes from one pass over its matches."""
@@ -98,37 +102,35 @@ def publication(
         if has_points:
             rounds.add(summary)
 
-    ranking = Ranking(event, aliases=aliases)
-    standings = event_standings(event, has_points, aliases=aliases, also=gather, ranking=ranking)
+    ranking = Ranking(event)
+    standings = event_standings(event, has_points, also=gather, ranking=ranking)
     ranked = [row.bot for row in standings.rows]
     if numbers is None:
-        summaries = (summary.renamed(aliases) for summary in event.rated_summaries())
-        numbers = _selection(ranked, profiles, faulty, summaries)
+        numbers = _selection(ranked, profiles, faulty, event.rated_summaries())
     return Publication(
         id=event.id,
         name=event.name,
         started=event.created[:10],
         played=event.played(),
-        settings=event.settings.renamed(aliases),
-        stages=_stage_reports(stages, ranking, standings),
-        disqualified={aliases.get(name, name) for name in event.disqualified()},
+        settings=event.settings,
+        stages=_stage_reports(event, stages, ranking, standings),
+        disqualified=set(event.disqualified()),
         protections=event.protections(),
         standings=standings,
         profiles=profiles,
         rounds=rounds.finish() if has_points else None,
         faulty=dict(faulty),
-        hashes={
-            aliases.get(entrant.name, entrant.name): entrant.program.hash
-            for entrant in event.entrants()
-        },
-        aliases=aliases,
-        replays=(_public(event.record(number), aliases) for number in numbers),
+        hashes={entrant.name: entrant.program.identity for entrant in event.entrants()},
+        aliases=event.aliases,
+        download=download_of(event) if standings.finished else None,
+        replays=(event.record(number).without_fault_text() for number in numbers),
         costly=partial(costly_moves_of, event),
         replays_chosen=replays is not None,
+        story=stage_story(event, stages, None, MINUTES) if stages else None,
     )
 
 
-def _played_among(event: StoredEvent, spans: Sequence[range]) -> list[int]:
+def _played_among(event: MatchLog, spans: Sequence[range]) -> list[int]:
     for span in spans:
         if span != EVERY_MATCH:
             event.summary(span.start)  # which refuses a match that is not there
@@ -154,11 +156,6 @@ def _selection(
     notable += [summary.match for name in ranked for summary in faulty.get(name, [])[1:5]]
     wanted = [*notable[: MOST_REPLAYS * 4 // 5], *(summary.match for summary in top)]
     return list(dict.fromkeys(wanted))[:MOST_REPLAYS]
-
-
-def _public(record: Record, aliases: Mapping[str, str]) -> Record:
-    seats = tuple(replace(seat, name=aliases.get(seat.name, seat.name)) for seat in record.seats)
-    return replace(record.without_fault_text(), seats=seats)
 
 
 class _Rounds:
@@ -190,9 +187,8 @@ class _Rounds:
 
 
 def _stage_reports(
-    stages: Sequence[StageOutline], ranking: Ranking, standings: Standings
+    event: MatchLog, stages: Sequence[StageOutline], ranking: Ranking, standings: Standings
 ) -> list[StageReport]:
-    places = {row.bot: place for place, row in enumerate(standings.rows)}
     winners = {row.bot for row in standings.rows if row.rank == 1 and standings.finished}
     fields = [cut.field for cut in ranking.cuts] + [()] * len(stages)
     reports = []
@@ -207,17 +203,30 @@ def _stage_reports(
             bracket.append(
                 [_bracket_table(ranking, round_number, field, bots, through) for bots in tables]
             )
-        ordered = sorted(field, key=lambda bot: places.get(bot, len(places)))
-        reports.append(StageReport(outline, ordered, went_on, bracket))
+        table = None
+        if field and not bracket and len(stages) > 1:
+            has_cut = number < len(ranking.cuts)
+            table = _own_rows(
+                event_standings(event, stage=number) if has_cut else standings, number
+            )
+        reports.append(StageReport(outline, table, bracket))
     return reports
+
+
+def _own_rows(standings: Standings, stage: int) -> Standings:
+    rows = [replace(row, reached=None) for row in standings.rows if row.stage == stage]
+    return replace(standings, rows=rows)
 
 
 def _bracket_table(
     ranking: Ranking, number: int, seeded: Sequence[str], bots: frozenset[str], through: set[str]
 ) -> list[BracketSeat]:
     seats = []
-    for bot in ranking.results.order(number, [bot for bot in seeded if bot in bots]):
+    ordered = ranking.results.order(number, [bot for bot in seeded if bot in bots])
+    ties = ranking.ties_at_tables(number, ordered, seeded)
+    told = {bot: ties[bot].told(bot, below) for bot, below in pairwise(ordered) if bot in ties}
+    for bot in ordered:
         result = ranking.results.of(number, bot)
         share = float(result.share) if result.matches else None
-        seats.append(BracketSeat(bot, seeded.index(bot) + 1, share, bot in through))
+        seats.append(BracketSeat(bot, seeded.index(bot) + 1, share, bot in through, told.get(bot)))
     return seats

@@ -4,10 +4,11 @@ from functools import cache
 
 from msgspec import Struct
 
-from arena.results.entrant_versions import submitted_name
+from arena.parsing.names import split_version
 from arena.results.standings.of_event import event_standings
 from arena.store.database import Database
-from arena.store.events import StoredEvent, list_events
+from arena.store.events import kept_events
+from arena.store.match_log import MatchLog
 from arena.store.registry import BotVersion, Registry
 
 
@@ -19,6 +20,7 @@ class ListedVersion(Struct, frozen=True):
     author: str
     submitted: str
     hash: str
+    commit: str | None
     withdrawn: bool
     elo: float | None
     event: str | None
@@ -26,17 +28,16 @@ class ListedVersion(Struct, frozen=True):
 
 def list_versions(database: Database) -> list[ListedVersion]:
     # By a version's name and hash: each event that it played, the latest first, and its name there.
-    played: dict[tuple[str, str], list[tuple[StoredEvent, str]]] = {}
-    former_names = Registry(database).former_names()
-    for event in reversed(list_events(database)):
-        if not event.settings.kind.rates_versions:
+    played: dict[tuple[str, str], list[tuple[MatchLog, str]]] = {}
+    for event in reversed(kept_events(database)):
+        if event.kind in ("challenges", "league"):
             continue
         for entrant in event.entrants():
-            name = submitted_name(entrant, former_names)
-            played.setdefault((name, entrant.program.hash), []).append((event, entrant.name))
+            name, _ = split_version(entrant.name)
+            played.setdefault((name, entrant.program.identity), []).append((event, entrant.name))
 
     @cache
-    def ratings(event: StoredEvent) -> dict[str, float]:
+    def ratings(event: MatchLog) -> dict[str, float]:
         return {row.bot: row.elo for row in event_standings(event).rows}
 
     def latest_rating(version: BotVersion) -> tuple[float | None, str | None]:
@@ -56,6 +57,7 @@ def list_versions(database: Database) -> list[ListedVersion]:
                 author=version.author,
                 submitted=version.submitted,
                 hash=version.program.hash,
+                commit=version.commit,
                 withdrawn=version.withdrawn,
                 elo=elo,
                 event=event_name,

@@ -13,7 +13,6 @@ from arena.course.feedback import Feedback
 from arena.errors import Invalid, Remedy, printable
 from arena.naming import first_free_name
 from arena.site.templating import STATIC, environment
-from arena.wording import duration
 
 _MARK = '<meta name="generator" content="Swoop Arena feedback">'
 _LONGEST_STEM = 230  # bytes
@@ -26,7 +25,7 @@ class Written(NamedTuple):
 
 def feedback_templates() -> jinja2.Environment:
     templates = environment()
-    templates.filters.update(printable=printable, duration=duration)
+    templates.filters.update(printable=printable)
     return templates
 
 
@@ -55,7 +54,7 @@ def write_feedback(pages: Iterable[Feedback], folder: Path) -> Written:
 def _stem(page: Feedback) -> str:
     """The start of a page's file name. It is cut from the left, as a site reads the ids last."""
     result = page.result
-    hand_ins = [*result.hand_ins, result.last]
+    hand_ins = [result.counts.hand_in, *result.counts.hand_ins]
     prefixes = [hand_in.prefix for hand_in in hand_ins if hand_in and hand_in.prefix]
     name = prefixes[-1] if prefixes else result.author.id
     stem = re.sub(r'[\\/:*?"<>|\x00-\x1f]|^\.', "-", name)

@@ -1,33 +1,27 @@
 """Every file of the site. A bot's name is only ever text: its page is named by a number."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from functools import cache, partial
-from typing import NamedTuple
 from urllib.parse import quote
 
 from arena import __version__
 from arena.records import Summary
 from arena.results.name_parts import name_parts
 from arena.results.publication import SELECTION, Publication
+from arena.results.standings.rows import above_cut
 from arena.results.standings.scale import Scale
 from arena.site.replays import replay_script
+from arena.site.show import SCENES, show_page, show_script
 from arena.site.templating import STATIC, environment
 
 _MOST_IN_MAP = 100  # bots; the heat map grows with the square of this
 _MOST_REPLAY_BYTES = 30_000_000  # unless the organiser chose them
 
 
-class Frame(NamedTuple):
-    """The server that a site is shown in."""
-
-    name: str
-    menu: Sequence[tuple[str, str]]  # each link's address and label
-
-
 def site_files(
-    event: Publication, in_term: bool = False, frame: Frame | None = None
+    event: Publication, in_term: bool = False, frame: str | None = None
 ) -> Iterator[tuple[str, bytes]]:
-    """Each path, with its content."""
+    """Each path, with its content. `frame` names the server that shows the site, if one does."""
     shown: dict[int, Summary] = {}  # the matches that have a replay
     size = 0
     for record in event.replays:
@@ -38,6 +32,11 @@ def site_files(
         shown[record.match] = record.summary()
         yield f"replays/{record.match}.js", script
     yield from _pages(event, shown, in_term, frame)
+    if event.download and event.download.data:
+        yield event.download.name, event.download.data
+    if event.story:
+        yield "show.html", show_page(event.name, back="index.html")
+        yield SCENES, show_script(event.story)
     for path in sorted(STATIC.iterdir()):
         yield path.name, path.read_bytes()
 
@@ -49,6 +48,8 @@ def _navigation(event: Publication, in_term: bool) -> list[tuple[str, str]]:
         links.append(("rounds.html", "Rounds"))
     if _has_stages_page(event):
         links.append(("stages.html", "Stages" if event.settings.is_staged else "Bracket"))
+    if event.story:
+        links.append(("show.html", "The show"))
     links += [("matches.html", "Replays"), ("about.html", "Rules")]
     if in_term:
         links.append(("../index.html", "All events"))
@@ -56,11 +57,11 @@ def _navigation(event: Publication, in_term: bool) -> list[tuple[str, str]]:
 
 
 def _has_stages_page(event: Publication) -> bool:
-    return event.settings.is_staged or event.settings.all_stages[0].by_tables
+    return event.settings.is_staged or event.settings.stages[0].by_tables
 
 
 def _pages(
-    event: Publication, shown: dict[int, Summary], in_term: bool, frame: Frame | None
+    event: Publication, shown: dict[int, Summary], in_term: bool, frame: str | None
 ) -> Iterator[tuple[str, bytes]]:
     standings = event.standings
     rows = standings.rows
@@ -86,7 +87,7 @@ def _pages(
         subtitle=standings.title.removeprefix(f"{event.name}: "),
         version=__version__,
         started=event.started,
-        stages=event.settings.all_stages,
+        stages=event.settings.stages,
         rows=rows,
         profiles=event.profiles,
         shown=dict(sorted(shown.items())),
@@ -106,6 +107,8 @@ def _pages(
         close=standings.too_close(),
         notes=standings.all_notes(),
         verdict=standings.verdict(),
+        is_checkable=event.download is not None,
+        awards=standings.awards(),
     )
     yield page("head-to-head.html", top=rows[:_MOST_IN_MAP])
     why = "those that the organiser chose" if event.replays_chosen else SELECTION
@@ -117,9 +120,10 @@ def _pages(
         settings=event.settings,
         protections=event.protections,
         entrants=entrants,
+        download=event.download,
     )
     if _has_stages_page(event):
-        yield page("stages.html", reports=event.stages)
+        yield page("stages.html", reports=event.stages, scale_of=Scale.of, above_cut=above_cut)
     if event.rounds is not None:
         yield page("rounds.html", rounds=event.rounds)
         for number, played in event.rounds.items():

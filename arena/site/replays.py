@@ -15,18 +15,40 @@ from swoop.cards import write_cards
 def replay_script(
     record: Record, disqualified: Collection[str] = (), costly: Iterable[CostlyMove] = ()
 ) -> bytes:
+    is_whole = max(record.totals) >= record.rules.target  # a try plays only one deal
+    replay = _table_data(record, disqualified) | {
+        "result": result_data(record, disqualified) if is_whole else None,
+        "frames": _frames_data(record, costly),
+    }
+    return f"showReplay({json.dumps(replay, separators=(',', ':'))});\n".encode()
+
+
+def deal_data(
+    record: Record, deal: int, moves: int, disqualified: Collection[str]
+) -> dict[str, Any]:
+    """A replay of only the last `moves` of one deal, which counts from 0."""
+    every = list(frames(record))
+    end = max(at for at, frame in enumerate(every) if frame.deal == deal)
+    first = every[end - moves]
+    data = _frames_data(record, ())
+    start = frame_data(first._replace(moved=None)) | {
+        "pile": write_cards(first.pile),
+        "totals": first.totals,
+        "forfeits": [seat for one in data[: end - moves + 1] for seat in one.get("forfeits", ())],
+    }
+    return _table_data(record, disqualified) | {"frames": [start, *data[end - moves + 1 : end + 1]]}
+
+
+def _table_data(record: Record, disqualified: Collection[str]) -> dict[str, Any]:
     names = [seat.name for seat in record.seats]
-    replay = {
+    return {
         "match": record.match,
         "names": names,
         "parts": [name_parts(name, names) for name in names],
         "disqualified": [seat for seat, name in enumerate(names) if name in disqualified],
         "target": record.rules.target,
         "swoopCards": write_cards(record.rules.swoop_ranks),
-        "result": result_data(record, disqualified),
-        "frames": _frames_data(record, costly),
     }
-    return f"showReplay({json.dumps(replay, separators=(',', ':'))});\n".encode()
 
 
 def _frames_data(record: Record, costly: Iterable[CostlyMove]) -> list[dict[str, Any]]:

@@ -6,31 +6,25 @@ import zipfile
 from collections.abc import Iterable
 from pathlib import Path
 
+from arena.counting.effects import basis_of_mark
 from arena.course.feedback import Feedback
 from arena.results.publication import Publication
 from arena.site.feedback_pages import feedback_templates, write_feedback
-from arena.site.pages import Frame, site_files
-
-_MENU = (
-    ("/", "Leaderboard"),
-    ("/matches", "Matches"),
-    ("/play", "Play"),
-    ("/start", "How to start"),
-    ("/account", "Account"),
-)
+from arena.site.pages import site_files
 
 
 def write_results(event: Publication, pages: Iterable[Feedback], name: str, folder: Path) -> None:
     """`name` is the competition's."""
-    files = site_files(event, frame=Frame(name, _MENU))
+    files = site_files(event, frame=name)
     for path, data in files:
         _write(folder / "public" / path, data)
     template = feedback_templates().get_template("own-result.html")
     for page in pages:
-        _write(
-            folder / "own" / f"{page.result.entry.number}.html",
-            template.render(vars(page)).encode(),
-        )
+        html = template.render(vars(page)).encode()
+        mark = f"{basis_of_mark(page.result.counts)}\n{page.mark or ''}"
+        for person in page.people:
+            _write(folder / "own" / f"{person}.html", html)
+            _write(folder / "own" / f"{person}.mark", mark.encode())
 
 
 def zip_feedback(pages: Iterable[Feedback]) -> bytes:

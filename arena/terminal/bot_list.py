@@ -2,11 +2,12 @@
 
 from rich.console import Console
 
-from arena.api.data import ListedVersion
+from arena.results.version_list import ListedVersion
 from arena.terminal.console import grid
 
 
 def show_versions(out: Console, versions: list[ListedVersion]) -> None:
+    has_commits = any(version.commit for version in versions)
     rows = [
         (
             f"{version.name} (withdrawn)" if version.withdrawn else version.name,
@@ -14,9 +15,11 @@ def show_versions(out: Console, versions: list[ListedVersion]) -> None:
             version.author,
             version.submitted[:10],
             version.hash[:12],
+            *([(version.commit or "")[:7]] if has_commits else []),
             "" if version.elo is None else f"{version.elo:.0f}",
             version.event or "",
         )
         for version in versions
     ]
-    out.print(grid(("<Bot", "Version", "<Author", "Submitted", "Hash", "Elo", "<Event"), rows))
+    code = ("Hash", "Commit") if has_commits else ("Hash",)
+    out.print(grid(("<Bot", "Version", "<Author", "Submitted", *code, "Elo", "<Event"), rows))

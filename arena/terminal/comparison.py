@@ -19,12 +19,15 @@ def headline(comparison: Comparison) -> str:
 
 
 def figures(comparison: Comparison) -> list[str]:
-    margins = _range(comparison.margin_low, comparison.margin_high, 2)
     return [
-        f"Margin  {comparison.margin:+.2f} points a deal {margins}",
+        margin_line(comparison.margin, comparison.margin_low, comparison.margin_high),
         f"Elo     {comparison.elo:+.0f} {_range(comparison.elo_low, comparison.elo_high, 0)}",
         f"Played  {plural(comparison.matches, 'match')} at {plural(comparison.tables, 'table')}",
     ]
+
+
+def margin_line(margin: float, low: float | None, high: float | None) -> str:
+    return f"Margin  {margin:+.2f} points a deal {_range(low, high, 2)}"
 
 
 def show_comparison(out: Console, comparison: Comparison) -> None:

@@ -1,6 +1,6 @@
 """What a dry run foresees."""
 
-from arena.api.data import DryRun
+from arena.events.dry_run import DryRun
 from arena.terminal.console import console, grid
 from arena.terminal.output_formats import write_json
 from arena.wording import duration, plural

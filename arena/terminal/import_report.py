@@ -6,13 +6,14 @@ from collections.abc import Callable, Sequence
 from rich.console import Console
 from rich.text import Text
 
-from arena.api.data import Imported, Receipt
+from arena.bots.intake import Receipt
+from arena.course.importing import Imported
 from arena.errors import printable
-from arena.terminal.console import grid, wrapped
+from arena.terminal.console import grid
+from arena.terminal.receipts import show_copies, show_section
 from arena.wording import some
 
 _STYLES = {"accepted": "green", "unchanged": "dim", "refused": "bold red"}
-_SAME_CODE = "The same code, but for comments, layout and names. Look before you judge."
 
 
 def import_row(imported: Imported, why_refused: Callable[[Receipt], str]) -> dict[str, object]:
@@ -29,7 +30,7 @@ def import_row(imported: Imported, why_refused: Callable[[Receipt], str]) -> dic
         "withdrawn": _is_withdrawn(receipt),
         "reason": None if receipt.stored else printable(why_refused(receipt)),
         "warnings": list(map(printable, receipt.remarks)),
-        "same_as": imported.same_as,
+        "same_as": receipt.same_as,
     }
 
 
@@ -39,33 +40,21 @@ def show_import(
     """What needs a person comes last, so that it is on the screen at the end."""
     out.print(grid(("<Id", "<Bot", "Version", "<Result"), map(_cells, imports)))
     remarks = []
-    copies = []
     refusals = []
     for imported in imports:
         receipt = imported.receipt
         remarks += [f"{_who(imported)}: {remark}" for remark in receipt.remarks]
-        if imported.same_as:
-            copies.append(", ".join(sorted([receipt.name, *imported.same_as])))
         if not receipt.stored:
             refusals.append(f"{_who(imported)}{_what_stays(receipt)}: {why_refused(receipt)}")
-    _show_section(out, "Notes", "yellow", remarks)
-    _show_section(out, _SAME_CODE, "yellow", list(dict.fromkeys(copies)))
-    _show_section(out, "Refused", "bold red", refusals)
+    show_section(out, "Notes", "yellow", remarks)
+    show_copies(out, [imported.receipt for imported in imports])
+    show_section(out, "Refused", "bold red", refusals)
 
     counts = Counter(imported.receipt.status for imported in imports)
     totals = ", ".join(f"{counts[status]} {status}" for status in _STYLES)
     if late := sum(imported.upload.late for imported in imports):
         totals += f"; {late} late"
     out.print(f"\n{totals}.")
-
-
-def _show_section(out: Console, heading: str, style: str, items: Sequence[str]) -> None:
-    if items:
-        out.print(f"\n{heading}", style=style)
-    for item in items:
-        first, _, rest = printable(item).partition("\n")
-        wrapped(out, first, "  ")
-        wrapped(out, rest, "    ")
 
 
 def _who(imported: Imported) -> str:
@@ -76,7 +65,8 @@ def _who(imported: Imported) -> str:
 
 
 def _is_withdrawn(receipt: Receipt) -> bool:
-    return receipt.before is not None and receipt.before.withdrawn
+    version = receipt.stored or receipt.before
+    return version is not None and version.withdrawn
 
 
 def _what_stays(receipt: Receipt) -> str:

@@ -5,8 +5,8 @@ from collections.abc import Iterable
 from rich.console import Console
 from rich.text import Text
 
-from arena.api.data import BotLogs
 from arena.records import Fault, Log, Record
+from arena.results.bot_results import BotLogs
 from arena.results.replay.playback import play_back
 from arena.terminal.console import indented
 from arena.wording import place_in_match

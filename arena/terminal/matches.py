@@ -4,8 +4,8 @@ from collections.abc import Iterable
 
 from rich.console import Console
 
-from arena.api.data import match_row
 from arena.records import Record, Summary
+from arena.results.matches import match_row
 from arena.results.replay.narration import tell_result
 from arena.terminal.console import grid
 from arena.terminal.output_formats import write_json_list

@@ -12,8 +12,8 @@ from rich.progress_bar import ProgressBar
 from rich.spinner import Spinner
 from rich.text import Text
 
-from arena.api.data import Progress
 from arena.results.comparison import Evidence
+from arena.results.progress import Progress
 from arena.terminal.comparison import figures
 from arena.terminal.console import grid
 from arena.wording import duration, plural
@@ -46,6 +46,21 @@ def follow_event(err: Console, steps: Iterator[Progress]) -> None:
     for _ in steps:
         if progress.played in marks:
             err.print(_facts(progress), soft_wrap=True)
+
+
+def follow_matches(err: Console, played: Iterable[object], wanted: int) -> None:
+    began = monotonic()
+    due = began + (0 if err.is_interactive else _PLAIN_EVERY)
+    with Live(console=err, transient=True) if err.is_interactive else nullcontext() as live:
+        for count, _ in enumerate(played, 1):
+            if monotonic() >= due and count < wanted:
+                left = duration((monotonic() - began) * (wanted - count) / count)
+                facts = f"{count:,}/{wanted:,} matches, {left} left"
+                if live:
+                    live.update(Group(ProgressBar(wanted, count, width=40), Text(f"\n{facts}")))
+                else:
+                    err.print(facts, soft_wrap=True)
+                due = monotonic() + (0.5 if live else _PLAIN_EVERY)
 
 
 def follow_comparison(err: Console, steps: Iterable[Evidence]) -> Evidence:

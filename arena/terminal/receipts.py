@@ -5,12 +5,17 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from rich.console import Console
 from rich.progress import track
 
-from arena.api.data import Author, HandIn, Receipt
+from arena.bots.intake import Receipt
+from arena.bots.samples import SAMPLE
+from arena.counting.facts import HandIn
 from arena.errors import printable
 from arena.records import Fault
+from arena.store.authors import Author
 from arena.terminal.console import console, indented, wrapped
 from arena.terminal.output_formats import write_json
 from arena.wording import moment
+
+_SAME_CODE = "The same code, but for comments, layout and names. Look before you judge."
 
 
 def collect_receipts(
@@ -45,12 +50,16 @@ def print_receipts(
     for receipt in receipts:
         if stored := receipt.stored:
             version = f"{stored.name}@{stored.version}"
-            wrapped(out, f"{version}  {stored.program.hash[:12]}  {_result(receipt)}", style="bold")
-            wrapped(out, printable(f"{receipt.word}: plays {receipt.plays}"), "  ")
+            code = stored.program.hash[:12]
+            if receipt.commit:
+                code += f"  commit {receipt.commit[:10]}"
+            wrapped(out, f"{version}  {code}  {_result(receipt)}", style="bold")
+            if _needs_a_look(receipt):
+                wrapped(out, printable(f"{receipt.word}: plays {receipt.plays}"), "  ")
             if receipt.author and receipt.hand_in and not receipt.repeats:
                 wrapped(out, printable(_handed_in(receipt.author, receipt.hand_in)), "  ")
-            for remark in receipt.remarks:
-                wrapped(out, printable(f"Warning: {remark}"), "  ", "yellow")
+            _show_warnings(out, receipt)
+    show_copies(out, receipts)
 
     # The refused come together and last, so that they are on the screen at the end.
     refused = [receipt for receipt in receipts if not receipt.stored]
@@ -68,6 +77,39 @@ def print_receipts(
             indented(out, printable(f"To see it: {check_command(receipt)}"))
         elif more:
             indented(out, more)  # a compiler's errors, whose spacing matters
+        _show_warnings(out, receipt)
+
+
+def _show_warnings(out: Console, receipt: Receipt) -> None:
+    for remark in receipt.remarks:
+        wrapped(out, printable(f"Warning: {remark}"), "  ", "yellow")
+
+
+def show_copies(out: Console, receipts: Iterable[Receipt]) -> None:
+    groups = (", ".join(sorted([one.name, *one.same_as])) for one in receipts if one.same_as)
+    show_section(out, _SAME_CODE, "yellow", list(dict.fromkeys(groups)))
+
+
+def show_section(out: Console, heading: str, style: str, items: Sequence[str]) -> None:
+    if items:
+        out.print(f"\n{heading}", style=style)
+    for item in items:
+        first, _, rest = printable(item).partition("\n")
+        wrapped(out, first, "  ")
+        wrapped(out, rest, "    ")
+
+
+def _needs_a_look(receipt: Receipt) -> bool:
+    """Whether its path does not show its name, or the arena had to choose the script."""
+    script = receipt.plays.rpartition("/")[2]
+    has_command = bool(receipt.stored and receipt.stored.program.command)
+    is_plain = (
+        has_command
+        or script == "bot.py"
+        or receipt.word.startswith(SAMPLE)
+        or receipt.word.endswith(script)
+    )
+    return not (is_plain and receipt.name in receipt.word)
 
 
 def _handed_in(author: Author, hand_in: HandIn) -> str:
@@ -78,9 +120,11 @@ def _handed_in(author: Author, hand_in: HandIn) -> str:
 
 def _result(receipt: Receipt) -> str:
     before = receipt.before
+    if receipt.stored and receipt.stored.withdrawn:
+        return f"{receipt.status}, and still withdrawn" if before else receipt.status
     if not before or receipt.status == "unchanged":
         return receipt.status
-    if receipt.stored and receipt.stored.behind:
+    if not receipt.becomes_latest:
         return "accepted"
     if before.withdrawn:
         return "accepted, and no longer withdrawn"
@@ -95,7 +139,9 @@ def _row(receipt: Receipt, why_refused: Callable[[Receipt], str]) -> dict[str, o
         "status": receipt.status,
         "version": receipt.version,
         "hash": stored.program.hash if stored else None,
+        "commit": receipt.commit,
         "plays": printable(receipt.plays) or None,
         "reason": None if stored else printable(why_refused(receipt)),
         "warnings": list(map(printable, receipt.remarks)),
+        "same_as": receipt.same_as,
     }

@@ -10,7 +10,7 @@ from rich.text import Text
 
 from arena.records import CostlyMove, Log, Record
 from arena.results.replay.narration import tell_result
-from arena.results.replay.playback import Frame, frames, moment_at
+from arena.results.replay.playback import Frame, Place, frames, moment_at
 from arena.results.replay.seat_log import seat_log
 from arena.results.review.words import tell_costly
 from arena.terminal.cards import Scene, draw
@@ -31,8 +31,9 @@ def show_replay(
     logs: Sequence[Log],
     costly: Sequence[CostlyMove],
     is_own: bool,
+    place: Place | None = None,
 ) -> None:
-    """By keys in a terminal, and otherwise as a transcript.
+    """By keys in a terminal, and otherwise as a transcript; from the move `place`, if any.
 
     A transcript gets passed on, so it has the bots' output only if the match is the user's own.
     """
@@ -42,14 +43,14 @@ def show_replay(
         shown_logs = [
             log if is_own and viewer in (None, seat) else () for seat, log in enumerate(logs)
         ]
-        for line in transcript(record, viewer, shown_logs, costly):
+        for line in transcript(record, viewer, shown_logs, costly, place):
             out.print(line, soft_wrap=True)
         show_scoresheet(out, record)
         return
 
     from arena.terminal.keyboard import key_presses  # which Windows cannot import
 
-    replayer = Replayer(title, record, viewer, logs, costly)
+    replayer = Replayer(title, record, viewer, logs, costly, place)
     with out.screen() as screen, closing(key_presses()) as presses:
         for keys in presses:
             if "q" in keys:
@@ -67,6 +68,7 @@ class Replayer:
         viewer: int | None,
         logs: Sequence[Log] = (),
         costly: Sequence[CostlyMove] = (),
+        place: Place | None = None,
     ) -> None:
         self._title = title
         self._record = record
@@ -74,7 +76,8 @@ class Replayer:
         self._costly = costly
         self._names = [seat.name for seat in record.seats]
         self._frames = list(frames(record))
-        self._at = 0
+        self._opened_at = place
+        self._at = self._first(range(len(self._frames)), lambda frame: frame.place == place, 0)
         self._printed = {
             (entry.deal, entry.move): entry.text
             for seat, log in enumerate(logs)
@@ -139,8 +142,9 @@ class Replayer:
             to_move=frame.to_move,
             viewer=viewer,
         )
-        # A costly move is shown with the position in which it was chosen.
-        thinking = self._thinking(self._frames[self._at - 1] if costly else frame)
+        # A costly move, or the one asked for, is shown with the position in which it was chosen.
+        looks_back = costly or (frame.moved and frame.place == self._opened_at)
+        thinking = self._thinking(self._frames[self._at - 1] if looks_back else frame)
         return Group(
             Text.assemble((self._title, "bold"), f"  {where}  {view}", (faults, "red")),
             Text(f"{_KEYS}  c costly move" if self._costly else _KEYS, "dim"),

@@ -3,21 +3,27 @@
 from collections.abc import Callable, Mapping, Sequence
 from itertools import pairwise
 
-from rich.cells import cell_len
+import msgspec
+from rich import box
+from rich.cells import cell_len, set_cell_size
 from rich.console import Console
 from rich.text import Text
 
 from arena.results.csv_output import CsvTable
-from arena.results.standings.rows import Row, Standings
+from arena.results.standings.rows import Row, Standings, above_cut
 from arena.results.standings.scale import Scale
 from arena.terminal.console import console, grid, wrapped
 from arena.terminal.output_formats import print_csv, typeset, write_json
 
 # Where the window is too narrow, these columns go, in this order, until the rest fit.
-_DISPENSABLE = ("Pts/deal", "Place", "Matches", "Draws", "Wins", "Swiss", "Faults", "Forfeits")
-_LEAST_NAME = 12  # these three are widths
+_DISPENSABLE = (
+    *("Pts/deal", "Place", "Matches", "Draws", "Wins", "Swiss"),
+    *("<Author", "Faults", "Forfeits", "<Note", "95% range"),
+)
+_LEAST_NAME = 12  # these four are widths
 _LEAST_BAR = 10
 _LONGEST_BAR = 60
+_LONGEST_AUTHOR = 20
 _BESIDE_NAMES = 50  # columns that are kept for figures; a longer name takes two lines or more
 _SCREENFUL = 15  # rows, after which the axis is repeated at the foot
 
@@ -25,33 +31,45 @@ _SCREENFUL = 15  # rows, after which the axis is repeated at the foot
 def print_standings(standings: Standings, form: str = "table") -> None:
     rows = standings.rows
     if form == "json":
-        write_json({"standings": rows, "title": standings.title, "notes": standings.notes})
+        notes = [*standings.notes, *standings.awards()]
+        write_json({"standings": rows, "title": standings.title, "notes": notes})
     elif form == "csv":
-        optional = ("points", "opposition", "reached", "score", "provisional")
-        absent = [name for name in optional if all(getattr(row, name) is None for row in rows)]
-        fields = [name for name in Row.__struct_fields__ if name not in absent]
-        cells = [[getattr(row, name) for name in fields] for row in rows]
-        print_csv(CsvTable(fields, cells, [row.bot for row in rows]), standings.qualifications())
+        records = msgspec.to_builtins(rows)  # which leaves out what does not apply
+        fields = [
+            field.name
+            for field in msgspec.structs.fields(Row)
+            if field.required or any(field.name in record for record in records)
+        ]
+        cells = [list(map(record.get, fields)) for record in records]
+        texts = [text for row in rows for text in (row.bot, row.author, row.note) if text]
+        print_csv(CsvTable(fields, cells, texts), standings.qualifications())
     elif form == "table" or not rows:
         _show(console(), standings)
     else:
         columns = _columns(standings)
         lines = zip(*columns.values(), strict=True)
-        print(typeset(form, list(columns), lines, standings.all_notes()))
+        print(typeset(form, list(columns), lines, [*standings.all_notes(), *standings.awards()]))
 
 
 def _columns(standings: Standings) -> dict[str, list[str]]:
     """The cells that people read, under their headings."""
     close = standings.too_close()
     rows = standings.rows
+
+    def marked(figure: str, row: Row, is_deciding: bool) -> str:
+        return f"~{figure}" if is_deciding and row.bot in close else figure
+
     cells: dict[str, Callable[[Row], str]] = {
         "#": Row.shown_rank,
         "<Bot": lambda row: row.bot,
+        "<Author": lambda row: row.author or "",
+        "<Note": lambda row: row.note or "",
         "Version": lambda row: f"{row.version or ''}{'?' if row.provisional else ''}",
         "<Reached": lambda row: row.reached or "",
-        "Score": Row.shown_score,
-        "Elo": lambda row: f"~{row.elo:.0f}" if row.bot in close else f"{row.elo:.0f}",
-        "95% range": Row.interval,
+        "<Through": lambda row: "yes" if row.through else "",
+        "Elo": lambda row: marked(f"{row.elo:.0f}", row, row.deciding() is row),
+        "Score": lambda row: marked(row.shown_score(), row, row.deciding() is not row),
+        "95% range": lambda row: row.deciding().interval(),
         "Swiss": lambda row: f"{row.points:.2f}",
         "Matches": lambda row: str(row.matches),
         "Wins": lambda row: str(row.wins),
@@ -63,7 +81,10 @@ def _columns(standings: Standings) -> dict[str, list[str]]:
     }
     shown = {
         "Version": rows[0].provisional is not None,
-        "<Reached": rows[0].reached is not None,
+        "<Author": any(row.author for row in rows),
+        "<Note": any(row.note for row in rows),
+        "<Reached": len({row.reached for row in rows}) > 1,
+        "<Through": standings.next_stage is not None,
         "Score": any(row.score is not None for row in rows),
         "Swiss": rows[0].points is not None,
         "Draws": any(row.draws for row in rows),
@@ -81,14 +102,17 @@ def _show(out: Console, standings: Standings) -> None:
         out.print("There are no results yet.")
         return
     columns = _columns(standings)
+    for heading, most in (("<Author", _LONGEST_AUTHOR), ("<Note", out.width // 3)):
+        if heading in columns:
+            columns[heading] = [_shortened(text, most) for text in columns[heading]]
     longest = max(3, *(cell_len(row.bot) for row in rows))
     name_width = min(longest, max(_LEAST_NAME, out.width - _BESIDE_NAMES))
     dropped = []
-    for heading in (*_DISPENSABLE, "95% range"):
+    for heading in _DISPENSABLE:
         is_order = heading == "Swiss" and standings.by_points
         is_too_wide = _figures_width(columns) + name_width + _LEAST_BAR > out.width
         if is_too_wide and heading in columns and not is_order:
-            dropped.append(heading)
+            dropped.append(heading.lstrip("<"))
             del columns[heading]
     spare = out.width - _figures_width(columns)
     name_width = max(3, min(longest, max(name_width, spare - 2 * _LEAST_BAR), spare - _LEAST_BAR))
@@ -97,10 +121,13 @@ def _show(out: Console, standings: Standings) -> None:
     scale = Scale.of(rows)
     marks = "<[-o]>" if out.options.ascii_only else "◂├─●┤▸"
     axis = _axis(scale, bar_width)
-    bars = [_bar(row, scale, bar_width, marks) for row in rows]
+    bars = [_bar(row.deciding(), scale, bar_width, marks) for row in rows]
     table = grid([*columns, "<"], zip(*columns.values(), bars, strict=True))
+    last_through = above_cut(rows)
+    if last_through:
+        table.box = box.HORIZONTALS  # a line between its sections, and not a gap
     for line, (row, below) in zip(table.rows, pairwise(rows), strict=False):
-        line.end_section = row.reached != below.reached
+        line.end_section = row.bot == last_through if last_through else row.reached != below.reached
     table.columns[1].width = name_width
     table.columns[-1].width = bar_width
     table.columns[-1].header = axis
@@ -115,8 +142,14 @@ def _show(out: Console, standings: Standings) -> None:
         notes.append(f"A wider window also shows: {', '.join(dropped)}.")
     for note in notes:
         wrapped(out, note, style="dim")
+    for award in standings.awards():
+        wrapped(out, award)
     if verdict := standings.verdict():  # last, so that it is on the screen after a long table
         wrapped(out, verdict, style="bold")
+
+
+def _shortened(text: str, most: int) -> str:
+    return f"{set_cell_size(text, most - 3)}..." if cell_len(text) > most else text
 
 
 def _figures_width(columns: Mapping[str, Sequence[str]]) -> int:

@@ -6,7 +6,7 @@ from rich.text import Text
 
 from arena.records import CostlyMove, Log, Record
 from arena.results.replay.narration import tell_fault, tell_move, tell_score
-from arena.results.replay.playback import Frame, frames
+from arena.results.replay.playback import Frame, Place, frames, moment_at
 from arena.results.review.words import tell_costly
 from swoop.cards import write_cards
 
@@ -22,9 +22,7 @@ def tell_frame(frame: Frame, names: Sequence[str]) -> Iterator[Text]:
 
 def costly_at(frame: Frame, costly: Sequence[CostlyMove]) -> CostlyMove | None:
     """The one that led to this frame."""
-    return next(
-        (one for one in costly if (one.deal, one.move + 1) == (frame.deal, frame.move)), None
-    )
+    return next((one for one in costly if (one.deal, one.move) == frame.place), None)
 
 
 def transcript(
@@ -32,6 +30,7 @@ def transcript(
     viewer: int | None = None,
     logs: Sequence[Log] = (),
     costly: Sequence[CostlyMove] = (),
+    start: Place | None = None,
 ) -> Iterator[Text]:
     """Every move, with what its bot printed on the way to it. `viewer` hides the others' cards."""
     names = [seat.name for seat in record.seats]
@@ -42,9 +41,20 @@ def transcript(
         for line in printed.pop((seat, request), "").splitlines():
             yield Text(f"      {names[seat]} | {line}", "cyan")
 
+    if start:
+        printed = {key: text for key, text in printed.items() if key[1]}
     for seat in range(len(names)):
         yield from prints(seat, 0)
     for frame in frames(record):
+        if start and frame.place < start:
+            if frame.moved:
+                turns[frame.moved.seat] += 1
+                printed.pop((frame.moved.seat, turns[frame.moved.seat]), None)
+            continue
+        if frame.moved and frame.place == start:
+            yield Text(f"Deal {frame.deal + 1}", "bold")
+            if viewer in (None, frame.moved.seat):
+                yield Text(f"      position: {moment_at(record, *frame.place).game.view()}", "dim")
         if not frame.moved:
             yield Text(f"Deal {frame.deal + 1}", "bold")
             yield from _as_dealt(frame, names, viewer)

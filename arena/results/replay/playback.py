@@ -3,9 +3,25 @@
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
+from arena.errors import NotFound
 from arena.records import Fault, Record
+from arena.wording import plural
 from swoop import Cards, Game, Move, Moved, Rank, Scored
-from swoop.game import game_with
+from swoop.game import recorded_game
+
+
+class Place(NamedTuple):
+    """A move of a match. Both count from 0, and a deal as it was dealt is its move -1."""
+
+    deal: int
+    move: int
+
+    def require_in(self, record: Record) -> None:
+        if self.deal >= len(record.deals):
+            raise NotFound(f"Match {record.match} has only {plural(len(record.deals), 'deal')}.")
+        moves = len(record.deals[self.deal].moves.split())
+        if self.move >= moves:
+            raise NotFound(f"Deal {self.deal + 1} has only {plural(moves, 'move')}.")
 
 
 class Moment(NamedTuple):
@@ -45,6 +61,11 @@ class Frame(NamedTuple):
     scored: Scored | None = None  # if that move ended the deal
     faults: Sequence[Fault] = ()
 
+    @property
+    def place(self) -> Place:
+        """Of the move that led to it."""
+        return Place(self.deal, self.move - 1)
+
 
 def frames(record: Record) -> Iterator[Frame]:
     game, faults = _begin(record)
@@ -77,7 +98,7 @@ def frames(record: Record) -> Iterator[Frame]:
 
 def _begin(record: Record) -> tuple[Game, dict[tuple[int, int], list[Fault]]]:
     """The game as it started, and the faults by deal and move."""
-    game = game_with(lambda deal: record.deals[deal].cards, len(record.seats), record.rules)
+    game = recorded_game([deal.cards for deal in record.deals], len(record.seats), record.rules)
     faults: dict[tuple[int, int], list[Fault]] = {}
     for fault in record.faults:
         faults.setdefault((fault.deal, fault.move), []).append(fault)

@@ -6,6 +6,7 @@ from msgspec import Struct
 
 from arena.records import FaultKind, Log, Record
 from arena.results.replay.playback import play_back
+from swoop.params import Number
 
 
 class LogEntry(Struct, frozen=True):
@@ -23,7 +24,8 @@ class SeatLog(Struct, frozen=True):
     seat: int
     version: int | None
     entries: list[LogEntry]
-    seed: int | None = None  # that it was sent
+    seed: int | None = None  # these two are what it was sent
+    params: dict[str, Number] = {}
 
 
 def seat_log(record: Record, seat: int, log: Log, positions: bool) -> SeatLog:

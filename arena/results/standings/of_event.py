@@ -2,21 +2,30 @@
 
 import operator
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
-from itertools import pairwise
+from itertools import pairwise, takewhile
 
 from msgspec.structs import replace
 
-from arena.errors import Invalid, Remedy
+from arena.errors import Conflict, Invalid, Remedy
 from arena.rating.ratings import Fit, ranks_with_ties
-from arena.records import Entrant, Stage, Summary, rated
-from arena.results.entrant_versions import with_versions
+from arena.records import Cut, Entrant, Stage, Summary, rated
 from arena.results.standings.of_ladder import add_match, ladder_ratings, left_out_of_fit
-from arena.results.standings.ranking import Group, Ranking
-from arena.results.standings.rows import Row, Standings, rated_rows, without_ranks
+from arena.results.standings.of_league import league_standings, league_tally
+from arena.results.standings.ranking import Group, Ranking, in_order
+from arena.results.standings.rows import (
+    PLAIN_SCORE,
+    Row,
+    Standings,
+    above_cut,
+    plain_scores,
+    rated_rows,
+    without_ranks,
+)
 from arena.results.standings.tally import Tally
 from arena.scheduling.points import Score, SwissPoints
-from arena.store.events import StoredEvent
-from arena.store.ladder import unranked_in
+from arena.store.ladder import Ladder
+from arena.store.league import League
+from arena.store.match_log import MatchLog
 from arena.store.registry import Registry
 from arena.wording import plural, some
 from swoop.rules import MIN_PLAYERS
@@ -25,69 +34,95 @@ _FEWEST_ROUNDS, _MOST_ROUNDS = 6, 1000  # to suggest
 
 
 def event_standings(
-    event: StoredEvent,
+    event: MatchLog,
     has_points: bool = False,
     anchor: str | None = None,
     by_points: bool = False,
-    aliases: Mapping[str, str] | None = None,
     also: Callable[[Summary], None] | None = None,
     ranking: Ranking | None = None,
+    stage: int | None = None,
 ) -> Standings:
-    """`also` and `ranking` are shown each match that counts, so that they agree with the table."""
+    """`also` and `ranking` are shown each match that counts, so that they agree with the table.
+
+    With `stage`, they are as they were when it ended; or as they are, while it plays.
+    """
     if by_points and not has_points:
         raise Invalid("Only a Swiss event has points to sort by.", Remedy.SORT_BY_ELO)
-    aliases = aliases or {}
-    unranked = {aliases.get(name, name) for name in unranked_in(event)}
-    if event.settings.kind.is_endless:
-        return without_ranks(_of_ladder(event, anchor, aliases, also), unranked)
-    ranking = ranking or Ranking(event, aliases=aliases)
+    unranked = event.unranked()
+    if isinstance(event, Ladder):
+        return without_ranks(_of_ladder(event, anchor, also), unranked)
+    if isinstance(event, League):
+        return league_standings(event, league_tally(event, also), anchor)
+    cut = _cut_after(event, stage) if stage else None
+    ranking = ranking or Ranking(event, stage)
     points = SwissPoints()
-    for summary in _counted(event, aliases):
+    for summary in _counted_at(cut, event) if cut else event.rated_summaries():
         ranking.add(summary)
         if has_points:
             points.add(summary.finish())
         if also:
             also(summary)
 
-    entrants = with_versions(event)
-    bots = {aliases.get(entrant.name, entrant.name): entrant for entrant in entrants}
-    fit, rows, notes = rated_rows(ranking.tally, bots, anchor, selected=ranking.is_narrowed())
+    entrants = event.entrants()
+    bots = {entrant.name: entrant for entrant in entrants}
+    played = event.played()
+    fit, rows, notes = rated_rows(ranking.tally, bots, anchor, selected=ranking.is_narrowed(played))
     groups = list(ranking.groups(fit))
     if event.settings.is_staged or ranking.stages[0].by_tables:
         rows = _in_groups(rows, groups, fit)
-        decided = _decided(groups)
-        notes = [*_order_notes(ranking.stages, groups), *notes]
-    else:
+        notes = [_order_note(ranking.stages, rows), *notes]
+    elif event.settings.prizes:
+        rows = [replace(row, reached=None) for row in _in_groups(rows, groups, fit)]
+    else:  # no tie is broken, so level bots stay in the order of the fit
         rows = [replace(row, stage=1) for row in rows]
-        decided = frozenset()
+    finished = bool(cut) or played >= event.planned
+    if stage and finished:
+        through = set(cut.field).difference(cut.disqualified) if cut else set()
+        rows = [replace(row, through=row.bot in through) for row in rows]
+    prizes = 0 if cut or by_points else event.settings.prizes
+    rows, tie_breaks = _with_ties_broken(rows, groups, unranked, prizes)
     if has_points:
         rows = _with_points(rows, points.scores(), by_points)
 
-    played = event.played()
-    finished = played >= event.planned
     has_rivals = sum(row.forfeits != row.matches and row.bot not in unranked for row in rows) > 1
     play_on = None
-    if finished and has_rivals and not event.settings.is_benchmark:
+    if finished and has_rivals and not (cut or event.settings.is_benchmark):
         play_on = _play_on(groups[0], ranking.stages[-1], unranked)
     standings = Standings(
-        title=_title(event, len(entrants) - len(event.replaced()), played),
+        title=_title(event, len(entrants) - len(event.replaced()), played, cut),
         rows=rows,
-        notes=[*notes, *_event_notes(event, entrants, rows, aliases)],
+        notes=[*tie_breaks.values(), *notes, *_event_notes(event, entrants, rows, cut)],
         by_points=by_points,
         finished=finished,
-        decided=decided,
+        decided=_decided(groups),
         play_on=play_on,
+        prizes=prizes,
+        tie_breaks=tie_breaks,
+        next_stage=event.settings.stages[cut.stage - 1].name if cut else None,
     )
     return without_ranks(standings, unranked)
 
 
-def _counted(event: StoredEvent, aliases: Mapping[str, str]) -> Iterator[Summary]:
-    """The matches that count, under the names that are shown."""
-    return (summary.renamed(aliases) for summary in event.rated_summaries())
+def _cut_after(event: MatchLog, stage: int) -> Cut | None:
+    """None for the last stage, and for one that is still playing."""
+    cuts = event.cuts()
+    if stage > len(cuts):
+        name, playing = event.settings.stages[stage - 1].name, event.settings.stages[len(cuts) - 1]
+        raise Conflict(f'"{name}" has not begun: {event.name} has got as far as "{playing.name}".')
+    return cuts[stage] if stage < len(cuts) else None
 
 
-def _title(event: StoredEvent, bots: int, played: int) -> str:
+def _counted_at(cut: Cut, event: MatchLog) -> Iterator[Summary]:
+    """The matches from which it was made. A later disqualification changes none of them."""
+    before = takewhile(lambda summary: summary.stage < cut.stage, event.summaries())
+    return rated(before, cut.disqualified)
+
+
+def _title(event: MatchLog, bots: int, played: int, cut: Cut | None) -> str:
     settings = event.settings
+    if cut:
+        ended = settings.stages[cut.stage - 2].name
+        return f"{event.name}: after {ended}, {plural(bots, 'bot')}, {plural(cut.matches, 'match')}"
     kind = plural(len(settings.stages), "stage") if settings.is_staged else settings.format
     progress = plural(event.planned, "match")
     if played < event.planned:
@@ -96,16 +131,19 @@ def _title(event: StoredEvent, bots: int, played: int) -> str:
 
 
 def _event_notes(
-    event: StoredEvent, entrants: Sequence[Entrant], rows: Sequence[Row], aliases: Mapping[str, str]
+    event: MatchLog, entrants: Sequence[Entrant], rows: Sequence[Row], cut: Cut | None
 ) -> Iterator[str]:
     def listed(names: Iterable[str]) -> str:
-        return some(sorted(aliases.get(name, name) for name in names))
+        return some(sorted(names))
 
     disqualified = event.disqualified()
-    if disqualified:
-        yield f"Disqualified, and left out of every figure: {listed(disqualified)}."
+    left_out = set(cut.disqualified).difference(event.replaced()) if cut else set(disqualified)
+    if left_out:
+        yield f"Disqualified, and left out of every figure: {listed(left_out)}."
+    if since := disqualified.keys() - left_out:
+        yield f"Disqualified since, which does not change the cut: {listed(since)}."
     for name, why in sorted(disqualified.items()):
-        if why and not aliases:  # a reason may hold a real name
+        if why and not event.hides_names:  # a reason may hold a real name
             yield f"{name} was disqualified: {why}"
     if replaced := event.replaced():
         yield f"Replaced by a later hand-in, and left out of every figure: {listed(replaced)}."
@@ -120,36 +158,31 @@ def _event_notes(
 
 
 def _of_ladder(
-    event: StoredEvent,
-    anchor: str | None,
-    aliases: Mapping[str, str],
-    also: Callable[[Summary], None] | None,
+    event: Ladder, anchor: str | None, also: Callable[[Summary], None] | None
 ) -> Standings:
-    def shown(name: str) -> str:
-        return aliases.get(name, name)
-
     tally = Tally()
-    entrants = {entrant.name: entrant for entrant in event.entrants()}
-    left_out = left_out_of_fit(event.disqualified(), event.settings.house)
-    for stored in rated(event.summaries(), left_out):
-        summary = stored.renamed(aliases)
+    names = {entrant.name for entrant in event.entrants()}
+    disqualified = event.disqualified()
+    for summary in rated(event.summaries(), left_out_of_fit(disqualified, event.settings.house)):
         add_match(tally, summary)
         if also:
             also(summary)
-    house = [replace(entrants[name], name=shown(name)) for name in event.settings.house]
-    versions = Registry(event.database).versions()
-    versions = [
-        replace(version, name=shown(version.name))
-        for version in versions
-        if version.name in entrants
-    ]
-    disqualified = list(map(shown, event.disqualified()))
+    every = event.under_its_names(Registry(event.database).versions())
+    versions = [version for version in every if version.name in names]
+    house = event.house_bots()
     return ladder_ratings(event.name, tally, house, versions, disqualified, anchor).standings
 
 
 def _in_groups(by_elo: Sequence[Row], groups: Sequence[Group], overall: Fit) -> list[Row]:
     """The rows in the official order: group by group, and by each group's own order."""
     known = {row.bot: row for row in by_elo}
+    scores: dict[str, float] = {}
+    for group in groups:
+        scores |= plain_scores(overall, group.bots) if group.fit is overall else group.scores
+        if group.fit and group.scores:
+            for own in group.fit.ratings:
+                if own.bot in group.scores:
+                    known[own.bot] = replace(known[own.bot], score_low=own.low, score_high=own.high)
     rows: list[Row] = []
     placed = [(bot, group) for group in groups for bot in group.bots]
     # The last bot has none below it, so it is paired with itself.
@@ -159,14 +192,36 @@ def _in_groups(by_elo: Sequence[Row], groups: Sequence[Group], overall: Fit) -> 
         rows.append(
             replace(
                 known[bot],
-                rank=rows[-1].rank if bot in group.level else len(rows) + 1,
                 clear_of_next=fit.is_ahead(bot, below),
                 stage=group.stage,
                 reached=group.reached,
-                score=group.scores.get(bot),
+                score=scores.get(bot),
             )
         )
     return rows
+
+
+def _with_ties_broken(
+    rows: Sequence[Row], groups: Sequence[Group], unranked: Collection[str], prizes: int
+) -> tuple[list[Row], dict[str, str]]:
+    """The rows with their ranks, and each tie-break in words.
+
+    Level bots share a rank, except at a knockout's tables, for a prize, and across a cut.
+    """
+    ties = {bot: tie for group in groups for bot, tie in group.ties.items()}
+    contenders = [row for row in rows if row.bot not in unranked]
+    unshared = {bot for group in groups if not group.fit for bot in group.bots}
+    unshared.update(row.bot for row in contenders[:prizes])
+    broken = {bot: ties[bot] for bot in (*unshared, above_cut(contenders)) if bot in ties}
+    shared = ties.keys() - broken
+    official = in_order(groups)  # which differs from that of the rows only among level bots
+    ranks = ranks_with_ties(official, lambda above, _: above in shared)
+    ranked = [
+        replace(row, rank=rank, decided_by=broken[row.bot].by if row.bot in broken else None)
+        for row, rank in zip(rows, ranks, strict=True)
+    ]
+    pairs = pairwise(row.bot for row in rows)
+    return ranked, {bot: broken[bot].told(bot, below) for bot, below in pairs if bot in broken}
 
 
 def _decided(groups: Sequence[Group]) -> frozenset[str]:
@@ -177,24 +232,25 @@ def _decided(groups: Sequence[Group]) -> frozenset[str]:
     return frozenset(decided)
 
 
-def _order_notes(stages: Sequence[Stage], groups: Sequence[Group]) -> Iterator[str]:
-    """Two at most, so that they are read: what decides the order, and what not to trust."""
+def _order_note(stages: Sequence[Stage], rows: Sequence[Row]) -> str:
     order = "A bot that got further ranks higher, whatever its Elo."
-    meanings = [_score_means(stages, group.stage) for group in groups if group.scores]
-    if meanings:
-        order += f" Then Score decides: {', or '.join(dict.fromkeys(meanings))}."
-    yield order
-    if len(groups) > 1:
-        yield "Luck helps a bot through a cut, so the Elo of those that got far runs high."
+    scored = [row.stage for row in rows if row.stage and row.score is not None]
+    if meanings := dict.fromkeys(_score_means(stages, number) for number in scored):
+        order += f" Then Score decides: {', or '.join(meanings)}."
+    if any(row.deciding() is not row for row in rows):
+        order += " Where Score is an Elo over fewer matches, the range and the bar are of Score."
+    return order
 
 
 def _score_means(stages: Sequence[Stage], number: int) -> str:
     stage = stages[number - 1]
     if stage.by_tables:
         return "the share of rivals beaten at the bot's last table"
-    if stage.rated_from in (None, number):
+    if not stage.rated_from:
+        return PLAIN_SCORE
+    if stage.rated_from == number:
         return "Elo over its last stage alone"
-    return f'Elo from "{stages[(stage.rated_from or 1) - 1].name}" on'
+    return f'Elo from "{stages[stage.rated_from - 1].name}" on'
 
 
 def _play_on(top: Group, stage: Stage, unranked: Collection[str]) -> tuple[int, int] | None:

@@ -18,7 +18,7 @@ def file_standings(
         tally.add_finish(finish)
     _, rows, notes = rated_rows(tally, {}, anchor, prior)
     notes += remarks
-    if alike := look_alikes(row.bot for row in rows):
+    if alike := look_alikes(tally.sums):
         notes.append(f"Rated as different bots, though their names look alike: {some(alike)}.")
     title = f"{name}: {plural(len(rows), 'bot')}, {plural(tally.matches, 'match')}"
     return Standings(title, rows, notes)

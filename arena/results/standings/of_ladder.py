@@ -16,7 +16,7 @@ from arena.wording import plural, some
 SETTLED_AFTER = 20  # tables; until then a rating is provisional
 # Weaker than an event's. Bots meet only their neighbours, so a thousand versions' priors would
 # together squeeze the scale.
-_PRIOR = 0.05
+PRIOR = 0.05
 MOST_RANGES = 1000  # versions; past this, only the active ones and the ones before have ranges
 
 
@@ -36,9 +36,8 @@ def left_out_of_fit(disqualified: Iterable[str], house: Sequence[str]) -> set[st
     return set(disqualified).difference(house[:1])
 
 
-def as_players(entrants: Iterable[Entrant], versions: Iterable[BotVersion]) -> list[Entrant]:
+def as_players(entrants: Iterable[Entrant], first: Mapping[tuple[str, str], int]) -> list[Entrant]:
     """Each under the first version that had its content, so that the same code keeps its record."""
-    first = first_versions(versions)
     return [
         replace(one, version=one.version and first.get((one.name, one.program.hash), one.version))
         for one in entrants
@@ -49,12 +48,23 @@ def active_entrants(house: Sequence[Entrant], versions: Iterable[BotVersion]) ->
     """The house bots, and the latest version of every other bot that has not withdrawn."""
     taken = {entrant.name for entrant in house}
     latest = {one.name: one for one in versions if not (one.withdrawn or one.name in taken)}
-    return [*house, *(Entrant(n, one.program, version=one.version) for n, one in latest.items())]
+    return [*house, *(one.entrant() for one in latest.values())]
 
 
 class RatedLadder(NamedTuple):
-    standings: Standings
+    title: str
+    rows: list[Row]
+    anchor: str | None
+    waiting: list[str]
+    disqualified: list[str]
     by_label: dict[str, Row]  # every version that has played
+
+    @property
+    def standings(self) -> Standings:
+        lists = {"Yet to play": self.waiting, "Disqualified": self.disqualified}
+        return Standings(
+            self.title, self.rows, _notes(self.rows, self.anchor, lists), finished=False
+        )
 
 
 def ladder_ratings(
@@ -67,7 +77,10 @@ def ladder_ratings(
 ) -> RatedLadder:
     """`tally` has none of the results of those that are `left_out_of_fit`."""
     active = active_entrants(house, versions)
-    labels = {one.name: label(one.name, one.version) for one in as_players(active, versions)}
+    labels = {
+        one.name: label(one.name, one.version)
+        for one in as_players(active, first_versions(versions))
+    }
     labels = {bot: player for bot, player in labels.items() if player in tally.sums}
     if anchor is not None and anchor not in labels:
         raise NotFound(f'The anchor "{anchor}" has no results here.')
@@ -77,7 +90,7 @@ def ladder_ratings(
     if len(tally.sums) > MOST_RANGES:
         ranged = {*labels.values(), *_earlier_players(versions)}
     fixed = labels[anchor] if anchor else None
-    fit, every, _ = rated_rows(tally, {}, fixed, _PRIOR, ranged=ranged)
+    fit, every, _ = rated_rows(tally, {}, fixed, PRIOR, ranged=ranged)
     every = [replace(row, provisional=row.tables < SETTLED_AFTER) for row in every]
     entrants = {
         labels[bot.name]: bot
@@ -95,15 +108,16 @@ def ladder_ratings(
                 rank=rank,
                 bot=entrant.name,
                 clear_of_next=fit.is_ahead(row.bot, below.bot),
-                hash=entrant.program.hash,
+                hash=entrant.program.identity,
                 version=entrant.version or None,
                 stage=1,
             )
         )
     waiting = [one.name for one in active if one.name not in (*labels, *disqualified)]
-    notes = _notes(rows, anchor, {"Yet to play": waiting, "Disqualified": sorted(disqualified)})
     title = f"{name}: {plural(len(rows), 'bot')}, {plural(tally.matches, 'match')}"
-    return RatedLadder(Standings(title, rows, notes, finished=False), {r.bot: r for r in every})
+    return RatedLadder(
+        title, rows, anchor, waiting, sorted(disqualified), {r.bot: r for r in every}
+    )
 
 
 def _earlier_players(versions: Sequence[BotVersion]) -> set[str]:

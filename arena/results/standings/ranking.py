@@ -5,13 +5,14 @@ A bot that got further ranks higher. Those that got equally far are in the order
 
 import math
 from collections import defaultdict
-from collections.abc import Collection, Iterable, Iterator, Mapping
-from itertools import takewhile
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from itertools import pairwise, takewhile
 from typing import NamedTuple, Protocol
 
 from arena.rating.ratings import Fit, is_level, ranks_with_ties
 from arena.records import Cut, Settings, Summary, Table, rated
 from arena.results.standings.tally import Tally
+from arena.results.standings.tie_breaks import TieBreak, by_points_a_deal, by_points_at_table
 from arena.scheduling.knockout import TableResults
 from swoop.dealer import derive, table_secret
 
@@ -19,9 +20,10 @@ from swoop.dealer import derive, table_secret
 class Played(Protocol):
     """An event so far: a stored one, or a simulation's."""
 
-    settings: Settings
     seed: str
 
+    @property
+    def settings(self) -> Settings: ...
     def cuts(self) -> list[Cut]: ...
     def tables(self, after: int = 0) -> Iterator[Table]: ...
     def last_table(self) -> Table | None: ...
@@ -36,7 +38,7 @@ class Group(NamedTuple):
     stage: int
     reached: str
     bots: list[str]
-    level: set[str]  # those that are level with the one before
+    ties: dict[str, TieBreak]  # for each that is level with the next: why it comes first
     scores: dict[str, float]  # what orders them, unless that is their Elo over the whole event
     fit: Fit | None  # None if their tables' own results order them
 
@@ -44,12 +46,10 @@ class Group(NamedTuple):
 class Ranking:
     """Takes the matches that count, one at a time."""
 
-    def __init__(
-        self, event: Played, stages: int | None = None, aliases: Mapping[str, str] | None = None
-    ) -> None:
+    def __init__(self, event: Played, stages: int | None = None) -> None:
         """With `stages`, as it was when so many had been played."""
-        self.cuts = [cut.renamed(aliases or {}) for cut in event.cuts()[:stages]]
-        self.stages = event.settings.all_stages[: len(self.cuts)]
+        self.cuts = event.cuts()[:stages]
+        self.stages = event.settings.stages[: len(self.cuts)]
         self.tally = Tally()
         self.results = TableResults()
         # By stage, for those that are not ordered by the whole event's Elo.
@@ -61,20 +61,21 @@ class Ranking:
         self.brackets = defaultdict[int, dict[int, list[frozenset[str]]]](dict)
         for stage, cut in zip(self.stages, self.cuts, strict=True):
             if stage.by_tables:
-                self._read_bracket(event, cut, aliases or {})
+                self._read_bracket(event, cut)
 
-    def _read_bracket(self, event: Played, cut: Cut, aliases: Mapping[str, str]) -> None:
+    def _read_bracket(self, event: Played, cut: Cut) -> None:
         for table in event.tables(cut.tables):
             if table.stage != cut.stage:
                 break
             tables = self.brackets[cut.stage].setdefault(table.round, [])
-            bots = frozenset(table.renamed(aliases).seating)
+            bots = frozenset(table.seating)
             if bots not in tables:
                 tables.append(bots)
 
-    def is_narrowed(self) -> bool:
-        """Whether a cut or a knockout has left some bots behind."""
-        has_cut = len(self.cuts[-1].field) < len(self.cuts[0].field)
+    def is_narrowed(self, played: int) -> bool:
+        """Whether a cut or a knockout has left some bots behind, after so many matches."""
+        everyone = len(self.cuts[0].field)
+        has_cut = any(len(cut.field) < everyone and cut.matches < played for cut in self.cuts)
         return has_cut or any(len(rounds) > 1 for rounds in self.brackets.values())
 
     def add(self, summary: Summary) -> None:
@@ -105,10 +106,22 @@ class Ranking:
             if len(self.stages) > 1:
                 where = f"{self.stages[cut.stage - 1].name}, {where}"
             shares = {bot: float(self.results.of(number, bot).share) for bot in bots}
+            ties = self.ties_at_tables(number, bots, cut.field)
             yield Group(
-                stage=cut.stage, reached=where, bots=bots, level=set(), scores=shares, fit=None
+                stage=cut.stage, reached=where, bots=bots, ties=ties, scores=shares, fit=None
             )
             left = left - seated
+
+    def ties_at_tables(
+        self, round_number: int, ordered: Sequence[str], seeded: Sequence[str]
+    ) -> dict[str, TieBreak]:
+        ties = {}
+        for bot, below in pairwise(ordered):
+            ours, theirs = self.results.of(round_number, bot), self.results.of(round_number, below)
+            if ours.matches and theirs.matches and ours.share == theirs.share:
+                seeds = seeded.index(bot) + 1, seeded.index(below) + 1
+                ties[bot] = by_points_at_table(float(ours.excess), float(theirs.excess), seeds)
+        return ties
 
     def _by_elo(self, cut: Cut, bots: set[str], overall: Fit) -> Group:
         """Equal ratings are parted by fewer points a deal, and then by lot."""
@@ -117,23 +130,29 @@ class Ranking:
         stage_tally = self._stage_tallies.get(cut.stage)
         tally = stage_tally or self.tally
         fit = fit_elo(stage_tally.finishes) if stage_tally else overall
-        elos = {rating.bot: rating.elo for rating in fit.ratings if rating.bot in bots}
+        elos = {rating.bot: rating.plain for rating in fit.ratings if rating.bot in bots}
         ranks = dict(zip(elos, ranks_with_ties(list(elos.values()), is_level), strict=True))
         numbers = {bot: number for number, bot in enumerate(self.cuts[0].field)}
 
-        def order(bot: str) -> tuple[int, float, bytes]:
+        def points(bot: str) -> float:
             sums = tally.sums[bot]
-            points = sums.points / sums.deals if sums.deals else math.inf
-            return ranks[bot], points, derive(self._secret, f"lot/{numbers[bot]}")
+            return sums.points / sums.deals if sums.deals else math.inf
+
+        def order(bot: str) -> tuple[int, float, bytes]:
+            return ranks[bot], points(bot), derive(self._secret, f"lot/{numbers[bot]}")
 
         ordered = sorted(elos, key=order)
-        level = {bot for place, bot in enumerate(ordered, 1) if ranks[bot] != place}
+        ties = {
+            bot: by_points_a_deal(points(bot), points(below), stage_tally is not None)
+            for bot, below in pairwise(ordered)
+            if ranks[bot] == ranks[below]
+        }
         waiting = [bot for bot in cut.field if bot in bots and bot not in elos]  # yet to play here
         return Group(
             stage=cut.stage,
             reached=self.stages[cut.stage - 1].name,
             bots=ordered + waiting,
-            level=level,
+            ties=ties,
             scores=elos if stage_tally else {},
             fit=fit,
         )

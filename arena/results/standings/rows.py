@@ -3,16 +3,20 @@
 import operator
 from collections import defaultdict
 from collections.abc import Collection, Iterator, Mapping, Sequence
+from itertools import pairwise
 
-from msgspec import Struct
+from msgspec import UNSET, Struct, UnsetType
 from msgspec.structs import replace
 
 from arena.rating.ratings import MEAN, MIN_TABLES, Fit, Rating, is_level, ranks_with_ties
 from arena.records import Entrant
 from arena.results.standings.tally import Tally
+from arena.results.standings.tie_breaks import DecidedBy
 from arena.wording import ordinal, plural, some
 
 _TIE_NOTE = "~ marks a bot that cannot be told apart from the next one."
+_MOST_NAMED = 16
+PLAIN_SCORE = "Elo with no allowance for the luck of a cut"
 
 
 class Row(Struct, frozen=True, kw_only=True, omit_defaults=True):
@@ -40,6 +44,18 @@ class Row(Struct, frozen=True, kw_only=True, omit_defaults=True):
     reached: str | None = None  # these two only where getting further counts
     score: float | None = None  # what orders those that got as far, if not `elo`
     provisional: bool | None = None  # only on a ladder
+    author: str | None
+    decided_by: DecidedBy | None  # the tie-break that put it above the next row
+    score_low: float | UnsetType | None = UNSET  # these two only if `score` is of fewer matches
+    score_high: float | UnsetType | None = UNSET
+    through: bool | None = None  # only in the standings of a stage that has ended
+    note: str | UnsetType | None = UNSET  # only in a league
+
+    def deciding(self) -> "Row":
+        """For its range and its bar: with Score in the place of Elo, if that has its own range."""
+        if self.score is None or self.score_low is UNSET or self.score_high is UNSET:
+            return self
+        return replace(self, elo=self.score, elo_low=self.score_low, elo_high=self.score_high)
 
     def shown_rank(self) -> str:
         return "-" if self.rank is None else str(self.rank)
@@ -76,6 +92,9 @@ class Standings(Struct, frozen=True):
     finished: bool | None = None  # None unless they are one event's
     decided: frozenset[str] = frozenset()  # whose place above the next is not a matter of Elo
     play_on: tuple[int, int] | None = None  # rounds and bots, if the top is too close to call
+    prizes: int = 0
+    tie_breaks: dict[str, str] = {}  # in words, for each row that has `decided_by`
+    next_stage: str | None = None  # if they are those of a stage that ended in a cut
 
     def too_close(self) -> set[str]:
         """The bots that cannot be told apart from the one shown below them."""
@@ -83,7 +102,10 @@ class Standings(Struct, frozen=True):
         return close - self.decided
 
     def verdict(self) -> str | None:
-        """Who won an event, in a sentence."""
+        """Who won an event, or went through a cut, in a sentence."""
+        if self.next_stage:
+            through = [row.bot for row in self.rows if row.through]
+            return f"Through to {self.next_stage}: {some(through, _MOST_NAMED)}."
         ranked = [at for at, row in enumerate(self.rows) if row.rank is not None]
         if self.finished is None or not ranked:
             return None
@@ -99,17 +121,41 @@ class Standings(Struct, frozen=True):
                 close = f", but too close to call with {self.rows[ranked[1]].bot}"
         return f"{'Winner' if self.finished else 'Leading'}: {first[0]}{close}."
 
+    def awards(self) -> list[str]:
+        """Each prize's winner, and whether it could be told apart from the next."""
+        ranked = [(at, row) for at, row in enumerate(self.rows) if row.rank is not None]
+        if not self.finished or all(row.forfeits == row.matches for _, row in ranked):
+            return []
+        awards = []
+        for place, (at, row) in enumerate(ranked[: self.prizes], 1):
+            award = f"{ordinal(place)} prize: {row.bot}"
+            if row.author:
+                award += f", by {row.author}"
+            if place < len(ranked):
+                next_at, below = ranked[place]
+                is_clear = any(one.clear_of_next for one in self.rows[at:next_at])
+                award += f". It can{'' if is_clear else 'not'} be told apart from {below.bot}"
+            awards.append(f"{award}.")
+        return awards
+
     def qualifications(self) -> list[str]:
         """The notes, for a form that has no title to say that the event is unfinished."""
         if self.finished is False:
             return [f"Unfinished: {self.title}.", *self.notes]
-        return list(self.notes)
+        return [*self.notes, *self.awards()]
 
     def all_notes(self) -> list[str]:
         """The notes, after one that explains the ~ of a table, if any bot has that mark."""
         if self.too_close():
             return [_TIE_NOTE, *self.notes]
         return list(self.notes)
+
+
+def above_cut(rows: Sequence[Row]) -> str | None:
+    """The bot under which the line of a stage's cut is drawn."""
+    out = (at for at, row in enumerate(rows) if row.rank is not None and not row.through)
+    above = [row.bot for row in rows[: next(out, 0)] if row.through]
+    return above[-1] if above else None
 
 
 def without_ranks(standings: Standings, unranked: Collection[str]) -> Standings:
@@ -138,7 +184,7 @@ def rated_rows(
     fit = fit_elo(tally.finishes, anchor, prior, selected, ranged)
     ratings = fit.ratings
     rows: list[Row] = []
-    ranks = ranks_with_ties([rating.elo for rating in ratings], is_level)
+    ranks = ranks_with_ties([rating.plain for rating in ratings], is_level)
     for rank, rating in zip(ranks, ratings, strict=True):
         sums = tally.sums[rating.bot]
         rows.append(
@@ -156,10 +202,12 @@ def rated_rows(
                 faults=sums.faults if tally.deals else None,
                 clear_of_next=rating.clear_of_next,
                 forfeits=sums.forfeits if tally.deals else None,
-                hash=bots[rating.bot].program.hash if bots else None,
+                hash=bots[rating.bot].program.identity if bots else None,
                 version=(bots[rating.bot].version or None) if bots else None,
                 draws=sums.draws,
                 stage=None,
+                author=(bots[rating.bot].author or None) if bots else None,
+                decided_by=None,
             )
         )
     notes = list(_cautions(ratings))
@@ -168,6 +216,16 @@ def rated_rows(
     if tally.stalled:
         notes.append(f"{tally.stalled:,} of {plural(tally.deals, 'deal')} stalled.")
     return fit, rows, notes
+
+
+def plain_scores(fit: Fit, bots: Collection[str]) -> dict[str, float]:
+    """The plain fit's Elo of these bots, if the Elo that is shown would order them otherwise."""
+    ratings = [rating for rating in fit.ratings if rating.bot in bots]
+    agree = all(
+        is_level(one.elo, below.elo) if is_level(one.plain, below.plain) else one.elo > below.elo
+        for one, below in pairwise(ratings)
+    )
+    return {} if agree else {rating.bot: rating.plain for rating in ratings}
 
 
 def _cautions(ratings: Sequence[Rating]) -> Iterator[str]:

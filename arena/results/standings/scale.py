@@ -13,8 +13,9 @@ class Scale(NamedTuple):
 
     @classmethod
     def of(cls, rows: Sequence[Row]) -> "Scale":
+        bars = [row.deciding() for row in rows]
         values = [
-            elo for row in rows for elo in (row.elo, row.elo_low, row.elo_high) if elo is not None
+            elo for row in bars for elo in (row.elo, row.elo_low, row.elo_high) if elo is not None
         ]
         low, high = min(values, default=0), max(values, default=0)
         margin = max(5, (high - low) / 16)  # room for the arrow of an open side
@@ -26,7 +27,8 @@ class Scale(NamedTuple):
 
     def span(self, row: Row) -> tuple[float, float, float]:
         """Its left end, its rating and its right end. An open side runs to the edge."""
-        ends = (row.elo_low or -math.inf, row.elo, row.elo_high or math.inf)
+        bar = row.deciding()
+        ends = (bar.elo_low or -math.inf, bar.elo, bar.elo_high or math.inf)
         left, middle, right = (min(1.0, max(0.0, self.at(elo))) for elo in ends)
         return left, middle, right
 
