@@ -1,25 +1,33 @@
 """Who is asking, and the one rule of who may see what, for pages and JSON alike."""
 
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Literal
 
-from arena.competition.deadlines import Deadlines, Due
 from arena.competition.worker.report import Leaderboard, Report
-from arena.errors import Forbidden, MachineTrouble, NotSignedIn
+from arena.counting.deadlines import Due, dues_of, is_open, towards
+from arena.counting.facts import Facts, Milestone
+from arena.errors import ArenaError, Forbidden, MachineTrouble, NotFound, NotSignedIn, suggest
+from arena.events.review import can_review
 from arena.events.spec import EventSpec
-from arena.records import FINAL, EventKind
+from arena.parsing.names import person_key
 from arena.store.accounts import Account
 from arena.store.actions import Actions, Actor
 from arena.store.authors import Author, Authors
-from arena.store.challenges import Challenges
 from arena.store.database import Database
-from arena.store.extensions import Extensions
-from arena.store.ladder import LadderEvent, ladder_event
-from arena.store.server_state import ServerState, server_state
+from arena.store.events import LadderKind, find_ladder
+from arena.store.facts import read_facts_of
+from arena.store.ladder import Ladder
+from arena.store.milestones import Milestones
+from arena.store.public_names import NONE, PublicNames, names_in_public, public_names
+from arena.store.registry import Registry
+from arena.store.server import ServerState, server_state
 
 Role = Literal["anyone", "member", "author", "staff", "admin"]
-Source = Literal["ladder", "challenges", "final"]  # of a match
+Source = Literal["ladder", "challenges"]  # of a match
 NO_LIMIT = 1 << 62  # a match number beyond any
 
 
@@ -33,14 +41,48 @@ class Access:
     account: Account | None
 
     @cached_property
-    def ladder(self) -> LadderEvent:
-        return ladder_event(self.database)
+    def ladder(self) -> Ladder:
+        return self.matches_of("ladder")
+
+    def matches_of(self, kind: LadderKind) -> Ladder:
+        """Under the names that they may see."""
+        log = find_ladder(self.database, kind)
+        return log if self.is_staff else log.as_public()
 
     @cached_property
     def state(self) -> ServerState:
         return server_state(self.database)
 
+    @property
+    def changes(self) -> int:
+        """It grows with every change of people or results."""
+        return self.database.changes()
+
+    @property
+    def can_review(self) -> bool:
+        return can_review()
+
+    def ailment(self) -> str | None:
+        """What is wrong with the server, in words that anyone may read."""
+        try:
+            _ = self.state
+        except ArenaError:
+            return "The store cannot be read."
+        return self.report.ailment(time.time())
+
+    @contextmanager
+    def transaction(self) -> Iterator[None]:
+        """Within it, all is read afresh: a request may have begun long before it writes."""
+        with self.database.transaction():
+            for name in ("own_authors", "facts", "dues", "milestones", "_left_out", "_hidden"):
+                self.__dict__.pop(name, None)
+            yield
+
     # Who is asking
+
+    @property
+    def person(self) -> int | None:
+        return self.account.author if self.account else None
 
     @property
     def is_admin(self) -> bool:
@@ -53,8 +95,7 @@ class Access:
 
     @cached_property
     def own_authors(self) -> list[Author]:
-        person = self.account.author if self.account else None
-        return Authors(self.database).standing_for(person) if person else []
+        return Authors(self.database).standing_for(self.person) if self.person else []
 
     @property
     def author(self) -> Author | None:
@@ -73,9 +114,7 @@ class Access:
 
     def require_account(self) -> Account:
         if not self.account:
-            raise NotSignedIn(
-                "Sign in first; or, for the API, send a token from your account's page."
-            )
+            raise NotSignedIn("You are signed out. Sign in first.")
         return self.account
 
     def require_author(self) -> Author:
@@ -109,20 +148,39 @@ class Access:
         Actions(self.database).add(self.actor(why), what, whom, number, details)
 
     def log_of_bot(self, what: str, bot: str, details: str | None = None, why: str = "") -> None:
-        owners = Authors(self.database).with_key("bot", bot)
-        number = owners[0].number if owners else None
-        Actions(self.database).add(self.actor(why), what, bot, number, details)
+        Actions(self.database).add_of_bot(self.actor(why), what, bot, details)
 
     # The deadlines and the freeze
 
     @cached_property
-    def deadlines(self) -> Deadlines:
-        return Deadlines(self.spec.server.all_milestones, Extensions(self.database).all())
+    def facts(self) -> Facts:
+        """Those that bear on them."""
+        return read_facts_of(self.database, self.person)
+
+    @cached_property
+    def milestones(self) -> list[Milestone]:
+        return Milestones(self.database).served()
 
     @property
-    def final(self) -> str:
-        """The milestone of that name, or else the last."""
-        return FINAL if FINAL in self.state.runs else self.deadlines.milestones[-1].name
+    def closed_milestones(self) -> list[Milestone]:
+        """Those that keep their teams, unless a change is a correction."""
+        return [one for one in self.milestones if not is_open(self.facts, one, self.now)]
+
+    def milestone(self, word: str) -> Milestone:
+        for milestone in self.milestones:
+            if person_key(milestone.name) == person_key(word):
+                return milestone
+        advice = suggest(word, [milestone.name for milestone in self.milestones])
+        raise NotFound(f'There is no milestone "{word}". {advice}')
+
+    @cached_property
+    def dues(self) -> list[Due]:
+        return dues_of(self.facts, self.person)
+
+    @property
+    def published(self) -> list[str]:
+        """The milestones whose sites anyone may open."""
+        return Milestones(self.database).published()
 
     @cached_property
     def now(self) -> float:
@@ -131,7 +189,11 @@ class Access:
     @property
     def next_due(self) -> Due | None:
         """For them, with any extension."""
-        return self.deadlines.next_due(self.author, self.now)
+        return towards(self.facts, self.person, self.now)
+
+    @property
+    def next_due_for_all(self) -> Due | None:
+        return towards(self.facts, None, self.now)
 
     @cached_property
     def is_frozen(self) -> bool:
@@ -148,17 +210,32 @@ class Access:
     def sees_frozen(self) -> bool:
         return self.is_frozen and not self.is_staff
 
-    def sees_run(self, milestone: str) -> bool:
-        run = self.state.run(milestone)
-        return run.event is not None and (run.published or self.is_admin)
+    @cached_property
+    def board(self) -> Leaderboard:
+        board = (self.sees_frozen and self.report.frozen) or self.report.live
+        if not board:
+            raise MachineTrouble("The worker has not rated the ladder yet.")
+        return board if self.sees_real_names else board.as_public(names_in_public(self.database))
 
     @property
-    def board(self) -> Leaderboard:
-        if self.sees_frozen and self.report.frozen:
-            return self.report.frozen
-        if not self.report.live:
-            raise MachineTrouble("The worker has not rated the ladder yet.")
-        return self.report.live
+    def sees_real_names(self) -> bool:
+        """And the sections, of which a small one would tell whose a bot is."""
+        return self.is_staff or self.spec.names == "real"
+
+    def shown(self, bot: str) -> str:
+        """What they know a bot as, from its real name. Every method here takes such a name."""
+        return self._hidden.by_bot.get(bot, bot)
+
+    def real_name(self, word: str) -> str | None:
+        """Of the bot that they may mean: by its public name, its own, or one that it had."""
+        if bot := public_names(self.database).bots.get(word):
+            return bot
+        bot = Registry(self.database).name_now(word)
+        return None if bot in self._hidden.by_bot and not self.owns(self.shown(bot)) else bot
+
+    @cached_property
+    def _hidden(self) -> PublicNames:
+        return NONE if self.is_staff else public_names(self.database)
 
     @property
     def last_shown(self) -> int:
@@ -170,7 +247,7 @@ class Access:
         return self.is_staff or self.owns(bot)
 
     def owns(self, bot: str) -> bool:
-        return any(bot in author.bots for author in self.own_authors)
+        return any(bot in map(self.shown, author.bots) for author in self.own_authors)
 
     def may_play_against(self, bot: str) -> bool:
         """In a challenge, or at a table. During the freeze that is only the house bots."""
@@ -179,8 +256,6 @@ class Access:
         return bot in self.ladder.settings.house or not self.is_frozen
 
     def may_watch(self, source: Source, match: int) -> bool:
-        if source == "final":
-            return self.sees_run(self.final)
         if self.is_staff:
             return True
         if source == "challenges":
@@ -188,13 +263,13 @@ class Access:
         return match <= self.last_shown
 
     def _may_watch_challenge(self, match: int) -> bool:
-        challenge = Challenges(self.database).holding(min(match, NO_LIMIT), self.ladder.settings)
+        challenges = self.matches_of("challenges")
+        challenge = challenges.table_of(match)
         if not (challenge and any(map(self.owns, challenge.seating))):
             return False
         freeze = self.spec.server.freeze
         if not (freeze and self.is_frozen):
             return True
-        challenges = ladder_event(self.database, EventKind.CHALLENGES)
         was_played_before = match <= challenges.last_match_before(freeze.timestamp())
         is_against_the_house = set(challenge.seating[1:]) <= set(self.ladder.settings.house)
         return was_played_before or is_against_the_house

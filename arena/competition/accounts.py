@@ -2,14 +2,13 @@
 
 import re
 import threading
+from collections.abc import Sequence
 from contextlib import suppress
 from functools import cache
-
-from argon2 import PasswordHasher
-from argon2.exceptions import VerificationError
+from typing import TYPE_CHECKING
 
 from arena.competition.access import Access
-from arena.competition.invitations import ORGANISER, account_of
+from arena.competition.invitations import account_of
 from arena.course.members import add_person
 from arena.errors import Conflict, Forbidden, Invalid, NotFound, NotSignedIn, printable
 from arena.parsing.names import check_name, name_key, person_key
@@ -17,31 +16,51 @@ from arena.store.accounts import Account, Accounts, Credential
 from arena.store.actions import Actions, Actor
 from arena.store.authors import Authors
 
+if TYPE_CHECKING:
+    from argon2 import PasswordHasher
+
 DROPPED = "You are no longer on the roster. If you should be, tell the organiser."
 _SHORTEST_PASSWORD = 8
 _LONGEST_PASSWORD = 500
-_hasher = PasswordHasher()
 _hashing = threading.Semaphore(2)  # each takes 64 MB
 
 
 def find_account(access: Access, word: str) -> Account | None:
-    """By its login, or by its author's address or username."""
+    """By its login, or by its author's address, username or id."""
     accounts = Accounts(access.database)
     key = person_key(word)
     if account := accounts.find("login", key):
         return account
-    known = Authors(access.database).with_key("login", word)
+    authors = Authors(access.database)
+    known = authors.with_key("login", word) or authors.with_key("id", word)
     return accounts.find("author", known[0].number) if len(known) == 1 else None
 
 
-def sign_in(access: Access, account: Account | None, password: str) -> str:
+def sign_in(access: Access, account: Account | None, password: str) -> tuple[Account, str]:
     if not _is_password(account, password) or not account:
         raise NotSignedIn(
             "That name and password do not match. The organiser can send you a new link."
         )
     if account.is_dropped:
         raise Forbidden(DROPPED)
-    return Accounts(access.database).issue(account, "session")
+    return account, Accounts(access.database).issue(account, "session")
+
+
+def browser_mark(access: Access, account: Account, marks: Sequence[str]) -> str | None:
+    """Of the marks that a browser has, the one that shows that they have signed in there."""
+    accounts = Accounts(access.database)
+    holders = {mark: accounts.holder("browser", mark) for mark in marks}
+    return next((mark for mark, one in holders.items() if one and one.id == account.id), None)
+
+
+def mark_browser(access: Access, account: Account, marks: Sequence[str]) -> list[str]:
+    """In which they have just signed in. Gives its marks: theirs anew, and then anyone else's."""
+    accounts = Accounts(access.database)
+    with access.database.transaction():
+        if old := browser_mark(access, account, marks):
+            accounts.revoke_secret(old)
+        others = [mark for mark in marks if accounts.holder("browser", mark)]
+        return [accounts.issue(account, "browser"), *others]
 
 
 def sign_out(access: Access, session: str) -> None:
@@ -69,7 +88,7 @@ def require_open_signup(access: Access) -> None:
         raise Forbidden("Join with your campus account, from the page for signing in.")
 
 
-def sign_up(access: Access, login: str, name: str, password: str) -> str:
+def sign_up(access: Access, login: str, name: str, password: str) -> tuple[Account, str]:
     require_open_signup(access)
     name = name_key(check_name(name.strip() or login))
     login = person_key(login)
@@ -80,14 +99,15 @@ def sign_up(access: Access, login: str, name: str, password: str) -> str:
     authors = Authors(access.database)
     with access.database.transaction():
         is_an_authors = authors.with_key("id", login) or authors.with_key("login", login)
-        if is_an_authors or login == ORGANISER or accounts.find("login", login):
+        if is_an_authors or accounts.is_taken(login):
             raise Conflict("That username is taken. Choose another.")
         author = add_person(access.database, login, name)
         if not author:
             raise Conflict(
                 "That name is taken, or is kept for the arena's own use. Choose another."
             )
-        return _set_password_and_sign_in(access, account_of(author, accounts), hashed)
+        account = account_of(author, accounts)
+        return account, _set_password_and_sign_in(access, account, hashed)
 
 
 def change_password(access: Access, old: str, new: str) -> str:
@@ -135,18 +155,28 @@ def _hash(password: str) -> str:
             f"A password has from {_SHORTEST_PASSWORD} to {_LONGEST_PASSWORD} characters."
         )
     with _hashing:
-        return _hasher.hash(name_key(password))
+        return _hasher().hash(name_key(password))
 
 
 def _is_password(account: Account | None, password: str) -> bool:
     """It takes as long for an account that does not exist."""
     hashed = account.password if account and account.has_password else None
+    from argon2.exceptions import VerificationError
+
     with _hashing, suppress(VerificationError):
-        _hasher.verify(hashed or _stand_in_hash(), name_key(password))
+        _hasher().verify(hashed or _stand_in_hash(), name_key(password))
         return hashed is not None
     return False
 
 
 @cache
 def _stand_in_hash() -> str:
-    return _hasher.hash("")
+    return _hasher().hash("")
+
+
+@cache
+def _hasher() -> "PasswordHasher":
+    """argon2 is installed only on Linux, and a table on one's own machine has no passwords."""
+    from argon2 import PasswordHasher
+
+    return PasswordHasher()

@@ -3,25 +3,24 @@
 from typing import NamedTuple
 
 from arena.competition.access import Access
+from arena.competition.uploads import Upload, as_uploads, find_upload
 from arena.errors import Conflict, NotFound
 from arena.events.disqualifying import (
-    bar,
     disqualify,
-    is_barred,
-    let_back,
+    is_out_of,
     reinstate,
     run_that_follows,
+    set_out_of,
 )
+from arena.results import action_log
 from arena.results.csv_output import CsvTable
 from arena.store.actions import Action, Actions, as_reason
 from arena.store.authors import Authors
-from arena.store.challenges import Challenges
-from arena.store.database import as_stored_time
 from arena.store.disk import DiskSpace, disk_space
-from arena.store.events import find_event
+from arena.store.hand_ins import HandIns
+from arena.store.jobs import ChallengeRequest, Jobs, UploadRequest
 from arena.store.registry import Registry
-from arena.store.server_state import change_state, server_state
-from arena.store.uploads import Upload, Uploads
+from arena.store.server import change_server
 from arena.wording import some
 
 _BOT_ACTIONS = {
@@ -37,10 +36,10 @@ _GIVEN_UP = (
 
 
 class Dashboard(NamedTuple):
-    queue: list[tuple[Upload, str]]  # each with its bot
+    queue: list[Upload]
     challenges: int  # that are waiting
     disk: DiskSpace
-    refused: list[tuple[Upload, str]]  # where that is an author's last upload
+    refused: list[Upload]  # where that is an author's last upload
     troubles: dict[str, str]  # by bot: why it is not playing
     ladder_name: str
     ladder_matches: int
@@ -51,21 +50,20 @@ class BotControls(NamedTuple):
     trouble: str | None
     actions: list[str]  # those that apply, on the ladder
     also_in: str | None  # the event in which a disqualification would hold too
-    runs: dict[str, bool]  # by milestone in which it played: whether it is disqualified there
+    runs: dict[str, bool]  # by milestone: whether it is disqualified there
 
 
 def dashboard(access: Access) -> Dashboard:
     database = access.database
-    uploads = Uploads(database)
-    bots = {author.number: author.bot for author in Authors(database).all()}
-    refused = [upload for upload in uploads.last_of_each() if upload.status == "refused"]
-    withdrawn = [name for name, one in Registry(database).latest().items() if one.withdrawn]
+    jobs = Jobs(database, UploadRequest)
+    last_refused = """id IN (SELECT job FROM hand_ins WHERE reason NOT NULL AND job IN
+        (SELECT max(id) FROM jobs WHERE kind = 'upload' GROUP BY author)) ORDER BY id"""
     return Dashboard(
-        queue=[(upload, bots.get(upload.author, "")) for upload in uploads.pending()],
-        challenges=len(Challenges(database).queued()),
+        queue=as_uploads(database, jobs.pending()),
+        challenges=len(Jobs(database, ChallengeRequest).pending()),
         disk=disk_space(database.home),
-        refused=[(upload, bots.get(upload.author, "")) for upload in refused],
-        troubles=troubles(access) | dict.fromkeys(withdrawn, "withdrawn"),
+        refused=as_uploads(database, jobs.where(last_refused)),
+        troubles=troubles(access) | dict.fromkeys(Registry(database).withdrawn(), "withdrawn"),
         ladder_name=access.ladder.name,
         ladder_matches=access.ladder.last_match(),
     )
@@ -85,19 +83,17 @@ def troubles(access: Access) -> dict[str, str]:
 
 
 def bot_controls(access: Access, name: str) -> BotControls:
-    if name not in access.ladder.positions():
+    if name not in access.ladder.bots():
         raise NotFound("Name a bot of the ladder.")
     trouble = troubles(access).get(name)
     if trouble == "disqualified":
         actions = ["reinstate"]
     else:
         actions = ["unbench" if trouble else "bench", "disqualify"]
-    barred = {
-        milestone: is_barred(find_event(access.database, run.event), name)
-        for milestone, run in access.state.runs.items()
-        if run.event
-    }
-    follows = run_that_follows(access.ladder)
+    if not trouble and name in Registry(access.database).withdrawn():
+        trouble = "withdrawn"
+    barred = {one.name: is_out_of(access.database, name, one) for one in access.milestones}
+    follows = run_that_follows(access.database)
     runs = {milestone: is_out for milestone, is_out in barred.items() if is_out is not None}
     return BotControls(name, trouble, actions, follows.name if follows else None, runs)
 
@@ -115,7 +111,7 @@ def act_on_bot(access: Access, name: str, action: str, why: str) -> None:
         if action == "disqualify":
             disqualify(ladder, name, stop=False, why=as_reason(why))
         elif action == "bench":
-            ladder.set_benched(name, True)
+            ladder.change_entrant(name, benched=access.database.now())
         else:
             _let_play(access, name)
         details = None
@@ -129,10 +125,7 @@ def _let_play(access: Access, name: str) -> None:
     ladder = access.ladder
     if name in ladder.disqualified():
         reinstate(ladder, name)
-    ladder.set_benched(name, False)
-    pardons = server_state(access.database).pardons
-    position = ladder.positions()[name]
-    change_state(access.database, pardons=pardons | {position: pardons.get(position, 0) + 1})
+    ladder.change_entrant(name, benched=None, pardons=ladder.pardons().get(name, 0) + 1)
 
 
 def act_on_entrant(access: Access, name: str, milestone: str, action: str, why: str) -> None:
@@ -141,13 +134,9 @@ def act_on_entrant(access: Access, name: str, milestone: str, action: str, why: 
         is_out = bot_controls(access, name).runs.get(milestone)
         if is_out is None or action != ("reinstate" if is_out else "disqualify"):
             raise Conflict("That does not apply to it now, so nothing was done.")
-        event = find_event(access.database, access.state.run(milestone).event)
-        if is_out:
-            let_back(event, name)
-            access.log_of_bot(f"reinstated {{}} in {event.name}", name, why=why)
-        else:
-            bar(event, name, stop=False, why=as_reason(why))
-            access.log_of_bot(f"disqualified {{}} from {event.name}", name, why=why)
+        set_out_of(access.database, name, access.milestone(milestone), not is_out, as_reason(why))
+        what = "reinstated {} in" if is_out else "disqualified {} from"
+        access.log_of_bot(f"{what} {milestone}", name, why=why)
 
 
 # The ladder and its queue
@@ -157,19 +146,19 @@ def lift_freeze(access: Access) -> None:
     if not (access.is_frozen and access.spec.server.freeze):
         raise Conflict("The ladder is not frozen.")
     with access.database.transaction():
-        change_state(access.database, lifted=access.spec.server.freeze.timestamp())
+        change_server(access.database, lifted=access.spec.server.freeze.timestamp())
         access.log("lifted the freeze")
 
 
 def refuse_waiting_upload(access: Access, id: int) -> None:
     """One that the server cannot check, and that a milestone would wait for."""
-    uploads = Uploads(access.database)
     with access.database.transaction():
-        upload = uploads.find(id)
-        if not upload or not upload.is_set_aside:
+        upload = find_upload(access, id)
+        if not upload.is_set_aside:
             raise Conflict("That upload is no longer waiting. Load the page again.")
-        uploads.refuse(upload, _GIVEN_UP, counts=False)
-        author = Authors(access.database).find(upload.author)
+        Jobs(access.database, UploadRequest).fail(upload.job, _GIVEN_UP)
+        HandIns(access.database).give_verdict(upload.hand_in.number, None, _GIVEN_UP)
+        author = Authors(access.database).find(upload.job.author or 0)
         access.log(f"refused upload {id} of {{}}, which could not be checked", author)
 
 
@@ -181,13 +170,7 @@ def recorded_actions(access: Access, skip: int, most: int) -> list[Action]:
 
 
 def actions_as_csv(access: Access) -> CsvTable:
-    """Oldest first."""
-    rows = [
-        (as_stored_time(one.at), one.who, one.words, one.whom, one.details, one.why)
-        for one in reversed(Actions(access.database).latest())
-    ]
-    texts = [cell for row in rows for cell in row if cell]
-    return CsvTable(("when", "who", "what", "whom", "details", "why"), rows, texts)
+    return action_log.as_csv(action_log.action_lines(access.database))
 
 
 def last_action(access: Access) -> int:

@@ -1,6 +1,7 @@
 """Whose account a campus sign-in opens. The provider has vouched for the identity already."""
 
 import hashlib
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from arena.competition.access import Access
@@ -19,9 +20,14 @@ _BY_INVITATION = (
 
 class Identity(NamedTuple):
     subject: str  # the issuer, a space, and the provider's lasting name for them
-    claim: str  # their address, username or id
+    claims: Sequence[str]  # their address, username or id; or several of those
     is_unverified: bool  # whether the provider says that the address may not be theirs
     name: str
+    offered: Sequence[str]  # the names of all the claims that the provider gave
+
+    @property
+    def shown(self) -> str:
+        return printable(", ".join(self.claims))[:100]
 
 
 def sign_in(access: Access, identity: Identity) -> tuple[Account, str]:
@@ -51,12 +57,13 @@ def link(access: Access, identity: Identity) -> None:
 
 
 def _first_account(access: Access, identity: Identity) -> Account:
-    shown = printable(identity.claim)[:100]
-    if not identity.claim:
+    shown = identity.shown
+    if not identity.claims:
         raise Forbidden(f"Your campus did not say who you are. {_BY_INVITATION}")
     if identity.is_unverified:
         raise Forbidden(f"Your campus has not verified the address {shown}. {_BY_INVITATION}")
-    people = [one for one in Authors(access.database).all() if _is_theirs(identity.claim, one)]
+    everyone = Authors(access.database).all()
+    people = [one for one in everyone if any(_is_theirs(claim, one) for claim in identity.claims)]
     if len(people) > 1:
         raise Forbidden(f"More than one person here goes by {shown}. {_BY_INVITATION}")
     if not people and access.spec.server.signup != "open":
@@ -83,7 +90,7 @@ def _ascii_lower(text: str) -> bytes:
 
 def _newcomer(access: Access, identity: Identity) -> Author:
     """Their bot's name is public, so it is never their address."""
-    claim = printable(identity.claim)[:200]
+    claim = printable(identity.claims[0])[:200]
     name = " ".join(printable(identity.name).split())[:MAX_NAME] or "student"
     with changing(access.database) as members:
         is_taken = any(person_key(claim) == person_key(one.id) for one in members)

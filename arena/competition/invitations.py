@@ -4,21 +4,25 @@ from collections.abc import Sequence
 from difflib import get_close_matches
 from typing import NamedTuple
 
+from msgspec.structs import replace
+
+from arena.counting.facts import HandIn
 from arena.course.members import changing
 from arena.errors import NotFound
 from arena.naming import first_free_name
 from arena.parsing.names import check_name, name_key, person_key
 from arena.records import Notice
 from arena.results.csv_output import CsvTable
-from arena.store.accounts import Account, AccountRole, Accounts
+from arena.store.accounts import ORGANISER, Account, AccountRole, Accounts
 from arena.store.actions import Actions, Actor
 from arena.store.authors import Author, Authors
 from arena.store.database import Database
 from arena.store.find_author import find_author_or_bot, require_present
-from arena.store.server_state import server_state
+from arena.store.hand_ins import HandIns
+from arena.store.registry import Registry
+from arena.store.server import server_state
 
 DEFAULT_URL = "http://127.0.0.1:8000"
-ORGANISER = "admin"  # the login of an admin who has no bot
 
 
 class Invitation(NamedTuple):
@@ -90,7 +94,7 @@ def invite_organiser(database: Database) -> Invitation:
 
 def first_link(database: Database) -> str | None:
     """One that makes an admin, until there is an admin who can sign in."""
-    if any(one.admin and one.can_sign_in for one in Accounts(database).all()):
+    if Accounts(database).admins():
         return None
     return invite_organiser(database).link
 
@@ -101,19 +105,15 @@ def issue_token(word: str, database: Database, actor: Actor, notice: Notice) -> 
         account = accounts.find("login", ORGANISER) if word == ORGANISER else None
         if not account:
             account = account_of(_author(word, database, notice), accounts)
-        Actions(database).add(actor, "made a token for {}", account.login, account.author)
+        Actions(database).add(actor, "made a token for {}", account.shown_login, account.author)
         return accounts.issue(account, "token", "from the organiser")
 
 
 def account_of(author: Author, accounts: Accounts) -> Account:
     """It is made if need be. Its login is the author's id, unless that is taken."""
-
-    def is_taken(login: str) -> bool:
-        return login == ORGANISER or accounts.find("login", login) is not None
-
     if account := accounts.find("author", author.number):
         return account
-    return accounts.add(first_free_name(person_key(author.id), is_taken), author.number)
+    return accounts.add(first_free_name(person_key(author.id), accounts.is_taken), author.number)
 
 
 def _link(account: Account, database: Database) -> str:
@@ -131,16 +131,37 @@ def _author(word: str, database: Database, notice: Notice, is_student: bool = Tr
         require_present(found)
         return found
     name = name_key(check_name(word))
+    with database.transaction():
+        author = _new_author(name, database, notice, is_student)
+        return _adopt(author, found.bot, database) if found else author
+
+
+def _new_author(name: str, database: Database, notice: Notice, is_student: bool) -> Author:
     with changing(database) as members:
         roster = {key: one for one in members if one.listed for key in (one.id, one.name)}
-        author = members.add(name, name)
+        author = members.add(name, name, is_personal=False)
         notice(f"{name} is a new author.")
         for key in get_close_matches(name, roster, n=1, cutoff=0 if is_student else 0.8):
             notice(
                 f"Warning: they are not on the roster. The nearest there is {roster[key].name} "
                 f"(id {roster[key].id}). If that was meant, erase the new one."
             )
-        return members.change(author.number, bot=found.bot) if found else author
+    return Authors(database).find(author.number) or author
+
+
+def _adopt(author: Author, bot: str, database: Database) -> Author:
+    """Each of its versions becomes a hand-in of theirs."""
+    registry = Registry(database)
+    versions = registry.versions_of(bot)
+    registry.remove(author.bot_id)
+    registry.give(versions[0].bot, author.number)
+    for version in versions:
+        when = version.submitted
+        hand_in = HandIn(author=author.number, sender=author.number, sent=when, received=when)
+        HandIns(database).add(hand_in, version.id)
+    adopted = replace(author, bot=bot, bot_id=versions[0].bot)
+    Authors(database).save(adopted)
+    return adopted
 
 
 def _people(authors: Sequence[Author], database: Database) -> list[Author]:

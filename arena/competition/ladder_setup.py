@@ -1,35 +1,31 @@
-"""Make a home's ladder, or bring it up to date with the event file and the registry."""
+"""Make a home's ladder, or bring it up to date with the event file."""
 
 import dataclasses
 import re
 import secrets
-from collections.abc import Iterator, Sequence
-from itertools import count, islice
+from collections.abc import Sequence
+from itertools import islice
 from pathlib import Path
 
 from msgspec.structs import replace
 
 from arena.bots.entry import default_name
 from arena.bots.resolve import ResolvedBot, Resolver, make_ready
-from arena.bots.samples import SAMPLE
+from arena.bots.samples import FILLERS, SAMPLE, filler_names
 from arena.errors import BadInput, CheckFailed, Invalid
-from arena.events.class_list import terms_of
 from arena.events.field import resolve_field
 from arena.events.spec import BotSpec, ClassSpec, EventSpec, TopSpec
 from arena.pools.runner import Runner
 from arena.pools.start_check import check_starts
-from arena.records import Entrant, EventKind, Notice, Settings
-from arena.results.standings.of_ladder import active_entrants
+from arena.records import Entrant, Notice, Settings, Stage
 from arena.store.authors import Authors
 from arena.store.database import Database
-from arena.store.event_class import store_terms
-from arena.store.events import add_event
-from arena.store.ladder import LadderEvent, ladder_event, ladder_events
+from arena.store.events import add_event, list_events
+from arena.store.ladder import Ladder
+from arena.store.match_log import MatchLog
 from arena.store.packages import with_pinned_versions
 from arena.store.registry import Registry
 from arena.store.removal import delete_event
-
-_SAMPLES = ("greedy", "counter", "random", "lowest")
 
 
 class HouseRoles:
@@ -50,65 +46,62 @@ class HouseRoles:
         listed = self._listed.get(entrant.name, unlisted)
         return dataclasses.replace(listed, name=entrant.name, entrant=entrant, line=None)
 
-    def is_ranked(self, name: str) -> bool:
+    def is_ranked(self, name: str, was_ranked: bool | None) -> bool:
+        """One that the file does not list stays as it was."""
         if name in self._listed:
             return not self._listed[name].is_baseline
-        return not self._is_filler(name)
+        return not self._is_filler(name) if was_ranked is None else was_ranked
 
     @staticmethod
     def _is_filler(name: str) -> bool:
-        return re.fullmatch(rf"({'|'.join(_SAMPLES)})( \d+)?", name) is not None
+        return re.fullmatch(rf"({'|'.join(FILLERS)})( \d+)?", name) is not None
 
 
 def set_up_ladder(spec: EventSpec, runner: Runner, database: Database, notice: Notice) -> None:
     """`runner` builds any new house bots, and sees that they start."""
-    events = ladder_events(database)
-    ladder = events.get(EventKind.LADDER)
+    events = {event.kind: event for event in list_events(database, Ladder)}
+    ladder = events.get("ladder")
     if ladder:
         _require_same_rules(ladder, spec)
-    elif EventKind.CHALLENGES in events:  # those of a ladder that was deleted
-        delete_event(events.pop(EventKind.CHALLENGES))
+    elif "challenges" in events:  # those of a ladder that was deleted
+        delete_event(events.pop("challenges"))
     settings = _settings(spec, notice)
     runner = runner.providing(settings.environment, notice)
-    house = house_bots(ladder) if ladder else []
+    house = ladder.house_bots() if ladder else []
     new = _new_house(spec, house, settings.table_size, runner, database, notice)
     ready = [bot.entrant for bot in make_ready(new, runner, runner.copies, notice)]
     for entrant in check_starts(ready, runner, settings):
         if entrant.broken is not None:
             raise CheckFailed(f"The house bot {entrant.name} cannot start:\n{entrant.broken}")
-        house.append(replace(entrant, version=0))
+        house.append(replace(entrant, version=0, bot=None))
     runner.require_intact(house)
-    names = tuple(entrant.name for entrant in house)
-    roles = HouseRoles(spec)
-    terms = replace(terms_of(dataclasses.replace(spec, bots=()), database), file=None)
     with database.transaction():
-        for kind in (EventKind.LADDER, EventKind.CHALLENGES):
-            own = replace(settings, format=kind.value, standing=kind.value, house=names)
-            if kind not in events:  # with a secret of its own, since a ladder publishes its cards
-                add_event(
-                    database,
-                    kind.value,
-                    secrets.token_hex(16),
-                    replace(own, has_unranked=True),
-                    {},
-                    0,
-                )
-            event = ladder_event(database, kind)
-            has_unranked = event.settings.has_unranked
-            unranked = tuple(name for name in names if has_unranked and not roles.is_ranked(name))
-            event.set_settings(replace(own, has_unranked=has_unranked, unranked=unranked))
-            store_terms(database, event.id, terms)
-            event.activate(house)
-        enter_active_versions(database)
-    for kind, event in ladder_events(database).items():
-        if event.name != kind.value:
-            notice(
-                f'An older event is called "{kind.value}". In commands, call this server\'s '
-                f'"{event.name}".'
+        for kind in ("ladder", "challenges"):
+            own = settings.in_stage(replace(settings.stages[0], format=kind))
+            # Each has a secret of its own, since a ladder publishes its cards.
+            event = events.get(kind) or add_event(
+                database, kind, kind, secrets.token_hex(16), own, {}
             )
+            event.set_settings(own)
+            _seat_house(event, house, HouseRoles(spec))
+            if event.name != kind:
+                notice(
+                    f'An older event is called "{kind}". In commands, call this server\'s '
+                    f'"{event.name}".'
+                )
 
 
-def _require_same_rules(ladder: LadderEvent, spec: EventSpec) -> None:
+def _seat_house(event: MatchLog, house: Sequence[Entrant], roles: HouseRoles) -> None:
+    for place, entrant in enumerate(house, 1):
+        row = event.entrant_rows().get(entrant.name)
+        is_ranked = roles.is_ranked(entrant.name, row.is_ranked if row else None)
+        if row:
+            event.change_entrant(entrant.name, is_ranked=is_ranked)
+        else:
+            event.add_entrant(entrant, house=place, is_ranked=is_ranked)
+
+
+def _require_same_rules(ladder: Ladder, spec: EventSpec) -> None:
     if ladder.settings.rules != spec.rules or ladder.settings.duplicate != spec.duplicate:
         raise Invalid(
             f"The ladder in {ladder.database.home} was begun under other rules than "
@@ -128,31 +121,12 @@ def _settings(spec: EventSpec, notice: Notice) -> Settings:
     except BadInput as error:
         raise spec.located(error, spec.lines.get("packages")) from None
     return Settings(
-        table_size=size,
-        rounds=1,
+        stages=(Stage(table_size=size),),
         duplicate=spec.duplicate,
         rules=spec.rules,
         limits=spec.limits,
         environment=environment,
     )
-
-
-def house_bots(ladder: LadderEvent) -> list[Entrant]:
-    entrants = {entrant.name: entrant for entrant in ladder.entrants()}
-    return [entrants[name] for name in ladder.settings.house]
-
-
-def enter_active_versions(database: Database) -> None:
-    """Follow the registry, which commands may change at any time."""
-
-    def changed(event: LadderEvent) -> set[Entrant]:
-        active = active_entrants(house_bots(event), Registry(database).latest().values())
-        return set(active).difference(event.entrants())
-
-    for event in ladder_events(database).values():
-        if changed(event):
-            with database.transaction():
-                event.activate(sorted(changed(event), key=lambda entrant: entrant.name))
 
 
 def _new_house(
@@ -166,7 +140,7 @@ def _new_house(
     """A house bot never changes or leaves, since the scale rests on it."""
     registry = Registry(database)
     resolver = Resolver(runner.copies, runner.private, registry)
-    of_authors = {*Authors(database).owners(), *registry.latest()}
+    of_authors = {*Authors(database).owners(), *registry.latest(), *registry.public_names()}
     known = {entrant.name: entrant for entrant in house}
     new = []
     named = tuple(one for one in spec.bots or () if not isinstance(one, ClassSpec))
@@ -177,12 +151,12 @@ def _new_house(
         name = listed.bot.entrant.name
         if name not in known and name not in of_authors:
             new.append(listed.bot)
-        elif name in known and known[name].program.hash != listed.bot.entrant.program.hash:
+        elif name in known and known[name].program.identity != listed.bot.entrant.program.identity:
             notice(
                 f"The house bot {name} plays as it was. To add its new code, give that a new name."
             )
     taken = {*known, *of_authors, *(bot.entrant.name for bot in new)}
-    free = ((sample, name) for sample, name in _sample_names() if name not in taken)
+    free = ((sample, name) for sample, name in filler_names() if name not in taken)
     for sample, name in islice(free, max(0, size - len(known) - len(new))):
         new.append(resolver.resolve(f"sample:{sample}", name=name))
     return sorted(new, key=_is_greedy, reverse=True)
@@ -191,10 +165,3 @@ def _new_house(
 def _is_greedy(bot: ResolvedBot) -> bool:
     """The first house bot fixes the scale, and this one is neither hopeless nor unbeatable."""
     return bot.origin == "sample" and bot.path.stem == "greedy"
-
-
-def _sample_names() -> Iterator[tuple[str, str]]:
-    """Each sample under its own name, then each as its second, and so on."""
-    for number in count(1):
-        for sample in _SAMPLES:
-            yield sample, sample if number == 1 else f"{sample} {number}"

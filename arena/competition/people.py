@@ -1,23 +1,26 @@
 """How each person is getting on, for admins and staff."""
 
-from collections import defaultdict
-from collections.abc import Sequence
+from collections import Counter
+from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 from arena.competition.access import Access
 from arena.competition.admin import BotControls, bot_controls, troubles
 from arena.competition.own_bot import OwnMilestone, own_milestones
+from arena.competition.uploads import Upload, as_uploads
+from arena.counting.classes import Selection, split_sections
+from arena.counting.facts import Extension, HandIn
 from arena.errors import NotFound
-from arena.events.selection import is_in_section, split_sections
 from arena.results.csv_output import CsvTable
 from arena.results.standings.rows import Row
 from arena.store.accounts import Account, Accounts
 from arena.store.actions import Action, Actions
 from arena.store.authors import Author, Authors
-from arena.store.event_class import Selection
-from arena.store.hand_ins import HandIn, HandIns
+from arena.store.drafts import Drafts
+from arena.store.facts import read_facts_of
+from arena.store.hand_ins import HandIns
+from arena.store.jobs import Jobs, UploadRequest
 from arena.store.registry import BotVersion, Registry
-from arena.store.uploads import Upload, Uploads
 from arena.wording import last_line
 
 _SHOWN = 100  # of one person's hand-ins, and of the actions that concern them
@@ -32,6 +35,7 @@ class Progress(NamedTuple):
     last: HandIn | None
     row: Row | None
     trouble: str | None  # why their bot is not playing
+    has_draft: bool
 
     @property
     def access(self) -> str:
@@ -55,6 +59,8 @@ class Progress(NamedTuple):
             return None
         if self.last_error:
             return "refused"
+        if self.has_draft and not self.version:
+            return "draft not entered"
         if not self.version:
             return "no entry" if self.access == "joined" else self.access
         if self.version.withdrawn:
@@ -66,7 +72,7 @@ class PersonPage(NamedTuple):
     progress: Progress
     team_mates: list[Author]
     milestones: list[OwnMilestone]
-    extended: set[str]  # the milestones for which this person has an extension
+    extensions: list[Extension]  # those that were given to this person
     hand_ins: list[HandIn]  # newest first
     waiting: list[Upload]
     controls: BotControls | None
@@ -81,22 +87,22 @@ def sections(access: Access) -> list[str]:
 def bots_of_section(access: Access, section: str) -> set[str]:
     everyone = Authors(access.database).all()
     selection = Selection(section=section)
-    people = {one.number for one in everyone if is_in_section(one, selection) and not one.is_team}
+    people = {one.number for one in everyone if selection.takes(one.section) and not one.is_team}
     return {one.bot for one in everyone if not people.isdisjoint([one.number, *one.members])}
 
 
 def progress(access: Access, section: str = "") -> list[Progress]:
     everyone = Authors(access.database).all()
     selection = Selection(section=section or None)
-    people = [one for one in everyone if not one.is_team and is_in_section(one, selection)]
-    return _progress_of(access, people, everyone, HandIns(access.database).by_author())
+    people = [one for one in everyone if not one.is_team and selection.takes(one.section)]
+    return _progress_of(access, people, everyone, HandIns(access.database).last_of_each())
 
 
 def _progress_of(
     access: Access,
     people: Sequence[Author],
     teams: Sequence[Author],
-    hand_ins: defaultdict[int | None, list[HandIn]],
+    last_hand_ins: Mapping[int | None, tuple[HandIn, int]],
 ) -> list[Progress]:
     accounts = {account.author: account for account in Accounts(access.database).all()}
     least_first = sorted(teams, key=lambda team: (team.listed, team.number))
@@ -104,20 +110,22 @@ def _progress_of(
     latest = Registry(access.database).latest()
     rows = {row.bot: row for row in access.board.standings.rows}
     trouble = troubles(access)
+    drafting = Drafts(access.database).with_a_draft()
     found = []
     for person in people:
         author = team_of.get(person.number, person)
-        sent = [one for one in hand_ins[author.number] if one.route != "deadline"]
+        last, attempts = last_hand_ins.get(author.number, (None, 0))
         found.append(
             Progress(
                 person=person,
                 account=accounts.get(person.number),
                 author=author,
                 version=latest.get(author.bot),
-                attempts=len(sent),
-                last=sent[-1] if sent else None,
+                attempts=attempts,
+                last=last,
                 row=rows.get(author.bot),
                 trouble=trouble.get(author.bot),
+                has_draft=author.number in drafting,
             )
         )
     return found
@@ -156,25 +164,26 @@ def person_page(access: Access, number: int) -> PersonPage:
     database = access.database
     person = find_person(access, number)
     authors = Authors(database).standing_for(number)
-    hand_ins = defaultdict[int | None, list[HandIn]](list)
-    hand_ins.update({one.number: HandIns(database).of(one.number) for one in authors})
-    [found] = _progress_of(access, [person], authors, hand_ins)
+    facts = read_facts_of(database, number)
+    theirs = {
+        *(one.number for one in authors),
+        *(teams.get(number) for teams in facts.teams.values()),
+    }
+    hand_ins = [one for one in HandIns(database).of(filter(None, theirs)) if not one.is_waiting]
+    counts = Counter(one.author for one in hand_ins)
+    lasts = {one.author: (one, counts[one.author]) for one in hand_ins}
+    [found] = _progress_of(access, [person], authors, lasts)
     author = found.author
     mates = (Authors(database).find(member) for member in author.members if member != number)
-    every_hand_in = (hand_in for own in hand_ins.values() for hand_in in own)
-    is_on_ladder = author.bot in access.ladder.positions()
+    is_on_ladder = author.bot in access.ladder.bots()
     numbers = [one.number for one in authors]
     return PersonPage(
         progress=found,
         team_mates=list(filter(None, mates)),
-        milestones=own_milestones(access, author),
-        extended={
-            one.name
-            for one in access.deadlines.milestones
-            if number in access.deadlines.extensions(one)
-        },
-        hand_ins=sorted(every_hand_in, key=lambda hand_in: -hand_in.number)[:_SHOWN],
-        waiting=Uploads(database).pending_of(author.number),
+        milestones=own_milestones(access, number),
+        extensions=[one for one in facts.extensions if one.author == number],
+        hand_ins=hand_ins[::-1][:_SHOWN],
+        waiting=as_uploads(database, Jobs(database, UploadRequest).pending_of(author.number)),
         controls=bot_controls(access, author.bot) if is_on_ladder else None,
         actions=Actions(database).about(numbers, _SHOWN) if access.is_admin else [],
     )

@@ -1,6 +1,7 @@
 """What an admin can do for one person. Each is recorded with its effect."""
 
 import re
+from collections.abc import Callable
 from datetime import datetime
 from typing import BinaryIO, cast, get_args
 
@@ -8,14 +9,16 @@ from arena.competition import invitations, uploads
 from arena.competition.access import Access
 from arena.competition.invitations import Invitation, account_of
 from arena.competition.people import find_person
-from arena.course import roster
+from arena.counting.rule import what_counts
+from arena.course import renaming, roster
 from arena.errors import Conflict, Invalid
-from arena.parsing.moments import read_moment, write_moment
+from arena.parsing.moments import read_deadline, read_moment, write_moment
 from arena.parsing.names import check_name, name_key
 from arena.store.accounts import Account, AccountRole, Accounts
 from arena.store.authors import Author, Authors
-from arena.store.extensions import Extensions
-from arena.store.find_author import require_present
+from arena.store.facts import read_facts_of
+from arena.store.find_author import Directory, require_present
+from arena.store.milestones import Milestones
 from arena.wording import moment
 
 # Their account
@@ -32,6 +35,21 @@ def invite_newcomers(access: Access) -> list[Invitation]:
     joined = {one.author for one in Accounts(access.database).all() if one.can_sign_in}
     waiting = [one for one in invitations.on_roster(access.database) if one.number not in joined]
     return invitations.invite_people(waiting, access.database, access.actor())
+
+
+def who_has_name(access: Access, word: str, role: str) -> list[str]:
+    """What an admin must know before `add_helper` gives a role to someone who is here already."""
+    person = Directory(access.database).look_up(word.strip())
+    if not person or person.is_team:
+        return []
+    account = Accounts(access.database).find("author", person.number)
+    roles = {"student": "a student", "staff": "staff", "admin": "an admin"}
+    return [
+        f"{person.name} (id {person.id}) is here already, as "
+        f"{roles[account.role if account else 'student']}. They will be {roles[_role(role)]} at "
+        "once, and the link will open their account.",
+        "If you mean someone else, leave it, and give a name that nobody here has.",
+    ]
 
 
 def add_helper(access: Access, word: str, role: str) -> Invitation:
@@ -80,7 +98,7 @@ def _with_account(access: Access, number: int) -> tuple[Author, Account]:
 
 def _require_an_admin(access: Access) -> None:
     """After a change, which this then undoes."""
-    if not any(one.admin and one.can_sign_in for one in Accounts(access.database).all()):
+    if not Accounts(access.database).admins():
         raise Conflict("That would leave no admin who can sign in. Make another one first.")
 
 
@@ -96,22 +114,24 @@ def set_dropped(access: Access, number: int, is_dropped: bool, why: str) -> None
         access.log("dropped {}" if is_dropped else "brought back {}", person, why=why)
 
 
-def set_team(access: Access, number: int, team: str, why: str) -> None:
+def set_team(access: Access, number: int, team: str, why: str, since: str = "") -> list[str]:
+    """Gives what there is to tell."""
     team = name_key(check_name(team.strip())) if team.strip() else ""
     with access.database.transaction():
         person = find_person(access, number)
         require_present(person)
-        roster.set_team(person, team, access.database, access.actor(why))
-        access.log("set the team of {}", person, team or "They are in none.", why)
+        notes = roster.set_team(person, team, access.database, access.actor(why), since or None)
+        said = [f"Their team is {team}." if team else "They are in no team.", *notes]
+        if since:
+            said.append(f"That holds since {since}.")
+        access.log("set the team of {}", person, " ".join(said), why)
+    return said
 
 
 def rename_bot(access: Access, number: int, name: str, why: str) -> None:
-    name = name_key(check_name(name.strip()))
     with access.database.transaction():
         author = _author_for(access, number)
-        if name == author.bot:
-            raise Conflict("That is its name already.")
-        roster.rename_bot(author, name, access.database)
+        name = renaming.rename_bot(author.bot, name, access.database)
         access.log("renamed the bot of {}", author, f"{author.bot} is now {name}.", why)
 
 
@@ -125,25 +145,31 @@ def _author_for(access: Access, number: int) -> Author:
 
 def extend(access: Access, number: int, milestone_name: str, until: str, why: str) -> None:
     person = find_person(access, number)
-    milestone = access.deadlines.named(milestone_name)
-    deadline = _moment(access, until, "Their deadline")
+    milestone = access.milestone(milestone_name)
+    deadline = _moment(access, until, "Their deadline", read_deadline)
     if not milestone.deadline:
         raise Conflict("There is no deadline, so nobody needs an extension.")
     if deadline <= milestone.deadline:
         raise Invalid(f"An extension must end after the deadline, {moment(milestone.deadline)}.")
     with access.database.transaction():
-        Extensions(access.database).give(milestone.name, number, deadline)
+        Milestones(access.database).extend(milestone, number, deadline, from_file=False)
         what = f"gave {{}} an extension for {milestone.title}"
         access.log(what, person, f"It ends at {moment(deadline)}.", why)
 
 
 def end_extension(access: Access, number: int, milestone_name: str, why: str) -> None:
     person = find_person(access, number)
-    milestone = access.deadlines.named(milestone_name)
-    if number not in access.deadlines.extensions(milestone):
+    milestone = access.milestone(milestone_name)
+    theirs = [one for one in access.facts.extensions_for(milestone) if one.author == number]
+    if not theirs:
         raise Conflict(f"{person.name} has no extension for {milestone.title}.")
+    if all(extension.from_file for extension in theirs):
+        raise Conflict(
+            f"The server's file gives {person.name} that extension, so it cannot be taken back "
+            "here. Delete it there, and start the server again."
+        )
     with access.database.transaction():
-        Extensions(access.database).take_back(milestone.name, number)
+        Milestones(access.database).take_back_extension(milestone, number)
         access.log(f"took back the extension of {{}} for {milestone.title}", person, why=why)
 
 
@@ -151,21 +177,25 @@ def hand_in_for(
     access: Access, number: int, file: tuple[str, BinaryIO], milestone_name: str, at: str, why: str
 ) -> None:
     """`at` is when they sent it; by default, now."""
-    milestone = access.deadlines.named(milestone_name)
+    milestone = access.milestone(milestone_name)
     now = datetime.fromtimestamp(access.now, access.spec.server.zone)
-    sent = _moment(access, at, "The time") if at else now
+    sent = _moment(access, at, "The time", read_moment) if at else now
     if sent > now:
         raise Invalid(f"{moment(sent)} is still to come. Give the time at which it was sent.")
     with access.database.transaction():
-        author = _author_for(access, number)
-        upload = uploads.store_for(access, author, *file, milestone.name, sent)
+        require_present(find_person(access, number))
+        upload, author = uploads.store_for(access, number, file, milestone.name, sent)
         details = f"Upload {upload.id}, for {milestone.title}, sent at {moment(sent)}."
+        facts = read_facts_of(access.database, number)
+        row = what_counts(facts, milestone, access.now)[number]
+        if row.hand_in and not row.is_awaiting_a_check:
+            details += f" It will not count, as version {row.hand_in.version} was sent later."
         access.log("handed in for {}", author, details, why)
 
 
-def _moment(access: Access, text: str, what: str) -> datetime:
+def _moment(access: Access, text: str, what: str, read: Callable[[str, str], datetime]) -> datetime:
     """A browser's field for a date and a time gives no zone, and the page names the server's."""
     if re.fullmatch(r"[\d-]+[T ][\d:]+", text.strip()):
         zone = write_moment(datetime.now(access.spec.server.zone)).split()[-1]
         text = f"{text.strip()} {zone}"
-    return read_moment(text, what)
+    return read(text, what)

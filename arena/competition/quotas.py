@@ -5,11 +5,8 @@ from typing import NamedTuple
 
 from arena.competition.access import Access
 from arena.errors import OverQuota
-from arena.store.challenges import Challenges
-from arena.store.uploads import Uploads
+from arena.store.jobs import DAY, ChallengeRequest, Jobs, UploadRequest
 from arena.wording import duration, plural
-
-_DAY = 86_400
 
 
 class Quota(NamedTuple):
@@ -28,15 +25,22 @@ class Quota(NamedTuple):
         advice = "Ask the organiser."
         if self.limit:
             next_to_lapse = sorted(self.used)[-self.limit]
-            advice = f"Try again in {duration(next_to_lapse + _DAY - self.now)}."
+            advice = f"Try again in {duration(next_to_lapse + DAY - self.now)}."
         raise OverQuota(f"You may have {plural(self.limit, self.thing)} in 24 hours. {advice}")
 
 
 def upload_quota(access: Access, now: float) -> Quota:
-    used = Uploads(access.database).counted_since(access.require_author().number, now - _DAY)
+    """Only their own count, and none that the server gave up on."""
+    theirs = """state != 'failed' AND asked > ?2 AND id IN (
+        SELECT job FROM hand_ins WHERE author = ?3 AND route = 'upload'
+        UNION SELECT job FROM hand_ins WHERE sender = ?4 AND route = 'upload')"""
+    author = access.require_author().number
+    jobs = Jobs(access.database, UploadRequest).where(theirs, now - DAY, author, access.person)
+    used = [job.asked for job in jobs]
     return Quota("upload", access.spec.server.uploads_per_day, used, now)
 
 
 def challenge_quota(access: Access, now: float) -> Quota:
-    used = Challenges(access.database).counted_since(access.require_author().number, now - _DAY)
+    jobs = Jobs(access.database, ChallengeRequest).since(access.require_author().number, now - DAY)
+    used = [job.asked for job in jobs if job.state != "failed"]
     return Quota("challenge", access.spec.server.challenges_per_day, used, now)

@@ -1,12 +1,11 @@
-"""Load a roster from the browser, or say what that would change."""
+"""Load a roster from the browser."""
 
 from collections.abc import Sequence
-from contextlib import suppress
 from typing import BinaryIO, NamedTuple
 
 from arena.competition.access import Access
 from arena.competition.sent_files import as_path
-from arena.course.roster import Loaded, load_roster
+from arena.course.roster import load_roster
 from arena.errors import Invalid
 from arena.parsing.roster_csv import Student, UnknownHeadings, read_columns, read_roster
 from arena.wording import plural
@@ -16,10 +15,6 @@ class Roster(NamedTuple):
     students: Sequence[Student]
     drops: bool  # those whom it does not list
     notes: Sequence[str]  # on how its file was read
-
-
-class _OnlyLooking(Exception):
-    """It undoes a transaction."""
 
 
 def read_sent_roster(file: BinaryIO, encoding: str, columns: str, drops: bool) -> Roster:
@@ -33,21 +28,10 @@ def read_sent_roster(file: BinaryIO, encoding: str, columns: str, drops: bool) -
     return Roster(students, drops, [without_path(note) for note in notes])
 
 
-def load(access: Access, roster: Roster, why: str = "") -> list[str]:
+def load(access: Access, roster: Roster, why: str, since: str) -> list[str]:
     """Gives what there is to tell."""
-    return _told(
-        roster, load_roster(roster.students, access.database, access.actor(why), roster.drops)
-    )
-
-
-def preview(access: Access, roster: Roster) -> list[str]:
-    with suppress(_OnlyLooking), access.database.transaction():
-        told = load(access, roster)
-        raise _OnlyLooking
-    return told
-
-
-def _told(roster: Roster, loaded: Loaded) -> list[str]:
+    actor = access.actor(why)
+    loaded = load_roster(roster.students, access.database, actor, roster.drops, since or None)
     dropped = f" Dropped: {loaded.dropped}." if loaded.dropped else ""
     return [
         f"{plural(loaded.students, 'student')}, {loaded.new} of them new.{dropped}",

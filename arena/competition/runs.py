@@ -1,119 +1,149 @@
 """A milestone's event, as an admin starts, stops and publishes it, and takes its grades."""
 
-import secrets
 import time
-from collections.abc import Callable
 from datetime import datetime
 from pathlib import Path
-from typing import BinaryIO, NamedTuple
+from typing import BinaryIO, Literal, NamedTuple, TypeVar
 
 from arena.competition.access import Access
 from arena.competition.sent_files import as_path
-from arena.competition.worker.report import Report
-from arena.course.grade_sheet import Filled, fill_in
+from arena.counting.deadlines import due_for, open_until
+from arena.counting.effects import basis_of_mark
+from arena.counting.facts import Milestone
+from arena.counting.rule import Row
+from arena.course.grade_sheet import Filled, Filling, fill_in
 from arena.course.gradebook import Gradebook
-from arena.errors import ArenaError, Conflict, Invalid, MachineTrouble, NotFound
+from arena.errors import CheckFailed, Conflict, Invalid, MachineTrouble, NotFound
 from arena.events.formats import format_named
-from arena.events.spec import Milestone
+from arena.events.schedule import outline
 from arena.results.event_list import EventLine, event_line
-from arena.results.standings.rows import Standings
-from arena.store.event_class import read_class
-from arena.store.events import StoredEvent, find_event
+from arena.results.show.story import Story, stage_story
+from arena.store.events import scheduled_event
 from arena.store.home import SITES
-from arena.store.server_state import Ask, Paper, Run, change_run, change_state, server_state
+from arena.store.jobs import Job, Jobs, PaperRequest, RunRequest
+from arena.store.match_log import MatchLog
+from arena.store.milestones import Milestones
+from arena.store.scheduled import ScheduledEvent
 from arena.wording import moment, some
 
-LatestReport = Callable[[], Report]
+T = TypeVar("T")
 _PATIENCE = 600  # seconds, for the worker's answer
-# By action: what it changes in the run, and what the log says.
-_ACTIONS: dict[str, tuple[dict[str, object], str]] = {
-    "start": ({"wanted": True}, "started {}"),
-    "again": ({"wanted": True}, "started {} again"),
-    "cancel": ({"wanted": False, "wants_late_entries": False}, "called off the start of {}"),
-    "stop": ({"stopped": True}, "stopped {}"),
-    "resume": ({"stopped": False}, "went on with {}"),
-    "add": ({"wants_late_entries": True}, "added the late entries to {}"),
-    "publish": ({"published": True}, "published {}"),
-    "hide": ({"published": False}, "hid {}"),
+_LOGGED_AS = {
+    "start": "started {}",
+    "again": "started {} again",
+    "cancel": "called off the start of {}",
+    "stop": "stopped {}",
+    "resume": "went on with {}",
+    "add": "added the late entries to {}",
+    "publish": "published {}",
+    "hide": "hid {}",
+}
+_STEPS = {
+    "start": RunRequest("make"),
+    "again": RunRequest("make"),
+    "resume": RunRequest("play"),
+    "add": RunRequest("add"),
 }
 
 
 class RunView(NamedTuple):
     milestone: Milestone
-    run: Run
     event: EventLine | None
+    job: Job[RunRequest] | None  # the last that was asked for
+    is_published: bool
     is_due: bool  # whether its deadline has passed, or it has none
     open_until: datetime | None  # for late or extended hand-ins
     extensions: int
-    late_entries: list[str]  # the names of authors who have handed in since it was made
+    late_entries: list[str]  # the names of authors whose code counts, and has not played
+    unmarked: list[str]  # the names of all who have no mark
     takes_late_entries: bool
     has_site: bool
 
     @property
+    def step(self) -> str | None:
+        """What the worker is to do: "make" it, "add" the late entries, or "play" it."""
+        return self.job.request.step if self.job and self.job.is_pending else None
+
+    @property
+    def problem(self) -> str | None:
+        return self.job.reason if self.job else None
+
+    @property
+    def is_stopped(self) -> bool:
+        return bool(self.event and not self.event.finished and not self.step)
+
+    @property
     def is_finished(self) -> bool:
-        is_changing = self.run.wanted or self.run.wants_late_entries
-        return self.event is not None and self.event.finished and not is_changing
+        return bool(self.event and self.event.finished and self.step in (None, "play"))
 
     @property
     def actions(self) -> list[str]:
         """Those that apply now."""
-        run = self.run
-        if run.wanted or run.wants_late_entries:
+        if self.step in ("make", "add"):
             return ["cancel"]
         if not self.event:
             return ["start"] if self.is_due else []
-        actions = ["hide"] if run.published else []
+        actions = ["hide"] if self.is_published else []
         if not self.event.finished:
-            return [*actions, "resume", "again"] if run.stopped else [*actions, "stop"]
+            return [*actions, "resume", "again"] if self.is_stopped else [*actions, "stop"]
         if self.late_entries and self.takes_late_entries:
             actions.append("add")
-        return [*actions, "again"] if run.published else [*actions, "publish", "again"]
+        return [*actions, "again"] if self.is_published else [*actions, "publish", "again"]
 
 
 def run_view(access: Access, name: str) -> RunView:
-    """With no name, the final's."""
-    milestone = access.deadlines.named(name or access.final)
-    run = server_state(access.database).run(milestone.name)
-    event = find_event(access.database, run.event) if run.event else None
-    general = access.deadlines.due(milestone, None)
+    database = access.database
+    milestone = access.milestone(name)
+    event = scheduled_event(database, milestone.run)
+    jobs = Jobs(database, RunRequest).where("milestone = ? ORDER BY id DESC LIMIT 1", milestone.id)
+    for_all = due_for((), milestone, milestone.terms, ())
+    report = access.report.runs.get(milestone.run or 0)
     return RunView(
         milestone=milestone,
-        run=run,
         event=event_line(event) if event else None,
-        is_due=milestone.deadline is None or general.has_passed(access.now),
-        open_until=access.deadlines.open_until(milestone, access.now),
-        extensions=len(access.deadlines.extensions(milestone)),
-        late_entries=access.report.late_entries.get(milestone.name, []),
+        job=jobs[0] if jobs else None,
+        is_published=bool(event and event.is_published),
+        is_due=milestone.deadline is None or for_all.has_passed(access.now),
+        open_until=open_until(access.facts, milestone, access.now),
+        extensions=len({one.author for one in access.facts.extensions_for(milestone)}),
+        late_entries=report.late_entries if report else [],
+        unmarked=report.unmarked if report else [],
         takes_late_entries=bool(event and _takes_newcomers(event)),
         has_site=bool(event and _folder(event).exists()),
     )
 
 
-def _takes_newcomers(event: StoredEvent) -> bool:
+def _takes_newcomers(event: ScheduledEvent) -> bool:
     return not event.settings.is_staged and format_named(event.settings.format).takes_newcomers
 
 
 def act_on_run(access: Access, name: str, action: str, why: str, anyway: bool) -> None:
     """`anyway` publishes it though some may still hand in."""
+    jobs = Jobs(access.database, RunRequest)
     with access.database.transaction():
         view = run_view(access, name)
         milestone = view.milestone
-        if action not in _ACTIONS:
-            raise Invalid(f"Choose one of these actions: {some(list(_ACTIONS), 8)}.")
-        is_so_already = action == ("publish" if view.run.published else "hide")
+        if action not in _LOGGED_AS:
+            raise Invalid(f"Choose one of these actions: {some(list(_LOGGED_AS), 8)}.")
+        is_so_already = action == ("publish" if view.is_published else "hide")
         if is_so_already and view.event:
             return
         if action not in view.actions:
             raise Conflict(_why_not(view, action))
         if action == "publish" and view.open_until and not anyway:
             raise Conflict(
-                f"Some may hand in until {moment(view.open_until)}, and the replays would show "
-                "them its cards. Wait, or publish it from the overview."
+                f"Some may hand in until {moment(view.open_until)}, and could learn from its "
+                "replays. Wait, or publish it from the overview."
             )
-        changes, what = _ACTIONS[action]
-        change_run(access.database, milestone.name, **changes, problem=None)
+        event = scheduled_event(access.database, milestone.run)
+        if action in _STEPS:
+            jobs.add(_STEPS[action], milestone=milestone.id)
+        elif action in ("cancel", "stop") and view.job:
+            jobs.fail(view.job, None)
+        elif event:
+            event.set_published(action == "publish")
         details = some(view.late_entries, 30) if action == "add" else None
-        access.log(what.format(milestone.title), details=details, why=why)
+        access.log(_LOGGED_AS[action].format(milestone.title), details=details, why=why)
 
 
 def _why_not(view: RunView, action: str) -> str:
@@ -132,92 +162,114 @@ def _why_not(view: RunView, action: str) -> str:
 # Its results
 
 
-def live_standings(access: Access, name: str) -> tuple[RunView, Standings | None]:
-    view = run_view(access, name)
-    return view, access.report.runs.get(view.run.event or "")
-
-
-def published(access: Access) -> list[str]:
-    """The milestones whose sites anyone may open."""
-    runs = access.state.runs
-    return [name for name in access.state.milestones if name in runs and runs[name].published]
+def story(access: Access, name: str, stage: str | None, minutes: int) -> Story:
+    """For the projector. A room is public, so it has public names."""
+    milestone = access.milestone(name)
+    event = scheduled_event(access.database, milestone.run)
+    if not event:
+        raise NotFound(f"There is nothing to show until {milestone.title} has been started.")
+    event.note_cards_seen()
+    stages = outline(event.settings, len(event.entrants()))
+    return stage_story(event.as_public(), stages, stage, minutes)
 
 
 def site(access: Access, name: str) -> Path:
     return _folder(_shown_event(access, name)) / "public"
 
 
-def own_result(access: Access, name: str) -> str:
+def own_result(access: Access, name: str, person: int | None) -> str:
     """Their feedback, as HTML."""
-    person = access.require_account().author
-    event = _shown_event(access, name)
-    for member in read_class(access.database, event.id).members:
-        page = _folder(event) / "own" / f"{member.entry}.html"
-        if person and member.person == person and page.exists():
-            return page.read_text("utf-8")
+    page = _folder(_shown_event(access, name)) / "own" / f"{person}.html"
+    if person and page.exists():
+        return page.read_text("utf-8")
     raise NotFound("You have no result there. If it has just been published, wait a little.")
 
 
-def _shown_event(access: Access, name: str) -> StoredEvent:
-    name = name or access.final
-    if not access.sees_run(name):
+def written_mark(event: ScheduledEvent, row: Row) -> str | None:
+    """In words, or "" if they have no mark. None until the worker has written this row's result."""
+    try:
+        text = (_folder(event) / "own" / f"{row.person}.mark").read_text("utf-8")
+    except FileNotFoundError:
+        return None
+    basis, _, mark = text.partition("\n")
+    return mark if basis == basis_of_mark(row) else None
+
+
+def _shown_event(access: Access, name: str) -> ScheduledEvent:
+    """An address that was handed out under a milestone's earlier name still leads there."""
+    stored = Milestones(access.database)
+    milestone = stored.find(name) or stored.formerly_called(name)
+    event = scheduled_event(access.database, milestone.run) if milestone else None
+    if not (event and (event.is_published or access.is_admin)):
         raise NotFound("Those results have not been published.")
-    return find_event(access.database, access.state.run(name).event)
+    return event
 
 
-def _folder(event: StoredEvent) -> Path:
+def _folder(event: ScheduledEvent) -> Path:
     return event.database.home / SITES / str(event.id)
 
 
 # Its grades
 
 
-def grades(access: Access, name: str, latest_report: LatestReport) -> tuple[str, Gradebook]:
+def grades(access: Access, name: str) -> tuple[str, Gradebook]:
     """With no name, the latest milestone's that has begun, or else the ladder's. Gives which."""
-    runs = {one: access.state.run(one) for one in access.state.milestones}
-    begun = [one for one, run in runs.items() if run.event or run.wanted]
-    if name or begun:
-        view = run_view(access, name or begun[-1])
-        label, event = view.milestone.name, _finished_event(view)
-    else:
-        label, event = "ladder", access.ladder.name
-    book = _ask(access, event, "gradebook", latest_report)
-    if not isinstance(book, Gradebook):
-        raise MachineTrouble("The worker answered another question.")
-    return label, book
+    views = [
+        run_view(access, one)
+        for one in ([name] if name else [one.name for one in access.milestones])
+    ]
+    begun = [view for view in views if name or view.event or view.step]
+    event = _finished_event(access, begun[-1]) if begun else access.ladder
+    book = _ask(access, event, "gradebook", Gradebook)
+    access.log(f"downloaded the gradebook of {event.name}")
+    return begun[-1].milestone.name if begun else "ladder", book
 
 
-def feedback_zip(access: Access, name: str, latest_report: LatestReport) -> bytes:
-    packed = _ask(access, _finished_event(run_view(access, name)), "feedback", latest_report)
-    if not isinstance(packed, bytes):
-        raise MachineTrouble("The worker answered another question.")
+def feedback_zip(access: Access, name: str) -> bytes:
+    event = _finished_event(access, run_view(access, name))
+    event.note_cards_seen()
+    packed = _ask(access, event, "feedback", bytes)
+    access.log(f"downloaded the feedback of {event.name}")
     return packed
 
 
-def filled_sheet(book: Gradebook, file: BinaryIO, heading: str, field: str) -> Filled:
-    with as_path(file) as (path, without_path):
-        filled = fill_in(book, path, heading, field or "mark")
-    return filled._replace(notes=[*book.cautions, *map(without_path, filled.notes)])
+def filled_sheet(access: Access, name: str, file: BinaryIO, filling: Filling) -> Filled:
+    event = _finished_event(access, run_view(access, name))
+    book = _ask(access, event, "gradebook", Gradebook)
+    with as_path(file) as (path, _):
+        try:
+            filled = fill_in(book, path, filling)
+        except CheckFailed as error:  # to a form, that is one more mistake in what was sent
+            raise Invalid(str(error)) from None
+    access.log(f"downloaded the gradebook of {event.name}", details="in the course site's file")
+    return filled
 
 
-def _finished_event(view: RunView) -> str:
-    if not (view.event and view.is_finished):
+def _finished_event(access: Access, view: RunView) -> ScheduledEvent:
+    event = scheduled_event(access.database, view.milestone.run)
+    if not (event and view.is_finished):
         raise Conflict(f"There are no grades until {view.milestone.title} has been played.")
-    return view.event.name
+    return event
 
 
-def _ask(access: Access, event: str, paper: Paper, latest_report: LatestReport) -> object:
+def _ask(
+    access: Access, event: MatchLog, paper: Literal["gradebook", "feedback"], kind: type[T]
+) -> T:
     """Of the worker, and wait for its answer."""
-    ask = Ask(secrets.token_hex(8), event, paper)
+    jobs = Jobs(access.database, PaperRequest)
     with access.database.transaction():
-        change_state(access.database, asks=(*server_state(access.database).asks, ask))
-        access.log(f"downloaded the {paper} of {event}")
-    give_up = time.monotonic() + _PATIENCE
-    while time.monotonic() < give_up:
-        answer = latest_report().answers.get(ask.id)
-        if isinstance(answer, ArenaError):
-            raise answer
-        if answer is not None:
-            return answer
-        time.sleep(0.05)
-    raise MachineTrouble(f"The worker did not make the {paper} in time. Try `arena {paper}`.")
+        jobs.delete("asked < ?", access.now - 2 * _PATIENCE)  # whose admins have gone
+        job = jobs.add(PaperRequest(event.id, paper))
+    try:
+        give_up = time.monotonic() + _PATIENCE
+        while jobs.is_pending(job) and time.monotonic() < give_up:
+            time.sleep(0.05)
+        made = jobs.kept(job, paper, kind)
+        ended = jobs.again(job)
+    finally:
+        jobs.delete("id = ?", job.id)
+    if made is not None:
+        return made
+    if ended and ended.reason:
+        raise Invalid(ended.reason)
+    raise MachineTrouble(f"The worker did not make the {paper}. Try `arena {paper}`.")

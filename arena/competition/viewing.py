@@ -7,17 +7,15 @@ from msgspec.structs import replace
 
 from arena.bots.archives import with_names_for_a_zip
 from arena.competition.access import Access, Source
-from arena.competition.ladder_setup import house_bots
 from arena.errors import Forbidden, NotFound
-from arena.events.requests import seed_sent
-from arena.records import Entrant, EventKind, Files, Record, Summary
+from arena.events.requests import seed_sent, values_sent
+from arena.records import Entrant, Files, Record, Summary
 from arena.results.replay.seat_log import SeatLog, seat_log
 from arena.results.standings.of_ladder import active_entrants
 from arena.store.accounts import Accounts
 from arena.store.database import Database
-from arena.store.event_class import read_class
-from arena.store.events import StoredEvent, find_event
-from arena.store.ladder import Only, RatingPoint, ladder_event
+from arena.store.events import find_ladder
+from arena.store.ladder import Only, RatingPoint
 from arena.store.registry import Registry
 
 _MOST_POINTS = 150  # of a bot's history
@@ -32,18 +30,19 @@ class OwnMatch(NamedTuple):
     faults: int
 
 
-def find_bot(access: Access, name: str) -> str:
-    """Its name now, since a link or a script may hold one that has been corrected."""
-    if name in access.board.versions:
-        return name
-    name = _name_now(access, name)
-    if name in access.board.versions:
-        return name
-    may_know_of_new_bots = not access.sees_frozen or access.may_read(name)
-    if may_know_of_new_bots and Registry(access.database).versions_of(name):
-        return name
-    if access.author and access.author.bot == name:
-        raise NotFound("You have no bot on the ladder yet. Upload one first.")
+def find_bot(access: Access, word: str) -> str:
+    """What they know it as now, since a link or a script may hold an earlier name."""
+    if word in access.board.versions:
+        return word
+    if bot := access.real_name(word):
+        name = access.shown(bot)
+        if name in access.board.versions:
+            return name
+        may_know_of_new_bots = not access.sees_frozen or access.may_read(name)
+        if may_know_of_new_bots and Registry(access.database).versions_of(bot):
+            return name
+        if access.author and access.author.bot == bot:
+            raise NotFound("You have no bot on the ladder yet. Upload one first.")
     raise NotFound("There is no such bot on the ladder. The standings list them.")
 
 
@@ -70,7 +69,7 @@ def matches(access: Access, bot: str | None, before: int, most: int, only: Only)
 
 
 def own_matches(access: Access, bot: str, before: int, most: int, faults: bool) -> list[OwnMatch]:
-    bot = _own_bot(access, bot)
+    bot = access.shown(_own_bot(access, bot))
     numbers = access.ladder.latest(before, most, bot, Only(faults))
     return [
         OwnMatch(summary.match, number, seat.version, seat.faults)
@@ -99,19 +98,16 @@ def logs(access: Access, source: Source, match: int) -> list[SeatLog]:
         if may_watch:
             raise
         raise refusal from None  # or it would tell how many are hidden
-    event = _event(access, source)
-    bots = {entry.entrant: entry.bot for entry in read_class(access.database, event.id).entries}
-    seats = [
-        number
-        for number, seat in enumerate(stored.seats)
-        if access.may_read(bots.get(seat.name) or seat.name)
-    ]
+    event = access.matches_of(source)
+    seats = [number for number, seat in enumerate(stored.seats) if access.may_read(seat.name)]
     if not seats:
         raise refusal
+    ladder = find_ladder(access.database, source)  # under the names that the registry has
     return [
         replace(
             seat_log(stored, seat, event.log(match, seat), may_watch),
             seed=seed_sent(event, stored, seat),
+            params=values_sent(ladder, ladder.record(match), seat),
         )
         for seat in seats
     ]
@@ -122,7 +118,7 @@ def code(access: Access, bot: str, number: int) -> Files:
     registry = Registry(access.database)
     for version in registry.versions_of(bot):
         if version.version == number and not version.dropped:
-            if not access.owns(bot):
+            if not access.owns(access.shown(bot)):
                 access.log_of_bot("read the code of {}", bot, f"version {number}")
             return with_names_for_a_zip(registry.copies.read(version.program.hash))
     raise NotFound(f"There is no code of version {number}. It may have gone to make room.")
@@ -132,7 +128,8 @@ def opponents(access: Access) -> dict[str, Entrant]:
     """The ladder's bots that they may sit down with. Their own are always among them."""
     if not access.account:
         return {}
-    active = active_entrants(house_bots(access.ladder), Registry(access.database).versions())
+    latest = access.ladder.under_its_names(Registry(access.database).latest().values())
+    active = active_entrants(access.ladder.house_bots(), latest)
     return {
         bot.name: bot
         for bot in active
@@ -144,38 +141,21 @@ def was_erased(database: Database, account: int | None, bots: Sequence[Entrant])
     """Whether the account, or any of these opponents, has gone since they sat down."""
     if account is not None and not Accounts(database).find("id", account):
         return True
-    registry = Registry(database)
-    return any(
-        bot.program.hash not in (one.program.hash for one in registry.versions_of(bot.name))
-        for bot in bots
-        if bot.version  # and so not a house bot
-    )
+    ids = Registry(database).ids().values()
+    return any(bot.bot and bot.bot not in ids for bot in bots)
 
 
-def _name_now(access: Access, name: str) -> str:
-    registry = Registry(access.database)
-    return name if registry.versions_of(name) else registry.former_names().get(name, name)
-
-
-def _own_bot(access: Access, name: str) -> str:
-    bot = _name_now(access, name)
-    if not access.may_read(bot):
+def _own_bot(access: Access, word: str) -> str:
+    """Gives its real name."""
+    bot = access.real_name(word)
+    if bot is None or not access.may_read(access.shown(bot)):
         raise Forbidden("That is only for the bot's own author.")
     return bot
 
 
-def _event(access: Access, source: Source) -> StoredEvent:
-    if source != "final":
-        return ladder_event(access.database, EventKind(source))
-    name = access.state.run(access.final).event
-    if not name:
-        raise NotFound("There is no final yet.")
-    return find_event(access.database, name)
-
-
 def _stored_record(access: Access, source: Source, match: int) -> Record:
     try:
-        return _event(access, source).record(match)
+        return access.matches_of(source).record(match)
     except NotFound:
         raise _no_match(match) from None
 

@@ -12,11 +12,12 @@ from arena.errors import ArenaError, printable
 from arena.events.spec import EventSpec
 from arena.pools.cluster import Cluster
 from arena.pools.runner import Runner
-from arena.records import Notice
+from arena.records import Notice, Pace
 from arena.store.database import Database
-from arena.store.events import StoredEvent
+from arena.store.match_log import MatchLog
 
 LADDER, RUN, CHALLENGE, CHECK = range(4)  # priorities in the pool, the most urgent last
+PACE = Pace(slow_after=1, gives_way_after=2)  # of matches that somebody is waiting for
 LOOK = 0.25  # seconds between looks at the store
 _PAUSE = 5  # seconds after a step that failed
 
@@ -36,8 +37,8 @@ class Tools:
     open_database: Callable[[], Database]  # each duty has a connection of its own
     runner: Runner  # on this machine
     cluster: Cluster | None
-    write_results: Callable[[StoredEvent, Path], None]  # its site, and each author's own result
-    zip_feedback: Callable[[StoredEvent], bytes]
+    write_results: Callable[[MatchLog, Path], None]  # its site, and each author's own result
+    zip_feedback: Callable[[MatchLog], bytes]
     reporter: Reporter
     notice: Notice
 

@@ -12,32 +12,31 @@ from concurrent.futures import FIRST_COMPLETED, Future, wait
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 
-from arena.competition.ladder_setup import enter_active_versions, house_bots
 from arena.competition.worker.conduct import Conduct
 from arena.competition.worker.duty import CHALLENGE, LADDER, LOOK, Tools
 from arena.competition.worker.free_players import Seated, free_players
+from arena.competition.worker.queue import JobQueue
+from arena.errors import NotFound
 from arena.events.plans import plans_for
-from arena.records import Drawn, Entrant, EventKind, Outcome, Pace, Plan, Table
+from arena.records import Drawn, Entrant, Outcome, Pace, Plan, Table
 from arena.results.standings.of_ladder import active_entrants, as_players, label
 from arena.scheduling.matchmaking import Matchmaker
-from arena.store.challenges import Challenge, Challenges
-from arena.store.ladder import LadderEvent, ladder_event
+from arena.store.events import find_ladder
+from arena.store.jobs import ChallengeRequest, Job, Jobs
+from arena.store.ladder import Ladder
 from arena.store.registry import Registry
-from arena.store.server_state import server_state
 from swoop.rules import MIN_PLAYERS
 
 _SLOW_PLACES = 2  # tables in the slow lane, besides one for each job
 _LEAST_PATIENCE = 2  # seconds; or so many times a usual match, before one goes to the slow lane
-_ATTEMPTS = 3  # at a challenge that fails
-_CHALLENGE_FAILED = "The server could not play it, and the organiser has been told."
+Challenge = Job[ChallengeRequest]
 
 
 @dataclass
 class _TableInPlay:
-    event: LadderEvent
+    event: Ladder
     seats: Sequence[Entrant]
     challenge: Challenge | None
-    positions: dict[str, int]  # its bots', on the ladder
     drawn: Drawn
     plans: Iterator[Plan] = field(init=False)  # of the matches that are left
     outcomes: list[Outcome] = field(default_factory=list)
@@ -53,20 +52,21 @@ class LadderMatches:
 
     job = "play the ladder"
 
-    def __init__(self, tools: Tools) -> None:
+    def __init__(self, tools: Tools, queue: JobQueue) -> None:
+        self._queue = queue
         self._tools = tools
         self._runner = tools.runner
         self._database = tools.open_database()
-        self._ladder = ladder_event(self._database)
-        self._unrated = ladder_event(self._database, EventKind.CHALLENGES)
-        self._challenges = Challenges(self._database)
+        self._ladder = find_ladder(self._database)
+        self._unrated = find_ladder(self._database, "challenges")
+        self._challenges = Jobs(self._database, ChallengeRequest)
         self._matchmaker = Matchmaker()
         self._conduct = Conduct(self._ladder.settings.table_size)
         self._in_play = dict[Future[Outcome], _TableInPlay]()  # by the match that each is at
         self._players = dict[str, Entrant]()  # by label; those that may be seated
-        self._positions: dict[str, int] | None = None  # None until the first look
+        self._bots: dict[str, int] | None = None  # None until the first look
         self._damaged = set[str]()  # frozen copies
-        self._pardons = server_state(self._database).pardons
+        self._pardons = self._ladder.pardons()
         self._next_look = 0.0
         self._is_connected = False  # to the cluster
 
@@ -89,22 +89,21 @@ class LadderMatches:
 
     def look(self) -> None:
         """Follow what requests and commands have changed in the store."""
-        enter_active_versions(self._database)
-        positions = self._ladder.positions()  # before the versions, or old code could pass as new
-        versions = Registry(self._database).with_latest_code()
-        active = as_players(active_entrants(house_bots(self._ladder), versions), versions)
-        if self._positions is None:
+        with self._database.snapshot():
+            bots = self._ladder.bots()
+            registry = Registry(self._database)
+            active = active_entrants(self._ladder.house_bots(), registry.latest().values())
+            active = as_players(active, registry.first_versions())
+        if self._bots is None:
             self._count_stored_tables()
             self._time_from_store(active)
-        elif erased := self._positions.items() - positions.items():  # their names may be reused
+        elif gone := self._bots.items() - bots.items():  # their names may be reused
             self._count_stored_tables()
-            self._conduct.forget([name for name, _ in erased])
-        self._positions = positions
-        self._follow_pardons(positions)
+            self._conduct.forget([name for name, _ in gone])
+        self._bots = bots
+        self._follow_pardons()
         left_out = self._ladder.left_out()
-        allowed = {
-            bot.name: bot for bot in active if bot.name in positions and bot.name not in left_out
-        }
+        allowed = {bot.name: bot for bot in active if bot.name not in left_out}
         self._damaged = {copy for copy in self._damaged if not self._runner.copies.holds(copy)}
         forfeiting = {bot.name for bot in active if self._conduct.mostly_forfeits(_label(bot))}
         unplayable = {
@@ -129,12 +128,11 @@ class LadderMatches:
         )
         self._next_look = time.monotonic() + 2 * LOOK
 
-    def _follow_pardons(self, positions: dict[str, int]) -> None:
+    def _follow_pardons(self) -> None:
         """An admin has given these bots another try."""
-        pardons = server_state(self._database).pardons
-        new = {position for position, _ in pardons.items() - self._pardons.items()}
-        if new:
-            self._conduct.forget([name for name, at in positions.items() if at in new])
+        pardons = self._ladder.pardons()
+        if new := pardons.items() - self._pardons.items():
+            self._conduct.forget([name for name, _ in new])
         self._pardons = pardons
 
     def _count_stored_tables(self) -> None:
@@ -160,13 +158,12 @@ class LadderMatches:
             is_outdated = not table.challenge and not active.issuperset(suspects)
             if (has_bot_out or is_outdated) and future.cancel():
                 del self._in_play[future]
-                if not table.challenge:
-                    self._matchmaker.take_back(table.players)
+                self._give_up(table)
 
     def _connect(self) -> None:
         if self._tools.cluster and not self._is_connected:
             self._runner = self._tools.cluster.runner_like(
-                self._tools.runner, house_bots(self._ladder), self._ladder.settings
+                self._tools.runner, self._ladder.house_bots(), self._ladder.settings
             )
             self._is_connected = True
 
@@ -215,36 +212,37 @@ class LadderMatches:
         return [self._players[player] for player in seating]
 
     def _begin_challenges(self, allowed: dict[str, Entrant]) -> None:
-        """One at a time for each author."""
-        for challenge in self._challenges.queued():
-            begun = {
-                table.challenge.author: future
-                for future, table in self._in_play.items()
-                if table.challenge
-            }
-            slow = sum(map(self._is_slow, begun.values()))
+        names = {id: name for name, id in (self._bots or {}).items()}
+
+        def may_begin(challenge: Challenge, _: object) -> bool:
+            seats = filter(None, map(allowed.get, challenge.request.named(names)))
+            is_slow = any(self._conduct.is_slow(_label(seat)) for seat in seats)
+            return not is_slow or slow < self._most_slow_tables
+
+        while True:
+            begun = [future for future, table in self._in_play.items() if table.challenge]
+            slow = sum(map(self._is_slow, begun))
             if len(begun) - slow >= self._most_tables or slow >= 2 * self._most_slow_tables:
                 return
-            if challenge.author in begun:
+            challenge = self._queue.take(ChallengeRequest, may_begin)
+            if not challenge:
+                return
+            seating = challenge.request.named(names)
+            if all(name in allowed for name in seating):
+                self._begin_table(self._unrated, [allowed[name] for name in seating], challenge)
                 continue
-            if gone := [name for name in challenge.seating if name not in allowed]:
-                self._challenges.fail(challenge, f"{gone[0]} is no longer playing on the ladder.")
-                continue
-            seats = [allowed[name] for name in challenge.seating]
-            is_slow = any(self._conduct.is_slow(_label(seat)) for seat in seats)
-            if not is_slow or slow < self._most_slow_tables:
-                self._begin_table(self._unrated, seats, challenge)
+            with self._queue.working_on(challenge, "A challenge could not be ended"):
+                self._challenges.fail(challenge, "One of its bots is no longer on the ladder.")
 
     # A table, from its first match to the store
 
     def _begin_table(
-        self, event: LadderEvent, seats: Sequence[Entrant], challenge: Challenge | None
+        self, event: Ladder, seats: Sequence[Entrant], challenge: Challenge | None
     ) -> None:
         entrants = {seat.name: seat for seat in seats}
         versions = tuple(seat.version or 0 for seat in seats)
         drawn = Drawn(secrets.token_hex(8), versions, event.settings.limits)
-        positions = {name: (self._positions or {})[name] for name in entrants}
-        table = _TableInPlay(event, seats, challenge, positions, drawn)
+        table = _TableInPlay(event, seats, challenge, drawn)
         with self._failing_alone(table):
             unnumbered = Table(0, round=1, first_match=0, seating=tuple(entrants), drawn=drawn)
             table.plans = plans_for(unnumbered, event.seed, event.settings, entrants)
@@ -278,10 +276,12 @@ class LadderMatches:
     def _store(self, table: _TableInPlay) -> None:
         with self._database.transaction():
             if self._has_erased_bot(table):
-                return
+                raise NotFound("One of its bots has gone, or has another name.")
             stored = table.event.add_played_table(table.drawn, table.outcomes)
             if table.challenge:
-                self._challenges.finish(table.challenge, stored.first_match)
+                self._challenges.finish(table.challenge, result=stored.first_match)
+        if table.challenge:
+            self._queue.release(table.challenge)
         if not table.challenge:  # or a rival could have a bot benched
             self._conduct.note_finished_table(table.players)
             for outcome in table.outcomes:
@@ -294,24 +294,34 @@ class LadderMatches:
         except Exception as error:
             self._next_look = 0
             self._is_connected = False
-            if self._has_erased_bot(table):
-                return
             names = ", ".join(seat.name for seat in table.seats)
-            self._tools.tell_admins(f"The table of {names} failed", error)
+            what = f"The table of {names} failed"
+            if table.challenge:  # first, or a store that fails would leave it under way for ever
+                self._queue.release(table.challenge)
+            if self._has_erased_bot(table):
+                self._give_up(table)
+                return
             copies = {seat.program.copy for seat in table.seats}
             self._damaged |= {copy for copy in copies if not self._runner.copies.holds(copy)}
-            if not table.challenge:
+            if table.challenge:
+                self._queue.met_trouble(table.challenge, what, error)
+            else:
+                self._tools.tell_admins(what, error)
                 self._matchmaker.take_back(table.players)
                 self._conduct.note_failed_table(table.players, self._database.clock())
-            elif table.challenge.attempts + 1 < _ATTEMPTS:
-                self._challenges.count_attempt(table.challenge)
-            else:
-                self._challenges.fail(table.challenge, _CHALLENGE_FAILED)
+
+    def _give_up(self, table: _TableInPlay) -> None:
+        """Through no fault of its own."""
+        if table.challenge:
+            self._queue.put_back(table.challenge)
+        else:
+            self._matchmaker.take_back(table.players)
 
     def _has_erased_bot(self, table: _TableInPlay) -> bool:
         """It waits for an erasure that is under way, which removes the code before it commits."""
         with self._database.transaction():
-            return bool(table.positions.items() - self._ladder.positions().items())
+            bots = self._ladder.bots()
+            return any(bots.get(seat.name) != (seat.bot or 0) for seat in table.seats)
 
 
 def _label(player: Entrant) -> str:

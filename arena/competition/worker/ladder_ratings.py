@@ -1,21 +1,21 @@
 """Keep the ladder's ratings up to date, with their history, and as they were at the freeze."""
 
 import time
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import datetime
 from itertools import takewhile
 
 from msgspec.structs import replace
 
-from arena.competition.ladder_setup import enter_active_versions, house_bots
 from arena.competition.worker.duty import LOOK, Tools
 from arena.competition.worker.report import Leaderboard, RatedVersion
 from arena.errors import Damaged
 from arena.results.standings.of_ladder import add_match, label, ladder_ratings, left_out_of_fit
 from arena.results.standings.rows import without_ranks
 from arena.results.standings.tally import Tally
-from arena.store.ladder import Freeze, RatingPoint, ladder_event, unranked_in
+from arena.store.events import find_ladder
+from arena.store.ladder import Freeze, RatingPoint
 from arena.store.registry import BotVersion, Registry, first_versions
 
 _PAUSE_AFTER_FIT = 20  # times as long as a fit took, before the next
@@ -34,9 +34,9 @@ class LadderRatings:
     def __init__(self, tools: Tools) -> None:
         self._tools = tools
         self._database = tools.open_database()
-        self._ladder = ladder_event(self._database)
+        self._ladder = find_ladder(self._database)
         self._registry = Registry(self._database)
-        self._positions = dict[str, int]()
+        self._bots = dict[str, int]()
         self._disqualified = set[str]()
         self._unranked = set[str]()
         self._latest_points = dict[str, RatingPoint]()  # of each bot's history
@@ -48,18 +48,15 @@ class LadderRatings:
         self._fitted: object = None  # all that the last fit rested on
 
     def step(self) -> float:
-        last = self._ladder.last_match()  # first, so that all who played are among the positions
-        self._follow_removals()
-        latest = self._registry.latest()
+        last = self._ladder.last_match()  # first, so that all who played are among its bots
+        with self._database.snapshot():  # so that a bot has one name in all that is read
+            self._follow_removals()
+            latest = self._registry.latest()
         # The clock is read after the store, so a board that is sent alone holds nothing too new.
         freeze = self._freeze_if_past()
         if self._fitted == (last, latest, freeze):
             return 2 * LOOK
-        versions = [
-            version
-            for version in self._registry.versions()
-            if version.name in latest and version.version <= latest[version.name].version
-        ]
+        versions = _up_to({one.bot: one.version for one in latest.values()}, self._registry)
         self._count(self._live, last)
         if freeze is not None and not self._frozen:
             self._frozen = self._frozen_board(freeze)
@@ -73,15 +70,15 @@ class LadderRatings:
 
     def _follow_removals(self) -> None:
         """After an erasure, a new name or a disqualification, what was counted no longer holds."""
-        positions = self._ladder.positions()
+        bots = self._ladder.bots()
         disqualified = set(self._ladder.disqualified())
-        erased = {name for name, _ in self._positions.items() - positions.items()}
-        unranked = unranked_in(self._ladder)
+        erased = {name for name, _ in self._bots.items() - bots.items()}
+        unranked = self._ladder.unranked()
         if erased or (disqualified, unranked) != (self._disqualified, self._unranked):
             self._forget_matches()
         for name in erased:
             self._latest_points.pop(name, None)
-        self._positions = positions
+        self._bots = bots
         self._disqualified = disqualified
         self._unranked = unranked
 
@@ -107,12 +104,10 @@ class LadderRatings:
 
     def _frozen_board(self, moment: float) -> Leaderboard:
         freeze = self._ladder.freeze_at(moment) or self._store_freeze(moment)
-        positions = self._ladder.positions()
-        then = []
-        for version in self._registry.versions():
-            position = positions.get(version.name, -1)
-            if version.version <= freeze.versions.get(position, 0):
-                then.append(replace(version, withdrawn=position in freeze.withdrawn))
+        then = [
+            replace(version, withdrawn=version.bot in freeze.withdrawn)
+            for version in _up_to(freeze.versions, self._registry)
+        ]
         count = _Count()
         self._count(count, freeze.last_match)
         known = {*self._ladder.settings.house, *(version.name for version in then)}
@@ -125,20 +120,12 @@ class LadderRatings:
             return stored is not None and datetime.fromisoformat(stored).timestamp() < moment
 
         with self._database.transaction():
-            enter_active_versions(self._database)
-            positions = self._ladder.positions()
-            then = {
-                positions[version.name]: version
-                for version in self._registry.versions()
-                if version.name in positions and is_before(version.submitted)
-            }
+            then = {one.bot: one for one in self._registry.versions() if is_before(one.submitted)}
             freeze = Freeze(
                 last_match=self._ladder.last_match_before(moment),
-                versions={position: version.version for position, version in then.items()},
+                versions={bot: version.version for bot, version in then.items()},
                 withdrawn=frozenset(
-                    position
-                    for position, version in then.items()
-                    if is_before(version.withdrawn_at)
+                    bot for bot, version in then.items() if is_before(version.withdrawn_at)
                 ),
             )
             self._ladder.add_freeze(moment, freeze)
@@ -147,11 +134,9 @@ class LadderRatings:
     def _board(
         self, count: _Count, versions: Sequence[BotVersion], disqualified: set[str]
     ) -> Leaderboard:
-        house = house_bots(self._ladder)
-        standings, rows = ladder_ratings(
-            self._ladder.name, count.tally, house, versions, disqualified
-        )
-        standings = without_ranks(standings, self._unranked)
+        house = self._ladder.house_bots()
+        rated = ladder_ratings(self._ladder.name, count.tally, house, versions, disqualified)
+        rows = rated.by_label
         firsts = first_versions(versions)
         listed = {entrant.name: list[RatedVersion]() for entrant in house}
         for one in versions:
@@ -160,8 +145,18 @@ class LadderRatings:
                 row = rows.get(label(one.name, first))
                 version = RatedVersion(one.version, one.program.hash, one.submitted, first, row)
                 listed.setdefault(one.name, []).append(version)
-        elos = {player: row.elo for player, row in rows.items()}
-        return Leaderboard(standings, listed, count.last_match, disqualified, elos, time.time_ns())
+        ids = {name: id for name, id in self._bots.items() if id}
+        return Leaderboard(
+            standings=without_ranks(rated.standings, self._unranked),
+            versions=listed,
+            last_match=count.last_match,
+            disqualified=disqualified,
+            elos={player: row.elo for player, row in rows.items()},
+            made=time.time_ns(),
+            rated=rated,
+            ids=ids | {one.name: one.bot for one in versions},
+            kept={},
+        )
 
     def _keep_history(self, board: Leaderboard) -> None:
         now = self._database.clock()
@@ -175,6 +170,12 @@ class LadderRatings:
         if new:
             self._ladder.add_history(board.last_match, new)
             self._latest_points |= new
+
+
+def _up_to(latest: Mapping[int, int], registry: Registry) -> list[BotVersion]:
+    """Each bot's versions as far as this one, by its id. Oldest first."""
+    versions = (one for one in registry.versions() if one.version <= latest.get(one.bot, 0))
+    return sorted(versions, key=lambda one: (one.name, one.version))
 
 
 def _is_worth_keeping(point: RatingPoint, latest: RatingPoint | None) -> bool:

@@ -4,7 +4,8 @@ from collections import defaultdict
 from datetime import datetime
 
 from arena.competition.worker.duty import Tools
-from arena.store.ladder import ladder_events
+from arena.store.events import list_events
+from arena.store.ladder import Ladder
 from arena.store.registry import BotVersion, Registry, first_versions
 
 _HOUR = 3600
@@ -28,6 +29,6 @@ class OldLogs:
             if replaced > 0:
                 firsts = first_versions(versions)
                 kept = {0, *(firsts[bot, one.program.hash] for one in versions[replaced:])}
-                for event in ladder_events(self._database).values():
+                for event in list_events(self._database, Ladder):
                     event.delete_logs(bot, kept)
         return _HOUR

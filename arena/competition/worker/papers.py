@@ -1,37 +1,33 @@
 """Make a gradebook or the feedback when an admin asks. They take fits, which no request may do."""
 
 from arena.competition.worker.duty import LOOK, Tools
-from arena.competition.worker.report import Answer
+from arena.competition.worker.queue import JobQueue
 from arena.course.gradebook import gradebook
-from arena.errors import BadInput, MachineTrouble
-from arena.store.events import find_event
-from arena.store.server_state import Ask, change_state, server_state
-
-_KEPT = 3  # earlier answers, whose admins may not have fetched them yet
+from arena.errors import BadInput
+from arena.store.events import event_with_id
+from arena.store.jobs import Jobs, PaperRequest
 
 
 class Papers:
     job = "make the gradebook"
 
-    def __init__(self, tools: Tools) -> None:
+    def __init__(self, tools: Tools, queue: JobQueue) -> None:
         self._tools = tools
+        self._queue = queue
         self._database = tools.open_database()
+        self._jobs = Jobs(self._database, PaperRequest)
 
     def step(self) -> float:
-        for ask in server_state(self._database).asks:
-            earlier = list(self._tools.reporter.report.answers.items())[-_KEPT:]
-            self._tools.reporter.change(answers={**dict(earlier), ask.id: self._answer(ask)})
-            with self._database.transaction():
-                left = tuple(one for one in server_state(self._database).asks if one != ask)
-                change_state(self._database, asks=left)
-        return LOOK
-
-    def _answer(self, ask: Ask) -> Answer:
-        try:
-            event = find_event(self._database, ask.event)
-            return gradebook(event) if ask.paper == "gradebook" else self._tools.zip_feedback(event)
-        except BadInput as error:
-            return error
-        except Exception as error:
-            self._tools.tell_admins(f"The {ask.paper} could not be made", error)
-            return MachineTrouble(f"The {ask.paper} could not be made.")
+        job = self._queue.take(PaperRequest)
+        if not job:
+            return LOOK
+        paper = job.request.paper
+        with self._queue.working_on(job, f"The {paper} could not be made"):
+            try:
+                event = event_with_id(self._database, job.request.event)
+                made = gradebook(event) if paper == "gradebook" else self._tools.zip_feedback(event)
+                self._jobs.keep(job, paper, made)
+                self._jobs.finish(job)
+            except BadInput as error:
+                self._jobs.fail(job, str(error))
+        return 0

@@ -8,19 +8,18 @@ from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple, NoReturn
 
-from arena.competition.worker.check_queue import CheckQueue
-from arena.competition.worker.closing import Closing
 from arena.competition.worker.duty import Duty, Tools, take_step
 from arena.competition.worker.ladder_matches import LadderMatches
 from arena.competition.worker.ladder_ratings import LadderRatings
 from arena.competition.worker.old_logs import OldLogs
 from arena.competition.worker.papers import Papers
+from arena.competition.worker.queue import JobQueue
 from arena.competition.worker.report import Reporter, Trouble
 from arena.competition.worker.review_moves import ReviewMoves
 from arena.competition.worker.run_results import RunResults
 from arena.competition.worker.runs import Runs
-from arena.competition.worker.try_matches import PLACES, TryMatches, TryQueue
-from arena.competition.worker.upload_checks import UploadChecks
+from arena.competition.worker.try_matches import TryMatches, places_for_tries
+from arena.competition.worker.upload_checks import UploadChecks, places_for_checks
 from arena.errors import MachineTrouble
 from arena.events.spec import EventSpec
 from arena.sandbox.piped_child import GONE, PipedChild, receive_from_parent, send_to_parent
@@ -117,19 +116,19 @@ def join_web_process() -> tuple[Orders, Reporter]:
 
 def run_duties(tools: Tools) -> NoReturn:
     """Until the web process goes."""
-    queue = CheckQueue(tools)
-    tries = TryQueue(tools, queue)
+    queue = JobQueue(tools)
+    checks = places_for_checks(tools, queue)
+    tries = places_for_tries(queue)
     duties: list[Duty] = [
         LadderRatings(tools),
-        LadderMatches(tools),
-        Closing(tools),
-        Runs(tools),
+        LadderMatches(tools, queue),
+        Runs(tools, queue),
         RunResults(tools),
-        Papers(tools),
+        Papers(tools, queue),
         OldLogs(tools),
-        ReviewMoves(tools),
-        *(UploadChecks(tools, queue) for _ in range(queue.places)),
-        *(TryMatches(tools, tries) for _ in range(PLACES)),
+        ReviewMoves(tools, queue),
+        *(UploadChecks(tools, checks) for _ in range(checks.count)),
+        *(TryMatches(tools, tries) for _ in range(tries.count)),
     ]
     for duty in duties:
         threading.Thread(target=_repeat, args=(duty, tools), daemon=True).start()

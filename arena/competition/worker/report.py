@@ -1,13 +1,14 @@
 """What the worker knows that is not in the store."""
 
 import threading
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from types import MappingProxyType
 from typing import Any, NamedTuple
 
-from arena.course.gradebook import Gradebook
-from arena.errors import ArenaError
-from arena.results.standings.rows import Row, Standings
+from msgspec.structs import replace
+
+from arena.results.standings.of_ladder import RatedLadder
+from arena.results.standings.rows import Row, Standings, without_ranks
 
 _LATELY = 300  # seconds
 
@@ -28,7 +29,39 @@ class Leaderboard(NamedTuple):
     last_match: int
     disqualified: set[str]
     elos: dict[str, float]  # of every version that has played, by its label
-    made: int  # in ns; no two boards have the same
+    made: int  # no two boards have the same
+    rated: RatedLadder
+    ids: dict[str, int]  # of the submitted bots, by name
+    kept: dict[int, "Leaderboard"]  # the last that `as_public` gave, by its `made`
+
+    def as_public(self, public_names: Mapping[int, str]) -> "Leaderboard":
+        """`public_names` has every bot's, by id: one may be renamed or erased since the fit."""
+        made = hash((self.made, tuple(public_names), *public_names.values()))
+        if found := self.kept.get(made):
+            return found
+        names = {bot: public_names.get(id, "erased") for bot, id in self.ids.items()}
+
+        def shown(bots: Iterable[str]) -> list[str]:
+            """Sorted, since the order of the real names would tell whose each is."""
+            return sorted(names.get(bot, bot) for bot in bots)
+
+        rated = self.rated._replace(
+            rows=[replace(row, bot=names.get(row.bot, row.bot)) for row in self.rated.rows],
+            waiting=shown(self.rated.waiting),
+            disqualified=shown(self.rated.disqualified),
+        )
+        unranked = shown(row.bot for row in self.standings.rows if row.rank is None)
+        versions = {names.get(bot, bot): theirs for bot, theirs in self.versions.items()}
+        public = self._replace(
+            standings=without_ranks(rated.standings, unranked),
+            versions=dict(sorted(versions.items())),
+            disqualified=set(rated.disqualified),
+            made=made,
+            kept={},
+        )
+        self.kept.clear()
+        self.kept[made] = public
+        return public
 
 
 class Trouble(NamedTuple):
@@ -37,7 +70,9 @@ class Trouble(NamedTuple):
     traceback: str = ""  # if nobody foresaw it
 
 
-Answer = Gradebook | bytes | ArenaError  # to an admin's ask; the feedback is a zip
+class RunReport(NamedTuple):
+    late_entries: list[str]  # the names of authors whose code counts, and has not played
+    unmarked: list[str]  # the names of people
 
 
 class Report(NamedTuple):
@@ -48,9 +83,7 @@ class Report(NamedTuple):
     is_resting: bool = False
     forfeiting: frozenset[str] = frozenset()  # bots that are benched for it
     unplayable: frozenset[str] = frozenset()  # bots whose tables keep failing
-    runs: Mapping[str, Standings] = MappingProxyType({})  # by the event's name
-    late_entries: Mapping[str, list[str]] = MappingProxyType({})  # authors' names, by milestone
-    answers: Mapping[str, Answer] = MappingProxyType({})  # the latest few, by the ask's id
+    runs: Mapping[int, RunReport] = MappingProxyType({})  # by the event's id
     trouble: Trouble | None = None  # the latest; only for admins
     failing: frozenset[str] = frozenset()  # the jobs of the duties whose last step failed
     # The web process adds these two.

@@ -1,18 +1,18 @@
-"""Keep each run's standings up to date while it plays, and its site once it has finished."""
+"""Keep each run's report up to date while it plays, and its site once it has finished."""
 
 import shutil
 import time
 
 from arena.competition.worker.duty import LOOK, Tools
-from arena.results.standings.of_event import event_standings
-from arena.results.standings.rows import Standings
-from arena.store.actions import Actions
-from arena.store.event_class import read_class
-from arena.store.events import StoredEvent, find_event
-from arena.store.home import OLD_SITE, SITES
-from arena.store.server_state import server_state
+from arena.competition.worker.report import RunReport
+from arena.results.marks import mark, out_of
+from arena.store.authors import Authors
+from arena.store.events import scheduled_event
+from arena.store.home import SITES
+from arena.store.milestones import Milestones
+from arena.store.scheduled import ScheduledEvent
 
-_PAUSE_AFTER_FIT = 10  # times as long as the fits took
+_PAUSE_AFTER_WORK = 10  # times as long as the reports took
 
 
 class RunResults:
@@ -22,44 +22,62 @@ class RunResults:
         self._tools = tools
         self._database = tools.open_database()
         self._sites = self._database.home / SITES
-        self._standings = dict[str, Standings]()  # by event
-        self._facts = dict[str, object]()  # by event: all that its results were last made from
+        self._reports = dict[int, RunReport]()  # these two by event
+        self._facts = dict[int, object]()  # all that its results were last made from
         self._seen: object = None
 
     def step(self) -> float:
-        runs = server_state(self._database).runs.values()
-        events = [find_event(self._database, run.event) for run in runs if run.event]
+        database = self._database
+        milestones = Milestones(database)
+        served = milestones.served()
+        events = list(filter(None, (scheduled_event(database, one.run) for one in served)))
         progress = [(one.id, one.played(), one.planned, self._has_site(one)) for one in events]
-        seen = (progress, Actions(self._database).last_number())
+        deadlines = [
+            *(one.deadline for one in served),
+            *(one.until for one in milestones.extensions()),
+        ]
+        passed = sum(one.timestamp() + 1 <= database.clock() for one in deadlines if one)
+        seen = (progress, passed, database.changes())
         if seen == self._seen:
             return 2 * LOOK
         self._remove_other_sites(events)
         took = sum(map(self._follow, events))
-        self._standings = {one.name: self._standings[one.name] for one in events}
-        self._facts = {one.name: self._facts[one.name] for one in events}
-        self._tools.reporter.change(runs=dict(self._standings))
+        self._reports = {one.id: self._reports[one.id] for one in events}
+        self._facts = {one.id: self._facts[one.id] for one in events}
+        self._tools.reporter.change(runs=dict(self._reports))
         self._seen = seen
-        return min(30, max(4 * LOOK, _PAUSE_AFTER_FIT * took))
+        return min(30, max(4 * LOOK, _PAUSE_AFTER_WORK * took))
 
-    def _has_site(self, event: StoredEvent) -> bool:
+    def _has_site(self, event: ScheduledEvent) -> bool:
         return (self._sites / str(event.id)).exists()
 
-    def _follow(self, event: StoredEvent) -> float:
-        """Gives the seconds that its fit took."""
-        played = event.played()
-        whole_class = read_class(self._database, event.id)
-        facts = (event.id, played, event.entrants(), event.disqualified(), whole_class)
-        is_new = facts != self._facts.get(event.name)
+    def _follow(self, event: ScheduledEvent) -> float:
+        """Gives the seconds that working them out took."""
         began = time.thread_time()
+        played = event.played()
+        rows = event.rows()
+        names = {author.number: author.name for author in Authors(self._database).all()}
+        theirs = [(names.get(row.person), names.get(row.author)) for _, row in rows]
+        public = event.names_in(event.as_public())
+        facts = (event.name, played, event.entrants(), event.disqualified(), rows, theirs, public)
+        is_new = facts != self._facts.get(event.id)
         if is_new:
-            self._standings[event.name] = event_standings(event)
+            baselines = event.settings.baselines
+            graded = (row for member, row in rows if member.place == "graded" and out_of(baselines))
+            unmarked = (row for row in graded if mark(row.status, {}, baselines, 0) is None)
+            self._reports[event.id] = RunReport(
+                late_entries=list(
+                    dict.fromkeys(names[row.author] for _, row in event.late_entries())
+                ),
+                unmarked=[f"{names[row.person]} ({row.status})" for row in unmarked],
+            )
         took = time.thread_time() - began
         if played == event.planned and (is_new or not self._has_site(event)):
             self._write_site(event)
-        self._facts[event.name] = facts
+        self._facts[event.id] = facts
         return took
 
-    def _write_site(self, event: StoredEvent) -> None:
+    def _write_site(self, event: ScheduledEvent) -> None:
         """A site is there whole, or not at all."""
         draft, old, site = (self._sites / name for name in ("draft", "old", str(event.id)))
         shutil.rmtree(draft, ignore_errors=True)
@@ -70,8 +88,8 @@ class RunResults:
         draft.rename(site)
         shutil.rmtree(old, ignore_errors=True)
 
-    def _remove_other_sites(self, events: list[StoredEvent]) -> None:
+    def _remove_other_sites(self, events: list[ScheduledEvent]) -> None:
         wanted = {str(event.id) for event in events}
-        for folder in [*self._sites.glob("*"), self._database.home / OLD_SITE]:
+        for folder in self._sites.glob("*"):
             if folder.name not in wanted:
                 shutil.rmtree(folder, ignore_errors=True)

@@ -1,15 +1,12 @@
-"""Play authors' tries, in the order in which they were asked for."""
+"""Play authors' tries."""
 
 import dataclasses
 import secrets
-import tempfile
-import threading
 import time
 from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import closing
 from functools import partial
-from pathlib import Path
 from statistics import fmean
 
 from msgspec.structs import replace
@@ -17,61 +14,32 @@ from msgspec.structs import replace
 from arena.bots.entry_check import EntryChecker
 from arena.bots.resolve import Resolver
 from arena.bots.samples import SAMPLE
-from arena.competition.ladder_setup import house_bots
-from arena.competition.worker.check_queue import CheckQueue
-from arena.competition.worker.duty import CHALLENGE, LOOK, Tools
-from arena.competition.worker.unpacking import unpack
+from arena.competition.worker.duty import CHALLENGE, LOOK, PACE, Tools
+from arena.competition.worker.places import Places, TooSlow
+from arena.competition.worker.queue import JobQueue
+from arena.competition.worker.unpacking import temporary_copies, unpack
 from arena.errors import ArenaError, CheckFailed, Damaged, MachineTrouble, NotFound, printable
 from arena.events.compare import lead_of, mirrored_plans
 from arena.pools.runner import Runner
-from arena.records import Entrant, Outcome, Pace, Plan, Record
+from arena.records import Entrant, Outcome, Plan, Record
 from arena.results.margins import margin_of
 from arena.results.replay.fault_report import fault_report
 from arena.store.authors import Authors
-from arena.store.frozen import FrozenCopies
-from arena.store.home import CHECKING
-from arena.store.ladder import ladder_event
+from arena.store.events import find_ladder
+from arena.store.jobs import ACTIVE, TRIED, Job, Jobs, Replays, TryRequest
 from arena.store.registry import Registry
-from arena.store.tries import ACTIVE, TRIED, Replay, Tries, Try
 
-PLACES = 2  # tries at once
 DEALS = 400
 SECONDS = 20  # of play
-_PACE = Pace(slow_after=1, gives_way_after=2)
+_FIRST_TABLE_SECONDS = 120  # so that even on a busy server, a bot that hangs meets its own limit
 _LONGEST_REASON = 32_000
 _BETWEEN_WRITES = 0.25  # seconds
 _RIVAL = "rival"
-_OUR_FAULT = "The server could not play it. That is not your bot's fault, so try it again."
+Try = Job[TryRequest]
 
 
-class TryQueue:
-    """The threads that play tries share one."""
-
-    def __init__(self, tools: Tools, checks: CheckQueue) -> None:
-        self._tries = Tries(tools.open_database())
-        self._checks = checks
-        self._lock = threading.Lock()
-        self._under_way = set[int]()  # authors
-
-    def take(self) -> Try | None:
-        """The oldest whose author has none under way."""
-        with self._lock:
-            if not self._checks.has_recovered:  # which clears the folder that tries use too
-                return None
-            for one in self._tries.pending():
-                if one.author in self._under_way:
-                    continue
-                if one.status == "playing":  # when the last worker ended
-                    self._tries.end(one, {}, status="refused", reason=_OUR_FAULT)
-                    continue
-                self._tries.change(one, status="playing")
-                self._under_way.add(one.author)
-                return one
-            return None
-
-    def end_turn(self, one: Try) -> None:
-        with self._lock:
-            self._under_way.discard(one.author)
+def places_for_tries(queue: JobQueue) -> Places[TryRequest]:
+    return Places(queue, TryRequest, patient=2, express=1)
 
 
 class _Tally:
@@ -79,7 +47,7 @@ class _Tally:
 
     def __init__(self, rival: str, deals_at_a_table: int) -> None:
         self.leads = list[float]()  # one for each table
-        self.replays = dict[str, Replay]()
+        self.replays: Replays = {}
         self.records = list[Record]()  # for a review
         self._rival = rival
         self._size = deals_at_a_table
@@ -119,49 +87,41 @@ class _Tally:
 class TryMatches:
     job = "play tries"
 
-    def __init__(self, tools: Tools, queue: TryQueue) -> None:
+    def __init__(self, tools: Tools, places: Places[TryRequest]) -> None:
         self._tools = tools
-        self._queue = queue
+        self._places = places
         self._database = tools.open_database()
-        self._tries = Tries(self._database)
+        self._tries = Jobs(self._database, TryRequest)
         self._registry = Registry(self._database)
-        self._ladder = ladder_event(self._database)
+        self._ladder = find_ladder(self._database)
 
     def step(self) -> float:
-        one = self._queue.take()
+        one = self._places.take()
         if not one:
             return LOOK
-        try:
-            self._answer(one)
-        except Exception as error:
-            if self._tries.find(one.id):  # or else it was erased, files and all
-                self._tools.tell_admins(f"Try {one.id} could not be played", error)
-                self._tries.end(one, {}, status="refused", reason=_OUR_FAULT, seconds=0)
-        finally:
-            self._queue.end_turn(one)
+        with self._places.working_on(one, f"Try {one.number} could not be played") as seconds:
+            self._answer(one, seconds)
         return 0
 
-    def _answer(self, one: Try) -> None:
+    def _answer(self, one: Try, seconds_to_build: float) -> None:
         """It raises if the trouble is not the entry's own."""
         began = time.monotonic()
         minutes = self._tools.spec.server.try_minutes_per_day
-        deadline = began + 60 * minutes - self._tries.seconds_used(one.author)
-        rival = _RIVAL if one.against == TRIED else one.against.removeprefix(SAMPLE)
+        deadline = began + 60 * minutes - self._tries.seconds_used(one.author or 0)
+        rival = _RIVAL if one.request.against == TRIED else one.request.against.removeprefix(SAMPLE)
         tally = _Tally(rival, 2 * self._ladder.settings.table_size)
         status, reason = "done", None
-        checking = self._database.home / CHECKING
-        checking.mkdir(0o700, exist_ok=True)
-        with tempfile.TemporaryDirectory(prefix=f"{one.author}-", dir=checking) as folder:
+        with temporary_copies(self._database, one.author) as copies:
             runner = dataclasses.replace(
-                self._tools.runner,
-                copies=FrozenCopies(Path(folder)),
-                priority=CHALLENGE,
-                pace=_PACE,
+                self._tools.runner, copies=copies, priority=CHALLENGE, pace=PACE
             )
+            entrants = None
             try:
-                entrants = self._seat(one, rival, runner, deadline)
+                entrants = self._seat(one, rival, runner, min(deadline, began + seconds_to_build))
                 self._play(one, entrants, runner, tally, began, deadline)
             except TimeoutError:
+                if not entrants and began + seconds_to_build < deadline:
+                    raise TooSlow from None
                 reason = "It ended early, as its time was up."
                 if not tally.leads:
                     status, reason = "refused", "Its time was up before one table had been played."
@@ -169,19 +129,23 @@ class TryMatches:
                 raise
             except ArenaError as error:
                 status = "refused"
-                reason = printable(str(error)).replace(f"{folder}/", "")[:_LONGEST_REASON]
+                reason = printable(str(error)).replace(f"{copies.folder}/", "")[:_LONGEST_REASON]
         seconds = time.monotonic() - began
-        if status == "done":
-            self._tries.keep_records(one, tally.records)
-        self._tries.end(
-            one, tally.replays, status=status, reason=reason, seconds=seconds, **tally.figures()
-        )
+        with self._database.transaction():
+            self._tries.keep(one, "replays", tally.replays)
+            if status == "done":
+                self._tries.keep(one, "records", tally.records)
+                self._tries.finish(one, reason, tally.figures(), seconds)
+            else:
+                self._tries.fail(one, reason, seconds)
 
     def _seat(self, one: Try, rival: str, runner: Runner, deadline: float) -> dict[str, Entrant]:
         """The tried bot, its rival, and samples for the other seats."""
         conditions = self._tools.spec.conditions()
         checker = EntryChecker(runner, conditions, self._registry.copies, lambda _: None)
-        entry = unpack(one.filename, partial(self._tries.take_file, one), runner.copies.folder)
+        entry = unpack(
+            one.request.filename, partial(self._tries.copy_file, one), runner.copies.folder
+        )
         seats = [
             checker.prepare(TRIED, entry, deadline=deadline),
             replace(self._rival(one, runner), name=rival),
@@ -192,16 +156,16 @@ class TryMatches:
         return {seat.name: seat for seat in seats}
 
     def _rival(self, one: Try, runner: Runner) -> Entrant:
-        if one.against.startswith(SAMPLE):
-            return Resolver(runner.copies).resolve(one.against).entrant
-        stored = {bot.name: bot for bot in house_bots(self._ladder)}
-        author = Authors(self._database).find(one.author)
+        if one.request.against.startswith(SAMPLE):
+            return Resolver(runner.copies).resolve(one.request.against).entrant
+        stored = {bot.name: bot for bot in self._ladder.house_bots()}
+        author = Authors(self._database).find(one.author or 0)
         if author and (versions := self._registry.versions_of(author.bot)):
             stored[ACTIVE] = Entrant(ACTIVE, versions[-1].program)
-        if one.against not in stored:
+        if one.request.against not in stored:
             raise NotFound("The bot that it was to meet has gone. Choose another.")
-        runner.copies.copy_from(self._registry.copies, stored[one.against])
-        return stored[one.against]
+        runner.copies.copy_from(self._registry.copies, stored[one.request.against])
+        return stored[one.request.against]
 
     def _play(
         self,
@@ -212,10 +176,11 @@ class TryMatches:
         began: float,
         deadline: float,
     ) -> None:
-        deadline = min(deadline, time.monotonic() + SECONDS)
+        started = time.monotonic()
 
         def while_in_time(plan: Plan) -> Plan:
-            if time.monotonic() > deadline:
+            seconds = SECONDS if tally.leads else max(SECONDS, _FIRST_TABLE_SECONDS)
+            if time.monotonic() > min(deadline, started + seconds):
                 raise TimeoutError
             return plan
 
@@ -225,7 +190,7 @@ class TryMatches:
                 _require_no_fault(outcome, entrants, tally)
                 tally.add(outcome)
                 if tally.leads and time.monotonic() > next_write:
-                    self._tries.change(one, seconds=time.monotonic() - began, **tally.figures())
+                    self._tries.note_progress(one, tally.figures(), time.monotonic() - began)
                     next_write = time.monotonic() + _BETWEEN_WRITES
 
     def _plans(self, entrants: dict[str, Entrant]) -> Iterator[Plan]:

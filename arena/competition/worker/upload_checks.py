@@ -1,18 +1,15 @@
 """Take an upload from the store to its verdict. Whatever goes wrong, it ends that check alone."""
 
 import dataclasses
-import math
-import tempfile
 import time
 from functools import partial
-from pathlib import Path
 
 from arena.bots.acceptance import UPLOAD, Delivery, accepting, record_refusal
 from arena.bots.entry_check import EntryChecker, first_failure
-from arena.competition.ladder_setup import enter_active_versions
-from arena.competition.worker.check_queue import CheckQueue, Turn
-from arena.competition.worker.duty import CHECK, LOOK, Tools
-from arena.competition.worker.unpacking import unpack
+from arena.competition.worker.duty import CHECK, LOOK, PACE, Tools
+from arena.competition.worker.places import Places, TooSlow
+from arena.competition.worker.queue import JobQueue
+from arena.competition.worker.unpacking import temporary_copies, unpack
 from arena.errors import (
     ArenaError,
     CheckFailed,
@@ -25,18 +22,17 @@ from arena.pools.runner import Runner
 from arena.records import Entrant, Pace
 from arena.results.replay.fault_report import fault_report
 from arena.store.authors import Authors
-from arena.store.database import as_stored_time
-from arena.store.events import find_event
 from arena.store.frozen import FrozenCopies
-from arena.store.hand_ins import HandIn
-from arena.store.home import CHECKING
+from arena.store.hand_ins import HandIns
+from arena.store.jobs import Job, Jobs, RunRequest, UploadRequest
 from arena.store.registry import Registry
-from arena.store.server_state import server_state
-from arena.store.uploads import Upload, Uploads
 
-EXPRESS_SECONDS = 10
-_PACE = Pace(slow_after=1, gives_way_after=2)
 _LONGEST_REASON = 32_000
+Check = Job[UploadRequest]
+
+
+def places_for_checks(tools: Tools, queue: JobQueue) -> Places[UploadRequest]:
+    return Places(queue, UploadRequest, patient=max(4, tools.runner.pool.size), express=2)
 
 
 class UploadChecks:
@@ -44,58 +40,47 @@ class UploadChecks:
 
     job = "check uploads"
 
-    def __init__(self, tools: Tools, queue: CheckQueue) -> None:
+    def __init__(self, tools: Tools, places: Places[UploadRequest]) -> None:
         self._tools = tools
-        self._queue = queue
+        self._places = places
         self._database = tools.open_database()
-        self._uploads = Uploads(self._database)
+        self._jobs = Jobs(self._database, UploadRequest)
         self._registry = Registry(self._database)
 
     def step(self) -> float:
-        turn = self._queue.take()
-        if not turn:
+        upload = self._places.take()
+        if not upload:
             return 2 * LOOK
-        upload = turn.upload
-        try:
-            self._give_verdict(turn)
-        except Exception as error:
-            if turn.is_express and isinstance(error, TimeoutError):
-                self._queue.was_too_slow(upload)
-            elif self._uploads.is_pending(upload):  # or else it was erased, files and all
-                self._tools.tell_admins(f"Upload {upload.id} could not be checked", error)
-                self._queue.met_trouble(upload)
-        finally:
-            self._queue.end_turn(upload)
+        what = f"Upload {upload.number} could not be checked"
+        with self._places.working_on(upload, what) as seconds:
+            self._give_verdict(upload, time.monotonic() + seconds)
         return 0
 
-    def _give_verdict(self, turn: Turn) -> None:
+    def _give_verdict(self, upload: Check, deadline: float) -> None:
         """It raises if the trouble is not the entry's own."""
-        upload = turn.upload
-        author = Authors(self._database).find(upload.author)
-        if not author:
-            self._uploads.refuse(upload, "Its author has gone.", counts=False)
-            return
-        hand_in = HandIn(
-            milestone=upload.milestone,
-            sent=upload.sent or as_stored_time(upload.arrived),
-            route="submit" if upload.sent else "upload",
-        )
-        delivery = Delivery(UPLOAD, author, hand_in, storage_mb=self._tools.spec.server.storage_mb)
-        deadline = time.monotonic() + EXPRESS_SECONDS if turn.is_express else math.inf
-        checking = self._database.home / CHECKING
-        checking.mkdir(0o700, exist_ok=True)
-        with tempfile.TemporaryDirectory(prefix=f"{author.number}-", dir=checking) as folder:
-            runner = self._runner(FrozenCopies(Path(folder)))
+        author = Authors(self._database).find(upload.author or 0)
+        hand_in = HandIns(self._database).of_job(upload.id)
+        if not (author and hand_in):
+            raise NotFound("It was erased meanwhile.")
+        storage_mb = self._tools.spec.server.storage_mb
+        delivery = Delivery(UPLOAD, author, hand_in, storage_mb=storage_mb, job=upload.id)
+        with temporary_copies(self._database, author.number) as copies:
+            runner = self._runner(copies)
             try:
                 entrant, warnings = self._check(upload, author.bot, runner, deadline)
                 self._accept(upload, entrant, runner.copies, delivery, warnings)
+            except TimeoutError:
+                if time.monotonic() < deadline:
+                    raise
+                raise TooSlow from None
             except (MachineTrouble, Damaged):
                 raise
             except ArenaError as error:
-                self._refuse(upload, delivery, printable(str(error)).replace(f"{folder}/", ""))
+                reason = printable(str(error)).replace(f"{copies.folder}/", "")
+                self._refuse(upload, delivery, reason)
 
     def _check(
-        self, upload: Upload, name: str, runner: Runner, deadline: float
+        self, upload: Check, name: str, runner: Runner, deadline: float
     ) -> tuple[Entrant, list[str]]:
         """Gives it ready to play, with any warnings; or raises the reason to refuse it."""
 
@@ -107,7 +92,7 @@ class UploadChecks:
         conditions = self._tools.spec.conditions()
         checker = EntryChecker(runner, conditions, self._registry.copies, lambda _: None)
         entry = unpack(
-            upload.filename, partial(self._uploads.copy_file, upload), runner.copies.folder
+            upload.request.filename, partial(self._jobs.copy_file, upload), runner.copies.folder
         )
         warnings = checker.warnings(entry)
         entrant = checker.prepare(name, entry, deadline=deadline)
@@ -120,7 +105,7 @@ class UploadChecks:
 
     def _accept(
         self,
-        upload: Upload,
+        upload: Check,
         entrant: Entrant,
         copies: FrozenCopies,
         delivery: Delivery,
@@ -128,27 +113,24 @@ class UploadChecks:
     ) -> None:
         with accepting(entrant, copies, delivery, self._registry) as accepted:
             self._require_pending(upload)
-            remarks = filter(None, [accepted.placing.remark, *warnings])
+            remarks = [*accepted.placing.remarks, *warnings]
             text = printable("\n".join(remarks))[:_LONGEST_REASON]
-            self._uploads.accept(upload, accepted.version, text or None)
-            enter_active_versions(self._database)
+            self._jobs.finish(upload, text or None)
 
-    def _require_pending(self, upload: Upload) -> None:
-        if not self._uploads.is_pending(upload):
-            raise NotFound("It was erased or replaced meanwhile.")
+    def _require_pending(self, upload: Check) -> None:
+        if not self._jobs.is_pending(upload):
+            raise NotFound("It was erased or refused meanwhile.")
 
-    def _refuse(self, upload: Upload, delivery: Delivery, reason: str) -> None:
+    def _refuse(self, upload: Check, delivery: Delivery, reason: str) -> None:
         reason = reason[:_LONGEST_REASON]
         with self._database.transaction():
-            if self._uploads.is_pending(upload):
-                self._uploads.refuse(upload, reason, counts=not upload.sent)
+            if self._jobs.is_pending(upload):
+                self._jobs.finish(upload, reason)
                 record_refusal(delivery, reason.split("\n\n")[0], self._database)
 
     def _runner(self, copies: FrozenCopies) -> Runner:
         """A milestone's matches never make way, so a check then starts in the slow lane."""
-        pace = _PACE
-        for run in server_state(self._database).runs.values():
-            event = find_event(self._database, run.event) if run.event and not run.stopped else None
-            if event and event.played() < event.planned:
-                pace = Pace(slow_after=0, gives_way_after=_PACE.gives_way_after)
+        pace = PACE
+        if any(run.request.step == "play" for run in Jobs(self._database, RunRequest).pending()):
+            pace = Pace(slow_after=0, gives_way_after=PACE.gives_way_after)
         return dataclasses.replace(self._tools.runner, copies=copies, priority=CHECK, pace=pace)
