@@ -1,9 +1,11 @@
 """All that a command or a script can do with a home."""
 
+import dataclasses
 import math
 import os
-from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
+from collections.abc import Callable, Collection, Generator, Iterable, Iterator, Sequence
 from contextlib import AbstractContextManager, contextmanager
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -15,36 +17,51 @@ from arena.bots.entry import read_entry
 from arena.bots.intake import Receipt
 from arena.bots.lineup import Lineup, equip, resolve_table, set_up
 from arena.bots.pack import Packed, pack_bot, zip_path
-from arena.bots.resolve import Resolver
+from arena.bots.resolve import ResolvedBot, Resolver
 from arena.bots.samples import SAMPLE, sample, sample_names
-from arena.bots.submit import HandedIn, submit_bots, submitted_name, withdraw_bot
+from arena.bots.submit import HandedIn, submit_bots, submitted_name
+from arena.bots.withdrawing import Target, find_target, withdraw
 from arena.competition import invitations
 from arena.course.erasing import Erased, erase_author
 from arena.course.importing import Follow, Imported, Request, import_class
+from arena.course.renaming import rename_bot
 from arena.course.roster import Loaded, load_roster
-from arena.events.compare import compare_bots, made_quick, over_stdio
+from arena.events import league
+from arena.events.advise import Show, with_samples_in_referees
+from arena.events.compare import compare_bots, over_stdio
 from arena.events.create import create_event, prepare_event
 from arena.events.dry_run import DryRun, dry_run
-from arena.events.review import Reviewed, Show, fresh_matches, require_numba, review_matches
+from arena.events.quick import made_quick, require_trusted
+from arena.events.review import (
+    ADVICE_SECONDS,
+    Reviewed,
+    fresh_matches,
+    require_numba,
+    review_matches,
+)
 from arena.events.spec import EventSpec
 from arena.events.trials import Trial, kept_trial
+from arena.events.tune import tunable, tune_bot
 from arena.parsing.roster_csv import Student
 from arena.pools.runner import Runner
-from arena.records import Conditions, Entrant, Notice, Outcome, Settings
+from arena.records import Conditions, Entrant, Notice, Outcome, Settings, Summary
 from arena.referee.match import SeatedBot
-from arena.results.aliases import term_aliases
+from arena.results.aliases import as_shown, term_aliases
 from arena.results.comparison import Evidence
 from arena.results.csv_output import CsvTable
+from arena.results.replay.asked import Asked, Debugging
+from arena.results.tuning import Tuning
 from arena.results.version_list import ListedVersion, list_versions
 from arena.store.accounts import AccountRole
 from arena.store.authors import Author
 from arena.store.backup import write_backup
-from arena.store.events import find_event, find_events
+from arena.store.events import find_event, find_events, find_league
 from arena.store.find_author import find_author_or_bot
-from arena.store.registry import Registry
+from arena.store.registry import BotVersion, Registry
 
 if TYPE_CHECKING:  # these are slow to import, and few commands need them
     from arena.api.serving import Competition, LocalTable
+    from arena.events.ask import Question
     from arena.site.publish import Published
 
 
@@ -95,6 +112,7 @@ class Application(HomeReader):
         replays: Sequence[range] | None,
         anonymous: bool,
         key: Path | None,
+        real_names: bool,
     ) -> "Published":
         """Of those events, or else of all. An anonymous one keeps the aliases in its `key`."""
         from arena.site.publish import key_path, publish_term, read_term_key
@@ -105,8 +123,13 @@ class Application(HomeReader):
             key = key_path(out, key)
             samples = {read_entry(sample(SAMPLE + name)).program.hash for name in sample_names()}
             aliases = term_aliases(events, read_term_key(key), samples)
-        handles = (EventHandle(self._resources, event) for event in events)
-        publications = (handle.publication(aliases, replays) for handle in handles)
+        handles = [EventHandle(self._resources, event) for event in events]
+        for handle in handles:
+            handle.note_cards_seen()
+        publications = (
+            handle.publication(as_shown(event, aliases, real_names), replays)
+            for handle, event in zip(handles, events, strict=True)
+        )
         return publish_term(publications, aliases, out, key, self.home)
 
     # Submitted bots
@@ -138,17 +161,28 @@ class Application(HomeReader):
     def versions(self) -> list[ListedVersion]:
         return list_versions(self._resources.reader)
 
-    def withdraw(self, word: str, undo: bool = False) -> str:
-        """Gives the bot's name."""
-        name = submitted_name(word, Registry(self._resources.reader))  # so a mistake makes no home
-        withdraw_bot(name, undo, Registry(self._resources.writer))
-        self._resources.log("brought back {}" if undo else "withdrew {}", name)
-        return name
+    def withdraw(self, word: str, undo: bool = False) -> tuple[Target, BotVersion]:
+        """Gives what the word meant, and that bot's latest version afterwards."""
+        target = find_target(word, undo, Registry(self._resources.reader))  # a slip makes no home
+        latest = withdraw(target, undo, Registry(self._resources.writer))
+        details = f"version {target.version.version}" if target.version else None
+        self._resources.log("brought back {}" if undo else "withdrew {}", target.bot, details)
+        return target, latest
+
+    def rename(self, word: str, wanted: str) -> tuple[str, str]:
+        """Gives the bot's old name and its new one."""
+        old = submitted_name(word, Registry(self._resources.reader))
+        with self._resources.writer.transaction():
+            new = rename_bot(old, wanted, self._resources.writer)
+            self._resources.log("renamed {}", new, f"{old} is now {new}.")
+        return old, new
 
     # A class
 
-    def load_roster(self, students: Sequence[Student], drops: bool = False) -> Loaded:
-        return load_roster(students, self._resources.writer, self._resources.actor, drops)
+    def load_roster(
+        self, students: Sequence[Student], drops: bool = False, since: str | None = None
+    ) -> Loaded:
+        return load_roster(students, self._resources.writer, self._resources.actor, drops, since)
 
     def import_class(self, request: Request, follow: Follow) -> tuple[str, list[Imported]]:
         def open_registry() -> Registry:
@@ -275,26 +309,106 @@ class Application(HomeReader):
         explains: bool,
         quick: bool = False,
     ) -> Iterator[Evidence]:
-        lineup = self._lineup(words, over_stdio(conditions))
-        if quick:
-            lineup = made_quick(lineup, not self._resources.wants_sandbox, self._notice)
+        lineup = self._for_many_matches(self._lineup(words, over_stdio(conditions)), quick)
         with self._trial("compare", lineup) as trial:
             yield from compare_bots(lineup, seed, tolerance, most, trial, explains)
 
+    def tune(
+        self,
+        word: str,
+        against: str | None,
+        names: Sequence[str],
+        conditions: Conditions,
+        matches: int,
+        seed: str,
+        quick: bool = False,
+    ) -> Generator[Tuning, None, None]:
+        size = conditions.table_size or 4
+        words = [word] + [against or word] * (size - 1)
+        lineup = self._unbuilt_lineup(words, over_stdio(conditions))
+        params = tunable(lineup, names)
+        lineup = self._for_many_matches(set_up(lineup, self._resources.copies, self._notice), quick)
+        keeping = partial(self._trial, "tune")
+        yield from tune_bot(lineup, params, matches, seed, against is None, keeping)
+
+    def league(
+        self, words: Sequence[str], note: str | None, asked: Conditions | None, matches: int
+    ) -> Generator[Summary, None, None]:
+        """Keep these bots as new versions, and play on; under the conditions `asked`, if any."""
+        resources = self._resources
+        note = league.checked_note(note)
+        conditions = league.league_conditions(resources.reader, asked)
+        if not words:
+            find_league(resources.reader)  # so that a slip makes no home
+        new = self._lineup_of(list(map(self._resolver(conditions).resolve, words)), conditions)
+        new = set_up(new, resources.copies, self._notice)
+        size = conditions.table_size or 4
+        new.require_starting(size)
+        stored = league.open_league(resources.writer, new.settings(size))
+        with stored.locked():
+            for bot in new.bots:
+                resources.copies.copy_from(new.runner.copies, bot.entrant)
+                league.keep_version(stored, bot, note, self._notice)
+            stored = stored.as_played()
+            players = league.players_of(stored, Resolver(resources.copies))
+            runner = resources.runner(resources.copies, conditions.private, stored.is_own)
+            runner = runner.providing(stored.settings.environment, self._notice)
+            runner.require_intact(players)
+            yield from league.play_league(stored, players, runner, matches)
+
+    def ask(self, question: "Question", word: str, debug: bool) -> Asked | Debugging:
+        """A bot that has a command is not run for `debug`, but given what a debugger needs."""
+        from arena.events import ask  # trio is slow to import
+
+        settings = question.event.settings
+        conditions = Conditions(settings.rules, settings.limits, environment=settings.environment)
+        lineup = self._lineup_of([self._resolver(conditions).resolve(word)], conditions)
+        trusts_all = not self._resources.wants_sandbox
+        if debug and lineup.entrants[0].program.command:
+            return ask.prepare_debugging(question, lineup, self.home)
+        lineup = set_up(lineup, self._resources.copies, self._notice)
+        return ask.ask(question, lineup, debug, trusts_all)
+
+    def league_event(self) -> EventHandle:
+        return EventHandle(self._resources, find_league(self._resources.reader))
+
     def review(
         self, words: Sequence[str], conditions: Conditions, seed: str, deals: int, show: Show
-    ) -> Reviewed:
-        """Of the first bot, in fresh deals against the others."""
+    ) -> Iterator[Reviewed]:
+        """Of the first bot, in fresh deals against the others: its habits, and then with advice."""
         require_numba()
         lineup = self._lineup(words, over_stdio(conditions))
+        lineup.require_starting(len(words))
+        lineup = with_samples_in_referees(lineup, self._resources.new_copies())
         with self._trial("review", lineup) as trial:
             records = fresh_matches(lineup, seed, deals, trial, show)
             bot = lineup.entrants[0].name
             reviewed = review_matches(records, bot, deals, seed, self._resources.jobs, show)
             trial.mark(bot, reviewed.costly)
-        return reviewed
+        yield reviewed
+        yield reviewed.with_advice(lineup, seed, ADVICE_SECONDS, show)
 
     # What several of those need
+
+    def _for_many_matches(self, lineup: Lineup, quick: bool) -> Lineup:
+        """Its bots have been seen to start. With no sandbox, a process each would guard nothing."""
+        size = len(lineup.bots)
+        if self._resources.cluster:
+            if quick:
+                self._notice("A cluster plays its matches the usual way, and none quickly.")
+            lineup.require_starting(size)
+            runner = self._resources.on_cluster(
+                lineup.runner, lineup.entrants, lineup.settings(size)
+            )
+            return dataclasses.replace(lineup, runner=runner)
+        if quick and self._resources.wants_sandbox:
+            require_trusted(lineup)
+        if quick and lineup.runner.sandbox:
+            self._notice("In quick matches, Python bots have no sandbox.")
+        if quick or not lineup.runner.sandbox:
+            return made_quick(lineup, self._resources.new_copies(), self._notice)
+        lineup.require_starting(size)
+        return lineup
 
     def _runner_for_checks(self, conditions: Conditions | None) -> Runner:
         conditions = conditions or Conditions()
@@ -331,9 +445,15 @@ class Application(HomeReader):
         people: Collection[str] = (),
         for_a_zip: bool = False,
     ) -> Lineup:
-        copies = self._resources.temporary_copies
+        bots = resolve_table(words, conditions, self._resolver(conditions, for_a_zip), people)
+        return self._lineup_of(bots, conditions)
+
+    def _resolver(self, conditions: Conditions, for_a_zip: bool = False) -> Resolver:
         private = [self.home, *conditions.private]
-        resolver = Resolver(copies, private, Registry(self._resources.reader), for_a_zip)
-        bots = resolve_table(words, conditions, resolver, people)
+        registry = Registry(self._resources.reader)
+        return Resolver(self._resources.temporary_copies, private, registry, for_a_zip)
+
+    def _lineup_of(self, bots: list[ResolvedBot], conditions: Conditions) -> Lineup:
+        copies = self._resources.temporary_copies
         runner = self._resources.runner(copies, conditions.private, all(bot.is_own for bot in bots))
         return Lineup(bots, conditions, equip(runner, conditions, self._notice))

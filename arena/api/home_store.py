@@ -24,8 +24,7 @@ class HomeStore:
     @cached_property
     def reader(self) -> Database:
         """It makes no home where there is none."""
-        database = Database(self.home, notice=self.notice, clock=self.clock)
-        return self.to_close.enter_context(closing(database))
+        return self._open(write=False)
 
     @cached_property
     def writer(self) -> Database:
@@ -34,5 +33,13 @@ class HomeStore:
 
     def open_database(self) -> Database:
         """A further connection, for another thread."""
-        database = Database(self.home, write=True, notice=self.notice, clock=self.clock)
-        return self.to_close.enter_context(closing(database))
+        return self._open(write=True)
+
+    def _open(self, write: bool) -> Database:
+        database = Database(self.home, write=write, notice=self.notice, clock=self.clock)
+        self.to_close.enter_context(closing(database))
+        if database.is_writable and database.value("SELECT 1 FROM grades_before_upgrade"):
+            from arena.course.upgrade import report_changed_marks  # slow, and seldom needed
+
+            report_changed_marks(database, self.notice)
+        return database

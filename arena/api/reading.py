@@ -1,5 +1,6 @@
 """Reading a home's results. It imports no pool and no sandbox, so its commands start sooner."""
 
+import copy
 import re
 from collections.abc import Iterator
 from pathlib import Path
@@ -9,15 +10,20 @@ from arena.api.home_store import HomeStore
 from arena.events.formats import format_named
 from arena.records import CostlyMove, Log, Notice, Record, Settings, Summary
 from arena.results import bot_results, exports
+from arena.results.action_log import ActionLine, action_lines
 from arena.results.csv_output import CsvTable
 from arena.results.event_list import EventLine, event_line, event_lines
 from arena.results.matches import MatchFilter, find_seat, list_matches
+from arena.results.outline import find_stage
 from arena.results.profiles import Profile, Profiles
 from arena.results.standings.of_event import event_standings
 from arena.results.standings.pooled import chosen_standings, overall_standings
 from arena.results.standings.rows import Standings
+from arena.results.steps import steps
 from arena.store.costly_moves import costly_moves_of
-from arena.store.events import StoredEvent, find_event, find_events, list_events
+from arena.store.events import find_event, find_events, kept_events
+from arena.store.match_log import MatchLog
+from arena.store.scheduled import ScheduledEvent
 
 __all__ = ["EventLine", "EventReader", "HomeReader"]
 
@@ -25,9 +31,15 @@ __all__ = ["EventLine", "EventReader", "HomeReader"]
 class EventReader:
     """One event's results. A bot may be given by its name, or by the word that entered it."""
 
-    def __init__(self, stored: StoredEvent) -> None:
+    def __init__(self, stored: MatchLog) -> None:
         self.name = stored.name
         self._stored = stored
+
+    def as_public(self) -> Self:
+        """With public names in place of people's. It is only to read."""
+        public = copy.copy(self)
+        public._stored = self._stored.as_public()
+        return public
 
     @property
     def settings(self) -> Settings:
@@ -37,18 +49,31 @@ class EventReader:
     def finished(self) -> bool:
         return event_line(self._stored).finished
 
+    @property
+    def is_trial(self) -> bool:
+        """Whether it holds an author's last `check`, `compare` or the like."""
+        return not (isinstance(self._stored, ScheduledEvent) or self._stored.is_endless)
+
     def later_runs(self) -> list[str]:
         """The events that are named as another run of this one's file would be."""
         numbered = re.compile(rf"{re.escape(self.name)}-\d+")
-        later = [one for one in list_events(self._stored.database) if one.id > self._stored.id]
+        later = [one for one in kept_events(self._stored.database) if one.id > self._stored.id]
         return [one.name for one in later if numbered.fullmatch(one.name)]
 
-    def standings(self, anchor: str | None = None, by_points: bool = False) -> Standings:
-        return event_standings(self._stored, self._has_points, self._named(anchor), by_points)
+    def stage_number(self, word: str) -> int:
+        """Of the stage that has this name or number."""
+        return find_stage(self.name, [stage.name for stage in self.settings.stages], word)
+
+    def standings(
+        self, anchor: str | None = None, by_points: bool = False, stage: int | None = None
+    ) -> Standings:
+        """With `stage`, as they were when it ended."""
+        anchor = self._named(anchor)
+        return event_standings(self._stored, self._has_points, anchor, by_points, stage=stage)
 
     def overall_standings(self, anchor: str | None = None) -> Standings:
         """Across every event that has this one's rules."""
-        return overall_standings(self._stored, list_events(self._stored.database), anchor)
+        return overall_standings(self._stored, kept_events(self._stored.database), anchor)
 
     def head_to_head(
         self, anchor: str | None = None, by_points: bool = False
@@ -80,13 +105,17 @@ class EventReader:
     def records(self, public: bool = False) -> Iterator[exports.ExportedRecord]:
         return exports.export_records(self._stored, public)
 
+    def steps(self) -> Iterator[dict[str, object]]:
+        for match in self._stored.numbers():
+            yield from steps(self._stored.record(match))
+
     def seats(self) -> tuple[CsvTable, list[str]]:
         """A row for each seat of each match; and the disqualified, who are left out."""
-        return exports.export_seats(self._stored), sorted(self._stored.uncounted())
+        return exports.export_seats(self._stored), sorted(self._stored.as_played().uncounted())
 
     @property
     def _has_points(self) -> bool:
-        is_plain = not (self.settings.is_staged or self.settings.kind.is_endless)
+        is_plain = isinstance(self._stored, ScheduledEvent) and not self.settings.is_staged
         return is_plain and format_named(self.settings.format).has_points
 
     def _named(self, bot: str | None) -> str | None:
@@ -119,6 +148,9 @@ class HomeReader:
 
     def events(self) -> list[EventLine]:
         return event_lines(self._store.reader)
+
+    def actions(self) -> list[ActionLine]:
+        return action_lines(self._store.reader)
 
     def standings_across(self, names: str, anchor: str | None = None) -> Standings:
         """`names` has commas between the events."""

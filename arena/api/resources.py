@@ -16,7 +16,6 @@ from arena.pools.runner import Runner
 from arena.records import Entrant, Notice, Settings
 from arena.referee.machine_checks import choose_sandbox
 from arena.store.actions import Actions, Actor
-from arena.store.authors import Authors
 from arena.store.database import Clock
 from arena.store.frozen import FrozenCopies
 from arena.store.home import BOTS
@@ -61,9 +60,8 @@ class Resources(HomeStore):
         self, what: str, bot: str | None = None, details: str | None = None, why: str | None = None
     ) -> None:
         """Record an action, which may concern a bot and so its author."""
-        owners = Authors(self.writer).with_key("bot", bot) if bot else []
         actor = self.actor._replace(why=why or self._why)
-        Actions(self.writer).add(actor, what, bot, owners[0].number if owners else None, details)
+        Actions(self.writer).add_of_bot(actor, what, bot, details)
 
     @property
     def copies(self) -> FrozenCopies:
@@ -71,6 +69,10 @@ class Resources(HomeStore):
 
     @cached_property
     def temporary_copies(self) -> FrozenCopies:
+        return self.new_copies()
+
+    def new_copies(self) -> FrozenCopies:
+        """They go when it is closed."""
         folder = tempfile.mkdtemp(prefix="arena-")
         self.to_close.callback(remove_when_free, folder)
         return FrozenCopies(Path(folder))

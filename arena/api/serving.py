@@ -2,6 +2,7 @@
 
 import dataclasses
 import logging
+import shutil
 import sys
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import AbstractContextManager, ExitStack, closing, contextmanager, suppress
@@ -11,7 +12,6 @@ from typing import NamedTuple
 
 from arena.api.event_handle import EventHandle
 from arena.api.resources import Resources
-from arena.api.visit import Visit
 from arena.competition.access import Access
 from arena.competition.invitations import first_link
 from arena.competition.ladder_setup import set_up_ladder
@@ -30,10 +30,11 @@ from arena.records import Entrant
 from arena.site.served import write_results, zip_feedback
 from arena.store.accounts import Accounts, CredentialKind
 from arena.store.database import Database
-from arena.store.events import StoredEvent
-from arena.store.home import locked
-from arena.store.ladder import ladder_event, ladder_events
-from arena.store.server_state import change_state, server_state
+from arena.store.events import find_ladder, list_events
+from arena.store.home import SITES, locked
+from arena.store.ladder import Ladder
+from arena.store.match_log import MatchLog
+from arena.store.server import change_server, server_state
 
 __all__ = ["SAMPLES", "Competition", "LocalTable", "Offer", "PersonsTable"]
 
@@ -64,12 +65,11 @@ class Competition:
         self.lobby = Lobby(runner, spec.conditions(), has_gone=self._has_gone)
 
     @contextmanager
-    def visit(self, kind: CredentialKind, secret: str) -> Iterator[Visit]:
+    def access(self, kind: CredentialKind, secret: str) -> Iterator[Access]:
         """One request, by whoever holds this secret, if anyone does."""
         with self._database() as database:
             account = Accounts(database).holder(kind, secret) if secret else None
-            access = Access(database, self.spec, self._reporter.report, account)
-            yield Visit(access, lambda: self._reporter.report)
+            yield Access(database, self.spec, self._reporter.report, account)
 
     def first_link(self) -> str | None:
         with self._database() as database:
@@ -116,10 +116,11 @@ def open_competition(
         with closing(resources.pool):  # from here on, only the worker plays
             set_up_milestones(spec, database, resources.notice)
             set_up_ladder(spec, runner, database, resources.notice)
-        for event in ladder_events(database).values():
+        for event in list_events(database, Ladder):
             stack.enter_context(event.locked())
-        if server_state(database).url != url:
-            change_state(database, url=url)
+        if server_state(database).names != spec.names:  # the worker writes them again
+            shutil.rmtree(resources.home / SITES, ignore_errors=True)
+        change_server(database, url=url, names=spec.names)
 
         if spec.file:  # the worker has another working folder
             spec = dataclasses.replace(spec, file=spec.file.resolve())
@@ -127,7 +128,7 @@ def open_competition(
         reporter = Reporter()
         stack.enter_context(start_worker(orders, reporter))
 
-        runner = runner.providing(ladder_event(database).settings.environment, resources.notice)
+        runner = runner.providing(find_ladder(database).settings.environment, resources.notice)
         competition = Competition(resources, spec, url, reporter, runner)
         stack.callback(competition.lobby.close)
         yield competition
@@ -149,28 +150,28 @@ def main() -> None:
 
 
 def worker_tools(resources: Resources, spec: EventSpec, reporter: Reporter) -> Tools:
-    def write(event: StoredEvent, folder: Path) -> None:
-        publication = EventHandle(resources, event).publication({}, None)
+    def write(event: MatchLog, folder: Path) -> None:
+        publication = EventHandle(resources, event).publication(event.as_public(), None)
         write_results(publication, _feedback(event), spec.name, folder)
 
     private = [resources.home, *spec.private]
     runner = Runner(resources.pool, resources.copies, sandbox=True, private=private)
-    environment = ladder_event(resources.writer).settings.environment
+    environment = find_ladder(resources.writer).settings.environment
     return Tools(
         spec=spec,
         open_database=resources.open_database,
         runner=runner.providing(environment, resources.notice),
         cluster=resources.cluster,
         write_results=write,
-        zip_feedback=lambda event: zip_feedback(feedback(event, anonymous=False)),
+        zip_feedback=lambda event: zip_feedback(feedback(event)),
         reporter=reporter,
         notice=resources.notice,
     )
 
 
-def _feedback(event: StoredEvent) -> Iterator[Feedback]:
+def _feedback(event: MatchLog) -> Iterator[Feedback]:
     with suppress(NotFound):  # an event of house bots alone has no class
-        yield from feedback(event, anonymous=False)
+        yield from feedback(event)
 
 
 def _log(message: str) -> None:

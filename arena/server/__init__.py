@@ -1,1 +1,1 @@
-"""The web front end. Each route parses, calls one method of `api.visit`, and answers."""
+"""The web front end. Each route parses, calls its use case in `competition`, and answers."""

@@ -4,12 +4,16 @@ import re
 
 from starlette.responses import Response
 
+from arena.competition import accounts
 from arena.parsing.names import person_key
 from arena.server.pages import page, redirect
 from arena.server.routes import Routes, WebRequest
+from arena.store.accounts import DAYS, Account
 
 routes = Routes()
 _TRIES = "tries at a password"
+_BROWSER = "arena_browser"  # a cookie, with a mark for each person who has signed in there
+_MOST_MARKS = 10
 
 
 @routes.get("/login", "anyone")
@@ -19,77 +23,98 @@ def login_form(request: WebRequest) -> Response:
 
 @routes.post("/login", "anyone", again=login_form)
 def login(request: WebRequest) -> Response:
-    account = request.visit.find_account(request.text("login"))
-    key = account.login if account else person_key(request.text("login"))[:100]
+    named = accounts.find_account(request.access, request.text("login"))
+    key = _whose_tries(request, named) if named else person_key(request.text("login"))[:100]
     request.rates.count(_TRIES, key)
-    request.cookie = request.visit.sign_in(account, request.text("password"))
+    account, request.cookie = accounts.sign_in(request.access, named, request.text("password"))
     request.rates.forget(_TRIES, key)
-    own_page = "/me" if account and account.author else "/admin"
-    return redirect(own_path(request.text("next")) or own_page)
+    own_page = "/me" if account.author else "/admin"
+    return _marked(request, account, redirect(own_path(request.text("next")) or own_page))
 
 
 @routes.post("/logout", "member")
 def logout(request: WebRequest) -> Response:
-    request.visit.sign_out(request.cookie)
+    accounts.sign_out(request.access, request.cookie)
     request.cookie = ""
     return redirect("/")
 
 
 @routes.get("/signup", "anyone")
 def signup_form(request: WebRequest) -> Response:
-    if request.visit.spec.server.sso:
+    if request.access.spec.server.sso:
         return redirect("/login")
-    request.visit.require_open_signup()
+    accounts.require_open_signup(request.access)
     return page(request, "signup.html")
 
 
 @routes.post("/signup", "anyone", again=signup_form)
 def signup(request: WebRequest) -> Response:
     request.rates.count("sign-ups from an address", request.address)
-    request.cookie = request.visit.sign_up(
-        request.text("login"), request.text("name"), request.text("password")
+    account, request.cookie = accounts.sign_up(
+        request.access, request.text("login"), request.text("name"), request.text("password")
     )
-    return redirect("/start")
+    return _marked(request, account, redirect("/start"))
 
 
 @routes.get("/invite/{secret}", "anyone")
 def invitation(request: WebRequest) -> Response:
     """Only the form uses it up, so a mail program may look at the link."""
-    return page(request, "invitation.html", account=request.visit.invited(request.text("secret")))
+    return page(
+        request, "invitation.html", account=accounts.invited(request.access, request.text("secret"))
+    )
 
 
 @routes.post("/invite/{secret}", "anyone", again=invitation)
 def accept(request: WebRequest) -> Response:
-    account, request.cookie = request.visit.accept_invitation(
-        request.text("secret"), request.text("password")
+    account, request.cookie = accounts.accept_invitation(
+        request.access, request.text("secret"), request.text("password")
     )
     request.rates.forget(_TRIES, account.login)
-    return redirect("/start" if account.role == "student" else "/admin")
+    return _marked(request, account, redirect("/start" if account.role == "student" else "/admin"))
 
 
 @routes.get("/account", "member")
 def account(request: WebRequest, token: str | None = None, done: str | None = None) -> Response:
-    return page(request, "account.html", tokens=request.visit.tokens(), new_token=token, done=done)
+    return page(
+        request, "account.html", tokens=accounts.tokens(request.access), new_token=token, done=done
+    )
 
 
 @routes.post("/account/password", "member", again=account)
 def password(request: WebRequest) -> Response:
-    request.rates.count(_TRIES, request.visit.require_account().login)
-    request.cookie = request.visit.change_password(request.text("old"), request.text("password"))
-    return account(
-        request, done="Your password is changed. Your other sessions and your tokens have ended."
+    own = request.access.require_account()
+    request.rates.count(_TRIES, _whose_tries(request, own))
+    request.cookie = accounts.change_password(
+        request.access, request.text("old"), request.text("password")
     )
+    done = "Your password is changed. Your other sessions and your tokens have ended."
+    return _marked(request, own, account(request, done=done))
 
 
 @routes.post("/account/tokens", "member", again=account)
 def new_token(request: WebRequest) -> Response:
-    return account(request, token=request.visit.new_token(request.text("label")))
+    return account(request, token=accounts.new_token(request.access, request.text("label")))
 
 
 @routes.post("/account/revoke", "member", again=account)
 def revoke(request: WebRequest) -> Response:
-    request.visit.revoke_token(request.number("id"))
+    accounts.revoke_token(request.access, request.number("id"))
     return redirect("/account")
+
+
+def _whose_tries(request: WebRequest, account: Account) -> str:
+    """A browser in which they have signed in has its own, which nobody elsewhere can use up."""
+    return accounts.browser_mark(request.access, account, _marks(request)) or account.login
+
+
+def _marked(request: WebRequest, account: Account, response: Response) -> Response:
+    marks = accounts.mark_browser(request.access, account, _marks(request))[:_MOST_MARKS]
+    request.set_cookie(response, _BROWSER, ".".join(marks), DAYS["browser"] * 86_400)
+    return response
+
+
+def _marks(request: WebRequest) -> list[str]:
+    return request.sent_cookie(_BROWSER).split(".")[:_MOST_MARKS]
 
 
 def own_path(path: str) -> str:

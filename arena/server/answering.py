@@ -18,10 +18,12 @@ from starlette.requests import Request
 from starlette.responses import Response
 
 from arena.api.serving import Competition, LocalTable
-from arena.api.visit import MOST_DRAFT_BYTES, too_large
+from arena.competition import drafts, tries, uploads
 from arena.errors import ArenaError, Forbidden, NotSignedIn, TooLarge
 from arena.server.bodies import FilesArriving, declared_size, read_form
+from arena.server.confirming import AskFirst
 from arena.server.errors import error_response, explained, status_of
+from arena.server.failed_sign_ins import FailedSignIns
 from arena.server.held import Held
 from arena.server.kept_pages import KeptPages
 from arena.server.rates import Rates
@@ -43,6 +45,7 @@ class Answerer:
         self._writers = ThreadPoolExecutor(4)
         self._waiters = {"worker": ThreadPoolExecutor(2), "provider": ThreadPoolExecutor(16)}
         self._held = Held()
+        self._failed_sign_ins = FailedSignIns()
         self._arriving = FilesArriving()
         self._repeats = Repeats()
         self._kept_pages = KeptPages()
@@ -77,7 +80,7 @@ class Answerer:
         try:
             if not route.is_api:
                 _require_csrf_token(sent_cookie(http, self._host, COOKIE), form)
-            if route.is_api or not (account and form.get("once")):
+            if route.is_api or not form.get("once"):
                 return await handle()
             key = await asyncio.to_thread(fingerprint, route.path, form)
             return await self._repeats.once(key, handle)
@@ -93,9 +96,9 @@ class Answerer:
             elif route.is_counted:
                 self._rates.count("changes from an address", request.address)
             if route.body == "bot":
-                request.visit.admit_upload(declared_size(http), began)
+                uploads.admit_upload(request.access, declared_size(http), began)
             elif route.body == "try":
-                request.visit.admit_try(declared_size(http))
+                tries.admit_try(request.access, declared_size(http))
             return request.account.id if request.account else 0
 
     def _file_limit(self, route: Route) -> tuple[int, TooLarge]:
@@ -105,12 +108,9 @@ class Answerer:
             return 0, refusal
         megabytes = self._host.spec.server.upload_mb
         if route.body == "draft":
-            advice = "Upload a larger bot as a file."
-            return MOST_DRAFT_BYTES, TooLarge(
-                f"A draft may have {MOST_DRAFT_BYTES >> 10} KB. {advice}"
-            )
+            return drafts.MOST_BYTES, drafts.too_large()
         if route.body in ("bot", "try"):
-            return megabytes << 20, too_large(megabytes)
+            return megabytes << 20, uploads.too_large(megabytes)
         return max(megabytes, _ROSTER_MB) << 20, refusal
 
     def _handle(self, route: Route, http: Request, form: FormData, arrived: float) -> Response:
@@ -119,7 +119,10 @@ class Answerer:
             request.require(route.role)
             request.form = form
             request.arrived = arrived
-            answer = route.handler(request)
+            try:
+                answer = route.handle(request)
+            except AskFirst as question:
+                answer = question.response
             if not isinstance(answer, Response):
                 body = msgspec.json.encode(answer)
                 answer = Response(body, route.status, media_type="application/json")
@@ -151,21 +154,18 @@ class Answerer:
     def _web_request(self, http: Request, by_token: bool) -> Iterator[WebRequest]:
         """The API knows only tokens, and the pages only cookies."""
         cookie = sent_cookie(http, self._host, COOKIE)
+        memory = (self._rates, self._kept_pages, self._held, self._failed_sign_ins)
         if isinstance(self._host, LocalTable):
-            yield WebRequest(
-                http, self._host, None, self._rates, self._kept_pages, self._held, cookie
-            )
+            yield WebRequest(http, self._host, None, *memory, cookie)
             return
         secret = _bearer_token(http) if by_token else cookie
-        with self._host.visit("token" if by_token else "session", secret) as visit:
-            if by_token and secret and not visit.account:
+        with self._host.access("token" if by_token else "session", secret) as access:
+            if by_token and secret and not access.account:
                 raise NotSignedIn(
                     "That token is unknown, revoked or expired. Make a new one on your "
                     "account's page."
                 )
-            yield WebRequest(
-                http, self._host, visit, self._rates, self._kept_pages, self._held, cookie
-            )
+            yield WebRequest(http, self._host, access, *memory, cookie)
 
 
 def _bearer_token(http: Request) -> str:

@@ -24,6 +24,7 @@ from arena.server import (
     review_pages,
 )
 from arena.server.answering import Answerer
+from arena.server.headers import HEADERS
 from arena.server.pages import STATIC, redirect, static_files
 from arena.server.routes import Route
 
@@ -42,13 +43,6 @@ ROUTES = [
     *play_pages.routes,
 ]
 _LOCAL_ROUTES = [Route("GET", "/", "anyone", lambda request: redirect("/play")), *play_pages.routes]
-_HEADERS = {
-    "content-security-policy": "default-src 'none'; script-src 'self'; style-src 'self'; img-src "
-    "'self'; connect-src 'self'; form-action 'self'; base-uri 'none'; frame-ancestors 'none'",
-    "x-content-type-options": "nosniff",
-    "referrer-policy": "same-origin",
-    "cross-origin-resource-policy": "same-origin",
-}
 
 
 def make_app(host: Competition | LocalTable) -> ASGIApp:
@@ -72,7 +66,7 @@ async def _with_headers(app: ASGIApp, scope: Scope, receive: Receive, send: Send
     async def sending(message: Message) -> None:
         if message["type"] == "http.response.start":
             monitoring.REQUESTS.labels(message["status"]).inc()
-            headers = [(key.encode(), value.encode()) for key, value in _HEADERS.items()]
+            headers = [(key.encode(), value.encode()) for key, value in HEADERS.items()]
             message["headers"] = [*message["headers"], *headers]
         await send(message)
 

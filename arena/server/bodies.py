@@ -1,6 +1,7 @@
 """Read a request's form, and no more of it than its limit."""
 
 import asyncio
+import errno
 from collections import defaultdict
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
@@ -68,7 +69,9 @@ async def read_form(request: Request, limit: int, too_large: ArenaError) -> Form
         raise Invalid(_CUT_SHORT) from None
     except (ValueError, LookupError) as error:  # which the parsers let through for a damaged form
         raise Invalid(f"The form cannot be read ({error!s:.100}). Send it again.") from None
-    except OSError:
+    except OSError as error:
+        if error.errno not in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG):
+            raise
         raise DiskFull("The server has no room for the file. Tell the organiser.") from None
 
 

@@ -1,13 +1,15 @@
 """Signing in with a campus account, and linking one to an account here."""
 
 import hmac
-import re
 import secrets
+from collections.abc import Iterator
+from contextlib import contextmanager
 from urllib.parse import quote, unquote
 
 from starlette.responses import Response
 
-from arena.errors import Forbidden, NotFound
+from arena.competition import campus
+from arena.errors import Conflict, Forbidden, NotFound, Unreachable
 from arena.server.account_pages import login_form, own_path
 from arena.server.pages import redirect
 from arena.server.provider import Flow, refusal
@@ -26,12 +28,14 @@ def begin(request: WebRequest) -> Response:
     request.rates.count("campus sign-ins from an address", request.address)
     then = own_path(request.text("next"))
     if request.text("link"):
-        request.visit.require_account()
+        request.access.require_account()
         if not _is_same(request.text("link"), request.csrf_token()):
             raise Forbidden("That link has expired. Load your account's page again.")
         then = _LINKING
     cookie = f"{secrets.token_hex(24)}.{quote(then, safe='')}"
-    response = redirect(_flow(request, cookie).address())
+    flow = _flow(request, cookie)
+    with _noting_failure(request):
+        response = redirect(flow.address())
     request.set_cookie(response, _COOKIE, cookie, _SECONDS)
     return response
 
@@ -41,32 +45,43 @@ def come_back(request: WebRequest) -> Response:
     request.rates.count("campus sign-ins from an address", request.address)
     cookie = request.sent_cookie(_COOKIE)
     flow = _flow(request, cookie)
-    if not (cookie and _is_same(request.text("state"), flow.state)):
-        raise Forbidden("That sign-in has expired, or was begun in another tab. Try again.")
-    if error := request.text("error"):
-        raise refusal(error if re.fullmatch(r"\w+", error) else "refused")
-    identity = flow.identity(request.text("code"))
+    with _noting_failure(request):
+        if not (cookie and _is_same(request.text("state"), flow.state)):
+            raise Forbidden("That sign-in has expired, or was begun in another tab. Try again.")
+        if error := request.text("error"):
+            raise refusal(f"{error}: {request.text('error_description')}")
+        identity = flow.identity(request.text("code"))
     then = unquote(cookie.partition(".")[2])
-    if then == _LINKING:
-        request.visit.link_to_campus(identity)
-        response = redirect("/account")
-    else:
-        account, request.cookie = request.visit.sign_in_from_campus(identity)
-        own_page = "/me" if account.signed_in else "/start"
-        if account.role != "student":
-            own_page = "/admin"
-        response = redirect(own_path(then) or own_page)
+    with _noting_failure(request, identity):
+        if then == _LINKING:
+            campus.link(request.access, identity)
+            response = redirect("/account")
+        else:
+            account, request.cookie = campus.sign_in(request.access, identity)
+            own_page = "/me" if account.signed_in else "/start"
+            if account.role != "student":
+                own_page = "/admin"
+            response = redirect(own_path(then) or own_page)
     request.set_cookie(response, _COOKIE, "", 0)
     return response
 
 
+@contextmanager
+def _noting_failure(request: WebRequest, identity: campus.Identity | None = None) -> Iterator[None]:
+    try:
+        yield
+    except (Forbidden, Conflict, Unreachable) as error:
+        request.failed_sign_ins.add(str(error), identity)
+        raise
+
+
 def _flow(request: WebRequest, cookie: str) -> Flow:
     """One that links an account holds only in the session that began it."""
-    spec = request.visit.spec.server.sso
+    spec = request.access.spec.server.sso
     if not spec:
         raise NotFound("This server has no campus sign-in.")
     session = request.cookie if cookie.partition(".")[2] == _LINKING else ""
-    return Flow(spec, request.visit.state.url + _CALLBACK, cookie + session)
+    return Flow(spec, request.access.state.url + _CALLBACK, cookie + session)
 
 
 def _is_same(one: str, other: str) -> bool:

@@ -20,9 +20,7 @@ _STATUSES: dict[type[Exception], int] = {
     errors.Unreachable: 502,
     errors.DiskFull: 507,
 }
-_OURS = (
-    "The server is in trouble, perhaps for want of disk space. Try again, or tell the organiser."
-)
+_OURS = "The server met trouble of its own. Try again, or tell the organiser, who has its log."
 _WORDS = {404: "There is nothing at this address. Check it.", 500: _OURS, 503: _OURS}
 
 
@@ -47,11 +45,14 @@ def error_response(request: WebRequest, error: Exception) -> Response:
     status = status_of(error)
     if request.path.startswith((API, "/metrics", "/play/state", "/play/move", "/edit/save")):
         headers = error.headers if isinstance(error, HTTPException) else None
+        words = explained(error)
         if status == 401:
             headers = {"www-authenticate": "Bearer"}
-        return JSONResponse({"error": explained(error)}, status, headers)
+            if "authorization" not in request.http.headers and url.path != "/edit/save":
+                words = "Send a token from your account's page, as `Authorization: Bearer TOKEN`."
+        return JSONResponse({"error": words}, status, headers)
     if status == 401 and request.http.method == "GET":
         return redirect("/login?" + urlencode({"next": f"{url.path}?{url.query}".rstrip("?")}))
-    response = page(request, "error.html", message=explained(error))
+    response = page(request, "error.html", message=explained(error), is_signed_out=status == 401)
     response.status_code = status
     return response

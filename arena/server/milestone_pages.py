@@ -2,13 +2,19 @@
 
 from pathlib import PurePath
 from typing import NamedTuple
+from urllib.parse import urlencode
 
-from starlette.responses import Response
+from starlette.responses import HTMLResponse, Response
 
-from arena.results.standings.scale import Scale
+from arena.competition import runs
+from arena.course.grade_sheet import Filling
+from arena.errors import Invalid
+from arena.results.show.plan import MINUTES, MOST_MINUTES
+from arena.results.show.story import Story
 from arena.server.admin_pages import overview
-from arena.server.pages import after_action, csv_download, download, page
+from arena.server.pages import STATIC, after_action, csv_download, download, page
 from arena.server.routes import Routes, WebRequest
+from arena.site.show import show_page, show_script
 
 routes = Routes()
 
@@ -20,55 +26,51 @@ class _Sheet(NamedTuple):
 
 @routes.get("/admin/milestone", "admin")
 def milestone(request: WebRequest, notes: list[str] | None = None, ticket: str = "") -> Response:
-    view = request.visit.organising.run(request.text("milestone"))
+    view = runs.run_view(request.access, request.milestone)
     return page(request, "milestone.html", view=view, notes=notes, ticket=ticket)
 
 
 @routes.post("/admin/milestone", "admin", again=overview)
 def act(request: WebRequest) -> Response:
-    name, action, why = map(request.text, ("milestone", "action", "why"))
-    request.visit.organising.act_on_run(name, action, why, bool(request.text("anyway")))
-    return after_action(request, "/admin")
-
-
-@routes.post("/admin/final", "admin", again=overview)
-def start_final(request: WebRequest) -> Response:
-    request.visit.organising.act_on_run("", "start")
-    return after_action(request, "/admin")
-
-
-@routes.post("/admin/publish", "admin", again=overview)
-def publish_final(request: WebRequest) -> Response:
-    request.visit.organising.act_on_run("", "hide" if request.text("hide") else "publish")
+    action, why = request.text("action"), request.text("why")
+    runs.act_on_run(request.access, request.milestone, action, why, bool(request.text("anyway")))
     return after_action(request, "/admin")
 
 
 @routes.get("/admin/live", "admin")
 def live(request: WebRequest) -> Response:
-    view, standings = request.visit.organising.live_standings(request.text("milestone"))
-    rows = standings.rows if standings else []
-    return page(
-        request,
-        "projector.html",
-        view=view,
-        rows=rows,
-        bot_url=lambda name: "",  # its baselines have no page on the ladder
-        scale=Scale.of(rows) if rows else None,
-        close=standings.too_close() if standings else (),
-        verdict=standings.verdict() if standings and view.is_finished else None,
-    )
+    name = runs.run_view(request.access, request.milestone).milestone.name
+    _story(request)  # which refuses what cannot be shown
+    asked = {"milestone": name, "stage": request.text("stage"), "minutes": request.text("minutes")}
+    script = f"/admin/live.js?{urlencode({key: text for key, text in asked.items() if text})}"
+    title = f"{request.access.spec.name}: {name}"
+    return HTMLResponse(show_page(title, script, f"{STATIC}/", back="/admin"))
+
+
+@routes.get("/admin/live.js", "admin")
+def live_scenes(request: WebRequest) -> Response:
+    return Response(show_script(_story(request)), media_type="text/javascript")
+
+
+def _story(request: WebRequest) -> Story:
+    minutes = request.text("minutes") or str(MINUTES)
+    if minutes not in map(str, range(1, MOST_MINUTES + 1)):
+        raise Invalid(f"A show takes a whole number of minutes, from 1 to {MOST_MINUTES}.")
+    stage = request.text("stage") or None
+    return runs.story(request.access, request.milestone, stage, int(minutes))
 
 
 @routes.get("/admin/gradebook.csv", "admin", waits_for="worker")
 def gradebook(request: WebRequest) -> Response:
-    name, table = request.visit.organising.grades(request.text("milestone"))
-    return csv_download(f"gradebook-{name}.csv", table)
+    access = request.access
+    name, book = runs.grades(access, request.text("milestone"))
+    return csv_download(f"gradebook-{name}.csv", book.as_csv())
 
 
 @routes.get("/admin/feedback.zip", "admin", waits_for="worker")
 def feedback(request: WebRequest) -> Response:
-    name = request.visit.organising.run(request.text("milestone")).milestone.name
-    packed = request.visit.organising.feedback_zip(name)
+    name = runs.run_view(request.access, request.milestone).milestone.name
+    packed = runs.feedback_zip(request.access, name)
     return download(f"feedback-{name}.zip", packed, "application/zip")
 
 
@@ -76,14 +78,19 @@ def feedback(request: WebRequest) -> Response:
 def fill_in(request: WebRequest) -> Response:
     """The page first says who was left out, and then offers the file."""
     filename, file = request.file()
-    name, column, value = map(request.text, ("milestone", "column", "value"))
-    filled = request.visit.organising.fill_in(name, file, column, value)
+    filling = Filling(
+        heading=request.text("column"),
+        field=request.text("value") or "mark",
+        columns=request.text("columns"),
+        overwrite=bool(request.text("overwrite")),
+    )
+    filled = runs.filled_sheet(request.access, request.milestone, file, filling)
     sheet = _Sheet(f"filled-{PurePath(filename).name[-80:]}", filled.data)
-    ticket = request.held.keep(request.visit.require_account().id, sheet)
+    ticket = request.held.keep(request.access.require_account().id, sheet)
     return milestone(request, filled.notes, ticket)
 
 
 @routes.get("/admin/sheet", "admin")
 def filled_sheet(request: WebRequest) -> Response:
-    sheet = request.held.get(request.visit.require_account().id, _Sheet, request.text("ticket"))
+    sheet = request.held.get(request.access.require_account().id, _Sheet, request.text("ticket"))
     return download(sheet.name, sheet.data, "application/octet-stream")

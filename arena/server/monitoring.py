@@ -9,6 +9,7 @@ from prometheus_client import (
 )
 from starlette.responses import JSONResponse, Response
 
+from arena.competition import admin
 from arena.server.routes import Routes, WebRequest
 
 routes = Routes()
@@ -17,21 +18,21 @@ REQUESTS = Counter("arena_http_requests", "Requests answered.", ["status"], regi
 
 @routes.get("/healthz", "anyone", takes_token=True)
 def health(request: WebRequest) -> Response:
-    if ailment := request.visit.ailment():
+    if ailment := request.access.ailment():
         return JSONResponse({"status": "failing", "error": ailment}, 503)
     return JSONResponse({"status": "ok"})
 
 
 @routes.get("/metrics", "admin", takes_token=True)
 def metrics(request: WebRequest) -> Response:
-    visit = request.visit
-    found = visit.organising.dashboard()
-    report = visit.report
+    access = request.access
+    found = admin.dashboard(access)
+    report = access.report
     last_trouble = report.trouble.at if report.trouble else 0
     registry = CollectorRegistry()
     for name, meaning, value in (
         ("ladder_matches", "Matches that the ladder has stored.", found.ladder_matches),
-        ("ladder_bots", "Bots in the standings.", len(visit.board.standings.rows)),
+        ("ladder_bots", "Bots in the standings.", len(access.board.standings.rows)),
         ("ladder_resting", "1 if every bot has played enough.", report.is_resting),
         ("tables_playing", "Tables under way.", report.playing),
         ("workers", "Matches that can be played at once.", report.workers),

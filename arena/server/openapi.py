@@ -1,12 +1,13 @@
 """The API's OpenAPI document."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from typing import Any, get_type_hints
 
 import msgspec
 
 from arena import __version__
+from arena.server.queries import Number
 from arena.server.routes import API, Route
 
 _TOKEN: list[dict[str, list[str]]] = [{"token": []}]
@@ -24,23 +25,18 @@ class Error(msgspec.Struct):
     error: str
 
 
-def document(routes: Sequence[Route], number: Mapping[str, object]) -> dict[str, Any]:
-    """`number` is the schema of every parameter in a path."""
+def document(routes: Sequence[Route]) -> dict[str, Any]:
     types = [get_type_hints(route.handler)["return"] for route in routes]
     (error, *answers), schemas = msgspec.json.schema_components(
         [Error, *types], ref_template="#/components/schemas/{name}"
     )
     paths = dict[str, Any]()
     for route, answer in zip(routes, answers, strict=True):
-        in_path = re.findall(r"\{(\w+)\}", route.path)
         operation: dict[str, object] = {
             "operationId": route.handler.__name__,
             "summary": route.handler.__doc__,
             "security": _TOKEN_OR_NONE if route.role == "anyone" else _TOKEN,
-            "parameters": [
-                *({"name": n, "in": "path", "required": True, "schema": number} for n in in_path),
-                *({"name": n, "in": "query", "schema": one} for n, one in route.query.items()),
-            ],
+            "parameters": list(_parameters(route)),
             "responses": {
                 str(route.status): _json("Done.", answer),
                 "4XX": _json("Refused.", error),
@@ -61,6 +57,15 @@ def document(routes: Sequence[Route], number: Mapping[str, object]) -> dict[str,
             "securitySchemes": {"token": {"type": "http", "scheme": "bearer"}},
         },
     }
+
+
+def _parameters(route: Route) -> Iterator[dict[str, object]]:
+    for name in re.findall(r"\{(\w+)\}", route.path):
+        yield {"name": name, "in": "path", "required": True, "schema": msgspec.json.schema(Number)}
+    if route.query:
+        [query] = msgspec.json.schema(route.query)["$defs"].values()
+        for name, schema in query["properties"].items():
+            yield {"name": name, "in": "query", "schema": schema}
 
 
 def _json(description: str, schema: object) -> dict[str, object]:

@@ -2,10 +2,12 @@
 
 import hashlib
 from typing import Any
+from urllib.parse import urlencode
 
 from starlette.responses import Response
 
 from arena.api.serving import SAMPLES, LocalTable, Offer, PersonsTable
+from arena.competition import viewing
 from arena.errors import Conflict, NotFound
 from arena.records import Record
 from arena.results.name_parts import name_parts
@@ -13,7 +15,7 @@ from arena.server.pages import page, redirect
 from arena.server.routes import Routes, WebRequest
 from arena.site.replays import replay_script, result_data
 from swoop.cards import write_cards
-from swoop.rules import MAX_PLAYERS
+from swoop.rules import MAX_PLAYERS, MIN_PLAYERS
 
 routes = Routes()
 _RECENT = 20  # frames, for a page that has just been loaded
@@ -27,14 +29,28 @@ def play(request: WebRequest) -> Response:
         return choose(request)
     if request.text("against"):
         return choose(request)
-    return page(request, "play.html", rules=table.rules, samples=table.samples, mark=_mark(request))
+    return page(
+        request,
+        "play.html",
+        rules=table.rules,
+        samples=table.samples,
+        mark=_mark(request),
+        again=_again(table),
+    )
 
 
 @routes.get("/play/new", "anyone")
 def choose(request: WebRequest) -> Response:
     bots, default, rules = _offer(request)
-    if request.text("against") in bots:
-        default = [request.text("against"), *default[1:]]
+    rule_sets = request.host.lobby.rule_sets
+    asked = [word for word in _opponents(request) if word in SAMPLES or word in bots]
+    if asked:  # and if one of two has since gone, the usual one takes its seat
+        default = [*asked[: MAX_PLAYERS - 1], *default[len(asked) : MIN_PLAYERS - 1]]
+    if request.text("rules") in rule_sets:
+        rules = request.text("rules")
+    against = _known_as(request, request.text("against"))
+    if against in bots:
+        default = [against, *default[1:]]
     empty_seats = [""] * (MAX_PLAYERS - 1 - len(default))
     where = ", of the ladder" if request.account else ""
     return page(
@@ -42,7 +58,7 @@ def choose(request: WebRequest) -> Response:
         "play-setup.html",
         offered=SAMPLES | {name: name + where for name in bots},
         chosen=[*default, *empty_seats],
-        rule_sets=request.host.lobby.rule_sets,
+        rule_sets=rule_sets,
         preset=rules,
         is_playing=request.host.lobby.is_playing(_key(request)),
     )
@@ -53,7 +69,7 @@ def sit_down(request: WebRequest) -> Response:
     lobby = request.host.lobby
     who = request.account.id if request.account else request.address
     request.rates.count("new tables", who)
-    words = [str(word) for word in request.form.getlist("opponent") if word]
+    words = _opponents(request)
     key = lobby.open(words, _offer(request).bots, request.text("rules"), who, _key(request))
     response = redirect("/play")
     request.set_cookie(response, _cookie(request), key, 86_400)
@@ -62,8 +78,12 @@ def sit_down(request: WebRequest) -> Response:
 
 @routes.post("/play/leave", "anyone")
 def leave(request: WebRequest) -> Response:
+    try:
+        table = _table(request)
+    except NotFound:
+        return redirect("/play")
     request.host.lobby.leave(_key(request))
-    return redirect("/play")
+    return redirect(_again(table))
 
 
 @routes.get("/play/state", "anyone")
@@ -74,7 +94,7 @@ def state(request: WebRequest) -> dict[str, Any]:
     is_running = table.is_running
     turn = table.turn
     record = table.record
-    first = request.number("next", max(1, len(table.frames) - _RECENT))
+    first = request.number("next") if request.text("next") else max(1, len(table.frames) - _RECENT)
     frames = table.frames[first - 1 :]
     return {
         "names": table.names,
@@ -119,7 +139,25 @@ def _cookie(request: WebRequest) -> str:
 
 
 def _offer(request: WebRequest) -> Offer:
-    return request.host.offer if isinstance(request.host, LocalTable) else request.visit.offer()
+    if isinstance(request.host, LocalTable):
+        return request.host.offer
+    return Offer(viewing.opponents(request.access))
+
+
+def _again(table: PersonsTable) -> str:
+    """The form's address, with what was chosen for this table."""
+    opponents, rules = table.setup
+    return f"/play/new?{urlencode({'rules': rules, 'opponent': opponents}, doseq=True)}"
+
+
+def _opponents(request: WebRequest) -> list[str]:
+    words = request.form.getlist("opponent") or request.http.query_params.getlist("opponent")
+    return [_known_as(request, str(word)) for word in words if word]
+
+
+def _known_as(request: WebRequest, word: str) -> str:
+    access = request.any_access
+    return access.shown(access.real_name(word) or "") if access else word
 
 
 def _key(request: WebRequest) -> str:

@@ -14,6 +14,7 @@ _LIMITS = {
     "changes from an address": parse("600/minute"),
     "tries at a password": parse("10/15 minutes"),
     "returns to an earlier version": parse("30/hour"),
+    "tries at a public name": parse("30/hour"),
     "campus sign-ins from an address": parse("1200/minute"),
     "saves of a draft": parse("300/minute"),
     "new tables": parse("30/minute"),

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from itertools import groupby
 from typing import NamedTuple
 
-from arena.api.visit import RatingPoint
 from arena.results.standings.scale import Scale
+from arena.store.ladder import RatingPoint
 
 WIDTH, HEIGHT = 1000, 100
 

@@ -1,50 +1,56 @@
 """What a route is, and what its handler is given."""
 
 import hashlib
-import re
+import inspect
 import secrets
 from collections.abc import Callable
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Any, BinaryIO, Literal, TypeVar
 
+from msgspec import Struct
 from starlette.datastructures import FormData, UploadFile
 from starlette.requests import Request
 from starlette.responses import Response
 
 from arena.api.serving import Competition, LocalTable
-from arena.api.visit import Account, Only, Role, Visit
+from arena.competition.access import Access, Role
 from arena.errors import Invalid, NotFound
+from arena.server.failed_sign_ins import FailedSignIns
 from arena.server.held import Held
 from arena.server.kept_pages import KeptPages
+from arena.server.queries import Count, Number, read_query, read_value
 from arena.server.rates import Rates
+from arena.store.accounts import Account
 
 API = "/api/v1"
 COOKIE = "arena_session"
-Handler = TypeVar("Handler", bound=Callable[["WebRequest"], Any])
+Handler = TypeVar("Handler", bound=Callable[..., Any])
 
 
 @dataclass
 class WebRequest:
     http: Request
     host: Competition | LocalTable
-    any_visit: Visit | None  # None at a table on one's own machine
+    any_access: Access | None  # None at a table on one's own machine
     rates: Rates
     kept_pages: KeptPages
     held: Held
+    failed_sign_ins: FailedSignIns
     cookie: str  # a session; or, for a visitor, only what their forms are tied to
     form: FormData = field(default_factory=FormData)
     arrived: float = 0.0  # when the whole body was here
     error: str | None = None  # of a form that is being shown again
 
     @property
-    def visit(self) -> Visit:
-        if not self.any_visit:
+    def access(self) -> Access:
+        if not self.any_access:
             raise NotFound("There is only a table here, and no competition.")
-        return self.any_visit
+        return self.any_access
 
     @property
     def account(self) -> Account | None:
-        return self.any_visit.account if self.any_visit else None
+        return self.any_access.account if self.any_access else None
 
     @property
     def address(self) -> str:
@@ -63,7 +69,7 @@ class WebRequest:
 
     def require(self, role: Role) -> None:
         if role != "anyone":
-            self.visit.require(role)
+            self.access.require(role)
 
     def csrf_token(self) -> str:
         if not self.cookie:
@@ -77,25 +83,24 @@ class WebRequest:
                 return value if isinstance(value, str) else ""
         return ""
 
-    def number(self, name: str, default: int | None = None, most: int = 10**15) -> int:
-        text = self.text(name)
-        if default is not None and not text and name not in self.http.query_params:
-            return default
-        if not re.fullmatch("[0-9]{1,16}", text) or not 1 <= int(text) <= most:
-            raise Invalid(f"{name} must be a whole number from 1 to {most}.")
-        return int(text)
+    def number(self, name: str) -> int:
+        number: int = read_value(name, self.text(name), Number)
+        return number
 
-    def match_filter(self) -> Only:
-        lost = self.text("lost")
-        if lost not in ("true", "false") and "lost" in self.http.query_params:
-            raise Invalid("lost must be true or false.")
-        is_versioned = self.http.query_params.get("version", "any") != "any"
-        return Only(
-            faults=bool(self.text("faults")),
-            version=self.number("version") if is_versioned else None,
-            opponent=self.text("opponent") or None,
-            lost=lost == "true",
-        )
+    def count(self, name: str) -> int:
+        """It may be 0, as it is if it was left out."""
+        count: int = read_value(name, self.text(name) or "0", Count)
+        return count
+
+    @property
+    def milestone(self) -> str:
+        if name := self.text("milestone"):
+            return name
+        raise Invalid("Name a milestone. The links on your own page, or on the overview, do.")
+
+    @property
+    def has_file(self) -> bool:
+        return isinstance(self.form.get("file"), UploadFile)
 
     def file(self) -> tuple[str, BinaryIO]:
         """With the name that its sender gave."""
@@ -128,18 +133,27 @@ class Route:
     method: str
     path: str
     role: Role
-    handler: Callable[[WebRequest], Any]
+    handler: Callable[..., Any]  # it takes the request, and may take a `query`
     body: Literal["fields", "bot", "try", "draft", "admin's file"] = "fields"
     again: Callable[[WebRequest], Any] | None = None  # the page that shows its error
     status: int = 200
     is_counted: bool = True  # against the rate of changes
     waits_for: Literal["worker", "provider"] | None = None  # and so gets a thread apart
     takes_token: bool = False  # in place of a session, though it is not the API's
-    query: dict[str, dict[str, object]] = field(default_factory=dict)  # as JSON schemas
 
     @property
     def is_api(self) -> bool:
         return self.path.startswith(API)
+
+    @cached_property
+    def query(self) -> type[Struct] | None:
+        parameter = inspect.signature(self.handler).parameters.get("query")
+        return parameter.annotation if parameter else None
+
+    def handle(self, request: WebRequest) -> object:
+        if self.query:
+            return self.handler(request, query=read_query(self.query, request.http.query_params))
+        return self.handler(request)
 
 
 class Routes(list[Route]):

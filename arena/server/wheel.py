@@ -20,7 +20,7 @@ from arena.bots.samples import bundled
 NAME = f"swoop_arena-{arena.__version__}-py3-none-any.whl"
 _INFO = f"swoop_arena-{arena.__version__}.dist-info"
 _WHEEL = "Wheel-Version: 1.0\nGenerator: arena\nRoot-Is-Purelib: true\nTag: py3-none-any\n"
-_CODE = ("**/*.py", "**/py.typed", "*/templates/*.html", "*/static/*")
+_CODE = ("**/*.py", "**/py.typed", "store/*.sql", "*/templates/*.html", "*/static/*")
 _SAMPLES = ("random", "lowest", "greedy", "counter", "search", "expert")
 _BUNDLED = {
     "sample_bots": (*(f"{name}.py" for name in _SAMPLES), "templates/**/*"),

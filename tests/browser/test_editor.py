@@ -41,7 +41,7 @@ def test_typing_and_an_errors_line(either, server, request):
     assert not page.evaluate(f"{CODE}.value").endswith("x")
     page.evaluate("document.execCommand('redo')")
     page.keyboard.press("Escape"), page.keyboard.press("Tab")
-    assert page.evaluate("document.activeElement.name") == "against"
+    assert page.evaluate("document.activeElement.textContent") == "History"
     page.click("#try-it button")
     wait_for(page, "#reason", "ZeroDivisionError")
     assert text(page, "#lines .wrong") == "2"
@@ -58,6 +58,7 @@ def test_the_first_bot_is_tried_and_entered_on_a_phone(browser, server):
         page.locator("#try-it select").select_option("sample:lowest")
         page.get_by_role("button", name="Try it").tap()
         expect(page.locator("#try")).to_contain_text("Watch its worst deal")
+        expect(page.get_by_role("link", name="Watch its worst deal")).to_be_in_viewport()
         assert page.evaluate("document.documentElement.scrollWidth") <= 360
         look(page, "editor-phone")
         page.set_viewport_size({"width": 1280, "height": 720})
@@ -69,30 +70,6 @@ def test_the_first_bot_is_tried_and_entered_on_a_phone(browser, server):
         expect(page.locator("#standing")).to_contain_text("Version 1 is active")
 
 
-def test_a_draft_survives_a_lost_connection_and_another_tab(browser, server):
-    context = browser.new_context()
-    first = context.new_page()
-    join(first, server.link("bea"))
-    second = context.new_page()
-    for page in (first, second):
-        page.goto(f"{server.url}/edit")
-    first.route("**/edit/save", lambda route: route.abort())
-    first.fill("#code", "# first")
-    expect(first.locator("#saved")).to_contain_text("kept in this browser")
-    first.reload()
-    expect(first.locator("#saved")).to_contain_text("kept in this browser")
-    expect(first.locator("#code")).to_have_value("# first")
-    first.unroute("**/edit/save")
-    expect(first.locator("#saved")).to_have_text("Saved.")
-    second.fill("#code", "# second")
-    expect(second.locator("#theirs")).to_have_text("# first")
-    second.get_by_role("button", name="Take the other text").click()
-    expect(second.locator("#code")).to_have_value("# first")
-    second.keyboard.press("Control+z")
-    expect(second.locator("#code")).to_have_value("# second")
-    context.close()
-
-
 def test_a_try_is_reviewed_and_its_costly_moves_are_marked(browser, server):
     with watched_page(browser, server.url) as page:
         join(page, server.link("cal"))
@@ -101,6 +78,8 @@ def test_a_try_is_reviewed_and_its_costly_moves_are_marked(browser, server):
         page.get_by_role("button", name="Try it").click()
         page.get_by_role("button", name="Review its moves").click()
         expect(page.locator("#review")).to_contain_text("That costs")
+        expect(page.locator("#review .status")).to_have_count(0)
+        expect(page.locator(".example .card").first).to_be_visible()
         assert_accessible(page)
         look(page, "review")
         page.set_viewport_size({"width": 360, "height": 740})
@@ -108,7 +87,7 @@ def test_a_try_is_reviewed_and_its_costly_moves_are_marked(browser, server):
         look(page, "review-phone")
         page.set_viewport_size({"width": 1280, "height": 720})
         page.get_by_role("link", name="Watch it.").first.click()
-        expect(page.locator("#caption .costly")).to_contain_text("was better than")
+        expect(page.locator("#caption .costly")).to_contain_text("It was better to")
         assert_accessible(page)
         look(page, "review-replay")
         page.keyboard.press("Home")

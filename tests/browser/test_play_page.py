@@ -151,6 +151,51 @@ def test_a_second_tab_asks_first_and_the_old_one_says_so(browser, address):
     context.close()
 
 
+def test_a_tap_flips_no_other_card_and_no_button_is_cut_at_320_px(browser, address):
+    mystery = "#own [data-place=mystery]"
+    cut = """[...document.querySelectorAll('#controls button')].filter((one) =>
+      one.scrollWidth > one.clientWidth || one.scrollHeight > one.clientHeight
+      || one.getBoundingClientRect().right > 320).map((one) => one.textContent)"""
+    with watched_page(browser, address, phone=True) as page:
+        page.set_viewport_size({"width": 320, "height": 640})
+        sit_down(page, address)
+        for _ in range(30):  # face-up cards go first, until two mystery cards are uncovered
+            if count(page, mystery) > 1 and count(page, f"{mystery}.can"):
+                break
+            page.evaluate("document.querySelector('#log li').className = 'seen'")
+            assert page.evaluate(cut) == []
+            if count(page, ".over:is(.can, .costly)"):
+                page.locator(".over:is(.can, .costly)").first.tap()
+            else:
+                page.keyboard.press("h")
+            assert page.evaluate(cut) == []
+            page.keyboard.press("Enter")
+            wait_for(page, "#log li:first-child:not(.seen)")
+            wait_for(page, READY)
+        assert count(page, f"{mystery}.can") == 1
+        page.locator(mystery).nth(1).tap()
+        assert "from the left" in text(page, "#says") and count(page, "#hint:enabled")
+        look(page, "table-320")
+        page.tap(f"{mystery}.can")
+        wait_for(page, "#log", "You flipped")
+
+
+@pytest.mark.parametrize("path", ["move", "state?*"])
+def test_a_request_that_hangs_is_told_of_and_then_given_up(browser, address, path):
+    with watched_page(browser, address) as page:
+        page.clock.install()
+        sit_down(page, address)
+        held = []
+        page.route(f"**/play/{path}", lambda route: held.append(route), times=1)
+        by_keyboard(page)
+        wait_until(lambda: count(page, "body") and held)
+        page.clock.fast_forward(5_000)
+        assert "slow to answer" in text(page, "#says")
+        page.clock.fast_forward(20_000)
+        wait_for(page, READY)
+        assert ("did not reach" if path == "move" else "Your turn") in text(page, "#says")
+
+
 @pytest.fixture(scope="module")
 def crowded(tmp_path_factory):
     arena = Shell(tmp_path_factory.mktemp("crowded"))

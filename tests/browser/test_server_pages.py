@@ -37,7 +37,7 @@ def test_a_term(arena, browser):
         roster = arena.write("class.csv", "id;name;team\n1;Ada;Owls\n2;Bea;Owls\n")
         admin.locator("input[type=file]").set_input_files(roster)
         admin.get_by_role("button", name="See what will change").click()
-        admin.get_by_role("button", name="Load the roster").click()
+        admin.get_by_role("button", name="Confirm").click()
         with admin.expect_download() as download:
             admin.get_by_role("button", name="Get the invitations").click()
         links = [row["link"] for row in csv.DictReader(download.value.path().open())]
@@ -53,6 +53,10 @@ def test_a_term(arena, browser):
         upload(ada, source)
         expect(ada.locator("#uploads")).to_contain_text("is version 1")
         expect(visitor.locator("#board tbody")).to_contain_text("Owls")
+        with watched_page(browser, server.url) as reader:
+            reader.goto(f"{server.url}/matches/1#match=2&move=3")
+            expect(reader.locator("#heading")).to_have_text("Match 2")
+            expect(reader.locator("#where")).to_contain_text("move 3")
         upload(ada, bot_source("1 / 0"))
         expect(ada.locator("#uploads")).to_contain_text("Version 1 plays on")
         upload(ada, bot_source("print('<i>turn', self.turn)"))
@@ -93,15 +97,21 @@ def test_a_term(arena, browser):
         visitor.reload()
         visitor.get_by_role("link", name="Final").click()
         expect(visitor.locator("tbody")).to_contain_text("Owls")
+        for reader in (visitor, ada):  # results have the menu of every other page
+            reader.goto(server.url)
+            menu = reader.locator("nav a").all_text_contents()
+            follow(reader, "Final")
+            expect(reader.get_by_label("The competition").locator("a")).to_have_text(menu)
 
 
 def test_a_click_outlasts_news_that_comes_while_the_button_is_down(arena, browser):
     with Server(arena) as server, watched_page(browser, server.url) as page:
-        page.add_init_script("setTimeout = () => {}")  # the test says when news comes
+        # The test says when news comes.
+        page.add_init_script("setTimeout = (then) => { window.news = then }")
         page.goto(server.url)
         page.get_by_role("link", name="Enter your own bot").hover()
         page.mouse.down()
-        page.evaluate("refresh()")
+        page.evaluate("news()")
         page.mouse.up()
         expect(page.locator("h1")).to_have_text("How to start")
 

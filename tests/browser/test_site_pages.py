@@ -59,12 +59,12 @@ def test_a_newcomer_finds_their_way_on_a_plain_host(event, browser):
         with watched_page(browser, address) as page:
             page.goto(f"{address}/index.html")
             follow(page, "cup")
-            assert page.locator("tbody th").all_text_contents() == [row["bot"] for row in rows]
+            assert page.locator("tbody .name").all_text_contents() == [row["bot"] for row in rows]
             assert "Each bar" not in text(page, ".lead") and "Swiss" in text(page, "#key")
             page.get_by_role("button", name="Faults").click()
-            assert text(page, "tbody th") == "quits"
+            assert text(page, "tbody .name") == "quits"
             follow(page, "Rounds")
-            assert page.locator("tbody th").all_text_contents() == [row["bot"] for row in rows]
+            assert page.locator("tbody .name").all_text_contents() == [row["bot"] for row in rows]
             points = [f"{row['points']:.2f}" for row in rows]
             assert page.locator("td:last-child").all_text_contents() == points
             follow(page, "The tables of round 2")
@@ -136,7 +136,7 @@ def test_a_link_wins_over_a_move_that_is_yet_to_reach_the_address(browser, addre
         page.evaluate("""() => {
             const [real, timers] = [setTimeout, []];
             setTimeout = (timer) => void timers.push(timer);
-            jump(1);
+            document.querySelector("[data-do=forward]").click();
             setTimeout = real;
             location.hash = "#match=1&deal=1&move=5";
             timers.forEach((timer) => timer());
@@ -170,14 +170,18 @@ def test_a_fault_in_two_taps_and_a_forfeit_to_the_end(event, either, site):
 @pytest.mark.parametrize(
     ("size", "seats"), [((1920, 1080), 8), ((1280, 720), 8), ((360, 740), 8), ((360, 740), 4)]
 )
-def test_the_largest_hand_can_be_read(browser, address, site, size, seats):
+def test_the_largest_hand_can_be_read(event, browser, address, site, size, seats):
     hand = "AA2233445566778899TTJJQQKKKKK******"
+    script = (event.site / "replays/1.js").read_text()
+    replay = json.loads(script.removeprefix("showReplay(").removesuffix(");\n"))
+    del replay["names"][seats:]
+    cards = replay["frames"][0]["dealt"]
+    cards[0] = cards[seats - 1] = f"{hand} 3-9- 25J-"
+    frame = {"pile": "", "totals": [0] * seats, **replay["frames"][5], "seats": cards}
     with watched_page(browser, address, viewport={"width": size[0], "height": size[1]}) as page:
         page.goto(f"{site}/replay.html#match=1&move=5")
         wait_for(page, "#where", "move 5")
-        page.evaluate(f"""replay.names.length = {seats};
-            for (const seat of [0, {seats - 1}]) replay.frames[5].seats[seat] = '{hand} 3-9- 25J-';
-            drawTable(replay, replay.frames[5], null)""")
+        page.evaluate("([replay, frame]) => Table.drawTable(replay, frame, null)", [replay, frame])
         assert page.evaluate(
             "[...document.querySelectorAll('.slots')].every((it) => {"
             "  const [first, all] = [it.firstChild, it].map((one) => one.getBoundingClientRect());"

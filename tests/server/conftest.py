@@ -12,7 +12,7 @@ from arena.competition import accounts
 def _cheap_passwords():
     """Argon2 is meant to be slow. A real `arena serve` keeps its real cost."""
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(accounts, "_hasher", PasswordHasher(1, 8, 1))
+        patch.setattr(accounts, "_hasher", lambda: PasswordHasher(1, 8, 1))
         yield
 
 

@@ -3,16 +3,21 @@
 import csv
 import io
 import json
+import re
 import shutil
 import subprocess
 import sys
 import zipfile
 from pathlib import Path
+from urllib.parse import parse_qs, quote
 
 import pytest
-from harness import SCRIPT, Shell
+from harness import SCRIPT, Shell, bot_source, wait_until
 from servers import PASSWORD, QUICK, Server, SteppedServer, after_the_check
+from starlette.routing import compile_path
+from terms import confirm, is_a_question, words
 
+from arena.results.review.habits import Advice
 from arena.server import wheel
 from arena.server.app import ROUTES
 
@@ -25,130 +30,166 @@ BOT = after_the_check(
     "'PRIVATE code'",
 )
 PRIVATE = ("PRIVATE", "owner@example.edu", "s4711")
+FILES = {"bot": bot_source(), "roster": "id,name\ns4,New\n", "sheet": "id,Week\ns4711,\n"}
+
+# What a visitor, a rival, the owner, staff and an admin get, in that order. None is not tried.
 OPEN = (200,) * 5
-MEMBERS = (303, 200, 200, 200, 200)
+NOBODY = (404,) * 5
 OWNER = (303, 404, 200, 404, 404)
+OWNER_AND_STAFF = (303, 403, 200, 200, 200)
+AUTHORS = (303, 200, 200, 200, 403)
 STAFF = (303, 403, 403, 200, 200)
 ADMINS = (303, 403, 403, 403, 200)
+UNPUBLISHED = (404, 404, 404, 404, 200)
+SEATED = (404, 404, 200, 404, 404)
 
 
-def sent(status, authors_only=False):
-    """A form with nothing in it, so that whoever is let through gets this, and changes nothing."""
-    return (401, status, status, status, 403 if authors_only else status)
+def by_authors(status):
+    return (401, status, status, status, 403)
 
 
-def admin_form(status):
+def by_admins(status=303):
     return (401, 403, 403, 403, status)
 
 
-# A route; then each address to try it at, with what a visitor, a rival, the owner, staff and an
-# admin get.
-# Match {old} was played before the freeze, and {new} after it.
-TABLE = {
-    "GET /api/v1/standings": {"": OPEN},
-    "GET /api/v1/competition": {"": OPEN},
-    "GET /api/v1/openapi.json": {"": OPEN},
-    "GET /api/v1/matches": {"": OPEN, "/api/v1/matches?bot={bot}": OPEN},
-    "GET /api/v1/matches/{match}": {"/api/v1/matches/{old}": OPEN},
-    "GET /api/v1/matches/{match}/log": {"/api/v1/matches/{old}/log": (401, 403, 200, 200, 200)},
-    "POST /api/v1/submissions": {"": sent(400, True)},
-    "GET /api/v1/submissions/{id}": {"/api/v1/submissions/1": (401, 404, 200, 200, 200)},
-    "POST /api/v1/tries": {"": sent(400, True)},
-    "GET /api/v1/tries/{id}": {"/api/v1/tries/1": (401, 404, 200, 404, 404)},
-    "GET /edit": {"": (303, 200, 200, 200, 403)},
-    "POST /edit/save": {"": sent(400, True)},
-    "POST /tries": {"": sent(400, True)},
-    "GET /tries/{id}": {"/tries/1": OWNER},
-    "GET /tries/{id}/{which}": {"/tries/1/fault": OWNER},
-    "GET /tries/{id}/{which}/replay.js": {"/tries/1/fault/replay.js": OWNER},
-    "POST /reviews": {"/reviews?try=9": sent(404, True)},  # test_reviews has one to read
-    "GET /reviews/{id}": {"/reviews/1": (303, 404, 404, 404, 404)},
-    "GET /reviews/{id}/{match}": {"/reviews/1/1": (303, 404, 404, 404, 404)},
-    "GET /reviews/{id}/{match}/replay.js": {"/reviews/1/1/replay.js": (303, 404, 404, 404, 404)},
-    f"GET /download/{wheel.NAME}": {},  # which test_own_machine installs
-    "GET /api/v1/me": {"": (401, 200, 200, 200, 403)},
-    "GET /healthz": {"": OPEN},
-    "GET /metrics": {"": (401, 403, 403, 403, 200)},
-    "GET /": {"": OPEN},
-    "GET /start": {"": OPEN},
-    "GET /bot": {"/bot?name={bot}": OPEN},
-    "GET /matches": {"": OPEN, "/matches?bot={bot}&faults=1": OPEN},
-    "GET /matches/{match}": {"/matches/{old}": OPEN},
-    "GET /matches/{match}/replay.js": {"/matches/{old}/replay.js": OPEN},
-    "GET /challenges/{match}": {"/challenges/1": (404, 404, 200, 200, 200)},
-    "GET /challenges/{match}/replay.js": {"/challenges/1/replay.js": (404, 404, 200, 200, 200)},
-    "GET /final-matches/{match}": {"/final-matches/1": (404, 404, 404, 404, 200)},
-    "GET /final-matches/{match}/replay.js": {
-        "/final-matches/1/replay.js": (404, 404, 404, 404, 200)
-    },
-    "GET /final/{file:path}": {
-        "/final/index.html": (404, 404, 404, 404, 200),
-        "/final/%2e%2e/arena.db": (404,) * 5,
-    },
-    "GET /login": {"": OPEN},
-    "POST /login": {"": (401,) * 5},
-    "POST /logout": {},  # which test_sessions_and_forms tries
-    "GET /signup": {"": (403,) * 5},
-    "POST /signup": {"": (403,) * 5},
-    "GET /invite/{secret}": {"/invite/guess": (404,) * 5},
-    "POST /invite/{secret}": {"/invite/guess": (404,) * 5},
-    "GET /account": {"": MEMBERS},
-    "POST /account/password": {"": sent(403)},
-    "POST /account/tokens": {"": sent(200)},
-    "POST /account/revoke": {"": sent(400)},
-    "GET /me": {"": (303, 200, 200, 200, 403)},
-    "POST /me/upload": {"": sent(400, True)},
-    "POST /me/version": {"": sent(400, True)},
-    "POST /me/challenge": {"": sent(400, True)},
-    "GET /code": {"/code?bot={bot}&version=1": (303, 403, 200, 200, 200)},
-    "GET /logs": {"/logs?bot={bot}": (303, 403, 200, 200, 200)},
-    "GET /logs/{match}": {"/logs/{old}": (303, 403, 200, 200, 200)},
-    "GET /play": {"": OPEN},
-    "GET /play/new": {"": OPEN},
-    "POST /play/new": {"": (400,) * 5},
-    "POST /play/leave": {"": (303,) * 5},
-    "GET /play/state": {"": (404,) * 5},  # test_open_tables tries these with a table
-    "POST /play/move": {"": (404,) * 5},
-    "GET /play/replay": {"": (404,) * 5},
-    "GET /play/replay.js": {"": (404,) * 5},
-    "GET /results/{milestone}/{file:path}": {
-        "/results/final/index.html": (404, 404, 404, 404, 200),
-        "/results/final/%2e%2e/own/1.html": (404,) * 5,
-    },
-    "GET /me/result": {"": (303, 404, 404, 404, 404)},
-    "GET /sso": {"": (404,) * 5},  # test_campus tries these two with a provider
-    "GET /sso/callback": {"": (404,) * 5},
-    "GET /admin": {"": STAFF},
-    "GET /admin/people": {"": STAFF},
-    "GET /admin/people.csv": {"": STAFF},
-    "GET /admin/person": {"/admin/person?person=1": STAFF},
-    "GET /admin/bot": {"/admin/bot?bot={bot}": STAFF},
-    "GET /admin/actions.csv": {"": ADMINS},
-    "GET /admin/milestone": {"": ADMINS},
-    "GET /admin/live": {"": ADMINS},
-    "GET /admin/feedback.zip": {"": ADMINS},
-    "GET /admin/sheet": {"": (303, 403, 403, 403, 404)},
-    "POST /admin/sheet": {"": admin_form(400)},
-    "POST /admin/milestone": {"": admin_form(400)},
-    "POST /admin/roster/confirm": {"": admin_form(404)},
-    "POST /admin/helper": {"": admin_form(400)},
-    "POST /admin/role": {"": admin_form(400)},
-    "POST /admin/drop": {"": admin_form(400)},
-    "POST /admin/team": {"": admin_form(400)},
-    "POST /admin/rename": {"": admin_form(400)},
-    "POST /admin/extension": {"": admin_form(400)},
-    "POST /admin/hand-in": {"": admin_form(400)},
-    "GET /admin/actions": {"": ADMINS},
-    "GET /admin/gradebook.csv": {"": ADMINS},
-    "POST /admin/bot": {"": admin_form(404)},
-    "POST /admin/refuse": {"/admin/refuse?upload=1": admin_form(409)},
-    "POST /admin/lift": {"": (401, 403, 403, 403, None)},  # an admin does it last
-    "POST /admin/final": {"": admin_form(409)},
-    "POST /admin/publish": {"/admin/publish?hide=1": admin_form(303)},
-    "POST /admin/roster": {"": admin_form(400)},
-    "POST /admin/invitations": {"": admin_form(200)},
-    "POST /admin/invite": {"": admin_form(400)},
-    "POST /admin/shut-out": {"": admin_form(400)},
+# Match {old} was played before the freeze, and {new} after it. The upload, the try,
+# the challenge and person 1 are the owner's.
+READING = {
+    "GET /api/v1/standings": OPEN,
+    "GET /api/v1/competition": OPEN,
+    "GET /api/v1/versions": OPEN,
+    "GET /api/v1/openapi.json": OPEN,
+    "GET /api/v1/matches": OPEN,
+    "GET /api/v1/matches?bot={bot}": OPEN,
+    "GET /api/v1/matches/{old}": OPEN,
+    "GET /api/v1/matches/{old}/log": (401, 403, 200, 200, 200),
+    "GET /api/v1/submissions/{upload}": (401, 404, 200, 200, 200),
+    "GET /api/v1/tries/{tried}": (401, 404, 200, 404, 404),
+    "GET /api/v1/me": (401, 200, 200, 200, 403),
+    "GET /healthz": OPEN,
+    "GET /metrics": (401, 403, 403, 403, 200),
+    "GET /": OPEN,
+    "GET /start": OPEN,
+    "GET /login": OPEN,
+    "GET /signup": (403,) * 5,
+    "GET /bot?name={bot}": OPEN,
+    "GET /matches": OPEN,
+    "GET /matches?bot={bot}&faults=1": OPEN,
+    "GET /matches/{old}": OPEN,
+    "GET /matches/{old}/replay.js": OPEN,
+    "GET /challenges/1": (404, 404, 200, 200, 200),
+    "GET /challenges/1/replay.js": (404, 404, 200, 200, 200),
+    "GET /final/index.html": UNPUBLISHED,
+    "GET /final/%2e%2e/arena.db": NOBODY,
+    "GET /results/final/index.html": UNPUBLISHED,
+    "GET /results/final/%2e%2e/own/1.html": NOBODY,
+    "GET /play": OPEN,
+    "GET /play/new": OPEN,
+    "GET /account": (303, 200, 200, 200, 200),
+    "GET /me": AUTHORS,
+    "GET /me/result?milestone=final": (303, 404, 404, 404, 404),  # until it is published, below
+    "GET /edit": AUTHORS,
+    "GET /edit/news": AUTHORS,
+    "GET /edit/history": AUTHORS,
+    "GET /edit/history/try-{tried}": (303, 404, 200, 404, 403),
+    "GET /edit/history/version-1": (303, 404, 200, 404, 403),
+    "GET /tries/{tried}": OWNER,
+    "GET /tries/{tried}/fault": OWNER,
+    "GET /tries/{tried}/fault/replay.js": OWNER,
+    "GET /code?bot={bot}&version=1": OWNER_AND_STAFF,
+    "GET /logs?bot={bot}": OWNER_AND_STAFF,
+    "GET /logs/{old}": OWNER_AND_STAFF,
+    "GET /admin": STAFF,
+    "GET /admin/people": STAFF,
+    "GET /admin/people.csv": STAFF,
+    "GET /admin/person?person=1": STAFF,
+    "GET /admin/bot?bot={bot}": STAFF,
+    "GET /admin/actions": ADMINS,
+    "GET /admin/actions.csv": ADMINS,
+    "GET /admin/milestone?milestone=final": ADMINS,
+    "GET /admin/live?milestone=final": ADMINS,
+    "GET /admin/live.js?milestone=final": ADMINS,
+    "GET /admin/feedback.zip?milestone=final": ADMINS,
+    "GET /admin/gradebook.csv?milestone=final": ADMINS,
+}
+# In this order, since each really happens. A POST's query is sent as its form. Person 3 is s3.
+CHANGING = {
+    "POST /api/v1/submissions?file=bot": by_authors(202),
+    "POST /api/v1/tries?file=bot": by_authors(202),
+    "POST /tries?file=bot": by_authors(303),
+    "POST /edit/save?file=bot&revision=0": by_authors(200),
+    "POST /edit/history/version-1": (401, 404, 303, 404, 403),
+    "POST /me/upload?file=bot": by_authors(303),
+    "POST /me/version?version=1": (401, 404, 303, 404, 403),
+    "POST /me/name?name=Rival": (401, 303, 409, 400, 403),
+    "POST /me/challenge?rival=greedy": (401, None, 303, None, 403),
+    "POST /admin/refuse?upload={stuck}": by_admins(),
+    "POST /admin/sheet?file=sheet&milestone=final&column=Week": by_admins(200),
+    "GET /admin/sheet?ticket={ticket}": ADMINS,
+    "POST /admin/milestone?milestone=final&action=publish&anyway=1": by_admins(),
+    "GET /final/index.html": OPEN,
+    "GET /results/final/index.html": OPEN,
+    "GET /results/final/%2e%2e/own/1.html": NOBODY,
+    "GET /admin/result?milestone=final&person=1": ADMINS,
+    "GET /me/result?milestone=final": (303, 200, 200, 404, 404),  # each student's own
+    "POST /admin/bot?bot={bot}&action=bench": by_admins(),
+    "POST /admin/lift": by_admins(),
+    "POST /admin/roster?file=roster": by_admins(200),
+    "POST /admin/invitations": by_admins(200),
+    "POST /admin/helper?name=Another&role=staff": by_admins(200),
+    "POST /admin/extension?person=3&milestone=final&until=2100-01-01 12:00": by_admins(),
+    "POST /admin/hand-in?person=3&milestone=final&file=bot": by_admins(),
+    "POST /admin/rename?person=3&name=Later": by_admins(),
+    "POST /admin/team?person=3&team=Owls": by_admins(),
+    "POST /admin/role?person=3&role=staff": by_admins(),
+    "POST /admin/shut-out?person=3": by_admins(),
+    "POST /admin/invite?person=3": by_admins(200),
+    "GET /invite/guess": NOBODY,
+    "POST /invite/guess?password={password}": NOBODY,
+    "GET /invite/{invitation}": OPEN,
+    "POST /invite/{invitation}?password={password}": (303, 404, 404, 404, 404),  # it works once
+    "POST /admin/drop?person=3": (None, 403, 403, 403, 303),
+    "POST /logout": (401, 303, None, None, None),  # the visitor had become s3, who was dropped
+    "POST /login?login=s2&password=wrong": (401,) * 5,
+    "POST /login?login=s2&password={password}": (None, 303, None, None, None),
+    "POST /account/tokens": (401, 200, 200, 200, 200),
+    "POST /account/revoke?id={token}": (401, 303, 303, 303, 303),
+    "POST /account/password?old={password}&password={password}": (401, 200, 200, 200, 200),
+    "GET /signup": OPEN,
+    "POST /signup?login=newcomer&password={password}": (303, 409, 409, 409, 409),
+}
+SITTING_DOWN = {
+    "POST /play/new?opponent=sample:random&opponent={bot}&rules=house": (
+        400,
+        None,
+        303,
+        None,
+        None,
+    ),
+    "GET /play/state": SEATED,
+    "GET /play/replay.js": NOBODY,
+}
+MOVING = {"POST /play/move?turn={turn}&move={move}": SEATED}
+LEAVING = {
+    "GET /play/replay": SEATED,
+    "GET /play/replay.js": SEATED,
+    "POST /play/leave": (303,) * 5,
+    "GET /play/state": NOBODY,
+}
+ASKING_FOR_A_REVIEW = {
+    "POST /reviews?try={tried}": (401, 404, 400, 404, 403),  # it ended at a fault
+    "POST /reviews": (401, 404, 303, 404, 403),
+}
+REVIEWED = {
+    "GET /reviews/{review}": OWNER,
+    "GET /reviews/{review}/{match}": OWNER,
+    "GET /reviews/{review}/{match}/replay.js": OWNER,
+    "POST /edit/advice?review={review}&advice=1": (401, 404, 303, 404, 403),
+}
+ELSEWHERE = {
+    f"GET /download/{wheel.NAME}",  # test_own_machine installs it
+    "GET /sso",  # test_campus has a provider for these two
+    "GET /sso/callback",
 }
 WHILE_FROZEN = {
     "GET /api/v1/matches/{new}": (404, 404, 404, 200, 200),
@@ -164,7 +205,7 @@ WHILE_FROZEN = {
 
 @pytest.fixture(scope="module")
 def term(tmp_path_factory):
-    """A home with a bot that has played, a challenge and a final. Each test has a copy of it."""
+    """A home with a bot that has played, a try, a challenge and a final. Each test has a copy."""
     arena = Shell(tmp_path_factory.mktemp("access"))
     arena.write(
         "class.csv", f"id,name,email\ns4711,{SCRIPT},owner@example.edu\ns2,Rival,\ns3,Late,"
@@ -179,16 +220,23 @@ def term(tmp_path_factory):
             "admin": server.member("--admin"),
         }
         _, owner, _, admin = server.people.values()
-        assert owner.submit(BOT, '"><b>PRIVATE\r\n.py')["status"] == "accepted"
+        for who, name in (("owner", SCRIPT), ("rival", "Rival")):
+            assert server.people[who].send_form("/me/name", name=name).status_code == 303
+        upload = owner.submit(BOT, '"><b>PRIVATE\r\n.py')
+        assert upload["status"] == "accepted"
         assert owner.send_form("/me/challenge", rival="greedy").status_code == 303
-        assert admin.send_form("/admin/final").status_code == 303
-        owner.post("/api/v1/tries", files={"file": ("bot.py", BOT)})
+        assert (
+            admin.send_form("/admin/milestone", milestone="final", action="start").status_code
+            == 303
+        )
+        tried = owner.post("/api/v1/tries", files={"file": ("bot.py", BOT)}).json()
         server.step(server.tries)
         server.wait_for_tables(SCRIPT)
         server.until(lambda: owner.get("/challenges/1").status_code == 200)
         server.until(lambda: admin.get("/final/site.css").status_code == 200)
         matches = server.visitor.api("matches", bot=SCRIPT)["matches"]
-        server.old = next(one["match"] for one in matches if sum(one["faults"]))
+        old = next(one["match"] for one in matches if sum(one["faults"]))
+        server.things = {"bot": SCRIPT, "old": old, "upload": upload["id"], "tried": tried["id"]}
     return server
 
 
@@ -196,7 +244,7 @@ def term(tmp_path_factory):
 def server(term, arena, serve):
     shutil.copytree(term.arena.home, arena.home)
     server = serve(EVENT)
-    server.old = term.old
+    server.things = dict(term.things)
     for name, earlier in term.people.items():
         client = server.client(earlier.token)
         client.cookies = earlier.cookies
@@ -204,37 +252,70 @@ def server(term, arena, serve):
     return server
 
 
-def try_everything(server, more=(), new=None):
-    tries = [
-        (route.split()[0], path or route.split()[1], row)
-        for route, paths in TABLE.items()
-        for path, row in paths.items()
-    ]
-    tries += [(*route.split(), row) for route, row in dict(more).items()]
+def try_rows(server, table, **things):
+    """Gives the last success. A ticket or an invitation that one shows is kept for later rows."""
+    server.things |= things
     people = server.visitor, server.rival, server.owner, server.staff, server.admin
-    forms = [{"csrf": client.csrf()} for client in people]
-    for method, path, row in tries:
-        address = path.format(old=server.old, new=new, bot=SCRIPT)
+    success = None
+    for request, row in table.items():
+        quoted = {name: quote(str(thing), safe="") for name, thing in server.things.items()}
+        method, address = request.format(**quoted).split(" ", 1)
         for number, (client, status) in enumerate(zip(people, row, strict=True)):
             if status is None:
                 continue
-            answer = client.request(
-                method, address, data=None if method == "GET" else forms[number]
-            )
-            assert answer.status_code == status, (method, address, number, answer.text[-1500:])
-            assert "unsafe" not in answer.headers["content-security-policy"]
-            assert "the file's own seed" not in answer.text
-            if number < 2:
-                assert not [word for word in PRIVATE if word in answer.text], address
-            if "html" in answer.headers.get("content-type", ""):
-                assert SCRIPT not in answer.text and "<b>log" not in answer.text, address
-                assert "<b>PRIV" not in answer.text and "style=" not in answer.text, address
-            elif status >= 400:
-                assert set(answer.json()) == {"error"}
+            answer = client.get(address) if method == "GET" else post(client, address)
+            if is_a_question(answer):
+                answer = confirm(client, answer)
+            assert answer.status_code == status, (method, address, number, words(answer)[-600:])
+            assert_is_safe(answer, is_stranger=number < 2)
+            if status < 400:
+                success = answer
+            if ticket := re.search(r'ticket(?:=|" value=")(\w+)', answer.text):
+                server.things["ticket"] = ticket[1]
+            if invitation := re.search(r"/invite/([\w-]+)", answer.text):
+                server.things["invitation"] = invitation[1]
+    return success
 
 
-def test_every_route_is_in_the_table():
-    assert {f"{route.method} {route.path}" for route in ROUTES} == set(TABLE)
+def post(client, address):
+    path, _, query = address.partition("?")
+    fields = parse_qs(query)
+    files = [("file", ("file.py", FILES[name])) for name in fields.pop("file", ())]
+    return client.send_form(path, files=files or None, **fields)
+
+
+def assert_is_safe(answer, is_stranger):
+    text, address = answer.text, answer.url
+    assert "unsafe" not in answer.headers["content-security-policy"]
+    assert "the file's own seed" not in text
+    if is_stranger:
+        assert not [word for word in PRIVATE if word in text], address
+    if "html" in answer.headers.get("content-type", ""):
+        assert SCRIPT not in text and "<b>log" not in text, address
+        assert "<b>PRIV" not in text and "style=" not in text, address
+    elif answer.status_code >= 400:
+        assert set(answer.json()) == {"error"}
+
+
+def route_of(request):
+    method, path = request.partition("?")[0].split()
+    return next(
+        f"{method} {route.path}"
+        for route in ROUTES
+        if route.method == method and compile_path(route.path)[0].match(path)
+    )
+
+
+def test_every_route_succeeds_for_someone_in_the_tables():
+    """So a refusal is of the person, and not of the address. A GET's 303 leads to signing in."""
+    tables = READING, CHANGING, SITTING_DOWN, MOVING, LEAVING, ASKING_FOR_A_REVIEW, REVIEWED
+    succeeding = {
+        route_of(request)
+        for table in tables
+        for request, row in table.items()
+        if 200 in row or (request.startswith("POST") and {202, 303} & set(row))
+    }
+    assert {f"{route.method} {route.path}" for route in ROUTES} == succeeding | ELSEWHERE
 
 
 def test_every_change_by_an_organiser_is_for_admins_alone():
@@ -243,8 +324,8 @@ def test_every_change_by_an_organiser_is_for_admins_alone():
 
 
 def test_before_the_freeze(server):
-    try_everything(server)
-    owner, old = server.owner, server.old
+    try_rows(server, READING)
+    owner, old = server.owner, server.things["old"]
     assert "PRIVATE &lt;b&gt;log" in owner.get(f"/matches/{old}").text
     assert "PRIVATE fault" in owner.get(f"/api/v1/matches/{old}/log").text
     assert all(word in server.admin.get("/admin/person?person=1").text for word in PRIVATE[1:])
@@ -254,18 +335,59 @@ def test_before_the_freeze(server):
     assert code.read("bot.py").decode() == BOT
 
 
+def test_who_may_change_what(server, monkeypatch):
+    freeze, deadline = server.clock.after(-60), server.clock.after(3600)
+    server.restart(f"{EVENT}server: {{signup: open, freeze: {freeze}, deadline: {deadline}}}")
+    with monkeypatch.context() as patch:  # so that the server cannot check it
+        patch.setattr("arena.competition.worker.unpacking.read_entry", lambda *_: 1 / 0)
+        stuck = server.rival.upload().json()["id"]
+        server.step(server.checks)
+    token = server.owner.hidden_fields("/account", "/account/revoke")["id"]
+    try_rows(server, CHANGING, stuck=stuck, token=token, password=PASSWORD)
+
+
+def test_a_table_is_for_whoever_sat_down(server):
+    def turn():
+        """None once the match is over."""
+
+        def waiting():
+            state = server.owner.get("/play/state").json()
+            return (state["turn"] or state["result"]) and state
+
+        return wait_until(waiting)["turn"]
+
+    try_rows(server, SITTING_DOWN)
+    for _ in range(500):
+        if not (now := turn()):
+            break
+        try_rows(server, MOVING, turn=now["id"], move=now["hint"])
+    try_rows(server, LEAVING)
+
+
+def test_a_review_is_for_its_author(server, monkeypatch):
+    monkeypatch.setattr("arena.competition.worker.review_moves.REVIEWED_DEALS", 4)
+    advice = [Advice("Flip.", "pass", 2, 1, 3, 30)]
+    monkeypatch.setattr("arena.events.review.advise", lambda *_: advice)
+    address = try_rows(server, ASKING_FOR_A_REVIEW).headers["location"]
+    server.step(server.reviews)
+    review, match = re.search(r'"/reviews/(\d+)/(\d+)', server.owner.get(address).text).groups()
+    try_rows(server, REVIEWED, review=review, match=match)
+
+
 @pytest.mark.slow
 def test_the_api_is_as_its_document_says(term, arena):
     shutil.copytree(term.arena.home, arena.home)
     with Server(arena, EVENT, "--jobs", 1) as server:
-        words = [
+        command = [
             Path(sys.executable).with_name("schemathesis"),
             *("run", f"{server.url}/api/v1/openapi.json"),
             *("-H", f"Authorization: Bearer {server.member('s3').token}"),
             *("--seed", "1", "-n", "15"),
             *("--phases", "coverage,fuzzing", "--generation-database", "none"),
         ]
-        done = subprocess.run(words, cwd=arena.folder, capture_output=True, text=True, timeout=300)
+        done = subprocess.run(
+            command, cwd=arena.folder, capture_output=True, text=True, timeout=300
+        )
     assert done.returncode == 0, done.stdout[-6000:]
 
 
@@ -307,7 +429,7 @@ def test_during_the_freeze_and_after(server):
     before = [visitor.get(page).text for page in pages]
     assert server.rival.submit()["status"] == "accepted"
     server.wait_for_tables("Rival", client=admin)
-    try_everything(server, WHILE_FROZEN, new)
+    try_rows(server, READING | WHILE_FROZEN, new=new)
     assert server.rows(server.owner)[SCRIPT]["version"] == 1 and "Rival" not in server.rows()
     assert f"/matches/{new}#" not in server.owner.get("/me").text
     [log] = server.owner.api(f"matches/{new}/log")["logs"]
@@ -325,7 +447,7 @@ def test_during_the_freeze_and_after(server):
 
     assert (
         admin.send_form("/admin/lift").status_code
-        == admin.send_form("/admin/publish").status_code
+        == admin.send_form("/admin/milestone", milestone="final", action="publish").status_code
         == 303
     )
     assert "Rival" in server.rows() and server.visitor.api(f"matches/{new}")

@@ -1,5 +1,7 @@
 """Campus sign-in, against a provider that says whatever a test likes."""
 
+import ssl
+import subprocess
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 
@@ -91,6 +93,80 @@ def test_the_claim_must_be_whole_and_verified(campus):
     assert signed_in_as(server, ANN | {"email_verified": True}) == "007"
 
 
+def test_an_address_may_be_called_unverified_only_at_userinfo(campus):
+    server = campus()
+    server.provider.userinfo = ANN | {"email_verified": False}
+    assert "not verified" in signed_in_as(server, ANN)
+    server.provider.userinfo = ANN | {"email_verified": True, "sub": "another"}
+    assert "another person" in signed_in_as(server, ANN)
+    server.provider.userinfo = ANN | {"email_verified": True}
+    assert signed_in_as(server, ANN) == "007"
+
+
+@pytest.mark.parametrize(
+    "ways",
+    [
+        {"discovery": "/idp/profile/oidc/configuration"},
+        {"discovery": "/moved", "redirects": {WaywardProvider.discovery: "/moved"}},
+        {"secret_goes_in": "form"},
+        {"other_keys": [{"kty": "AKP", "alg": "ML-DSA-44", "pub": "AA"}, {"kty": "RSA"}]},
+    ],
+)
+def test_providers_have_their_own_ways(campus, ways):
+    server = campus()
+    vars(server.provider).update(ways)
+    assert signed_in_as(server, ANN) == "007"
+
+
+def test_a_claim_may_be_a_list_that_fits_one_person(campus):
+    server = campus("uid")
+    assert "More than one" in signed_in_as(server, {"sub": "k", "uid": ["kk2", "aa1"]})
+    assert signed_in_as(server, {"sub": "k", "uid": ["old", "kk2"]}) == "8"
+
+
+def test_an_admin_sees_why_and_so_does_the_log_but_no_secret(campus, caplog):
+    server = campus()
+    admin, staff = server.member("--admin"), server.member("helper", "--staff")
+    signed_in_as(server, ANN, error="access_denied", error_description="<b>Not assigned")
+    for _ in "12":
+        signed_in_as(server, ANN | {"email_verified": False})
+    signed_in_as(server, {"sub": "k", "upn": "kk2"})
+    server.provider.secret_goes_in = "nowhere"
+    signed_in_as(server, ANN)
+    server.provider.discovery = "/elsewhere"
+    assert "must correct `issuer`" in words(server.client().get("/sso"))
+    page = words(admin.get("/admin"))
+    causes = ("<b>Not assigned", '"Trust Email"', "sub, upn. Choose `claim`", "invalid_client")
+    for told in (page, caplog.text):
+        assert all(cause in told for cause in (*causes, "no OpenID configuration"))
+        assert SECRET not in told
+    assert "2 times" in page and "Ann@" in page and "Ann@" not in caplog.text
+    assert "Trust Email" not in staff.get("/admin").text
+
+
+def test_a_campus_may_have_its_own_authority_and_redirects_stay_on_https(
+    serve, arena, provider, tmp_path, monkeypatch
+):
+    key, certificate = tmp_path / "key.pem", tmp_path / "campus.pem"
+    making = "openssl req -x509 -newkey ec -pkeyopt ec_paramgen_curve:P-256 -nodes -subj /CN=campus"
+    more = ["-addext", "subjectAltName=IP:127.0.0.1", "-keyout", key, "-out", certificate]
+    subprocess.run([*making.split(), *more], check=True, capture_output=True)
+    tls = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
+    tls.load_cert_chain(certificate, key)
+    arena("roster", arena.write("class.csv", ROSTER))
+    with closing(WaywardProvider(tls)) as secure:
+        server = serve(
+            f"{QUICK}server: {{sso: {{issuer: '{secure.issuer}', client_id: {CLIENT}}}}}"
+        )
+        server.provider = secure
+        assert "name its file in SSL_CERT_FILE" in words(server.client().get("/sso"))
+        monkeypatch.setenv("SSL_CERT_FILE", str(certificate))
+        assert signed_in_as(server, ANN) == "007"
+        secure.redirects = {secure.discovery: provider.issuer + provider.discovery}
+        assert "which is not https" in words(server.client().get("/sso"))
+        assert provider.waiting == 0
+
+
 def test_another_claim_may_be_a_username(campus):
     assert signed_in_as(campus("uid"), {"sub": "k", "uid": "KK2"}) == "8"
 
@@ -119,7 +195,8 @@ def test_an_organiser_must_link_from_their_account(campus, role):
 def test_with_open_sign_up_anyone_whom_the_provider_knows_may_join(campus):
     server = campus(more="signup: open")
     client, _ = come_back(server, {"sub": "z", "email": "zed@example.edu", "name": "Ann Archer"})
-    assert client.with_new_token().submit()["bot"] == "Ann Archer (2)"
+    assert "Archer" not in client.with_new_token().submit()["bot"]  # it has a public name
+    assert "<h1><bdi>Ann Archer (2)<" in client.get("/me").text
     form = {"login": "local", "name": "local", "password": "a long password"}
     assert server.client().send_form("/signup", **form).status_code == 403
 

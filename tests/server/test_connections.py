@@ -15,9 +15,9 @@ from servers import QUICK, Client, Server
 from starlette.responses import Response
 from uvicorn.protocols.http.h11_impl import H11Protocol
 
-from arena.api.visit import Visit
+from arena.competition import uploads
 from arena.server.connections import Connection
-from arena.store.uploads import Uploads
+from arena.store.jobs import Jobs, UploadRequest
 
 pytestmark = pytest.mark.slow
 
@@ -26,13 +26,13 @@ def test_an_upload_that_came_in_time_counts_however_long_we_keep_it_waiting(serv
     server = serve()
     server.restart(f"{QUICK}server: {{deadline: {server.clock.after(20)}}}")
     ada = server.member("ada")
-    admit = Visit.admit_upload
+    admit = uploads.admit_upload
     monkeypatch.setattr(
-        Visit, "admit_upload", lambda *given: server.clock.skip(60) or admit(*given)
+        uploads, "admit_upload", lambda *given: server.clock.skip(60) or admit(*given)
     )
     sent = server.clock()
     assert ada.upload().status_code == 202
-    assert Uploads(server.database).find(1).arrived < sent + 20
+    assert Jobs(server.database, UploadRequest).find(1).asked < sent + 20
     assert ada.upload().status_code == 403
 
 

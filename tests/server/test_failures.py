@@ -14,37 +14,36 @@ from harness import bot_source, wait_until
 from processes import children
 from servers import QUICK, Server
 
-from arena.competition.worker.check_queue import CheckQueue
 from arena.competition.worker.duty import LADDER
+from arena.competition.worker.queue import JobQueue
 from arena.competition.worker.report import Report
+from arena.competition.worker.upload_checks import places_for_checks
 from arena.pools.runner import Runner
-from arena.store.uploads import Uploads
+from arena.store.jobs import Jobs, RunRequest, UploadRequest
 
 pytestmark = pytest.mark.slow
 WORKER = "arena.competition.worker"
 STEPS = [
-    f"{WORKER}.check_queue.discard_checks",
-    "arena.store.uploads.Uploads.begin_check",
+    "arena.store.jobs.Jobs.begin",
     f"{WORKER}.unpacking.read_entry",
     "arena.bots.entry_check.built",
     f"{WORKER}.upload_checks.first_failure",
     "arena.store.frozen.FrozenCopies.copy_from",
-    "arena.store.uploads.Uploads.accept",
+    "arena.store.jobs.Jobs.finish",
     f"{WORKER}.upload_checks.record_refusal",
-    f"{WORKER}.ladder_matches.enter_active_versions",
+    f"{WORKER}.ladder_matches.active_entrants",
     "arena.scheduling.matchmaking.Matchmaker.table_around",
     f"{WORKER}.ladder_matches.plans_for",
     f"{WORKER}.conduct.Conduct.note_times",
-    "arena.store.ladder.LadderEvent.add_played_table",
-    "arena.store.challenges.Challenges.finish",
+    "arena.store.ladder.Ladder.add_played_table",
     f"{WORKER}.ladder_ratings.add_match",
     f"{WORKER}.ladder_ratings.ladder_ratings",
-    "arena.store.ladder.LadderEvent.add_history",
-    f"{WORKER}.runs.prepare_event",
+    "arena.store.ladder.Ladder.add_history",
+    "arena.events.create.prepare_event",
     f"{WORKER}.runs.play_event",
     "arena.api.serving.write_results",
-    f"{WORKER}.run_results.event_standings",
-    f"{WORKER}.runs.record_hand_ins",
+    f"{WORKER}.run_results.RunReport",
+    "arena.events.create.enrol",
     f"{WORKER}.papers.gradebook",
     f"{WORKER}.old_logs.Registry",
 ]
@@ -92,10 +91,10 @@ def test_a_term_outlasts_an_unforeseen_error_at_each_step(serve, monkeypatch, st
 
     ada.upload()
     bea.upload("1 / 0")
-    eventually(lambda: not Uploads(server.database).pending())
+    eventually(lambda: not Jobs(server.database, UploadRequest).pending())
     assert [ada.verdict(1)["status"], bea.verdict(2)["status"]] == ["accepted", "refused"]
     assert ada.send_form("/me/challenge", rival="greedy").status_code == 303
-    assert admin.send_form("/admin/final").status_code == 303
+    assert admin.send_form("/admin/milestone", milestone="final", action="start").status_code == 303
     eventually(lambda: ada.get("/challenges/1").status_code == 200 and "ada" in server.rows())
     eventually(lambda: admin.get("/final/index.html").status_code == 200)
     eventually(lambda: "accepted" in admin.get("/admin/gradebook.csv").text)
@@ -137,13 +136,13 @@ def test_one_that_waits_can_be_overtaken_by_its_author_or_refused_by_an_admin(se
     break_it(monkeypatch, step, lambda path: "poison" in path.read_text())
     ada.upload("'poison'")
     assert ada.submit()["version"] == 1
-    assert "took its place" in ada.verdict(1)["reason"]
+    assert ada.api("submissions/1")["status"] == "queued"
     ada.upload("'poison'")
     server.step(server.checks)
     assert "Upload 3, of <bdi>ada</bdi>, could not be checked" in admin.get("/admin").text
     assert admin.send_form("/admin/refuse", upload=3).status_code == 303
     assert "has given up" in ada.verdict(3)["reason"]
-    assert "19 uploads left" in ada.get("/me").text
+    assert "18 uploads left" in ada.get("/me").text
 
 
 def test_uploads_that_were_under_way_when_the_worker_died_are_checked_apart(serve):
@@ -153,15 +152,16 @@ def test_uploads_that_were_under_way_when_the_worker_died_are_checked_apart(serv
         server.member(name).upload()
 
     def begun_before_it_dies():
-        queue = CheckQueue(server.tools)
-        return [turn.upload.id for turn in iter(queue.take, None)]
+        places = places_for_checks(server.tools, JobQueue(server.tools))
+        return [job.number for job in iter(places.take, None)]
 
-    server.database.rows("UPDATE uploads SET attempts = 1 WHERE id < 3")
+    server.database.rows("UPDATE jobs SET attempts = 1 WHERE id < 3")
     assert sorted(begun_before_it_dies()) == [1, 2, 3]
-    assert [sorted(begun_before_it_dies()) for _ in range(2)] == [[1, 3], [2]]
-    server.database.rows("UPDATE uploads SET attempts = 99")
+    assert sorted(begun_before_it_dies()) == [1, 3]
+    assert sorted(begun_before_it_dies()) == [2]
+    server.database.rows("UPDATE jobs SET attempts = 99, state = 'working'")
     assert not begun_before_it_dies()
-    assert all(upload.is_set_aside for upload in Uploads(server.database).pending())
+    assert all(upload.reason for upload in Jobs(server.database, UploadRequest).pending())
 
 
 def test_a_bot_whose_tables_fail_is_rested_and_its_author_is_told(serve, monkeypatch):
@@ -187,7 +187,7 @@ def test_a_bot_whose_tables_fail_is_rested_and_its_author_is_told(serve, monkeyp
 
 def test_a_duty_that_keeps_failing_shows_in_the_health_check(serve, monkeypatch):
     server = serve()
-    break_it(monkeypatch, f"{WORKER}.runs.server_state", lambda database: True)
+    break_it(monkeypatch, "arena.store.jobs.Jobs.in_turn", lambda jobs: jobs._request is RunRequest)
     server.step(server.runs)
     answer = server.visitor.get("/healthz")
     assert answer.status_code == 503
@@ -231,7 +231,7 @@ def test_an_upload_that_waits_does_not_replace_what_the_organiser_has_submitted(
     ada = server.member("ada")
     ada.upload(bot_source(top="'older'"))
     arena("submit", arena.write("newer.py", bot_source()), "--name", "ada")
-    assert "took its place" in ada.verdict(1)["reason"]
+    assert ada.api("submissions/1")["status"] == "queued"
     assert "Version 1 is active" in ada.get("/me").text
 
 
@@ -246,7 +246,8 @@ def test_uploads_count_in_the_order_in_which_they_arrived(serve, is_checked_firs
     server.clock.skip(-5)
     ada.upload(bot_source(top="'earlier'"))
     later, earlier = ada.verdict(1), ada.verdict(2)
-    assert (earlier["version"], later["version"]) == ((None, 1) if is_checked_first else (1, 2))
+    assert (earlier["version"], later["version"]) == ((2, 1) if is_checked_first else (1, 2))
+    assert f"Version {later['version']} is active" in ada.get("/me").text
 
 
 def test_tables_that_fail_do_not_count_towards_enough(serve, monkeypatch):

@@ -11,8 +11,6 @@ from harness import wait_until
 from servers import QUICK, Clock
 from terms import HOUR, M1, rows, term_file, words
 
-pytestmark = pytest.mark.slow
-
 
 def versions(grades):
     return [row["version"] for row in grades.values()]
@@ -29,7 +27,11 @@ def test_the_version_that_was_active_at_each_deadline_counts(term, arena):
     assert versions(m1) == ["2", "1", ""] and m1["3"]["status"] == "refused"
     assert "SyntaxError" in m1["3"]["reason"]
     page = words(term.ann.get("/me"))
-    assert "Version 2" in page and "so far, 3" in page and "The deadline for the final is" in page
+    assert (
+        "Version 2" in page
+        and "Version 3, sent" in page
+        and "The deadline for the final is" in page
+    )
     term.server.clock.skip(3 * HOUR)
     assert "uploads are closed" in term.upload(term.ben, "too late")["error"]
     assert versions(term.play("final")) == ["3", "1", "1"]
@@ -74,20 +76,20 @@ def test_an_extension_after_the_event_is_added_to_it(term):
         "extension", person=2, milestone="m1", until=until, why="ill"
     )
     assert "Your deadline for m1" in words(term.ben.get("/me"))
-    assert "would show them its cards" in term.do(
+    assert "could learn from its replays" in term.do(
         "milestone", milestone="m1", action="publish", status=409
     )
     term.upload(term.ben, "ben")
     term.server.clock.skip(HOUR)
     term.settle()
-    assert "since it was played: Ben Baker" in words(term.admin.get("/admin"))
+    assert "has not played: Ben Baker" in words(term.admin.get("/admin"))
     after = term.play("m1", "add")
     assert (after["2"]["status"], after["2"]["late"]) == ("accepted", "no")
     assert after["1"]["margin vs easy"] == before["1"]["margin vs easy"]
-    assert "since it was played" not in words(term.admin.get("/admin"))
+    assert "has not played" not in words(term.admin.get("/admin"))
     term.do("extension", person=2, milestone="m1", undo=1)
     term.settle()
-    assert term.play("m1", "add")["2"]["late"] == "yes"
+    assert term.grades("m1")["2"]["status"] == "no entry"  # it came after his last chance
 
 
 def test_an_admin_hands_in_for_a_student(term):
@@ -111,7 +113,7 @@ def test_publishing_and_playing_again(term, arena):
     assert [term.ann.get(path).status_code for path in (mine, "/results/m1/")] == [404, 404]
     assert "You published m1" in term.do("milestone", milestone="m1", action="publish")
     assert "Your mark is 0" in words(term.ann.get(mine))
-    assert "No bot of yours" in words(term.cy.get(mine))
+    assert "Nothing that counts was handed in" in words(term.cy.get(mine))
     site = term.server.visitor.get("/results/m1/index.html")
     assert "Swoop Cup" in words(site) and 'href="/start"' in site.text
     assert "/results/m1/index.html" in term.server.visitor.get("/").text
@@ -147,7 +149,7 @@ def test_a_run_is_shown_live_and_can_be_stopped(term, arena):
         stopped_at = played()
         term.server.step(*term.server.milestones)
         assert played() == stopped_at
-        assert "Ann Archer" in words(term.admin.get("/admin/live?milestone=m1"))
+        assert f'"played":{stopped_at},' in term.admin.get("/admin/live.js?milestone=m1").text
         assert term.admin.get("/admin/gradebook.csv?milestone=m1").status_code == 409
         term.do("milestone", milestone="m1", action="resume")
 
@@ -166,6 +168,34 @@ def test_the_feedback_and_the_sites_own_file(term):
     ticket = page.text.partition("ticket=")[2].partition('"')[0]
     filled = term.admin.get(f"/admin/sheet?ticket={ticket}").content
     assert filled == b"id,name,Week 1\r\n1,Ann Archer,0\r\n9,Some Else,\r\n"
+
+
+def test_the_form_keeps_typed_marks_names_the_unmarked_and_logs_only_what_worked(term):
+    def downloads():
+        return [row["what"] for row in term.log() if "downloaded" in row["what"]]
+
+    def filled(**fields):
+        page = term.admin.send_form("/admin/sheet", files=sheet, milestone="m1", **fields)
+        ticket = page.text.partition("ticket=")[2].partition('"')[0]
+        return words(page), term.admin.get(f"/admin/sheet?ticket={ticket}").text
+
+    term.upload(term.ann, "ann")
+    term.server.clock.skip(1.5 * HOUR)
+    term.play("m1")
+    assert "no mark" not in words(term.admin.get("/admin/milestone?milestone=m1"))
+    term.upload(term.ben, "ben", "m1")
+    term.settle()
+    page = words(term.admin.get("/admin/milestone?milestone=m1"))
+    assert "no mark in any of the files below: Ben Baker (not in event)." in page
+    text = "Nummer,M1\n1,EX\n2,\n3,{}\n"
+    sheet, before = {"file": ("site.csv", text.format(4))}, downloads()
+    assert "No row of the file" in term.do("sheet", sheet, 400, milestone="m1", column="M1")
+    assert "no column" in term.do("sheet", sheet, 400, milestone="m1", column="M1", columns="id=X")
+    assert downloads() == before
+    said, data = filled(column="M1", columns="id=Nummer")
+    assert data == text.format(4) and 'Cy Cole 3 (row 4) has "4"' in said
+    assert filled(column="M1", columns="id=Nummer", overwrite="1")[1] == text.format(0)
+    assert len(downloads()) == len(before) + 2
 
 
 def test_a_disqualification_on_the_ladder_leaves_a_published_milestone_alone(term):
@@ -190,7 +220,7 @@ def test_with_one_deadline_what_the_organiser_takes_later_is_in_the_final(serve,
     assert ada.upload().status_code == 403
     arena("submit", arena.write("mailed.py", bot("mailed")), "--for", "ada")
     arena("submit", arena.write("nobodys.py", bot("nobody's")))
-    admin.send_form("/admin/final")
+    admin.send_form("/admin/milestone", milestone="final", action="start")
     server.until(lambda: admin.get("/final/index.html").status_code == 200, *server.milestones)
     assert {"ada", "nobodys"} <= {row["bot"] for row in arena.standings("final")}
     [row] = rows(admin.get("/admin/gradebook.csv"))

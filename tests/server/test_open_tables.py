@@ -3,6 +3,7 @@
 import os
 import re
 from contextlib import closing
+from html import unescape
 
 import pytest
 from harness import bot_source, wait_until
@@ -98,3 +99,21 @@ def test_the_parts_of_a_name_that_tell_it_from_others():
     assert name_parts(names[0], names) == [("Lab Group ", False), ("Seventeen ", True), ("A", True)]
     assert name_parts(names[3], names) == [("Team ", False), ("12 ", True), ("of us", False)]
     assert name_parts("a - b  c", names) == [("a - b  c", False)]
+
+
+def test_the_next_table_is_offered_as_the_last_was_set(serve):
+    visitor = serve().visitor
+    rivals = ["sample:random", "sample:random", "sample:greedy"]
+
+    def chosen(page):
+        return re.findall(r'<option value="([^"]+)" selected', page.text)
+
+    assert chosen(visitor.get("/play/new")) == ["classic", *TWO]
+    visitor.send_form("/play/new", opponent=rivals, rules="open")
+    again = unescape(re.search(r'href="([^"]+)">Play again', visitor.get("/play").text)[1])
+    left = visitor.send_form("/play/leave").headers["location"]
+    refused = visitor.send_form("/play/new", opponent=[*rivals, "nobody"], rules="open")
+    assert refused.status_code == 400
+    for page in (visitor.get(again), visitor.get(left), refused):
+        assert chosen(page) == ["open", *rivals]
+    assert chosen(visitor.get("/play/new?rules=none&opponent=nobody")) == ["classic", *TWO]

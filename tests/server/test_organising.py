@@ -4,7 +4,7 @@ import re
 
 import pytest
 from servers import PASSWORD, after_the_check, forfeiter
-from terms import rows, words
+from terms import confirm, rows, words
 
 pytestmark = pytest.mark.slow
 
@@ -46,13 +46,13 @@ def test_the_board_can_be_filtered_by_section(term, arena):
 def test_a_roster_shows_what_will_change_before_it_does(term):
     file = {"file": ("class.csv", "id,name\n1,Ann Smith\n2,Ben Baker\n")}
     before = people(term.admin), term.log()
-    page = term.admin.send_form("/admin/roster", files=file, preview=1, replace=1)
+    page = term.admin.send_form("/admin/roster", files=file, replace=1)
     assert "is now called Ann Smith" in page.text and "Cy Cole (id 3) is dropped" in page.text
     assert (people(term.admin), term.log()) == before
-    ticket = re.search(r'name="ticket" value="(\w+)"', page.text)[1]
-    term.do("roster/confirm", status=200, ticket=ticket)
+    assert "The roster is loaded" in words(confirm(term.admin, page))
     assert people(term.admin)["Cy Cole"]["account"] == "dropped"
-    term.do("roster/confirm", status=404, ticket=ticket)
+    ticket = re.search(r'name="ticket" value="(\w+)"', page.text)[1]
+    assert "Send it again" in term.do("roster", status=404, ticket=ticket)
 
 
 def test_a_persons_team_bot_and_place_can_be_corrected(term):

@@ -12,6 +12,9 @@ from harness import ROOT, Shell, bot_source, play_of
 from servers import QUICK, Server, after_the_check
 from terms import words
 
+from arena.bots.server_client import fetch_event_file
+from arena.events.event_file import read_event_file
+
 pytestmark = pytest.mark.slow
 CHATTY = after_the_check(
     "print('turn', self.turn, self.rng.random())\nif self.turn == 2: raise ValueError('my slip')"
@@ -44,6 +47,7 @@ def test_the_line_on_how_to_start_installs_it(server, arena):
     assert "/site/" in subprocess.check_output(where, env=arena.env, cwd=arena.folder, text=True)
     arena("new", "mine")
     arena("check", "mine", "--matches", 1, "--event", server.url)
+    assert read_event_file(fetch_event_file(server.url)).python == f"3.{sys.version_info.minor}"
 
 
 def test_a_servers_address_gives_its_conditions(server, arena):
@@ -125,7 +129,12 @@ def test_lists_filter_by_version_opponent_and_losses(serve):
     assert listed(opponent="random") == {n: r for n, r in every.items() if "random" in r["seats"]}
     lost = {n: r for n, r in every.items() if r["places"][r["seats"].index("ada")] > 1}
     assert listed(lost="true") == lost != {}
-    shown = re.findall(r"</a></td><td>(\d)</td>", ada.get("/matches?bot=ada&version=any").text)
+    places = {n: dict(zip(r["seats"], r["places"], strict=True)) for n, r in lost.items()}
+    for rival in {name for seats in places.values() for name in seats} - {"ada"}:
+        behind = {n for n, place in places.items() if place.get(rival, 9) < place["ada"]}
+        assert listed(opponent=rival, lost="true").keys() == behind, rival
+    assert any(place["ada"] < max(place.values()) for place in places.values())
+    shown = re.findall(r"</a></td>\s*<td>(\d)</td>", ada.get("/matches?bot=ada&version=any").text)
     assert set(shown) == {"2", "3"}
     assert "older code, which is now version 3" in words(ada.get("/me"))
 

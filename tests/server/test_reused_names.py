@@ -7,8 +7,7 @@ import pytest
 from harness import bot_source
 from servers import forfeiter
 
-from arena.competition.ladder_setup import enter_active_versions
-from arena.store.ladder import ladder_event
+from arena.store.events import find_ladder
 
 pytestmark = pytest.mark.slow
 NAME = "reused"
@@ -18,7 +17,7 @@ class Ladder:
     def __init__(self, server):
         self.server = server
         self.arena = server.arena
-        self.event = ladder_event(server.database)
+        self.event = find_ladder(server.database)
 
     @property
     def report(self):
@@ -26,7 +25,6 @@ class Ladder:
 
     def submit(self, source):
         self.arena("submit", self.arena.write("bot.py", source), "--name", NAME)
-        enter_active_versions(self.server.database)
 
     def reuse_the_name(self):
         self.arena("erase", NAME, "--yes")

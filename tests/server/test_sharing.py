@@ -11,7 +11,7 @@ from processes import alive, children, descendants
 from servers import QUICK, Server, after_the_check
 
 from arena.bots.resolve import Resolver
-from arena.competition.worker import upload_checks
+from arena.competition.worker import places
 from arena.errors import NotFound, OverQuota
 from arena.human_play.lobby import Lobby
 from arena.records import Conditions, Pace
@@ -83,21 +83,22 @@ def test_with_every_patient_place_taken_an_honest_check_goes_on(serve, monkeypat
     server = serve()
     for name in ("a", "b", "c", "d"):
         server.member(name).upload(*slow)
-    patient = [server.queue.take() for _ in range(4)]
-    assert not any(turn.is_express for turn in patient)
+    patient = [server.places.take() for _ in range(4)]
+    assert server.places.patient == {job.id for job in patient}
     late = server.member("late")
     late.upload(*slow)
     with monkeypatch.context() as patch:
-        patch.setattr(upload_checks, "EXPRESS_SECONDS", 0.5)
+        patch.setattr(places, "EXPRESS_SECONDS", 0.5)
         server.step(server.checks)
     assert (late.api("submissions/5")["status"], late.api("submissions/5")["reason"]) == (
         "queued",
         None,
     )
     assert server.member("honest").submit()["status"] == "accepted"
-    assert not server.queue.take()
-    server.queue.end_turn(patient[0].upload)  # which puts it behind the one that waits
-    assert {server.queue.take().upload.id} <= {1, 5} and not server.notices
+    assert not server.places.take()
+    server.queue.put_back(patient[0])
+    server.places.patient.remove(patient[0].id)
+    assert server.places.take().number in (1, 5) and not server.notices
 
 
 def test_an_honest_check_does_not_wait_for_builds_or_a_slow_bot(arena):

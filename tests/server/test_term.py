@@ -10,11 +10,12 @@ import pytest
 from classes import zipped
 from harness import ROOT, bot_source, wait_until
 from servers import PASSWORD, QUICK, Server
+from terms import words
 
 from arena.competition.worker.report import Leaderboard
 from arena.rating import elo
 from arena.store.authors import Authors
-from arena.store.challenges import Challenges
+from arena.store.jobs import ChallengeRequest, Jobs
 
 pytestmark = pytest.mark.slow
 SMALL = QUICK + "table_size: 3\n"
@@ -27,9 +28,7 @@ def test_the_frozen_board_is_stored_once(serve, arena):
     for name, client in clients.items():
         client.submit(bot_source(top=repr(name)))
     server.wait_for_tables("ada"), server.wait_for_tables("bea")
-    server.database.rows(
-        "UPDATE submissions SET withdrawn = ? WHERE name = 'ada'", "2020-01-01T00:00:00Z"
-    )
+    server.database.rows("UPDATE bots SET withdrawn = ? WHERE name = 'ada'", "2020-01-01T00:00:00Z")
     text = f"{SMALL}server: {{freeze: {server.clock.after(60)}}}"
     server.clock.skip(600)
     frozen = server.restart(text).rows()
@@ -104,6 +103,20 @@ def test_a_form_that_is_sent_twice_is_done_once(serve):
     assert "Version 3 is active" in ada.get("/me").text
 
 
+def test_a_password_that_is_set_twice_signs_in(serve):
+    server = serve()
+    link = server.link("ada").removeprefix(server.url)
+    client = server.client()
+    fields = dict(re.findall(r'type="hidden" name="(\w+)" value="(\w+)"', client.get(link).text))
+    before = dict(client.cookies)
+    for _ in "12":
+        client.cookies = before  # as the first answer was never read
+        assert client.post(link, data=fields | {"password": "a long password"}).status_code == 303
+    assert client.get("/me").status_code == 200
+    page = words(server.client().send_form("/me/name"))
+    assert "You are signed out" in page and "token" not in page
+
+
 def test_going_back_is_possible_with_no_uploads_left_and_one_waiting(serve):
     server = serve(QUICK + "server: {uploads_per_day: 3}")
     ada = server.member("ada")
@@ -111,7 +124,7 @@ def test_going_back_is_possible_with_no_uploads_left_and_one_waiting(serve):
     ada.submit(bot_source(top="'bad'"))
     assert [ada.upload(bot_source(top="'worse'")).status_code for _ in "12"] == [202, 429]
     assert ada.send_form("/me/version", version=1).status_code == 303
-    assert "took its place" in ada.verdict(3)["reason"]
+    assert "Version 3 came later, and stays the latest" in ada.verdict(3)["reason"]
     assert (ada.verdict(4)["version"], ada.verdict(4)["hash"]) == (3, first["hash"])
 
 
@@ -136,7 +149,7 @@ def test_without_duplicate_deals_a_challenge_is_one_match(serve, arena):
     for number, client in enumerate((ada, bea), 1):
         client.submit()
         client.send_form("/me/challenge", rival="greedy")
-        server.until(lambda: not Challenges(server.database).queued(), server.matches)
+        server.until(lambda: not Jobs(server.database, ChallengeRequest).pending(), server.matches)
         assert client.get(f"/challenges/{number}").status_code == 200
     arena("erase", "bea", "--yes")
     assert [ada.get(f"/challenges/{number}").status_code for number in (1, 2)] == [200, 404]

@@ -1,4 +1,6 @@
-"""Drafts and tries: private, bounded, and no part of the ladder."""
+"""Tries: private, bounded, and no part of the ladder."""
+
+import re
 
 import pytest
 from classes import zipped
@@ -6,15 +8,14 @@ from harness import BOTS, ROOT, bot_source
 from servers import QUICK
 from terms import words
 
-from arena.competition.worker import try_matches
+from arena.competition.worker import places, try_matches
 
-pytestmark = pytest.mark.slow
 STRONG = (ROOT / "sample_bots/greedy.py").read_text()
 
 
 @pytest.fixture
 def few_deals(monkeypatch):
-    monkeypatch.setattr(try_matches, "DEALS", 24)
+    monkeypatch.setattr(try_matches, "DEALS", 16)
 
 
 def ask(client, source, name="bot.py", **fields):
@@ -91,21 +92,49 @@ def test_a_try_that_a_restart_cut_short_is_answered(serve):
     server = serve()
     ada = server.member("ada")
     ask(ada, STRONG)
-    server.database.rows("UPDATE tries SET status = 'playing'")
+    server.database.rows("UPDATE jobs SET state = 'working', attempts = 1")
     server.step(server.checks, server.tries)
     assert "not your bot's fault" in ada.api("tries/1")["reason"]
 
 
-def test_a_team_mates_change_is_never_overwritten_unseen(serve, arena):
-    arena("roster", arena.write("class.csv", "id,name,team\n1,Ada,Owls\n2,Bea,Owls"))
+def test_a_try_says_which_code_it_is_of(serve):
+    ada = serve().member("ada")
+    save(ada, "# one", 0)
+    ask(ada, "# one")
+    assert 'id="stale" hidden' in ada.get("/tries/1").text
+    save(ada, "# two", 1)
+    assert 'id="stale">The draft is different' in ada.get("/tries/1").text
+    assert "- # two + # one" in words(ada.get("/edit/history/try-1"))
+
+
+def test_each_rival_is_listed_once(serve):
+    ada = serve().member("ada")
+    listed = re.findall('<option value="(.+?)"', ada.get("/edit").text)
+    assert "greedy" in listed and "sample:greedy" not in listed and "sample:expert" in listed
+    assert ask(ada, STRONG, against="sample:greedy").status_code == 202
+
+
+def test_sleeping_builds_hold_up_no_other_try(serve, monkeypatch, few_deals):
     server = serve()
-    ada, bea = server.member("1"), server.member("2")
-    assert [save(ada, "# hers", 0).json() for _ in "12"] == [{"revision": 1}] * 2
-    clash = save(bea, "# mine", 0)
-    assert (clash.status_code, clash.json()["text"]) == (409, "# hers")
-    assert save(bea, "# </textarea>", 1).json() == {"revision": 2}
-    assert "# &lt;/textarea&gt;" in ada.get("/edit").text
-    assert save(ada, "#" * 300_000, 2).status_code == 413
+    sleepy = zipped({"bot.py": bot_source(), "bot.yaml": "build: [sleep, '200']"})
+    for client in map(server.member, "abc"):
+        for _ in range(3):
+            ask(client, sleepy, name="mine.zip")
+    assert [server.try_places.take().number for _ in "ab"] == [1, 4]
+    with monkeypatch.context() as patch:
+        patch.setattr(places, "EXPRESS_SECONDS", 0.5)
+        server.step(server.tries)
+    assert client.api("tries/7")["status"] == "queued"
+    assert tried(server.member("honest"), STRONG)["status"] == "done"
+
+
+def test_a_bot_that_hangs_is_told_its_line_however_busy_the_server(serve, monkeypatch):
+    monkeypatch.setattr(try_matches, "SECONDS", 0)
+    ada = serve(QUICK + "limits: {turn_ms: 20, bank_ms: 0}").member("ada")
+    source = bot_source("while True: pass")
+    line = 1 + [one.strip() for one in source.splitlines()].index("while True: pass")
+    reason = tried(ada, source)["reason"]
+    assert "ran out of time" in reason and f'File "bot.py", line {line}, in choose' in reason
 
 
 def test_both_go_with_an_erasure(serve, arena):
@@ -119,7 +148,7 @@ def test_both_go_with_an_erasure(serve, arena):
         return [text in data for text in (b"of a draft", b"of a try", b"that wait")]
 
     assert all(
-        ada.server.database.rows(f"SELECT count(*) FROM {t}")[0][0] for t in ("drafts", "tries")
+        ada.server.database.rows(f"SELECT count(*) FROM {t}")[0][0] for t in ("drafts", "jobs")
     )
     arena("erase", "ada", "--yes")
     assert not any(traces())
@@ -132,5 +161,5 @@ def test_an_unforeseen_error_fails_that_try_alone_and_costs_nothing(serve, monke
         patch.setattr(try_matches, "margin_of", lambda leads: 1 / 0)
         assert "not your bot's fault" in tried(ada, STRONG)["reason"]
     assert "ZeroDivisionError" in server.notices[-1]
-    assert server.database.rows("SELECT seconds FROM tries") == [(0,)]
+    assert server.database.rows("SELECT seconds FROM jobs WHERE kind = 'try'") == [(0,)]
     assert tried(ada, STRONG)["status"] == "done"

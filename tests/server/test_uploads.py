@@ -5,14 +5,16 @@ import re
 import shutil
 import socket
 import zipfile
-from concurrent.futures import ThreadPoolExecutor
+from contextlib import ExitStack, closing
 
 import pytest
 from classes import import_files, packed, zipped
 from harness import bot_source
 from servers import PASSWORD, QUICK, Clock, Server, forfeiter
 
+from arena.store.database import Database
 from arena.store.hand_ins import HandIns
+from arena.store.public_names import public_names
 
 LIMITS = QUICK + (
     "server: {signup: open, uploads_per_day: 6, upload_mb: 2, storage_mb: 3, challenges_per_day: 1}"
@@ -64,10 +66,20 @@ def test_a_name_cannot_be_taken(server):
 
 @pytest.mark.slow
 def test_the_quota_holds_under_concurrent_requests(real):
-    client = real.signed_up("eager")
-    with ThreadPoolExecutor(20) as threads:
-        answers = list(threads.map(lambda _: client.upload(b"?", "bot.zip"), range(20)))
-    assert sorted(answer.status_code for answer in answers) == [202] * 6 + [429] * 14
+    """Each is sent in one write, since a third file on its way from an account ends the oldest."""
+    body = '--x\r\nContent-Disposition: form-data; name="file"; filename="a.zip"\r\n\r\n?\r\n--x--'
+    request = (
+        f"POST /api/v1/submissions HTTP/1.1\r\nHost: x\r\nContent-Length: {len(body)}\r\n"
+        f"Authorization: Bearer {real.signed_up('eager').token}\r\n"
+        f"Content-Type: multipart/form-data; boundary=x\r\n\r\n{body}"
+    )
+    with ExitStack() as stack:
+        address = "127.0.0.1", real.port
+        links = [stack.enter_context(socket.create_connection(address, 20)) for _ in range(20)]
+        for link in links:
+            link.sendall(request.encode())
+        statuses = sorted(int(link.recv(12)[-3:]) for link in links)
+    assert statuses == [202] * 6 + [429] * 14
 
 
 @pytest.mark.slow
@@ -164,7 +176,7 @@ def test_an_imported_group_shares_its_bot(server):
     [bot] = import_files(server.arena, files)
     clients = server.member("p2"), server.signed_up("outsider")
     found = [one.get("/code", params={"bot": bot, "version": 1}).status_code for one in clients]
-    assert found == [200, 403] and clients[0].submit()["bot"] == bot
+    assert found == [200, 403] and clients[0].submit()["bot"] == clients[0].api("me")["bot"] != bot
 
 
 @pytest.mark.slow
@@ -180,9 +192,11 @@ def test_commands_work_while_it_serves(real):
     assert "Another server" in arena("serve", "term.yaml", "--port", 0, status=1).stderr
     arena.write("class/newcomer/bot.py", bot_source())
     arena("import", "class", "--from", "plain")
-    real.wait_for_tables("newcomer")
+    with closing(Database(arena.home)) as database:
+        in_public = public_names(database).by_bot["newcomer"]
+    real.wait_for_tables(in_public)
     arena("disqualify", "newcomer", "--event", "ladder")
-    real.until(lambda: "newcomer" not in real.rows())
+    real.until(lambda: in_public not in real.rows())
     arena("backup", "all.zip")
     zipfile.ZipFile(arena.folder / "all.zip").extractall(arena.folder / "restored")
     assert name in arena("--home", "restored", "results", "ladder").stdout
@@ -283,7 +297,7 @@ def test_going_back_is_accepted_as_an_upload_is(server):
     first = ada.submit()["hash"]
     ada.submit(bot_source(top="'second'"))
     assert ada.send_form("/me/version", version=1).status_code == 303
-    [hand_ins] = HandIns(server.database).by_author().values()
+    hand_ins = HandIns(server.database).all()
     assert [hand_in.version for hand_in in hand_ins] == [1, 2, 3]
     assert ada.send_form("/me/version", version=2).status_code == 303
     shutil.rmtree(server.arena.home / "bots" / first)

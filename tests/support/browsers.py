@@ -25,7 +25,11 @@ def watched_page(browser, address, phone=False, **options):
     page.on("console", lambda message: message.type == "error" and problems.append(message.text))
     page.on("pageerror", lambda error: problems.append(error))
     page.on(
-        "dialog", lambda it: (it.type == "confirm" or problems.append("a name ran"), it.accept())
+        "dialog",
+        lambda it: (
+            it.type in ("confirm", "beforeunload") or problems.append("a name ran"),
+            it.accept(),
+        ),
     )
     page.on("request", lambda sent: sent.url.startswith(address) or problems.append(sent.url))
     try:

@@ -58,10 +58,10 @@ def packed(site, uploads, week=1):
     return found
 
 
-def import_files(arena, files, status=0):
+def import_files(arena, files, *flags, status=0):
     """Gives the entries, by author."""
     (arena.folder / "class.zip").write_bytes(zipped(files))
-    said = arena("import", "class.zip", "--format", "json", status=status)
+    said = arena("import", "class.zip", "--format", "json", *flags, status=status)
     return {entry["bot"] or entry["author"]: entry for entry in json.loads(said.stdout)["entries"]}
 
 

@@ -12,7 +12,7 @@ from arena.results.standings.of_ladder import (
 )
 from arena.results.standings.tally import Tally
 from arena.scheduling.matchmaking import Matchmaker
-from arena.store.registry import BotVersion
+from arena.store.registry import BotVersion, first_versions
 
 HOUSE = {"greedy": 1500, "counter": 1640, "random": 800, "lowest": 500}
 
@@ -35,7 +35,9 @@ class SimulatedLadder:
 
     def play(self, tables, fit_every=40):
         """Gives the number that were played before it rested."""
-        players = as_players(active_entrants(self.house, self.versions), self.versions)
+        players = as_players(
+            active_entrants(self.house, self.versions), first_versions(self.versions)
+        )
         players = {label(one.name, one.version): one for one in players}
         for played in range(tables):
             if self.matchmaker.is_resting(list(players)):

@@ -33,9 +33,17 @@ def real_provider(port, redirect_uri):
 class WaywardProvider(ThreadingHTTPServer):
     """It signs whatever it is told to, which no real one would."""
 
-    def __init__(self):
+    discovery = "/.well-known/openid-configuration"
+    secret_goes_in = "header"
+
+    def __init__(self, tls=None):
         super().__init__(("127.0.0.1", 0), _Handler)
-        self.issuer = f"http://127.0.0.1:{self.server_port}"
+        self.issuer = f"http{'s' if tls else ''}://127.0.0.1:{self.server_port}"
+        if tls:
+            self.socket = tls.wrap_socket(self.socket, server_side=True)
+        self.redirects = {}
+        self.other_keys = []
+        self.userinfo = None
         self.answering = threading.Event()
         self.answering.set()
         self.waiting = 0
@@ -62,11 +70,19 @@ class WaywardProvider(ThreadingHTTPServer):
 
     def answer(self, path, form):
         if path == "/keys":
-            return 200, {"keys": [self.key.as_dict(private=False)]}
-        if path != "/token":
+            return 200, {"keys": [*self.other_keys, self.key.as_dict(private=False)]}
+        if path == "/userinfo":
+            return 200, self.userinfo
+        if path == self.discovery:
             ends = {"authorization_endpoint": "/auth", "token_endpoint": "/token"}
             ends |= {"jwks_uri": "/keys", "issuer": ""}
+            if self.userinfo:
+                ends["userinfo_endpoint"] = "/userinfo"
             return 200, {name: self.issuer + end for name, end in ends.items()}
+        if path != "/token":
+            return 404, "nothing"
+        if self.secret_goes_in != ("form" if "client_secret" in form else "header"):
+            return 401, {"error": "invalid_client", "error_description": f"{SECRET} is wrong"}
         challenge, claims = self._grants.get(form["code"], (None, None))
         if create_s256_code_challenge(form["code_verifier"]) != challenge:
             return 400, {"error": "invalid_grant"}
@@ -80,7 +96,10 @@ class _Handler(BaseHTTPRequestHandler):
         self.server.answering.wait(60)
         body = self.rfile.read(int(self.headers.get("content-length", 0))).decode()
         status, answer = self.server.answer(self.path, dict(parse_qsl(body)))
-        self.send_response(status)
+        target = self.server.redirects.get(self.path)
+        self.send_response(302 if target else status)
+        if target:
+            self.send_header("location", target)
         self.end_headers()
         self.wfile.write(json.dumps(answer).encode())
 

@@ -5,6 +5,7 @@ import csv
 import os
 import re
 import signal
+import sqlite3
 import subprocess
 import textwrap
 import threading
@@ -21,18 +22,17 @@ from starlette.testclient import TestClient
 
 from arena.api.resources import Resources
 from arena.api.serving import open_competition, worker_tools
-from arena.competition.worker.check_queue import CheckQueue
-from arena.competition.worker.closing import Closing
 from arena.competition.worker.duty import take_step
 from arena.competition.worker.ladder_matches import LadderMatches
 from arena.competition.worker.ladder_ratings import LadderRatings
 from arena.competition.worker.old_logs import OldLogs
 from arena.competition.worker.papers import Papers
+from arena.competition.worker.queue import JobQueue
 from arena.competition.worker.review_moves import ReviewMoves
 from arena.competition.worker.run_results import RunResults
 from arena.competition.worker.runs import Runs
-from arena.competition.worker.try_matches import TryMatches, TryQueue
-from arena.competition.worker.upload_checks import UploadChecks
+from arena.competition.worker.try_matches import TryMatches, places_for_tries
+from arena.competition.worker.upload_checks import UploadChecks, places_for_checks
 from arena.events.event_file import read_event_file
 from arena.server.app import make_app
 from swoop import Rules
@@ -75,6 +75,13 @@ class Clock:
         return f"{datetime.fromtimestamp(self() + seconds, UTC):%Y-%m-%d %H:%M:%S} UTC"
 
 
+def assert_no_orphans(home):
+    """No row refers to one that is not there."""
+    with closing(sqlite3.connect(f"{(home / 'arena.db').as_uri()}?mode=ro", uri=True)) as database:
+        orphans = database.execute("PRAGMA foreign_key_check").fetchall()
+    assert not orphans, f"rows that refer to nothing: {orphans}"
+
+
 class _AnyServer:
     """Each kind has `client`, and `until`, which lets the worker go on until a condition holds."""
 
@@ -99,6 +106,12 @@ class _AnyServer:
         link = httpx.URL(self.link(*words)).path
         assert client.send_form(link, link, password=PASSWORD).status_code == 303
         return client.with_new_token()
+
+    def client_like(self, earlier):
+        """Signed in as a client was to the server whose home this one's is a copy of."""
+        client = self.client(earlier.token)
+        client.cookies = earlier.cookies
+        return client
 
     def signed_up(self, name):
         client = self.client()
@@ -146,6 +159,7 @@ class SteppedServer(_AnyServer):
 
     def __exit__(self, *_):
         self.stop()
+        assert_no_orphans(self.arena.home)
 
     def start(self):
         spec = read_event_file(self.arena.folder / "term.yaml", self.notices.append)
@@ -197,18 +211,20 @@ class SteppedServer(_AnyServer):
         self.reporter = reporter
         self.tools = worker_tools(self._resources(), orders.spec, reporter)
         self.database = self.tools.open_database()
-        self.queue = CheckQueue(self.tools)
-        self.checks = UploadChecks(self.tools, self.queue)
-        self.matches = LadderMatches(self.tools)
+        self.queue = JobQueue(self.tools)
+        self.places = places_for_checks(self.tools, self.queue)
+        self.checks = UploadChecks(self.tools, self.places)
+        self.matches = LadderMatches(self.tools, self.queue)
         self.ratings = LadderRatings(self.tools)
-        self.closing = Closing(self.tools)
-        self.runs = Runs(self.tools)
-        self.milestones = (self.closing, self.runs, RunResults(self.tools))
-        self.tries = TryMatches(self.tools, TryQueue(self.tools, self.queue))
-        self.reviews = ReviewMoves(self.tools)
+        self.runs = Runs(self.tools, self.queue)
+        self.results = RunResults(self.tools)
+        self.milestones = (self.runs, self.results)
+        self.try_places = places_for_tries(self.queue)
+        self.tries = TryMatches(self.tools, self.try_places)
+        self.reviews = ReviewMoves(self.tools, self.queue)
         self.old_logs = OldLogs(self.tools)
         self.step(self.ratings)
-        return self._making_gradebooks(Papers(self.tools))
+        return self._making_gradebooks(Papers(self.tools, self.queue))
 
     @contextmanager
     def _making_gradebooks(self, duty):
@@ -239,6 +255,7 @@ class Server(_AnyServer):
     def __exit__(self, *_):
         self.stop(signal.SIGKILL)
         assert "Traceback" not in self.errors(), self.errors()
+        assert_no_orphans(self.arena.home)
 
     def start(self, wait=True, **options):
         with (self.arena.folder / "errors").open("a") as errors:

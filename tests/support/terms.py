@@ -7,6 +7,8 @@ import re
 from classes import bot
 from servers import QUICK
 
+from arena.store.frozen import content_hash
+
 HOUR = 3600
 ROSTER = """
     id,name,email,section,team
@@ -25,10 +27,10 @@ M1 = """
 """
 
 
-def term_file(clock):
+def term_file(clock, names="real"):
     """m1 is due in an hour, and takes late hand-ins for another. The final is due after four."""
     return QUICK + (
-        "name: Swoop Cup\ncycles: 1\nserver:\n  milestones:\n"
+        f"name: Swoop Cup\nnames: {names}\ncycles: 1\nserver:\n  milestones:\n"
         f"    - {{name: m1, deadline: {clock.after(HOUR)}, late_until: {clock.after(2 * HOUR)},"
         " event: m1.yaml}\n"
         f"    - {{name: final, deadline: {clock.after(4 * HOUR)}}}\n"
@@ -44,14 +46,30 @@ def rows(answer):
     return list(csv.DictReader(answer.text.lstrip("\ufeff").splitlines()))
 
 
+def is_a_question(answer):
+    return 'id="confirm"' in answer.text
+
+
+def confirm(client, question):
+    """Press the button, as a browser would."""
+    form = question.text.partition('id="confirm"')[2].partition("</form>")[0]
+    fields = re.findall(r'name="([^"]+)" value="([^"]*)"', form)
+    return client.post(question.url.path, data={key: html.unescape(text) for key, text in fields})
+
+
+def send_and_confirm(client, path, files=None, **fields):
+    answer = client.send_form(path, files=files, **fields)
+    return confirm(client, answer) if is_a_question(answer) else answer
+
+
 class Term:
     def __init__(self, server):
         self.server = server
         self.admin, self.ann, self.ben, self.cy = map(server.member, ("--admin", "1", "2", "3"))
 
     def do(self, path, files=None, status=303, **fields):
-        """Gives the words of the page that the admin then sees."""
-        answer = self.admin.send_form(f"/admin/{path}", files=files, **fields)
+        """It confirms, if it is asked to. Gives the words of the page that the admin then sees."""
+        answer = send_and_confirm(self.admin, f"/admin/{path}", files, **fields)
         assert answer.status_code == status, words(answer)
         return words(self.admin.get(answer.headers["location"]) if status == 303 else answer)
 
@@ -62,7 +80,7 @@ class Term:
         return client.verdict(answer.json()["id"]) if answer.is_success else answer.json()
 
     def settle(self):
-        self.server.step(self.server.closing)
+        self.server.step(self.server.results)
 
     def wait_for(self, milestone):
         def is_over():
@@ -83,3 +101,9 @@ class Term:
 
     def log(self):
         return rows(self.admin.get("/admin/actions.csv"))
+
+
+def code_of(content):
+    """By its hash, the mark in a bot that `classes.bot` wrote."""
+    marks = ("ann", "bob", "cat", "draft")
+    return {content_hash({"bot.py": bot(mark).encode()}): mark for mark in marks}[content]

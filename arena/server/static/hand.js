@@ -1,6 +1,25 @@
 // The person's own cards, and what is selected. The server says what each selection would do.
+const { RANKS, card, element, spoken } = Cards;
+const { byId, plate } = Table;
+
 let turn = null;
+let sendMove = null;
 let selected = []; // buttons
+
+// `send` is called with the turn's id and the move, once the person has chosen one.
+export function beginTurn(offered, send) {
+  turn = offered;
+  sendMove = send;
+}
+
+function act(word) {
+  const choice = turn?.choices[word];
+  if (!choice?.moves) return choice && say(choice.why, true);
+  const { id } = turn;
+  turn = null;
+  select([]);
+  sendMove(id, word);
+}
 
 const ownCards = () => [...byId("own").querySelectorAll("button")];
 
@@ -10,24 +29,25 @@ function notation(buttons) {
   return from("hand") + (from("up") ? `+${from("up")}` : "");
 }
 
-function ownCard(rank, place, className = "") {
-  const made = element("button", className, card(rank));
+function ownCard(rank, place, slot) {
+  const made = element("button", place === "up" ? "over" : "", card(rank));
   Object.assign(made.dataset, { rank, place });
   made.firstChild.ariaHidden = true;
-  const choice = turn?.choices[place === "mystery" ? "flip" : notation([made])];
+  const word = place === "mystery" ? `mystery ${slot}` : notation([made]);
+  const choice = turn?.choices[word];
   const state = !choice ? "" : choice.why ? "cannot" : choice.warning ? "costly" : "can";
   made.classList.add(state || "waiting");
   const what = { hand: spoken(rank), up: `${spoken(rank)}, face up`, mystery: "flip a mystery card" }[place];
   made.ariaLabel = what + ({ cannot: ", cannot be played", costly: ", takes the pile" }[state] ?? "");
   if (place !== "mystery") made.ariaPressed = false;
-  made.onclick = () => (place === "mystery" ? act("flip") : toggle(made));
+  made.onclick = () => (place === "mystery" ? act(word) : toggle(made));
   return made;
 }
 
-function drawOwn(match, frame) {
+export function drawOwn(match, frame) {
   const [hand, faceUp, mystery] = frame.seats[0].split(" ");
   const slots = [...mystery].map((under, slot) => element("span", "slot", ...(faceUp[slot] !== "-"
-    ? [card("?", "under"), ownCard(faceUp[slot], "up", "over")] : under === "-" ? [] : [ownCard("?", "mystery")])));
+    ? [card("?", "under"), ownCard(faceUp[slot], "up")] : under === "-" ? [] : [ownCard("?", "mystery", slot)])));
   const top = element("div", "mine", plate(match, frame, 0), element("div", "slots", ...slots));
   const held = element("div", `held ${hand.length > 18 ? "many" : ""}`, ...[...hand].map((rank) => ownCard(rank, "hand")));
   const made = element("div", frame.next === 0 ? "next" : "", top, held);
@@ -52,7 +72,7 @@ function select(buttons) {
   }
 }
 
-function say(text, isWarning = false) {
+export function say(text, isWarning = false) {
   if (byId("says").textContent !== text) byId("says").textContent = text;
   byId("says").className = isWarning ? "alarm" : "";
 }

@@ -1,4 +1,12 @@
 // Follows the match: asks the server what has happened, and shows it one move at a time.
+import { beginTurn, drawOwn, say } from "./hand.js";
+
+const { defineCards, element } = Cards;
+const { animateMove, byId, drawPile, drawSeat, isNarrow, named, resultTable, story } = Table;
+
+const SLOW = "The server is slow to answer. Still trying…";
+const UNREACHED = "The server cannot be reached. Trying again…";
+
 let match = null;
 let frame = null;
 let wake = () => {}; // ends the wait that is under way
@@ -6,6 +14,20 @@ let hurried = false;
 let lostTurn = null; // one whose move may not have arrived
 
 const wait = (ms) => new Promise((resolve) => ((wake = resolve), ms < Infinity && setTimeout(resolve, ms)));
+
+// Gives the answer's status and its data, or neither if it does not come in full.
+async function ask(address, options) {
+  const request = new AbortController();
+  const timers = [setTimeout(() => say(SLOW, true), 3000), setTimeout(() => request.abort(), 15000)];
+  try {
+    const answer = await fetch(address, { ...options, signal: request.signal });
+    return { status: answer.status, data: answer.ok ? await answer.json() : null };
+  } catch {
+    return {};
+  } finally {
+    timers.forEach(clearTimeout);
+  }
+}
 
 function draw() {
   const others = match.names.length - 1;
@@ -80,30 +102,26 @@ function showEnd(title, ...content) {
   links[0].focus();
 }
 
-async function act(word) {
-  const choice = turn?.choices[word];
-  if (!choice?.moves) return choice && say(choice.why, true);
-  const body = new URLSearchParams({ csrf: byId("table").dataset.csrf, table: byId("table").dataset.mark, turn: turn.id, move: word });
-  const asked = turn.id;
-  turn = null;
-  select([]);
-  const answer = await fetch("/play/move", { method: "POST", body }).catch(() => null);
-  if (!answer || answer.status >= 500) lostTurn = asked;
-  if (answer?.status === 403) location.reload(); // they have signed in or out meanwhile
+async function sendMove(turn, move) {
+  const body = new URLSearchParams({ csrf: byId("table").dataset.csrf, table: byId("table").dataset.mark, turn, move });
+  const { status } = await ask("/play/move", { method: "POST", body });
+  if (!status || status >= 500) lostTurn = turn;
+  if (status === 403) location.reload(); // they have signed in or out meanwhile
   wake();
 }
 
 async function follow() {
   for (let next = null; ; ) {
-    const answer = await fetch(`/play/state?table=${byId("table").dataset.mark}${next ? `&next=${next}` : ""}`).catch(() => null);
-    if (answer?.status === 404) return showEnd("This table has closed", element("p", "", "It was left idle, or the server was restarted."));
-    if (answer?.status === 409) return showEnd("This match has ended", element("p", "", "You began another in another tab. Reload this page to go to it."));
-    if (!answer?.ok) {
-      say("The server cannot be reached. Trying again…", true);
+    const { status, data } = await ask(`/play/state?table=${byId("table").dataset.mark}${next ? `&next=${next}` : ""}`);
+    if (status === 404) return showEnd("This table has closed", element("p", "", "It was left idle, or the server was restarted."));
+    if (status === 409) return showEnd("This match has ended", element("p", "", "You began another in another tab. Reload this page to go to it."));
+    if (!data) {
+      say(UNREACHED, true);
       await wait(2000);
       continue;
     }
-    match = await answer.json();
+    if ([SLOW, UNREACHED].includes(byId("says").textContent)) say("");
+    match = data;
     if (!next) {
       defineCards(match.swoopCards);
       // After a reload, go to the present, or to a score that has not been dismissed.
@@ -124,10 +142,12 @@ async function follow() {
     }
     if (match.turn) {
       const lost = [document.body, byId("hurry"), byId("play")].includes(document.activeElement);
-      [turn, hurried, byId("hurry").hidden] = [match.turn, false, true];
+      beginTurn(match.turn, sendMove);
+      hurried = false;
+      byId("hurry").hidden = true;
       if (frame.cleared) frame = { ...frame, cleared: undefined, laid: 0 };
       draw();
-      if (turn.id === lostTurn) say("Your move did not reach the server. Make it again.", true);
+      if (match.turn.id === lostTurn) say("Your move did not reach the server. Make it again.", true);
       if (lost) byId("own").querySelector(".can, .costly")?.focus({ preventScroll: true });
     }
     await wait(match.turn ? Infinity : match.frames.length ? 0 : 60);

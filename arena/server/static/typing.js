@@ -1,11 +1,11 @@
 // Makes a text area fit for Python: line numbers, indenting, and a mark on the line of an error.
-const code = document.getElementById("code");
+export const code = document.getElementById("code");
 const gutter = document.getElementById("lines");
 const INDENT = "    ";
 let tabLeaves = true; // until they have clicked or typed here, and again after Esc
 
 // Only this command changes the text in a way that the browser can undo.
-function replaceText(from, to, text) {
+export function replaceText(from, to, text) {
   code.focus();
   code.setSelectionRange(from, to);
   document.execCommand(text ? "insertText" : "delete", false, text);
@@ -14,7 +14,7 @@ function replaceText(from, to, text) {
 const lineStart = (at) => (at ? code.value.lastIndexOf("\n", at - 1) + 1 : 0);
 const beforeCaret = () => code.value.slice(lineStart(code.selectionStart), code.selectionStart);
 
-function numberLines() {
+export function numberLines() {
   const count = code.value.split("\n").length;
   while (gutter.children.length > count) gutter.lastChild.remove();
   for (let line = gutter.children.length + 1; line <= count; line++) {
@@ -23,7 +23,7 @@ function numberLines() {
   gutter.scrollTop = code.scrollTop;
 }
 
-function markLine(line) {
+export function markLine(line) {
   gutter.querySelector(".wrong")?.classList.remove("wrong");
   const mark = gutter.children[line - 1];
   if (!mark) return;
