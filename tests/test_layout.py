@@ -20,9 +20,9 @@ def test_every_source_file_that_the_architecture_page_names_is_there():
 
 
 @pytest.mark.slow
-def test_a_door_that_reaches_the_database_through_a_use_case_is_refused(tmp_path):
+def test_a_door_that_reaches_the_database_itself_is_refused(tmp_path):
     shutil.copytree(ROOT / "arena", tmp_path / "arena", ignore=shutil.ignore_patterns("*.pyc"))
-    (tmp_path / "arena/server/shortcut.py").write_text("import arena.course.gradebook\n")
+    (tmp_path / "arena/server/shortcut.py").write_text("import arena.store.database\n")
     command = [Path(sys.executable).with_name("lint-imports"), "--config", ROOT / "pyproject.toml"]
     done = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True)
-    assert done.returncode == 1 and "arena.server.shortcut -> arena.course.gradebook" in done.stdout
+    assert done.returncode == 1 and "arena.server.shortcut -> arena.store.database" in done.stdout

@@ -36,7 +36,9 @@ _SECTIONS = {
         "check": _Listing("check_and_pack", "Try a bot as an event would. Any fault fails it."),
         "match": _Listing("match_and_play", "Play one match between 3 to 8 bots."),
         "compare": _Listing("compare", "Find out whether NEW is better than OLD."),
-        "review": _Listing("review", "Find the habits that cost a bot its points."),
+        "tune": _Listing("tune", "Find better values for a bot's parameters."),
+        "league": _Listing("league", "Rate a bot among all its earlier versions."),
+        "review": _Listing("review", "Get advice that was tried in your bot."),
         "play": _Listing("match_and_play", "Sit at a table yourself, against 2 to 7 bots."),
         "pack": _Listing("check_and_pack", "Check a bot, and write the zip to hand in."),
         "push": _Listing("push", "Upload a bot to a server, and wait for its verdict."),
@@ -45,7 +47,8 @@ _SECTIONS = {
     "Take entries": {
         "submit": _Listing("entries", "Check bots, and enter them in the registry."),
         "bots": _Listing("entries", "List the submitted bots."),
-        "withdraw": _Listing("entries", "Keep a submitted bot out of new events."),
+        "withdraw": _Listing("entries", "Keep a submitted bot, or a version, out of new events."),
+        "rename": _Listing("entries", "Give a submitted bot another name."),
     },
     "Run an event": {
         "demo": _Listing("run", "Play a short event between the sample bots."),
@@ -62,6 +65,7 @@ _SECTIONS = {
             "matches_and_replay", "List an event's matches, or those that pass every filter."
         ),
         "replay": _Listing("matches_and_replay", "Step through a match."),
+        "show": _Listing("show", "Put a stage on a projector, as a race that ends on a podium."),
         "site": _Listing("site", "Write an event's web site, with replays."),
         "events": _Listing("results", "List the events, oldest first."),
         "export": _Listing("export", "Print an event's matches for other programs."),
@@ -69,7 +73,7 @@ _SECTIONS = {
     },
     "Defend the results": {
         "logs": _Listing("appeals", "Show a bot's faults and what it printed."),
-        "verify": _Listing("appeals", "Check every stored match, and print a digest to publish."),
+        "verify": _Listing("appeals", "Check every match of an event or export; print its digest."),
         "rerun": _Listing("appeals", "Play a match again, and show the first move that differs."),
         "disqualify": _Listing("appeals", "Take a bot out of an event's standings."),
     },
@@ -87,6 +91,7 @@ _SECTIONS = {
         "feedback": _Listing("feedback", "Write a private page for each author."),
     },
     "Keep the home": {
+        "actions": _Listing("actions", "Print the log of who changed what, when and why."),
         "backup": _Listing("housekeeping", "Copy the home to a zip, even during a run."),
         "delete": _Listing("housekeeping", "Remove an event, and code that nothing else needs."),
         "erase": _Listing("housekeeping", "Remove a person: their name, id, code and logs."),

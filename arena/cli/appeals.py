@@ -1,16 +1,21 @@
 """`arena logs`, `verify`, `rerun` and `disqualify`: an organiser defends a result."""
 
+import os
+from pathlib import Path
+
 import click
 
+from arena.api.reading import HomeReader
 from arena.cli.application import open_arena
 from arena.cli.options import (
-    event_argument,
     event_option,
+    home,
     match_argument,
     no_sandbox_option,
     notice,
 )
 from arena.errors import CheckFailed, Invalid, printable
+from arena.events.verify import verify_export
 from arena.terminal.console import console
 from arena.terminal.logs import show_logs
 from arena.wording import plural
@@ -37,20 +42,25 @@ def logs(bot: str, event_name: str | None, match: int | None, only_faults: bool)
 
 
 @click.command()
-@event_argument
+@click.argument("event_name", metavar="[EVENT|FILE]", required=False)
 def verify(event_name: str | None) -> None:
     """
     Each record is replayed through the engine, on deals derived afresh from the event's secret.
+    A FILE is an export, which needs no home: its moves and scores are checked against the rules.
 
     \b
     Example:
       arena verify autumn-cup
+      arena verify export.jsonl
     """
+    if event_name and _is_export(event_name):
+        _verify_export(Path(event_name))
+        return
     with open_arena() as arena:
         event = arena.event(event_name)
         verification = event.verify()
     for number, problem in verification.problems.items():
-        click.echo(printable(f"match {number}: {problem}"))
+        _report(number, problem)
     if verification.problems:
         wrong = len(verification.problems)
         checked = verification.agreeing + wrong
@@ -61,11 +71,39 @@ def verify(event_name: str | None) -> None:
     agreeing = plural(verification.agreeing, "match")
     left = f"; {verification.unplayed:,} are not played yet" if verification.unplayed else ""
     click.echo(f"{event.name}: {agreeing} checked, and all agree{left}.")
+    if verification.public_digest:
+        click.echo(f"With public names:\n{verification.public_digest}\nWith real names:")
     for stage, (matches, digest) in verification.earlier.items():
         click.echo(f'Up to the end of "{stage}", {plural(matches, "match")}:\n{digest}')
     if verification.earlier:
         click.echo("Every cut follows from the results. The whole event:")
     click.echo(verification.digest)
+
+
+def _is_export(word: str) -> bool:
+    """A stored event wins over a file that has just its name."""
+    if word.lower().endswith((".jsonl", ".json", ".gz")):
+        return True
+    if not os.path.exists(word) or os.path.isdir(word) or word.lower().endswith((".yaml", ".yml")):
+        return False
+    with HomeReader.of(home(), notice) as arena:
+        return all(event.name != word for event in arena.events())
+
+
+def _verify_export(path: Path) -> None:
+    checked = verify_export(path, _report)
+    if checked.wrong:
+        wrong = plural(checked.wrong, "match")
+        raise CheckFailed(f"{path}: {wrong} of {checked.matches} did not agree with the rules.")
+    gaps = f", but its numbers skip {plural(checked.missing, 'match')}" if checked.missing else ""
+    agreeing = plural(checked.matches, "match")
+    click.echo(printable(f"{path}: {agreeing} checked, and all agree with the rules{gaps}."))
+    click.echo("It is the whole event, unchanged, only if this is the digest that was published:")
+    click.echo(checked.digest)
+
+
+def _report(match: int, problem: str) -> None:
+    click.echo(printable(f"match {match}: {problem}"))
 
 
 @click.command()

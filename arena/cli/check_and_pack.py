@@ -7,7 +7,7 @@ from pathlib import Path
 
 import click
 
-from arena.api.data import Checked
+from arena.bots.check import Checked
 from arena.cli.application import open_arena, suggest_replay
 from arena.cli.options import (
     FILE,

@@ -16,6 +16,7 @@ from arena.cli.options import (
     jobs_option,
     no_sandbox_option,
     notice,
+    quick_option,
     rules_option,
     seed_option,
 )
@@ -63,9 +64,7 @@ from arena.terminal.progress import follow_comparison
     help="Give up, undecided, at this many.",
 )
 @click.option("--why", is_flag=True, help="Show where the points went, and where the two parted.")
-@click.option(
-    "--quick", is_flag=True, help="For Python bots: far sooner, with no sandbox or clock."
-)
+@quick_option
 @format_option
 @seed_option
 @rules_option

@@ -6,7 +6,6 @@ from pathlib import Path
 
 import click
 
-from arena.api.data import Request
 from arena.cli.application import event_to_grade, open_arena
 from arena.cli.entries import why_refused
 from arena.cli.options import (
@@ -21,6 +20,8 @@ from arena.cli.options import (
     notice,
     why_option,
 )
+from arena.course.grade_sheet import Filling
+from arena.course.importing import Request
 from arena.errors import Invalid, printable
 from arena.events.event_file import read_conditions
 from arena.parsing.roster_csv import COLUMN_KEYS, UnknownHeadings, read_columns, read_roster
@@ -40,20 +41,26 @@ _SITES = (
     "github",
     "plain",
 )
+_columns_option = click.option(
+    "--columns",
+    metavar="id=HEADING,...",
+    help=f"Which column is which, of {', '.join(COLUMN_KEYS)}.",
+)
 
 
 @click.command()
 @click.argument("file", type=FILE)
 @click.option("--replace", "drops", is_flag=True, help="Drop those whom it does not list.")
+@_columns_option
 @click.option(
-    "--columns",
-    metavar="id=HEADING,...",
-    help=f"Which column is which, of {', '.join(COLUMN_KEYS)}.",
+    "--since", metavar="MILESTONE", help="Its teams are a correction, and hold from then on."
 )
 @encoding_option
 @format_option
 @why_option
-def roster(file: Path, drops: bool, columns: str | None, encoding: str | None, form: str) -> None:
+def roster(
+    file: Path, drops: bool, since: str | None, columns: str | None, encoding: str | None, form: str
+) -> None:
     """
     FILE is a CSV with the columns id and name, and optionally email, username, team, section and
     alias. Load it before or after an import, and again when it changes.
@@ -68,7 +75,7 @@ def roster(file: Path, drops: bool, columns: str | None, encoding: str | None, f
         flag = command_line(["--columns", error.columns])
         raise Invalid(f"{error} Or say which column is which, such as:\n  {flag}") from None
     with open_arena() as arena:
-        loaded = arena.load_roster(students, drops)
+        loaded = arena.load_roster(students, drops, since)
     if form == "json":
         write_json(loaded)
         return
@@ -145,8 +152,16 @@ def import_(
 )
 @click.option("--column", metavar="HEADING", help="That column's heading, or the start of it.")
 @click.option("--value", metavar="FIELD", help="What to fill it with.  [default: mark]")
+@_columns_option
+@click.option("--overwrite", is_flag=True, help="Replace other marks in it, but no excusal.")
 def gradebook(
-    event_name: str | None, form: str, into: Path | None, column: str | None, value: str | None
+    event_name: str | None,
+    form: str,
+    into: Path | None,
+    column: str | None,
+    value: str | None,
+    columns: str | None,
+    overwrite: bool,
 ) -> None:
     """
     A baseline is a bot of the event that belongs to no author. Each gets a column that says
@@ -157,11 +172,15 @@ def gradebook(
       arena gradebook week-1 > grades.csv
       arena gradebook m1 --into canvas.csv --column "Milestone 1" > filled.csv
     """
-    if into or column is not None or value is not None:
+    if into or column is not None or value is not None or columns or overwrite:
         if not into or column is None or form != "csv":
-            raise Invalid("--into and --column go together, with --value but not with --format.")
+            raise Invalid(
+                "--into and --column go together. They take --value, --columns and --overwrite, "
+                "but not --format."
+            )
+        filling = Filling(column, value or "mark", columns or "", overwrite)
         with open_arena() as arena:
-            filled = event_to_grade(arena, event_name).fill_in(into, column, value or "mark")
+            filled = event_to_grade(arena, event_name).fill_in(into, filling)
         sys.stdout.buffer.write(filled.data)
         for note in filled.notes:
             notice(note)

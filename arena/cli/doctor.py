@@ -33,8 +33,8 @@ def doctor(verbose: bool, form: str) -> None:
     if machine.obstacle:
         out.print(
             f"No guard holds here: {machine.obstacle}. You can still try your own bots with demo, "
-            "check, pack, match, compare and play. Other commands refuse to run bots without "
-            "--no-sandbox. For the sandbox, use a Linux machine, a VM or WSL2."
+            "check, pack, match, compare, tune, league, review and play. Other commands refuse to "
+            "run bots without --no-sandbox. For the sandbox, use a Linux machine, a VM or WSL2."
         )
     else:
         show_guards(out, machine.attempts, verbose)

@@ -1,11 +1,13 @@
-"""`arena submit`, `bots` and `withdraw`: keep the registry of submitted bots."""
+"""`arena submit`, `bots`, `withdraw` and `rename`: keep the registry of submitted bots."""
 
 import os
 from pathlib import Path
 
 import click
 
-from arena.api.data import HandedIn, Receipt
+from arena.bots.git_urls import without_secret
+from arena.bots.intake import Receipt
+from arena.bots.submit import HandedIn
 from arena.cli.application import open_arena
 from arena.cli.errors import explained
 from arena.cli.options import (
@@ -31,8 +33,8 @@ from arena.wording import last_line, plural
 
 
 @click.command()
-@click.argument("paths", metavar="PATH...", nargs=-1, required=True)
-@click.option("--name", help="For one bot.  [default: from its bot.yaml, or its path]")
+@click.argument("paths", metavar="PATH|URL[#REF]...", nargs=-1, required=True)
+@click.option("--name", help="For one bot.  [default: from its bot.yaml, its path or its URL]")
 @click.option(
     "--for", "author", metavar="AUTHOR", help="Hand it in for this student, or their team."
 )
@@ -59,12 +61,13 @@ def submit(
     form: str,
 ) -> None:
     """
-    Each file, folder or archive plays a match in the sandbox. With no fault, it becomes the next
-    version of its name. The exit status is 1 if any was refused.
+    Each file, folder, archive or git repository plays a match in the sandbox. With no fault, it
+    becomes the next version of its name. The exit status is 1 if any was refused.
 
     \b
     Example:
       arena submit inbox/*.zip
+      arena submit https://example.org/owls/bot.git#final --name owls
       arena submit mailed.py --for 0075 --milestone m1
     """
     if name is not None and author is not None:
@@ -76,10 +79,12 @@ def submit(
     conditions = read_conditions(None, event_file, notice) if event_file else None
     with open_arena(jobs, no_sandbox) as arena:
         submitted = arena.submit(paths, said, conditions)
-        receipts = collect_receipts(console(stderr=True), submitted, paths)
+        receipts = collect_receipts(
+            console(stderr=True), submitted, list(map(without_secret, paths))
+        )
 
     def check_command(receipt: Receipt) -> str:
-        word = receipt.word
+        word = f"{receipt.source}#{receipt.commit}" if receipt.commit else receipt.word
         if ":" not in word and os.sep not in word:
             word = f"./{word}"  # or it would be taken for a submitted bot's name
         flags = condition_flags(None, event_file, no_sandbox)
@@ -125,17 +130,43 @@ def bots(withdrawn: bool, form: str) -> None:
 
 
 @click.command()
-@click.argument("name")
-@click.option("--undo", is_flag=True, help="Put the bot back.")
+@click.argument("name", metavar="NAME[@VERSION]")
+@click.option("--undo", is_flag=True, help="Put it back.")
 @why_option
 def withdraw(name: str, undo: bool) -> None:
     """
-    Its versions and its past results are kept.
+    Its code and its past results are kept. Without one version, the one before is the latest.
 
     \b
     Example:
       arena withdraw ada
+      arena withdraw ada@2
     """
     with open_arena() as arena:
-        name = arena.withdraw(name, undo)
-    click.echo(f"{name} is back." if undo else f"{name} is withdrawn. Its past results are kept.")
+        target, latest = arena.withdraw(name, undo)
+    said = f"{target} is back." if undo else f"{target} is withdrawn. Its past results are kept."
+    if target.version and latest.withdrawn_alone:
+        said += f" {target.bot} has no version left."
+    elif target.version and latest.withdrawn:
+        said += f" {target.bot} is withdrawn as a whole."
+    elif target.version:
+        said += f" The latest is {target.bot}@{latest.version}."
+    click.echo(said)
+
+
+@click.command()
+@click.argument("old")
+@click.argument("new")
+@why_option
+def rename(old: str, new: str) -> None:
+    """
+    Past standings show the new name, and the old one still finds it. The exports and digests of
+    events that were played do not change.
+
+    \b
+    Example:
+      arena rename entry-final "Night Owls"
+    """
+    with open_arena() as arena:
+        old, new = arena.rename(old, new)
+    click.echo(f"{old} is now {new}.")

@@ -10,7 +10,6 @@ from pathlib import Path
 
 import click
 
-from arena.api.data import export_record
 from arena.cli.application import open_arena, suggest_replay
 from arena.cli.options import (
     event_file_option,
@@ -21,6 +20,7 @@ from arena.cli.options import (
     seed_option,
 )
 from arena.events.event_file import read_conditions
+from arena.results.exports import export_record
 from arena.terminal.console import console
 from arena.terminal.logs import show_faults
 from arena.terminal.matches import show_scoresheet

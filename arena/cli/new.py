@@ -5,28 +5,27 @@ from pathlib import Path
 
 import click
 
-from arena.bots.template import write_template
+from arena.bots.template import LANGUAGES, write_template
 from arena.cli.options import FILE, as_word, command_line
 from arena.errors import printable
-
-_LANGUAGES = ("python", "javascript", "java", "cpp", "rust", "go")
 
 
 @click.command()
 @click.argument("folder", metavar="DIR", type=FILE)
 @click.option(
     "--language",
-    type=click.Choice(_LANGUAGES),
+    type=click.Choice(LANGUAGES),
     default="python",
     help="The language of its source.  [default: python]",
 )
-def new(folder: Path, language: str) -> None:
+@click.option("--search", is_flag=True, help="A bot that looks ahead: in python, cpp or rust.")
+def new(folder: Path, language: str, search: bool) -> None:
     """
     \b
     Example:
       arena new ada
     """
-    names = write_template(folder, language)
+    names = write_template(folder, language, search)
     word = command_line([as_word(str(folder))])
     steps = {}
     if language == "python":
@@ -35,6 +34,8 @@ def new(folder: Path, language: str) -> None:
     steps |= {
         f"arena check {word}": "play it as an event would",
         f"arena compare {word} sample:greedy": "is it better?",
+        f"arena tune {word} --write": "find better numbers for its bot.yaml",
+        f"arena league {word}": "keep this version, and rate it",
         f"arena play {word}": "sit down against it",
         f"arena pack {word}": "the zip to hand in",
     }

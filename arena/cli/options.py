@@ -12,6 +12,9 @@ import click
 from arena.errors import NotFound, printable
 
 FILE = click.Path(path_type=Path, readable=False)
+real_names_option = click.option(
+    "--real-names", is_flag=True, help="Show people's real names, and not their bots' public ones."
+)
 
 
 class _OutputFormat(click.Choice[str]):
@@ -64,6 +67,9 @@ encoding_option = click.option(
 no_sandbox_option = click.option(
     "--no-sandbox", is_flag=True, help="Run the bots unconfined. Only for code that you trust."
 )
+quick_option = click.option(
+    "--quick", is_flag=True, help="The same matches, sooner: Python bots run with no sandbox."
+)
 event_argument = click.argument("event_name", metavar="[EVENT]", required=False)
 event_option = click.option(
     "--event",
@@ -104,7 +110,7 @@ def _event_file(word: str) -> Path:
                 "or a server's address, and not the name of a stored event."
             )
         return path
-    from arena.api.remote import fetch_event_file  # httpx is slow to import
+    from arena.bots.server_client import fetch_event_file  # httpx is slow to import
 
     return fetch_event_file(word)
 

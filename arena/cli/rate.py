@@ -12,7 +12,7 @@ from arena.terminal.standings import print_standings
 
 
 @click.command()
-@click.argument("file", metavar="FILE.csv", type=FILE)
+@click.argument("file", metavar="FILE", type=FILE)
 @anchor_option
 @click.option("--no-prior", is_flag=True, help="Plain maximum likelihood, as in textbooks.")
 @click.option(
@@ -29,8 +29,9 @@ def rate(
     form: str,
 ) -> None:
     """
-    Its columns may be match, bot and place (or score); or white, black and result; or winner and
-    loser. An optional column, table, groups the matches that were not independent.
+    A CSV's columns may be match, bot and place (or score); player1, score1 and so on; 1st, 2nd and
+    so on; white, black and result; or winner and loser. It also reads an export, and psyleague's
+    games.
 
     \b
     Example:

@@ -36,6 +36,7 @@ from arena.terminal.standings import print_standings
     default="elo",
     help="Order a Swiss event by its points.  [default: elo]",
 )
+@click.option("--stage", metavar="STAGE", help="As they were when this stage ended, with its cut.")
 @click.option("--bot", metavar="NAME", help="Show one bot in detail.")
 @click.option("--head-to-head", is_flag=True, help="Show every bot against every other.")
 @anchor_option
@@ -45,6 +46,7 @@ def results(
     overall: bool,
     chosen: str | None,
     sort: str,
+    stage: str | None,
     bot: str | None,
     head_to_head: bool,
     anchor: str | None,
@@ -54,11 +56,13 @@ def results(
     \b
     Example:
       arena results autumn-cup --format markdown
+      arena results autumn-cup --stage qualifier
     """
     by_points = sort == "points"
-    if [overall, head_to_head, bot is not None].count(True) > 1:
-        raise Invalid("--all, --bot and --head-to-head are different views. Choose one.")
-    if chosen is not None and (overall or head_to_head or bot is not None or event_name):
+    views = [overall, stage is not None, head_to_head, bot is not None].count(True)
+    if views > 1:
+        raise Invalid("--all, --stage, --bot and --head-to-head are different views. Choose one.")
+    if chosen is not None and (views or event_name):
         raise Invalid("--events names every event to rate. Leave out any other event or view.")
     if (overall or chosen is not None) and by_points:
         raise Invalid("Only a Swiss event has points to sort by.", Remedy.SORT_BY_ELO)
@@ -74,7 +78,8 @@ def results(
         elif bot is not None:
             print_profile(*event.profile(bot, anchor, by_points), form)
         else:
-            show_standings(event.name, event.standings(anchor, by_points), form)
+            number = None if stage is None else event.stage_number(stage)
+            show_standings(event.name, event.standings(anchor, by_points, number), form)
 
 
 def show_standings(event: str, standings: Standings, form: str) -> None:

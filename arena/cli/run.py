@@ -5,7 +5,6 @@ from pathlib import Path
 
 import click
 
-from arena.api.data import DryRun
 from arena.api.event_handle import EventHandle
 from arena.bots.samples import bundled
 from arena.cli.application import open_arena
@@ -25,11 +24,17 @@ from arena.cli.options import (
 )
 from arena.cli.results import show_standings
 from arena.errors import CheckFailed, Conflict, Invalid, MachineTrouble
+from arena.events.dry_run import DryRun
 from arena.events.event_file import read_event_file
+from arena.results.outline import find_stage
 from arena.terminal.console import console
 from arena.terminal.dry_run import print_dry_run
 from arena.terminal.progress import follow_event
 from arena.wording import last_line, plural
+
+_until_option = click.option(
+    "--until", metavar="STAGE", help="Stop when this stage has ended, and show its standings."
+)
 
 
 @click.command()
@@ -53,11 +58,18 @@ def demo(jobs: int | None, no_sandbox: bool, form: str) -> None:
 @click.option(
     "--dry-run", is_flag=True, help="Check the file and the bots, estimate the time, store nothing."
 )
+@_until_option
 @cluster_option
 @no_sandbox_option
 @format_option
 def run(
-    file: Path, jobs: int | None, dry_run: bool, cluster: str | None, no_sandbox: bool, form: str
+    file: Path,
+    jobs: int | None,
+    dry_run: bool,
+    until: str | None,
+    cluster: str | None,
+    no_sandbox: bool,
+    form: str,
 ) -> None:
     """
     \b
@@ -78,21 +90,28 @@ def run(
         - sample:greedy
     """
     spec = read_event_file(file, notice)
+    stage = None if until is None else find_stage(str(file), spec.stage_names, until)
     with open_arena(jobs, no_sandbox, cluster) as arena:
         if dry_run:
             _report_dry_run(arena.dry_run(spec), form)
         else:
-            _play(arena.create(spec), cluster, no_sandbox, form)
+            _play(arena.create(spec), cluster, no_sandbox, form, stage)
 
 
 @click.command()
 @event_argument
 @jobs_option
+@_until_option
 @cluster_option
 @no_sandbox_option
 @format_option
 def resume(
-    event_name: str | None, jobs: int | None, cluster: str | None, no_sandbox: bool, form: str
+    event_name: str | None,
+    jobs: int | None,
+    until: str | None,
+    cluster: str | None,
+    no_sandbox: bool,
+    form: str,
 ) -> None:
     """
     It uses the frozen bots and the stored settings, so the original files are not needed.
@@ -103,11 +122,12 @@ def resume(
     """
     with open_arena(jobs, no_sandbox, cluster) as arena:
         event = arena.event(event_name)
+        stage = None if until is None else event.stage_number(until)
         if event.finished:
             notice(f"{event.name} is already finished.")
-            show_standings(event.name, event.standings(), form)
+            show_standings(event.name, event.standings(stage=stage), form)
         else:
-            _play(event, cluster, no_sandbox, form)
+            _play(event, cluster, no_sandbox, form, stage)
 
 
 @click.command()
@@ -158,16 +178,21 @@ def extend(
             notice(f"{event.name} is extended, and another process is playing it.")
 
 
-def _play(event: EventHandle, cluster: str | None, no_sandbox: bool, form: str) -> None:
+def _play(
+    event: EventHandle, cluster: str | None, no_sandbox: bool, form: str, until: int | None = None
+) -> None:
     words = [*arena_words(), "resume"]
     if cluster:
         words += ["--cluster", cluster]
     if no_sandbox:
         words.append("--no-sandbox")
+    to_the_end = command_line([*words, *event_words(event.name)])
+    if until:
+        words += ["--until", event.settings.stages[until - 1].name]
     words += event_words(event.name)
     how_to_resume = f"Every finished match is stored. To carry on:\n  {command_line(words)}"
     try:
-        with closing(event.play()) as steps:
+        with closing(event.play(until)) as steps:
             follow_event(console(stderr=True), steps)
     except KeyboardInterrupt:
         raise KeyboardInterrupt(f"Interrupted. {how_to_resume}") from None
@@ -175,7 +200,9 @@ def _play(event: EventHandle, cluster: str | None, no_sandbox: bool, form: str) 
         cause = explained(error) if isinstance(error, MachineTrouble) else error
         raise MachineTrouble(f"{cause}\n{how_to_resume}") from None
     with suppress(BrokenPipeError):  # the event is stored, whether or not anyone reads this
-        show_standings(event.name, event.standings(), form)
+        show_standings(event.name, event.standings(stage=until), form)
+    if until and not event.finished:
+        notice(f"To play the rest:\n  {to_the_end}")
 
 
 def _report_dry_run(dry_run: DryRun, form: str) -> None:

@@ -5,10 +5,10 @@ from pathlib import Path
 
 import click
 
-from arena.api.data import EVERY_MATCH
 from arena.cli.application import open_arena
-from arena.cli.options import FILE, event_argument
+from arena.cli.options import FILE, event_argument, real_names_option
 from arena.errors import Invalid, printable
+from arena.results.publication import EVERY_MATCH
 from arena.wording import plural
 
 
@@ -26,6 +26,7 @@ from arena.wording import plural
 @click.option(
     "--key", type=FILE, metavar="FILE", help="Where the real names go.  [default: DIR-key.csv]"
 )
+@real_names_option
 def site(
     event_name: str | None,
     chosen: str | None,
@@ -34,6 +35,7 @@ def site(
     replays: str | None,
     anonymise: bool,
     key: Path | None,
+    real_names: bool,
 ) -> None:
     """
     It is static, loads nothing from elsewhere, and opens from disk. It overwrites only the files
@@ -45,14 +47,16 @@ def site(
     """
     if key and not anonymise:
         raise Invalid("--key goes with --anonymise. Add that, or leave --key out.")
+    if anonymise and real_names:
+        raise Invalid("Give --anonymise or --real-names, and not both.")
     if [event_name is not None, chosen is not None, everything].count(True) > 1:
         raise Invalid("Name one event, or use --events, or use --all.")
     spans = None if replays is None else _spans(replays)
     with open_arena() as arena:
         if everything or chosen is not None:
-            published = arena.write_term_site(chosen, out, spans, anonymise, key)
+            published = arena.write_term_site(chosen, out, spans, anonymise, key, real_names)
         else:
-            published = arena.event(event_name).write_site(out, spans, anonymise, key)
+            published = arena.event(event_name).write_site(out, spans, anonymise, key, real_names)
     included = f"{plural(published.replays, 'replay')} of {published.matches:,}"
     click.echo(
         printable(f"Wrote {out / 'index.html'}, with {included}: {published.size / 1e6:.1f} MB.")

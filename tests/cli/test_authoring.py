@@ -31,7 +31,8 @@ def test_a_new_bot_passes_its_tests_and_is_packed_with_the_organisers_hash(arena
     packed = arena("pack", ".", cwd=arena.folder / "my bot").stdout
     for words in ("PASS", "Thinking", "Memory", "Stalled"):
         assert words in packed
-    assert zipfile.ZipFile(arena.folder / "my bot.zip").namelist() == ["bot.py", "test_bot.py"]
+    names = zipfile.ZipFile(arena.folder / "my bot.zip").namelist()
+    assert names == ["bot.py", "bot.yaml", "test_bot.py"]
     assert packed.split()[-1][:12] in arena("submit", "my bot.zip").stdout
 
 

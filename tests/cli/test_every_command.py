@@ -22,15 +22,17 @@ USES = {
     "check": ("ada.py --event cup.yaml --matches 1", "PASS"),
     "match": ("ada.py sample:greedy sample:random --event cup.yaml", "Place"),
     "compare": ("ada.py sample:random --event cup.yaml --max-matches 16 -j 1", "16 matches"),
-    "review": ("ada --event cup -j 1", "yardstick"),
+    "tune": ("start --event cup.yaml --matches 8 --quick -j 1", "on fresh deals"),
+    "league": ("ada.py --event cup.yaml --matches 4", "ada@1"),
+    "review": ("ada --event cup -j 1", "Over 3 deals"),
     "pack": ("ada.py --event cup.yaml", "ada.zip"),
     "submit": ("sample:lowest --event cup.yaml", "lowest@1"),
     "bots": ("", "ada"),
     "withdraw": ("ada", "ada"),
+    "rename": ("ada bea", "ada is now bea"),
     "run": ("cup.yaml -j 1", "3 bots, 3 matches"),
     "resume": ("", "already finished"),
     "extend": ("--rounds 1 -j 1", "6 matches"),
-    "doctor": ("", "Landlock"),
     "results": ("", "3 bots, 3 matches"),
     "matches": ("", "greedy"),
     "replay": ("1", "played"),
@@ -48,12 +50,13 @@ USES = {
     "import": ("class --event cup.yaml", "accepted"),
     "gradebook": ("", "A One"),
     "feedback": ("--out pages", "pages"),
+    "actions": ("", "started the event cup"),
     "backup": ("all.zip", "all.zip"),
     "delete": ("cup --yes", "cup"),
     "erase": ("ada --yes", "Erased ada"),
 }
 # Their own tests start them as processes.
-ELSEWHERE = {"demo", "play", "serve", "push", "pull"}
+ELSEWHERE = {"demo", "doctor", "play", "serve", "show", "push", "pull"}
 
 
 @pytest.fixture(scope="module")
@@ -65,6 +68,7 @@ def played(tmp_path_factory):
     arena("roster", arena.write("list.csv", roster(["A One"])))
     arena("submit", arena.write("ada.py", bot("ada")))
     arena("run", "cup.yaml")
+    arena("new", "start")
     return arena
 
 

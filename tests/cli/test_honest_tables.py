@@ -11,7 +11,7 @@ from rich.cells import cell_len
 
 from arena.events.formats.format import SoFar
 from arena.events.formats.swiss import Swiss
-from arena.records import SeatSummary, Settings, Summary, Table, Usage
+from arena.records import SeatSummary, Settings, Stage, Summary, Table, Usage
 from swoop import Rules
 
 pytestmark = pytest.mark.slow
@@ -105,7 +105,10 @@ def test_a_forfeit_is_never_a_win(arena):
 
 def next_round(places, rules=None, size=3, **marked):
     """Of nine bots that have played a round at three tables, with these places at each."""
-    names, settings = "abcdefghi", Settings(table_size=size, rounds=2, rules=rules or Rules())
+    names, settings = (
+        "abcdefghi",
+        Settings(stages=(Stage(table_size=size, rounds=2),), rules=rules or Rules()),
+    )
     tables = [Table(n + 1, 1, n + 1, tuple(names[3 * n : 3 * n + 3])) for n in range(3)]
     summaries = [
         Summary(

@@ -5,6 +5,7 @@ import random
 import resource
 import shutil
 import signal
+import sqlite3
 import time
 from contextlib import closing
 
@@ -153,13 +154,15 @@ def test_a_bot_that_the_kernel_killed_for_memory_is_not_blamed(table, monkeypatc
 def test_a_store_that_cannot_be_trusted_is_refused_and_left_alone(arena, harm):
     set_up(arena, cycles=1)("run", "src/cup.yaml")
     path = arena.home / "arena.db"
+    with closing(sqlite3.connect(path)) as store:
+        [(page,)] = store.execute("SELECT rootpage FROM sqlite_master WHERE name = 'events'")
     data = path.read_bytes()
     path.write_bytes(
         {
             "newer": data[:60] + (99).to_bytes(4, "big") + data[64:],
             "garbage": b"not a database" * 1000,
             "cut short": data[: len(data) // 2],
-            "a page wiped": data[:4096] + bytes(4096) + data[8192:],
+            "a page wiped": data[: 4096 * (page - 1)] + bytes(4096) + data[4096 * page :],
             "another's": data[:68] + b"ELSE" + data[72:],
         }[harm]
     )

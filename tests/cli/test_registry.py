@@ -131,7 +131,7 @@ def test_refusals_come_together_with_whole_paths_and_a_command_that_shows_the_fa
     arena.write("e.yaml", "limits: {turn_ms: 50, bank_ms: 150}")
     said = arena("submit", path, "in/ada.py", "in/torn.zip", "--event", "e.yaml", status=1).stdout
     accepted, _, refused = said.partition("REFUSED")
-    assert "in/ada.py: plays ada.py" in accepted
+    assert accepted.startswith("ada@1")
     assert f"\n{path}\n" in refused and "\nin/torn.zip\n" in refused
     assert "bank_ms (150, of which" in " ".join(refused.split())
     command = shlex.split(refused.partition("To see it: arena")[2].splitlines()[0])

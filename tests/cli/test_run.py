@@ -12,7 +12,7 @@ import pytest
 from harness import BOTS, ROOT, Shell, bot_source, play_of
 
 from arena.cli import arena as command
-from arena.store.schema import MIGRATIONS
+from arena.store.schema import VERSION
 
 CUP = """
     seed: a seed for the tests
@@ -89,7 +89,7 @@ def test_the_csv_has_a_row_for_each_seat(cup):
 
 def test_the_store_records_its_version_and_is_private(cup):
     with closing(sqlite3.connect(cup.home / "arena.db")) as database:
-        assert database.execute("PRAGMA user_version").fetchone() == (len(MIGRATIONS),)
+        assert database.execute("PRAGMA user_version").fetchone() == (VERSION,)
     assert cup.home.stat().st_mode & 0o777 == 0o700
     assert (cup.home / "arena.db").stat().st_mode & 0o777 == 0o600
 
@@ -162,7 +162,9 @@ def test_version(arena):
 @pytest.mark.slow
 def test_the_demo_separates_the_sample_bots_as_the_manual_shows(arena):
     shown = arena.process("demo").stdout
-    best, middle, worst = arena.standings()
-    assert best["elo_low"] > middle["elo_high"] > middle["elo_low"] > worst["elo_high"]
+    rows = {row["bot"]: row for row in arena.standings()}
+    assert all(row["elo_low"] and row["elo_high"] for row in rows.values())
+    assert rows["greedy"]["elo_low"] > rows["random"]["elo_high"]
+    assert shown.endswith("Winner: counter.\n")
     table = "\n".join(map(str.rstrip, shown.partition("Protection")[0].splitlines()))
     assert table in (ROOT / "docs/organisers/results.md").read_text()

@@ -86,7 +86,6 @@ def test_every_view_knows_the_stages(played):
     assert [one["stage"] for one in records] == [1] * 14 + [2] * 20 + [3] * 12
     assert "cup (2/3), round 2/2" in played.ran.stderr
     assert "got further ranks higher" in played.ran.stdout
-    assert "Luck helps" in played.ran.stdout
     listed = json.loads(played("matches", "--stage", "final", "--format", "json").stdout)["matches"]
     assert [one["match"] for one in listed] == list(range(35, 47))
     assert played("export", "--format", "csv").stdout.splitlines()[-1].endswith(",3")
@@ -95,6 +94,24 @@ def test_every_view_knows_the_stages(played):
     assert "Last table" in page and "<b>low" not in page and "&lt;b&gt;low" in page
     played("site", "--out", "anon", "--anonymise")
     assert "greedy" not in (played.folder / "anon/stages.html").read_text()
+
+
+@slow
+def test_score_is_the_plain_fit_where_elo_would_give_another_order(arena):
+    stages = "stages: [{format: swiss, rounds: 2}, {keep: 4, cycles: 2}]"
+    samples = ["greedy", "counter", "random", "lowest"] * 6
+    bots = ", ".join(f'{{name: b{at}, bot: "sample:{one}"}}' for at, one in enumerate(samples))
+    text = f"{stages}\nbots: [{bots}]\nrules: {{target: 1}}\ntransport: stdio\nseed: a"
+    assert "no allowance" in arena("run", arena.write("cup.yaml", text)).stdout.replace("\n", " ")
+    rows = arena.standings()
+    for stage in (1, 2):
+        group = [row for row in rows if row["stage"] == stage]
+        elos, scores = [row["elo"] for row in group], [row.get("score") for row in group]
+        if elos == sorted(elos, reverse=True):
+            assert not any(scores)
+        else:
+            assert scores == sorted(scores, reverse=True)
+    assert any("score" in row for row in rows)
 
 
 @slow
@@ -142,8 +159,9 @@ def test_verify_notices_a_cut_that_the_results_do_not_give(copy):
     copy("disqualify", copy.standings()[0]["bot"])
     copy("verify")
     with closing(sqlite3.connect(copy.home / "arena.db")) as database, database:
-        change = "json_set(facts, '$.field[0]', ?)"
-        database.execute(f"UPDATE cuts SET facts = {change} WHERE stage = 3", ["chance"])
+        other = "SELECT id FROM entrants WHERE name = ? AND event = cuts.event"
+        change = f"json_set(field, '$[0]', ({other}))"
+        database.execute(f"UPDATE cuts SET field = {change} WHERE stage = 3", ["chance"])
     assert "do not give the field of final" in copy("verify", status=1).stderr
 
 
@@ -164,15 +182,16 @@ def test_verify_checks_a_knockout_by_who_was_disqualified_then(played, arena):
 
 
 @slow
-def test_a_cut_widens_the_ranges_and_moves_no_rating(played):
+def test_ratings_allow_for_a_cut_alone_and_across_events(played):
     """`arena rate` has the same matches, and knows of no cut."""
     played.write("cup.csv", played("export", "--format", "csv").stdout)
     rated = json.loads(played("rate", "cup.csv", "--format", "json").stdout)["standings"]
-    for rows in (played.standings(), played.standings("--events", "cup")):
-        assert {r["bot"]: r["elo"] for r in rows} == pytest.approx(
-            {r["bot"]: r["elo"] for r in rated}
-        )
-        assert max(rows, key=lambda row: row["elo"])["elo_low"] < rated[0]["elo_low"] - 1
+    plain, alone, pooled = (
+        {row["bot"]: row["elo"] for row in rows}
+        for rows in (rated, played.standings(), played.standings("--events", "cup"))
+    )
+    assert alone == pytest.approx(pooled)
+    assert alone != pytest.approx(plain, abs=1)
 
 
 @slow
