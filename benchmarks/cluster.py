@@ -25,13 +25,13 @@ THINKER = "from time import process_time\n" + INSTANT.replace(
 UNBATCHED = """
 import atexit, time
 import arena.cli, arena.pools.dask.pool
-from arena.store.events import StoredEvent
-arena.pools.dask.pool._BATCH, add, waits = 1, StoredEvent.add_match, []
+from arena.store.match_log import MatchLog
+arena.pools.dask.pool._BATCH, add, waits = 1, MatchLog.add_match, []
 def timed(*arguments):
     began = time.perf_counter() - time.thread_time()
     add(*arguments)
     waits.append(time.perf_counter() - time.thread_time() - began)
-StoredEvent.add_match = timed
+MatchLog.add_match = timed
 atexit.register(lambda: print(sum(waits)))
 arena.cli.main()
 """

@@ -5,14 +5,15 @@ from contextlib import closing
 from harness import bot_source
 from worlds import World
 
-from arena.competition.ladder_setup import enter_active_versions
+from arena.counting.facts import HandIn
 from arena.course.members import changing
 from arena.records import Drawn, Program, SeatSummary, Summary, Table, Usage
 from arena.store.authors import Authors
 from arena.store.database import Database, to_json
+from arena.store.events import find_ladder
 from arena.store.frozen import content_hash
-from arena.store.hand_ins import HandIn, HandIns
-from arena.store.ladder import RatingPoint, ladder_event
+from arena.store.hand_ins import HandIns
+from arena.store.ladder import RatingPoint
 from arena.store.registry import Registry
 
 HOUSE = {"greedy": 1500, "counter": 1640, "random": 800, "lowest": 500}
@@ -73,8 +74,9 @@ class Term:
                 for name in self.authors:
                     members.add(name.replace(" ", ""), name)
             self._store_versions(Registry(database))
-            enter_active_versions(database)
-            ladder = ladder_event(database)
+            ladder = find_ladder(database)
+            for name in self.authors:
+                ladder.change_entrant(name, pardons=0)  # which makes it an entrant
             for summary in self.summaries:
                 _store_match(ladder, summary)
                 if summary.match % 4000 == 0:
@@ -86,10 +88,11 @@ class Term:
             files = {"bot.py": bot_source(top=f"'{name} {version}'").encode()}
             if place == self.active[name]:
                 registry.copies.add(content_hash(files), files)
-            stored = registry.add(name, Program(content_hash(files)), "", "")
+            stored = registry.add(name, version, Program(content_hash(files)), "", "")
             [author] = Authors(registry.database).with_key("bot", name)
-            facts = {"bot": name, "version": stored.version, "hash": stored.program.hash}
-            HandIns(registry.database).add(HandIn(author=author.number, route="upload", **facts))
+            sent = registry.database.now()
+            hand_in = HandIn(author=author.number, route="upload", sent=sent)
+            HandIns(registry.database).add(hand_in, stored)
 
 
 def _store_match(ladder, summary):
@@ -99,8 +102,8 @@ def _store_match(ladder, summary):
         names = tuple(seat.name for seat in summary.seats)
         table = Table(summary.table, 1, summary.match, names, drawn=drawn)
         ladder.add_tables([table], summary.match + 3)
-    row = {"event": ladder.id, "number": summary.match, "table_number": summary.table}
-    insert("matches", **row, summary=to_json(summary))
+    insert("matches", event=ladder.id, number=summary.match, summary=to_json(summary))
+    entrants = ladder.entrant_rows()
     for number, seat in enumerate(summary.seats):
-        row = {"event": ladder.id, "match": summary.match, "seat": number}
-        insert("seats", **row, name=seat.name, version=seat.version, faults=0)
+        row = {"entrant": entrants[seat.name].id, "match": summary.match, "seat": number}
+        insert("seats", **row, version=seat.version, faults=0, place=seat.place)

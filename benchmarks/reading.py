@@ -13,13 +13,16 @@ from statistics import median
 from runs import ARENA
 from tabulate import tabulate
 
+from arena.counting.classes import RunClass
+from arena.counting.facts import Run
 from arena.events.formats.format import SoFar
 from arena.events.formats.swiss import Swiss
 from arena.events.plans import number_tables
-from arena.records import Entrant, Program, Protection, SeatSummary, Settings, Summary, Usage
+from arena.records import Entrant, Program, Protection, SeatSummary, Settings, Stage, Summary, Usage
 from arena.store.database import Database, to_json
-from arena.store.events import add_event
+from arena.store.events import SCHEDULED, add_event
 from arena.store.frozen import FrozenCopies, content_hash
+from arena.store.runs import add_run
 
 RNG = random.Random(1)
 # A child's peak memory starts from its parent's, so a small process starts each command.
@@ -53,19 +56,21 @@ def summaries_of(table):
 def made_up_event(home, bots, rounds):
     """Summaries only, so its site has no replays."""
     names = [f"bot {number}" for number in range(bots)]
-    settings = Settings(format="swiss", table_size=4, rounds=rounds)
+    settings = Settings(stages=(Stage(format="swiss", table_size=4, rounds=rounds),))
     shuffles = (RNG.sample(names, bots) for _ in range(rounds))
     seatings = ([tuple(order[at : at + 4]) for at in range(0, bots, 4)] for order in shuffles)
     with closing(Database(home, write=True)) as database:
         entrants = {Entrant(name, Program("0" * 64)): () for name in names}
-        event = add_event(database, "large", "seed", settings, entrants, 0)
+        event = add_event(database, "large", SCHEDULED, "seed", settings, entrants)
+        add_run(database, event.id, RunClass(Run(last_hand_in=0), [], []), None)
         event.add_tables(number_tables(seatings, settings, None), bots * rounds)
         with database.transaction():
             database.insert("protections", event=1, protection=to_json(Protection("made up")))
             for table in event.tables():
                 for summary in summaries_of(table):
-                    row = {"number": summary.match, "table_number": summary.table}
-                    database.insert("matches", event=1, summary=to_json(summary), **row)
+                    database.insert(
+                        "matches", event=1, number=summary.match, summary=to_json(summary)
+                    )
 
 
 def views(folder, rounds):
@@ -94,7 +99,7 @@ def pairing(bots, rounds):
     names = [str(number) for number in range(bots)]
     tables = []
     played = []
-    form = Swiss(Settings(table_size=4, rounds=rounds), "seed")
+    form = Swiss(Settings(stages=(Stage(table_size=4, rounds=rounds),)), "seed")
     for number in range(rounds):
         began = time.perf_counter()
         coming = form.next(SoFar(names, number, lambda n: tables[n:], lambda n: played[n:]))

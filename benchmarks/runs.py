@@ -100,7 +100,7 @@ def print_ratios(measures):
     """
     rows = []
     for name, (rounds, measure) in measures.items():
-        if name.partition(":")[0] in sys.argv[1:] or not sys.argv[1:]:
+        if name.startswith(tuple(sys.argv[1:]) or ""):
             print(f"Timing {name}", file=sys.stderr)
             figures = [measure() for _ in range(int(os.environ.get("ROUNDS", rounds)))]
             medians = [f"{median(column):.2f} s" for column in zip(*figures, strict=True)]

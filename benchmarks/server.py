@@ -24,15 +24,17 @@ from processes import children, peak_mb
 from servers import PASSWORD, Server, after_the_check
 
 from arena.competition.invitations import issue_token
-from arena.competition.ladder_setup import house_bots, set_up_ladder
+from arena.competition.ladder_setup import set_up_ladder
+from arena.course.renaming import rename_bot
 from arena.events.event_file import read_event_file
 from arena.pools.local import LocalPool
 from arena.pools.runner import Runner
 from arena.results.standings import of_ladder
 from arena.results.standings.tally import Tally
 from arena.store.actions import Actor
+from arena.store.authors import Authors
 from arena.store.database import Database
-from arena.store.ladder import ladder_event
+from arena.store.events import find_ladder
 from arena.store.registry import Registry
 
 HOUSE = "bots: [sample:greedy, sample:counter, sample:random, sample:lowest]\n"
@@ -129,7 +131,7 @@ def refits(arena, made_up):
     for summary in made_up.summaries:
         of_ladder.add_match(tally, summary)
     with closing(Database(arena.home)) as database:
-        house = house_bots(ladder_event(database))
+        house = find_ladder(database).house_bots()
         versions = Registry(database).versions()
 
     def refit():
@@ -365,7 +367,25 @@ def tries():
         print(f"All 30 ended within {took:.0f} s, with {min(deals)} to {max(deals)} deals")
 
 
-PARTS = (throughput, scale, organiser, tries, slow_bot, verdicts, rush)
+def renaming():
+    """One bot of 30, whose ladder has played 4,000 matches, or ten times as many."""
+    seconds = []
+    for matches in (4_000, 40_000):
+        with fresh() as arena:
+            arena.write("term.yaml", HOUSE)
+            set_up(arena)
+            Term(30, 60, matches).store(arena.home)
+            with closing(Database(arena.home, write=True)) as database:
+                renames = (
+                    partial(rename_bot, Authors(database).find(1).bot, f"name {number}", database)
+                    for number in range(21)
+                )
+                seconds.append(median(map(timed, renames)))
+    few, many = (1000 * one for one in seconds)
+    print(f"Renaming a bot, 10x the matches: {many:.1f} ms / {few:.1f} ms = {many / few:.2f}")
+
+
+PARTS = (throughput, scale, organiser, renaming, tries, slow_bot, verdicts, rush)
 
 if __name__ == "__main__":
     sys.stdout.reconfigure(line_buffering=True)

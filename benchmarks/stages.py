@@ -38,12 +38,13 @@ def judge(spec, spread, seed):
     truth = event.world.elo
     order = event.order()
     top = order[:4]
-    fit = partial(fit_elo, event.world.finishes, selected=Ranking(event).is_narrowed())
+    finishes = event.world.finishes
+    fit = partial(fit_elo, finishes, selected=Ranking(event).is_narrowed(len(finishes)))
     ratings = [rating for rating in fit().ratings if rating.bot in top]
     gaps = [rating for rating in fit(anchor=top[0]).ratings if rating.bot in top[1:]]
     shift = MEAN - truth[int(top[0])]
     return (
-        len(event.world.finishes),
+        len(finishes),
         truth[int(top[0])] == max(truth),
         fmean(truth[int(one)] > truth[int(other)] for one, other in combinations(order, 2)),
         fmean(holds(rating, truth[int(rating.bot)]) for rating in ratings),

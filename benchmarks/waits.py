@@ -1,6 +1,5 @@
-"""What a user waits for, beside release b8a81c3. `waits.py WORD…` runs only those rows."""
+"""What a user waits for, beside release 6754e08. `waits.py WORD…` runs only those rows."""
 
-import json
 import os
 import resource
 import time
@@ -43,41 +42,29 @@ def cpu_of_children():
     return sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2])
 
 
-def records(run):
-    return [json.loads(line) for line in run("export").splitlines()]
+def review(arena):
+    """Its CPU time, for the starter. The first compiles the engine."""
+    with event([]) as run:
+        run.command = [arena]
+        run("new", "ada")
+        run("review", "ada", "--deals", "3")
+        return cpu_of(run, "review", "ada", "--seed", "1")
 
 
-def review_and_thinking():
-    """The CPU time of a review of 200 of expert's deals, and of its thinking in as many."""
-    with event(["sample:expert", *["sample:counter"] * 3], cycles=6) as run:
-        run.seconds()
-        played = records(run)
-        seats = [one["thinking"][one["seats"].index("bot 0")] for one in played]
-        thinking = sum(seat["turns"] * seat["mean_ms"] for seat in seats) / 1000
-        deals = sum(len(one["deals"]) for one in played)
-        if deals < 200:
-            raise RuntimeError("Too few deals were played.")
-        return cpu_of(run, "review", "bot 0", "--event", "event"), thinking * 200 / deals
-
-
-def verdicts():
+def verdict(arena):
     """Between greedy, and greedy with one weight changed a little."""
     with event([GREEDY, CLOSE]) as run:
-        words = ("compare", "1.py", "0.py", "--seed", "1", "--tolerance", "2", "--format", "json")
-        quick, its_answer = timed(run, *words, "--quick")
-        run.command = [RELEASE]
-        run.home = "the release's"
-        usual, answer = timed(run, *words)
-        if json.loads(answer) != json.loads(its_answer):
-            raise RuntimeError(f"The answers differ: {answer} and {its_answer}")
-        return usual, quick
+        run.command = [arena]
+        return timed(run, "compare", "1.py", "0.py", "--seed", "1", "--tolerance", "2", "--quick")[
+            0
+        ]
 
 
 def results(arena):
     """Five times."""
     with event([]) as run:
         run.command = [arena]
-        run("demo")
+        run("run", ROOT.resolve() / "tests/releases/demo.yaml")
         return sum(timed(run, "results")[0] for _ in range(5))
 
 
@@ -101,8 +88,8 @@ def then_and_now(measure, *arguments):
 
 
 ROWS = {
-    "review: its CPU ÷ expert's thinking": (3, review_and_thinking),
-    "compare: release ÷ now, with --quick": (3, verdicts),
+    "review, in CPU time: release ÷ now": (3, then_and_now(review)),
+    "compare --quick: release ÷ now": (3, then_and_now(verdict)),
     "results: release ÷ now": (5, then_and_now(results)),
     "pyzmq: release ÷ now": (5, then_and_now(instant, "zeromq")),
     "stdio: release ÷ now": (5, then_and_now(instant, "stdio")),
