@@ -8,13 +8,14 @@ LONGEST := tests/test_cluster.py tests/libraries/test_real_libraries.py \
   tests/cli/test_interruption.py tests/libraries/test_languages.py tests/test_docs.py
 # Some files that hold only slow tests take seconds to import.
 ALL_SLOW = tests/browser $(shell grep -rlx --include='test_*.py' 'pytestmark = pytest.mark.slow' tests)
+TEMPLATES := arena/server/templates arena/site/templates
 # pytest would import every installed plugin, and compile all of its package again.
 PYTEST := $(BIN)/pytest --disable-plugin-autoload -p xdist -p hypothesispytest
 # Or each of the tests' many processes would compile what it imports.
 unexport PYTHONDONTWRITEBYTECODE
 
-.PHONY: demo test test-slow test-installed test-oldest test-wine test-debian-kernel test-platforms \
-  downloads docs lint bench bench-speed bench-laboratory bench-training
+.PHONY: demo test test-slow test-terms test-installed test-oldest test-pythons test-newest \
+  test-wine test-debian-kernel test-platforms downloads docs lint bench bench-speed bench-laboratory bench-training bench-tuning
 
 demo: .venv/.runtime
 	$(BIN)/arena run tournaments/demo.yaml
@@ -27,11 +28,22 @@ test-slow: .venv/.dev downloads
 	  $(addprefix --first=,$(LONGEST)) $(addprefix --ignore=,$(ALONE))
 	$(PYTEST) -m slow --durations=5 $(ALONE)
 
+TERMS ?= 100
+SEED ?= 0
+test-terms: .venv/.dev
+	PYTHONPATH=tests/support $(BIN)/python tests/terms/many_terms.py $(TERMS) $(SEED)
+
 test-installed: .venv/.dev
 	.ci/installed
 
 test-oldest: .venv/.dev
 	.ci/oldest
+
+test-pythons: .venv/.dev
+	.ci/pythons job
+
+test-newest: .venv/.dev
+	.ci/pythons newest
 
 test-wine: .venv/.dev
 	tests/platforms/wine
@@ -55,6 +67,9 @@ lint: .venv/.dev
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports --no-logo
+	$(BIN)/djlint --check $(TEMPLATES)
+	@# djLint wraps no prose and no expression.
+	@! grep -rnE '.{161}' $(TEMPLATES) || { echo "Break these lines: 160 characters is the most."; false; }
 
 bench: bench-speed bench-laboratory bench-bots bench-waits bench-server
 
@@ -71,6 +86,10 @@ bench-training: .venv/training/.installed
 	$(PYTHON) -m venv .venv/training
 	.venv/training/bin/pip install --quiet -c constraints.txt -e '.[rl]' pytest torch==2.13.0
 	@touch $@
+
+bench-tuning: .venv/.dev
+	$(INSTALL) cma==4.6.0 optuna==5.1.0
+	$(BIN)/python benchmarks/tuning.py $(PARTS)
 
 bench-bots: .venv/wheels/.fetched
 
@@ -91,7 +110,7 @@ bench-%: .venv/.dev
 # The release that `make bench-waits` compares with.
 .venv/release/.installed: | $(BIN)/pip
 	$(PYTHON) -m venv .venv/release
-	.venv/release/bin/pip install --quiet -c constraints.txt "git+file://$(CURDIR)@b8a81c3"
+	.venv/release/bin/pip install --quiet -c constraints.txt "git+file://$(CURDIR)@6754e08" numba
 	@touch $@
 
 .venv/wheels/.fetched: tests/libraries/wheels.txt | $(BIN)/pip
@@ -107,10 +126,10 @@ $(BIN)/pip:
 	  "Swoop Arena needs Python 3.11 or later. Try: make PYTHON=python3.11")'
 	$(PYTHON) -m venv .venv
 
-.venv/.runtime: pyproject.toml constraints.txt | $(BIN)/pip
+.venv/.runtime: pyproject.toml constraints.txt arena/__init__.py | $(BIN)/pip
 	$(INSTALL) -e .
 	@touch $@
 
-.venv/.dev: pyproject.toml constraints.txt | $(BIN)/pip
+.venv/.dev: pyproject.toml constraints.txt arena/__init__.py | $(BIN)/pip
 	$(INSTALL) -e '.[dev]'
 	@touch $@ .venv/.runtime
