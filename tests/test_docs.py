@@ -66,7 +66,7 @@ def test_the_readme(arena):
         "make demo": f'ARENA_HOME="$PWD/demo" {make} -o .venv/.runtime demo',
         "make test": f"{make} --dry-run test",
         r"\. \.venv": f". {shlex.quote(str(ROOT))}/.venv",
-        "pip install numba": "pip install --no-index numba",
+        "pip install --prefer-binary": "pip install --no-index",
         "--quick": "--quick --seed readme",
         "arena serve": "sh -c 'echo $$; exec arena serve --port 0' | "
         "{ read pid; read line; echo $line; kill $pid; cat; }",
@@ -87,11 +87,28 @@ def test_the_first_tournament(arena):
 
 
 @pytest.mark.slow
+def test_a_contest_with_prizes(arena):
+    page = "docs/organisers/a-contest-with-prizes.md"
+    shown_once = (
+        "sh -c 'echo $$; exec \\g<0>' | { read pid; read line; echo $line; kill $pid; cat; }"
+    )
+    said = " ".join(said_by(page, arena, {r"arena show .*": shown_once}).split())
+    for words in ("owls@1", "after qualifier", "http://127.0.0.1:", "3rd prize: "):
+        assert words in said
+    announced, of_the_export = re.findall(r"sha256:\w+", said)[-2:]
+    assert announced == of_the_export
+
+
+@pytest.mark.slow
 def test_improving_a_bot(arena):
     page = "docs/authors/improving-a-bot.md"
-    said = " ".join(said_by(page, arena, {"CHECKOUT": shlex.quote(str(ROOT))}).split())
+    said = " ".join(said_by(page, arena).split())
     for language, shown in blocks(page):
         assert language != "text" or " ".join(shown.removesuffix("...\n").split()) in said
+    [bot] = [code for language, code in blocks(page) if language == "python"]
+    assert (
+        " ".join(bot[bot.index("# When") : bot.index("\n\n", bot.index("# When"))].split()) in said
+    )
 
 
 @pytest.mark.slow
@@ -111,10 +128,10 @@ def test_the_sdk_example(capsys):
 
 @pytest.mark.slow
 def test_the_tutorial(arena):
-    seeded = {r"arena compare .*": r"\g<0> --seed tutorial"}
+    seeded = {r"arena (compare|tune) .*": r"\g<0> --seed tutorial"}
     said = "".join(printed for _, printed in follow("docs/authors/writing-a-bot.md", arena, seeded))
-    assert "ada is better than ada-old." in said
-    assert "ada is better than greedy." in said
+    assert "ada is better than ada@1." in said and "The tuned values are better" in said
+    assert re.search(r"ada@2 +tuned", said)
     arena("submit", "ada.zip")
     assert re.search(r"\b[0-9a-f]{12}\b", arena("bots").stdout)[0] in said
 
