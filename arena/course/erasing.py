@@ -36,6 +36,9 @@ from arena.store.removal import (
 )
 
 _SHORTEST_TRACE = 6  # characters; shorter words turn up by chance
+_COULD_BE_ANOTHERS = (
+    "An upload could be theirs, or by someone who was erased. Hand in the one that counts for them."
+)
 
 
 class Erased(NamedTuple):
@@ -135,10 +138,23 @@ def _leave(
             members.change(team.number, id=f"{id}+", name=f"{name} (team)", bot=renamed[team.bot])
     for author in going:
         members.by_number.pop(author.number, None)
+    _leave_unclaimed(person, words, members, stored)
+    return going, renamed
+
+
+def _leave_unclaimed(
+    person: Author, words: Collection[str], members: Members, stored: HandIns
+) -> None:
+    """An upload that could be theirs goes, unless it could also be by someone who stays."""
+    undecided = {one.number for one in stored.of_nobody()}
+    staying = [one.name for one in members if not one.is_team]
     for hand_in in stored.of_nobody(claimed_too=True):
         if same_name(hand_in.name, person.name) or _mentions_any(hand_in.reason or "", words):
-            stored.erase(hand_in)
-    return going, renamed
+            other = next((name for name in staying if same_name(hand_in.name, name)), None)
+            if other and hand_in.number in undecided:
+                stored.erase_words(hand_in, _COULD_BE_ANOTHERS, other)
+            else:
+                stored.erase(hand_in)
 
 
 def _words_for(person: Author, members: Members, erasures: Erasures) -> list[str]:

@@ -97,9 +97,9 @@ class HandIns:
     def erase(self, hand_in: HandIn) -> None:
         self.database.rows("DELETE FROM hand_ins WHERE number = ?", hand_in.number)
 
-    def erase_words(self, hand_in: HandIn, reason: str | None) -> None:
-        """Its prefix goes, and it gets this reason."""
-        self.database.update("hand_ins", hand_in.number, prefix="", reason=reason)
+    def erase_words(self, hand_in: HandIn, reason: str | None, name: str = "") -> None:
+        """Its prefix goes, and it gets this reason and sender's name."""
+        self.database.update("hand_ins", hand_in.number, prefix="", reason=reason, name=name)
 
     def _select(self, where: str, *values: object) -> list[HandIn]:
         return self.database.select(HandIn, f"{_HAND_INS} {where} ORDER BY number", *values)

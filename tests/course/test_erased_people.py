@@ -84,3 +84,16 @@ def test_the_reason_loses_every_part_of_their_name(course):
     course("erase", "7", "--yes", "--why", "NUNEZ, José (7) wrote to Ben Baker on 17 May")
     last = json.loads(course("actions", "--format", "json").stdout)["actions"][-1]
     assert last["why"] == "erased, erased (erased) wrote to Ben Baker on 17 May"
+
+
+def test_an_upload_that_could_be_a_namesakes_still_has_to_be_decided(course):
+    course.roster("1,Ann Archer", "77102,ANN ARCHER", "3,Cat Cole")
+    files = week("moodle", names=["ANN ARCHER", "Cat Cole"])
+    course.download(files, "--milestone", "m1", status=1)
+    course.benchmark("run", "{milestone: m1}")
+    course("erase", "77102", "--yes")
+    row = course.book()["1"]
+    assert (row["status"], row["mark"]) == ("unclear", None) and "erased" in row["reason"]
+    assert not traces(course.home, "77102|_100_")
+    course("erase", "1", "--yes")
+    assert not traces(course.home, "archer")

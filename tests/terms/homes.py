@@ -207,7 +207,7 @@ class Home:
         self.erased.add(person)
         self.people.remove(person)
         self.teams.pop(person, None)
-        theirs = (person, None) if person in NAMESAKES else (person,)
+        theirs = (person,) if self.people & {*NAMESAKES} else (person, None)
         model.hand_ins = [h for h in model.hand_ins if h.author not in theirs]
         for m in model.milestones:
             self.heirs[person, m] = m.teams.pop(person, None)
