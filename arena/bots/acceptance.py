@@ -66,9 +66,12 @@ def milestone_towards(database: Database, author: int, sent: float) -> str | Non
     return due.milestone.name if due else next((one.name for one in facts.served[-1:]), None)
 
 
-def placing(entrant: Entrant, delivery: Delivery, registry: Registry) -> Placing:
+def placing(
+    entrant: Entrant, delivery: Delivery, registry: Registry, foreseen: Sequence[BotVersion] = ()
+) -> Placing:
+    """`foreseen` has the versions that a dry run would have made before this one."""
     database = registry.database
-    versions = registry.versions_of(entrant.name)
+    versions = [*registry.versions_of(entrant.name), *foreseen]
     content = entrant.program.hash
     number = version_for(content, versions, becomes_latest=True)
     if any(one.version == number and one.withdrawn_alone for one in versions):

@@ -41,6 +41,7 @@ class Receipt:
     digests: tuple[str, ...] = ()  # of a site's uploads that it stands for
     repeats: HandIn | None = None  # by which it was accepted before; it then changes nothing
     refused_before: str | None = None  # why; a second refusal is not recorded
+    earlier: list["Receipt"] = field(default_factory=list)  # its author's, in the same download
     commit: str | None = None  # if it came from a repository
     plays: str = ""  # which file, or what command
     remarks: list[str] = field(default_factory=list)
@@ -60,7 +61,7 @@ class Receipt:
     def status(self) -> str:
         if not self.stored:
             return "refused"
-        return "accepted" if self.is_change else "unchanged"
+        return "accepted" if any(one.is_change for one in (self, *self.earlier)) else "unchanged"
 
     @property
     def version(self) -> int | None:
@@ -219,7 +220,8 @@ class _Batch:
         return receipt
 
     def _foresee(self, receipt: Receipt, entrant: Entrant, delivery: Delivery) -> None:
-        placed = placing(entrant, delivery, self._registry)
+        foreseen = [one.stored for one in receipt.earlier if one.stored and one.is_change]
+        placed = placing(entrant, delivery, self._registry, foreseen)
         receipt.stored = BotVersion(
             name=entrant.name,
             version=placed.version,

@@ -2,10 +2,11 @@
 
 import secrets
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import ExitStack, nullcontext
 from dataclasses import dataclass, replace
 from functools import partial
+from itertools import chain, zip_longest
 from pathlib import Path
 from typing import NamedTuple
 
@@ -19,7 +20,7 @@ from arena.course.download import open_download
 from arena.course.identity import Unclear, erased_among, how_to_settle, identify
 from arena.course.members import Members, changing, read_members
 from arena.course.reading_uploads import read_upload, without_prose
-from arena.course.repeats import Attempt, as_attempts, earlier_owners, latest_attempts
+from arena.course.repeats import Attempt, as_attempts, earlier_owners, in_turns
 from arena.course.sites import Download, SiteUpload, recognise
 from arena.errors import Ambiguous, BadInput, Invalid, printable
 from arena.pools.runner import Runner
@@ -43,7 +44,7 @@ _SITE_NAMES = {
 
 @dataclass
 class Imported:
-    """One author's entry. `author` is None where the sender could not be told."""
+    """One author's last attempt. `author` is None where the sender could not be told."""
 
     author: Author | None
     upload: SiteUpload
@@ -103,13 +104,22 @@ def import_class(
         if (remark := Milestones(database).remark_on(milestone or None)) and not is_all_old:
             notice(remark)
         receipts = [one.receipt for one in imported]
-        verdicts = take_in(
-            receipts, request.conditions, runner, registry, notice, not request.dry_run
+        waves = list(_waves(receipts))
+        verdicts = chain.from_iterable(
+            take_in(wave, request.conditions, runner, registry, notice, not request.dry_run)
+            for wave in waves
         )
-        for _ in follow(verdicts, len(imported)):
+        for _ in follow(verdicts, sum(map(len, waves))):
             pass  # each receipt is filled in as it goes by
         point_out_copies(receipts, registry)
     return download.site, imported
+
+
+def _waves(lasts: Sequence[Receipt]) -> Iterator[list[Receipt]]:
+    """Those of a wave are checked at once, and an author's attempts one after another."""
+    for wave in zip_longest(*(receipt.earlier for receipt in lasts)):
+        yield list(filter(None, wave))
+    yield list(lasts)
 
 
 # Who sent what
@@ -217,7 +227,7 @@ class _Taker:
             upload.prefix,
             self._path,
             partial(read_upload, upload, self._site),
-            hand_in=structs.replace(self._hand_in(upload), name=printable(name)),
+            hand_in=structs.replace(self._hand_in(upload, self._batch), name=printable(name)),
             digests=(attempt.digest,),
             refused_before=printable(reason) if attempt.made_for(self._milestone) else None,
             problem=Ambiguous(reason),
@@ -225,27 +235,22 @@ class _Taker:
         return Imported(None, upload, receipt)
 
     def of_author(self, number: int, uploads: Sequence[SiteUpload], people: People) -> Imported:
-        """Of their attempts, the latest."""
+        """Each of their attempts is a hand-in, so that the rule can choose among them."""
         author = self._members.by_number[number]
         attempts = as_attempts(uploads, self._site, self._registry)
-        latest = latest_attempts(attempts)
-        last = latest[0].upload
-        senders = [people[sender] for sender in last.senders]
-        alone = senders[0] if len(senders) == 1 else None
-        sender = alone.number if isinstance(alone, Author) and not alone.is_team else None
-        receipt = Receipt(
-            last.prefix,
-            self._path,
-            partial(self._read, [attempt.upload for attempt in latest], author),
-            name=author.bot,
-            author=author,
-            hand_in=self._hand_in(last, sender),
-            digests=tuple(attempt.digest for attempt in attempts),
-            brings_back=False,
-        )
-        self._note_earlier_import(receipt, latest[0], author)
-        if len(latest) < len(uploads):
+        turns = in_turns(attempts, self._milestone)
+        receipts = list[Receipt]()
+        for turn in turns:
+            batch = self._batch if turn is turns[-1] else None
+            for attempt in turn:
+                hand_in = self._hand_in(attempt.upload, batch, _sole_sender(attempt.upload, people))
+                receipts.append(self._receipt(attempt, turn, hand_in, author, list(receipts)))
+        receipt, last = receipts[-1], turns[-1][-1].upload
+        taken = {attempt.digest for turn in turns for attempt in turn}
+        receipt.digests += tuple(one.digest for one in attempts if one.digest not in taken)
+        if len(turns[-1]) < len(uploads):
             receipt.remarks.append(f"It is the latest of {len(uploads)} attempts.")
+        senders = [people[sender] for sender in last.senders]
         for named, person in zip(last.senders, senders, strict=True):
             if self._has_roster and isinstance(person, Author) and not person.listed:
                 receipt.remarks.append(
@@ -254,12 +259,34 @@ class _Taker:
         receipt.remarks += _other_bots(author, self._members, self._latest)
         return Imported(author, last, receipt)
 
-    def _hand_in(self, upload: SiteUpload, sender: int | None = None) -> HandIn:
+    def _receipt(
+        self,
+        attempt: Attempt,
+        turn: Sequence[Attempt],
+        hand_in: HandIn,
+        author: Author,
+        earlier: list[Receipt],
+    ) -> Receipt:
+        receipt = Receipt(
+            attempt.upload.prefix,
+            self._path,
+            partial(self._read, [one.upload for one in turn], author),
+            name=author.bot,
+            author=author,
+            hand_in=hand_in,
+            digests=(attempt.digest,),
+            brings_back=False,
+            earlier=earlier,
+        )
+        self._note_earlier_import(receipt, attempt, author)
+        return receipt
+
+    def _hand_in(self, upload: SiteUpload, batch: str | None, sender: int | None = None) -> HandIn:
         return HandIn(
             sender=sender,
             milestone=self._milestone,
             is_named=self._milestone is not None,
-            batch=self._batch,
+            batch=batch,
             sent=upload.sent.isoformat() if upload.sent else None,
             route="import",
             late=upload.late,
@@ -294,7 +321,7 @@ class _Taker:
                 f"{some([one.prefix for one in uploads])} differ, and the download does not say "
                 "which is the latest. Remove all but one."
             )
-        before = self._latest.get(author.bot)
+        before = next(reversed(self._registry.versions_of(author.bot)), None)
         copies = self._registry.copies
         if (
             before
@@ -307,6 +334,11 @@ class _Taker:
                     as_entry(Layout(stored, entry.plays), "", True), remarks=entry.remarks
                 )
         return entry
+
+
+def _sole_sender(upload: SiteUpload, people: People) -> int | None:
+    sender = people[upload.senders[0]] if len(upload.senders) == 1 else None
+    return sender.number if isinstance(sender, Author) and not sender.is_team else None
 
 
 def _other_bots(author: Author, members: Members, latest: dict[str, BotVersion]) -> list[str]:

@@ -1,6 +1,7 @@
 """Tell an upload that was imported before from a new one."""
 
 from collections.abc import Sequence
+from itertools import groupby
 from typing import NamedTuple
 
 from arena.counting.facts import HandIn
@@ -46,12 +47,30 @@ def earlier_owners(
     return owners
 
 
-def latest_attempts(attempts: Sequence[Attempt]) -> list[Attempt]:
-    """Several, if the site does not say which is the last. A new one is after a known one."""
-    is_ordered = all(attempt.upload.order for attempt in attempts)
-    last = max(attempt.upload.order for attempt in attempts)
-    latest = [one for one in attempts if one.upload.order == last or not is_ordered]
-    return [attempt for attempt in latest if not attempt.earlier] or latest
+def in_turns(attempts: Sequence[Attempt], milestone: str | None) -> list[list[Attempt]]:
+    """One author's attempts that are to be taken in, the earliest first.
+
+    Those that the site puts in no order share a turn. Of those, a new one is after a known one.
+    """
+    turns = [list(attempts)]
+    if all(map(_order, attempts)):
+        turns = [list(turn) for _, turn in groupby(sorted(attempts, key=_order), _order)]
+    last = [one for one in turns[-1] if not one.earlier] or turns[-1]
+    has_a_new_milestone = all(one.earlier and not one.made_for(milestone) for one in last)
+    latest_known = max((_order(one) for one in attempts if one.made_for(milestone)), default=())
+
+    def is_wanted(attempt: Attempt) -> bool:
+        if attempt.made_for(milestone) or (attempt.earlier and not has_a_new_milestone):
+            return False
+        # With no time, it would displace a later one that has been taken in.
+        return attempt.upload.sent is not None or _order(attempt) > latest_known
+
+    earlier = (list(filter(is_wanted, turn)) for turn in turns[:-1])
+    return [*filter(None, earlier), last]
+
+
+def _order(attempt: Attempt) -> tuple[int, ...]:
+    return attempt.upload.order
 
 
 def _with_its_name_and_code(upload: SiteUpload, site: str, registry: Registry) -> list[HandIn]:

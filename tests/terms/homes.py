@@ -264,15 +264,17 @@ class Home:
         by_author = {}
         for person in sorted(allowed & codes.keys()):
             is_doubtful = hours_ago is None and person in NAMESAKES and {*NAMESAKES} <= self.people
-            others = by_author.setdefault(None if is_doubtful else self.model.author(person, m), {})
-            if not others or (hours_ago is None and codes[person] not in others.values()):
-                others[person] = codes[person]
+            author = None if is_doubtful else self.model.author(person, m)
+            by_author.setdefault(author, {})[person] = codes[person]
         if not by_author:
             return
         download, metadata = Download({}, m, set()), {}
         for at, (author, theirs) in enumerate(by_author.items()):
-            sent = None if hours_ago is None else self.ago(hours_ago + at)
-            for person, code in theirs.items():
+            is_unclear = not author or (hours_ago is None and len({*theirs.values()}) > 1)
+            for turn, (person, code) in enumerate(theirs.items(), 1):
+                sent = None
+                if hours_ago is not None:  # a team's members send theirs a day apart
+                    sent = self.ago(hours_ago + at + 24 * (len(theirs) - turn))
                 name, number = "Sam Lee" if person in NAMESAKES else person, next(self.numbers)
                 folder = f"{name}_{number}_assignsubmission_file"
                 if sent:
@@ -283,9 +285,8 @@ class Home:
                 download.files[f"{folder}/bot.py"] = SOURCES[code]
                 download.senders |= {*NAMESAKES} if person in NAMESAKES else {person}
                 self.people.add(person)
-            first = next(iter(theirs))
-            verdict = "unclear" if len(theirs) > 1 or not author else None
-            self.note(author and first, m, theirs[first], sent, verdict, download=download)
+                verdict = "unclear" if is_unclear else None
+                self.note(author and person, m, code, sent, verdict, download=download)
         self.downloads.append(download)
         self.import_again(-1, is_new=True)
 
