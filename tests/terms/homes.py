@@ -8,20 +8,16 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field
 from datetime import datetime, timedelta
 from itertools import count
-from zipfile import ZipFile
 from zoneinfo import ZoneInfo
 
 from doors import Refused, Seen, to_the_minute
+from downloads import Importing
 from model import HandIn, Milestone, Model, active, end_of, mark
-from stand_in import BASELINES, SOURCES, WORTH
+from stand_in import BASELINES, FOUNDERS, NAMESAKES, PEOPLE, SOURCES, WORTH
 
 ZONE = ZoneInfo("America/New_York")
 FIRST_DEADLINE = datetime(2027, 3, 13, 20, 0, tzinfo=ZONE)  # the clocks change that night
 DAYS_APART = 5
-# Each founder stays in their team while it lasts, so that it is plain which team is which.
-FOUNDERS = {"Reds": "ann", "Blues": "bob"}
-NAMESAKES = ("dan", "eve")
-PEOPLE = (*FOUNDERS.values(), "cat", *NAMESAKES)
 LAST_DUE = "last due"  # in place of a milestone's place
 BENCHMARK = "format: benchmark\ncycles: 5\nduplicate: false\n"
 
@@ -36,14 +32,7 @@ class Run:
     cards_seen: set = field(default_factory=set)
 
 
-@dataclass
-class Download:
-    files: dict
-    milestone: Milestone
-    senders: set
-
-
-class Home:
+class Home(Importing):
     """All that is alike with a server and without."""
 
     is_served = False
@@ -256,49 +245,6 @@ class Home:
             is_new = [h.code for h in theirs if h.verdict == "accepted"].count(code) == 1
             if is_new and hand_in is active(theirs) and self.is_there(hand_in.author):
                 model.withdrawn.discard(hand_in.author)
-
-    def import_class(self, place, codes, hours_ago=None):
-        """`codes` is by person. With a time it is Gradescope's download, and else Moodle's."""
-        m = self.milestone(place)
-        allowed = self.present if self.has_roster else {*PEOPLE[:3]} - self.erased
-        by_author = {}
-        for person in sorted(allowed & codes.keys()):
-            is_doubtful = hours_ago is None and person in NAMESAKES and {*NAMESAKES} <= self.people
-            author = None if is_doubtful else self.model.author(person, m)
-            by_author.setdefault(author, {})[person] = codes[person]
-        if not by_author:
-            return
-        download, metadata = Download({}, m, set()), {}
-        for at, (author, theirs) in enumerate(by_author.items()):
-            is_unclear = not author or (hours_ago is None and len({*theirs.values()}) > 1)
-            for turn, (person, code) in enumerate(theirs.items(), 1):
-                sent = None
-                if hours_ago is not None:  # a team's members send theirs a day apart
-                    sent = self.ago(hours_ago + at + 24 * (len(theirs) - turn))
-                name, number = "Sam Lee" if person in NAMESAKES else person, next(self.numbers)
-                folder = f"{name}_{number}_assignsubmission_file"
-                if sent:
-                    folder = f"submission_{number}"
-                    senders = [{":name": name, ":sid": person}]
-                    metadata[folder] = {":submitters": senders, ":created_at": sent.isoformat()}
-                    download.files["submission_metadata.yml"] = json.dumps(metadata)
-                download.files[f"{folder}/bot.py"] = SOURCES[code]
-                download.senders |= {*NAMESAKES} if person in NAMESAKES else {person}
-                self.people.add(person)
-                verdict = "unclear" if is_unclear else None
-                self.note(author and person, m, code, sent, verdict, download=download)
-        self.downloads.append(download)
-        self.import_again(-1, is_new=True)
-
-    def import_again(self, which, is_new=False):
-        if not self.downloads:
-            return
-        download = self.downloads[which % len(self.downloads)]
-        if is_new or not download.senders & self.erased:
-            with ZipFile(self.folder / "class.zip", "w") as archive:
-                for name, content in download.files.items():
-                    archive.writestr(name, content)
-            self.door.import_class(self.folder / "class.zip", download.milestone.name)
 
     # Taking a bot out
 

@@ -1,4 +1,4 @@
-"""Bots of known strength, and a pool that makes their records without playing."""
+"""A class, bots of known strength, and a pool that makes their records without playing."""
 
 from concurrent.futures import Future
 from contextlib import contextmanager
@@ -13,6 +13,10 @@ from arena.store.frozen import content_hash
 from swoop import Rules
 from swoop.dealer import deal_cards
 
+# Each founder stays in their team while it lasts, so that it is plain which team is which.
+FOUNDERS = {"Reds": "ann", "Blues": "bob"}
+NAMESAKES = ("dan", "eve")
+PEOPLE = (*FOUNDERS.values(), "cat", *NAMESAKES)
 WORTH = {"good": 5, "fair": 3, "weak": 0, "big good": 5, "big fair": 3, "big weak": 0}
 CODES = [*WORTH, "broken"]
 BIG_THAT_FIT = 2  # in an author's storage of 1 MB, beside all of the others

@@ -1,8 +1,8 @@
 """What Hypothesis draws. A step is the name of a method of a home, with its arguments."""
 
-from homes import FOUNDERS, LAST_DUE, PEOPLE
+from homes import LAST_DUE
 from hypothesis import strategies as st
-from stand_in import CODES, WORTH
+from stand_in import CODES, FOUNDERS, PEOPLE, WORTH
 
 NEXT_DAY = 24 * 3600 + 1800  # seconds by the wall, which is under a day when the clocks go forward
 BIG_CODES = [code for code in CODES if "big" in code]

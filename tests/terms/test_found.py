@@ -178,3 +178,14 @@ def test_a_hand_in_is_kept_if_the_first_roster_comes_while_it_is_checked():
         home.take(("submit", "cat", "fair", 0, 0, ("join", "dan", "Blues")))
         home.take(("play", 0))
         assert home.door.gradebook("m1")["cat"].code == "fair"
+
+
+def test_members_different_code_is_taken_in_once_they_are_shown_to_be_no_team():
+    assert grade_after(
+        Unserved,
+        "cat",
+        ("join", "cat", "Reds"),
+        ("import_class", 0, {"ann": "weak", "cat": "fair"}),
+        ("join", "cat", None, 0),
+        ("import_again", 0),
+    ) == ("accepted", "fair", 3)
