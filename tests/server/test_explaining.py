@@ -101,3 +101,17 @@ def test_each_status_has_true_words(term, arena):
     assert "as Ben's" in of_person(term.admin, 3)[0] and "as Ben's" not in words(term.cy.get("/me"))
     arena("withdraw", "3")
     assert said(term.cy, 3, 1).count("The organiser withdrew the bot") == 2
+
+
+def test_a_withdrawn_version_is_marked_and_cannot_be_gone_back_to(term, arena):
+    term.upload(term.ann, "ann"), term.upload(term.ann, "bob")
+
+    def pages():
+        own = words(term.ann.get("/me")).partition("Versions")[2]
+        return own, words(term.admin.get("/admin/person?person=1"))
+
+    assert "Go back to it" in pages()[0] and "withdrawn" not in " ".join(pages())
+    arena("withdraw", "Ann Archer@2")
+    own, admins = pages()
+    assert "1 active" in own and "2 withdrawn" in own and "Go back to it" not in own
+    assert "withdrawn Version 2" in admins and "accepted Version 1" in admins
