@@ -1,15 +1,15 @@
-"""Load a class list, and join it to the authors that imports have made."""
+"""Load a class list; or drop one person, or change their team."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 
-from msgspec.structs import replace
-
 from arena.course import team_changes
 from arena.course.consequences import consequences
-from arena.course.identity import Unclear, how_to_settle, identify, was_erased_as
-from arena.course.members import Members, changing, read_members
+from arena.course.identity import was_erased_as
+from arena.course.members import Members, changing
+from arena.course.roster_changes import Before, report_changes
+from arena.course.strangers import join_strangers
 from arena.course.teams import look_alike_teams, update_teams
 from arena.errors import Conflict
 from arena.parsing.names import as_name, name_words, person_key, same_name
@@ -22,8 +22,6 @@ from arena.store.erasures import Erasures
 from arena.store.milestones import Milestones
 from arena.store.registry import Registry
 from arena.wording import some
-
-Before = Mapping[int, Author]  # every author, as they were
 
 
 @dataclass
@@ -75,7 +73,7 @@ def load_roster(
             _rename_bots(members, before, registry)
         new = [author for author in members if author.number not in before]
         loaded.warnings += _end_erasures(new, Erasures(database))
-        _join_strangers(database, loaded)
+        loaded.joined = join_strangers(database, loaded.warnings.append)
         Accounts(database).follow_ids(accounts_before)
         is_first = not any(author.listed and not author.is_team for author in before.values())
         correction = None
@@ -92,7 +90,7 @@ def load_roster(
             loaded.changes += [
                 f"{one.name} (id {one.id}) is new." for one in new if not one.is_team
             ]
-        loaded.changes += _report_changes(before, registry, actor)
+        loaded.changes += report_changes(before, registry, actor)
     loaded.changes += changed_marks
     return loaded
 
@@ -105,7 +103,7 @@ def set_dropped(person: Author, is_dropped: bool, database: Database, actor: Act
                 _drop(members, [person], database.now())
             else:
                 _bring_back(members, person)
-        _report_changes(before, Registry(database), actor)
+        report_changes(before, Registry(database), actor)
 
 
 def set_team(
@@ -123,7 +121,7 @@ def set_team(
             _rename_bots(members, before, registry)
         correction = team_changes.since(database, since, [person.number]) if since else None
         notes = team_changes.follow_teams(database, teams_before, correction)
-        _report_changes(before, registry, actor)
+        report_changes(before, registry, actor)
     alike = [name for name in names.values() if name_words(name) == name_words(team)]
     return [*notes, *look_alike_teams(alike)]
 
@@ -141,15 +139,6 @@ def _keeping_an_admin(database: Database) -> Iterator[None]:
                 f"Dropping {names} would leave no admin who can sign in, so nothing was changed. "
                 "Make another one first."
             )
-
-
-def _report_changes(before: Before, registry: Registry, actor: Actor) -> list[str]:
-    authors = Authors(registry.database).all()
-    changes = [*_changes(authors, before), *_follow_departures(authors, registry)]
-    for author, change in changes:
-        log = Actions(registry.database)
-        log.add(actor, "changed the roster for {}", author.name, author.number, change)
-    return [change for _, change in changes]
 
 
 # People
@@ -294,110 +283,3 @@ def _rename_bots(members: Members, before: Before, registry: Registry) -> None:
             continue
         own = [old.bot, *registry.former_names(old.bot_id)]
         members.change(author.number, bot=members.new_name(author.name, own))
-
-
-def _changes(members: Sequence[Author], before: Before) -> Iterator[tuple[Author, str]]:
-    old_teams = {
-        person: team
-        for team in before.values()
-        if team.listed
-        for person in (*team.members, *team.absent)
-    }
-    teams = {
-        person: team for team in members if team.listed for person in (*team.members, *team.absent)
-    }
-    for author in members:
-        old = before.get(author.number)
-        if not old or (author.is_team and not old.listed):
-            continue
-        if not old.listed and old.dropped == author.dropped:
-            continue
-        who = f"The team {old.name}" if author.is_team else f"{old.name} (id {old.id})"
-        if old.name != author.name:
-            bot = f", and the bot is {author.bot}" if old.bot != author.bot else ""
-            yield author, f"{who} is now called {author.name}{bot}."
-        if author.is_team:
-            continue
-        if old.id != author.id:
-            yield author, f"{who} now has the id {author.id}."
-        if bool(old.dropped) != bool(author.dropped):
-            yield author, f"{who} is dropped." if author.dropped else f"{who} is back."
-        if old.section and old.section != author.section:
-            yield (
-                author,
-                f"{who} moves from the section {old.section} to {author.section or 'none'}.",
-            )
-        left = old_teams.get(author.number)
-        joined = teams.get(author.number)
-        if left and (not joined or joined.number != left.number):
-            yield author, f"{who} leaves the team {left.name}."
-        if joined and (not left or joined.number != left.number):
-            yield author, f"{who} joins the team {joined.name}."
-
-
-def _follow_departures(
-    members: Sequence[Author], registry: Registry
-) -> Iterator[tuple[Author, str]]:
-    """The bot of one who has left plays no more, until they are back."""
-    latest = registry.latest()
-    for author in members:
-        version = latest.get(author.bot)
-        if version and author.has_left and not version.withdrawn:
-            registry.set_withdrawn(author.bot, True, "drop")
-            yield author, f"The bot {author.bot} is withdrawn, since nobody on the roster owns it."
-        elif version and not author.has_left and version.withdrawn_for == "drop":
-            registry.set_withdrawn(author.bot, False)
-            yield author, f"The bot {author.bot} is back."
-
-
-# Authors that imports have made
-
-
-def _join_strangers(database: Database, loaded: Loaded) -> None:
-    members = read_members(database)
-    strangers = [author for author in members if not author.listed and author.senders]
-    on_roster = [author for author in members if author.listed]
-    identities = identify([stranger.senders for stranger in strangers], on_roster)
-    for stranger, who in zip(strangers, identities, strict=True):
-        if isinstance(who, Author):
-            _join(members, stranger, who.number, database, loaded)
-        elif isinstance(who, Unclear):
-            loaded.warnings.append(f"The arena {who.reason}")
-        else:
-            sender = stranger.senders[-1]
-            loaded.warnings.append(
-                f"{sender} handed in a bot, but is not on the roster. If they should be, "
-                f"{how_to_settle(sender)}."
-            )
-
-
-def _join(
-    members: Members, stranger: Author, number: int, database: Database, loaded: Loaded
-) -> None:
-    """Of two bots with versions, the one that came last plays on. It takes the roster's name."""
-    registry = Registry(database)
-    authors = Authors(database)
-    listed = authors.find(number) or members.by_number[number]
-    latest = [
-        versions[-1] for one in (listed, stranger) if (versions := registry.versions_of(one.bot))
-    ]
-    latest.sort(key=lambda version: version.submitted)
-    current = latest.pop().bot if latest else listed.bot_id
-    name = listed.bot
-    if not latest and listed.bot.startswith(as_name(listed.name)[:50]):  # as in "Ann (2)"
-        name = members.new_name(listed.name, own=[listed.bot, stranger.bot])
-    elif latest and current != listed.bot_id:
-        name = stranger.bot
-    for version in latest:
-        registry.give(version.bot, number, is_former=True)
-        if not version.withdrawn:
-            registry.set_withdrawn(version.name, True, "team")
-            loaded.warnings.append(
-                f"{listed.name} had two bots. {version.name} is withdrawn, and {name} stays."
-            )
-    for unused in {listed.bot_id, stranger.bot_id} - {current, *(one.bot for one in latest)}:
-        registry.remove(unused)
-    authors.merge(stranger.number, number)
-    joined = authors.find(number) or listed
-    authors.save(replace(joined, bot=name, senders=(*listed.senders, *stranger.senders)))
-    loaded.joined += 1
