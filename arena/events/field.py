@@ -20,6 +20,7 @@ from arena.results.standings.of_event import event_standings
 from arena.results.standings.ranking import in_order, official_order
 from arena.store.authors import Authors
 from arena.store.events import find_event, kept_events
+from arena.store.public_names import public_names
 from arena.store.registry import BotVersion, Registry
 from arena.wording import plural, some
 
@@ -51,7 +52,15 @@ def resolve_field(
     spec: EventSpec, resolver: Resolver, registry: Registry, notice: Notice, run: Run = NO_RUN
 ) -> list[Listed]:
     """A bot that comes with a top, a milestone or a section, and is also listed, plays once."""
-    submitted = resolver.everyone()
+    first = format_named(spec.all_stages[0].format)
+    # A knockout shows its seeds, and their order would tell whose each bot is.
+    hides_order = first.by_tables and spec.names != "real"
+    shown = public_names(registry.database).by_bot if hides_order else {}
+
+    def by_name(versions: Iterable[BotVersion]) -> list[BotVersion]:
+        return sorted(versions, key=lambda version: shown.get(version.name, version.name))
+
+    submitted = by_name(resolver.everyone())
     owned = Authors(registry.database).owners()
     wanted_bots = spec.bots
     if wanted_bots is None:
@@ -71,7 +80,7 @@ def resolve_field(
             chosen = chosen_versions(as_selection(wanted, registry.database), run, registry)
         except BadInput as error:
             raise spec.located(error, wanted.line) from None
-        return sorted(chosen, key=lambda version: version.name)
+        return by_name(chosen)
 
     def size(wanted: Wanted) -> int:
         if isinstance(wanted, ClassSpec):
@@ -99,7 +108,6 @@ def resolve_field(
             bot = resolver.resolve(wanted.word, spec.folder, wanted.name, wanted.values)
             yield Listed(bot, wanted, wanted.word)
 
-    first = format_named(spec.all_stages[0].format)
     if sum(map(size, wanted_bots)) > first.max_bots:
         raise spec.error(
             "bots", f"a {first.name} event takes {first.max_bots} bots at most. Split the field."

@@ -13,6 +13,8 @@ from searching import files_in, people_of, published_by, served_to, traces
 from servers import QUICK, Clock, SteppedServer
 from terms import HOUR, M1, Term, term_file, words
 
+from arena.store.events import find_event
+
 ROSTER = """
     id,name,email,section,team
     s771,Ann Archer,ann@example.edu,Mondays,
@@ -229,6 +231,21 @@ def test_a_benchmarks_tables_are_not_in_that_order_either(home):
         dict.fromkeys(one for table in seats for one in table if one not in ("easy", "hard"))
     )
     assert len(met) == 5 and met != sorted(met)
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("bots", ["submitted", "[{milestone: m1}, sample:greedy, sample:random]"])
+def test_a_knockout_is_seeded_by_the_names_that_it_shows(start, home, bots):
+    server = start()
+    choose(server.ann, "Zebra"), choose(server.ben, "Aardvark")
+
+    def has_ann_first(names):
+        text = f"format: knockout\nbots: {bots}\nnames: {names}\n{QUICK}"
+        home("run", home.write(f"{names}.yaml", text))
+        seeds = [one.name for one in find_event(server.database, names).entrants()]
+        return seeds.index("Ann Archer") < seeds.index("Bén Baker")
+
+    assert has_ann_first("real") and not has_ann_first("public")
 
 
 def test_organisers_see_the_real_name_and_take_either(start, home):
