@@ -104,6 +104,8 @@ def effect_of(hand_in: HandIn, before: Row, after: Row) -> str | None:
     if not counting:
         return f"It does not count for {title}, as it came after the last chance."
     if counting.hash == hand_in.hash:
+        if before.status == "unclear" or _code(before) != hand_in.hash:
+            return f"It decides that version {counting.version} counts for {title}."
         is_late = after.due.lateness(hand_in).is_late
         return f"That code counts for {title} already, so nothing changes." if is_late else None
     stays = f"It does not count for {title}, and version {counting.version} still does"

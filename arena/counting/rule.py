@@ -199,8 +199,11 @@ class _Rule:
         choice = _Choice()
         if all(due.lateness(one).is_late for one in candidates):
             choice = self._active_at_deadline(accepted, due)
+        rivals: Sequence[HandIn] = ()  # even once it is settled, since that may be corrected
         for together in _with_no_order(candidates):
-            if meant := [one for one in choice.rivals if one.hash == together[0].hash]:
+            rivals = choice.rivals or rivals
+            meant = [one for one in rivals if one.hash == together[0].hash]
+            if meant and choice.hand_in in rivals:
                 choice = _Choice(meant[0])  # to send one of them again says which was meant
             for hand_in in together:
                 if not choice.hand_in or self._displaces(hand_in, choice.hand_in, due):

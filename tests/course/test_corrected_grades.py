@@ -54,7 +54,8 @@ def test_members_different_code_in_no_order_is_unclear_until_one_is_handed_in(co
     course.roster(f"{ANN},Reds", f"{BOB},Reds", CAT)
     assert graded(course, more="") == {"1": "unclear", "2": "unclear", "3": ("cat", 0)}
     assert course.book()["1"]["mark"] is None
-    hand_in(course, "1", "bob", "2020-01-10 12:00 UTC")
+    for mark in ("ann", "bob"):  # the first is a mistake
+        assert "It decides that" in hand_in(course, "1", mark, "2020-01-10 12:00 UTC")
     course("extend", "m1", "--add", "2")
     assert graded(course)["1"] == ("bob", 0)
 

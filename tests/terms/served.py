@@ -171,8 +171,9 @@ class Served(Home):
         assert is_crowded or (h.verdict == "refused") == (h.code == "broken"), h
         for m in self.model.milestones:
             for person in self.people:
-                entry = self.entry(person, m)
-                is_lost = entry in {(h.author, code) for code in evicted}
+                entry, best = self.entry(person, m), self.model.counts(person, m)
+                is_undecided = best and self.model.rivals(best) and self.model.is_unclear(person, m)
+                is_lost = not is_undecided and entry in {(h.author, code) for code in evicted}
                 assert not is_lost, f"{entry} went, though it counts for {person} in {m.name}"
 
     def read_gone(self):

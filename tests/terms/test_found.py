@@ -189,3 +189,15 @@ def test_members_different_code_is_taken_in_once_they_are_shown_to_be_no_team():
         ("join", "cat", None, 0),
         ("import_again", 0),
     ) == ("accepted", "fair", 3)
+
+
+def test_the_wrong_rival_is_corrected_by_sending_the_other_however_late():
+    assert grade_after(
+        Unserved,
+        "cat",
+        ("import_class", 0, {"ann": "good", "cat": "fair"}),
+        ("join", "cat", "Reds", 0),
+        ("wait", 30 * 1440),
+        ("submit", "cat", "fair", 0),
+        ("submit", "cat", "good", 0),
+    ) == ("accepted", "good", 5)
