@@ -26,7 +26,7 @@ BUILDS = {
     "rust": ("playouts.rs", "rustc --edition 2021 -O"),
 }
 START = "A2345679TQK+258J/4 | #11+369Q/4 | #11+47TK/4 | #11+A8J*/4"
-TABLES = 24
+TABLES = 48
 
 
 @numba.njit

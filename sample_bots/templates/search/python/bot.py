@@ -13,8 +13,8 @@ class MyBot(Bot):
     def choose(self, view: View) -> Move:
         sampler = Sampler(view)
         deal = sampler.deal(self.rng)
-        usual = self.usual_move(deal)
-        moves = fullest(deal)
+        moves = sorted(fullest(deal), key=lambda move: self.score(deal, move), reverse=True)
+        usual = moves[0]
         if len(moves) == 1 or min(deal.left) > self.params["endgame"]:
             return usual
 
@@ -26,7 +26,7 @@ class MyBot(Bot):
             total = sum(self.play_out(guess.copy(), move) for guess in guesses)
             return total / max(1, len(guesses)) + self.params["trust"] * (move == usual)
 
-        return max(moves, key=worth)
+        return max(moves[: int(self.params["width"])], key=worth)
 
     def play_out(self, deal: Deal, move: Move) -> float:
         """Our lead over the others' mean, if everyone follows the rule of thumb after `move`."""
