@@ -125,6 +125,7 @@ def test_the_sdk_plays_the_same_match_as_the_arena(arena):
     assert scores(output) == play_match(kinds, seed=7).totals
 
 
+@pytest.mark.slow
 def test_a_breakpoint_stops_in_the_authors_own_file(arena):
     path = arena.write("ada.py", bot_source("if self.turn == 2: breakpoint()"))
     words = ("match", "ada.py", *PARTNERS, "--debug")

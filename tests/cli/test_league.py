@@ -51,6 +51,7 @@ def test_each_change_is_a_version_with_its_note_and_samples_fill_a_short_table(a
     assert "arena league" in arena("resume", "league", status=2).stderr
 
 
+@pytest.mark.slow
 def test_a_new_version_gets_most_of_the_matches(arena):
     arena.write("ada/bot.yaml", "params: {n: 0}")
     arena("league", *(f"ada,n={n}" for n in range(6)), "--event", "short.yaml", "--matches", 30)

@@ -60,6 +60,7 @@ AWKWARD = {
 
 
 @pytest.mark.parametrize(("choose", "top"), AWKWARD.values(), ids=AWKWARD)
+@pytest.mark.slow
 def test_a_bot_that_keeps_or_draws_things_gets_the_usual_answer(arena, choose, top):
     arena.write("ada.py", bot_source(f"print(self.turn)\n{choose}", top))
     arena.write("short.yaml", "rules: {target: 1}\nbots: submitted")

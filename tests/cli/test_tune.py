@@ -74,6 +74,7 @@ def test_it_writes_values_that_are_better_and_changes_nothing_else(arena, ada):
     assert "tuned" in arena("replay", 1, "--event", "tune").stdout
 
 
+@pytest.mark.slow
 def test_a_seed_gives_the_same_values_on_any_number_of_cores(arena, ada):
     words = ("ada,width=4", "--param", "best", "--against", "sample:greedy", "--matches", 24)
     arena.write("short.yaml", "rules: {target: 1}\ntable_size: 3\nbots: submitted")
@@ -90,6 +91,7 @@ def test_values_that_change_nothing_are_not_written(arena, ada):
     assert ada.read_text() == MANIFEST
 
 
+@pytest.mark.slow
 def test_a_fault_counts_against_its_values_and_can_be_seen_again(arena, ada):
     arena.write("ada/bot.py", bot_source("assert self.params['idle'] <= 5 or self.turn > 1"))
     arena.write("short.yaml", "rules: {target: 1}\nbots: submitted")

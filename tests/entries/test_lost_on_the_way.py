@@ -44,6 +44,7 @@ def test_both_spellings_of_an_accent_are_one_bot_that_plays(arena, opened):
         ("import fast", {"bot-packages/fast.cpython-39-x86_64-linux-gnu.so": ""}, "Python 3.9,"),
     ],
 )
+@pytest.mark.slow
 def test_a_hint_names_the_cause(arena, top, files, hint):
     entry = write_zip(arena, "ada.zip", {"bot.py": bot_source(top=top), **files})
     assert hint in " ".join(arena("check", entry, status=1).stdout.split())

@@ -35,6 +35,7 @@ def site(tmp_path, tmp_path_factory):
         ("import random; TABLE = random.random()", "cold"),
     ],
 )
+@pytest.mark.slow
 def test_a_library_that_cannot_survive_a_fork_starts_cold(site, bot, extra, start):
     write(site.folder / "lib/__init__.py", LIBRARY + extra)
     outcome = site.play(bot(bot_source(top=REPORT.format("lib"))))

@@ -65,12 +65,14 @@ def test_the_bank_absorbs_one_long_turn(table, bot):
 
 
 @pytest.mark.parametrize("way", ["spin", "sleep", "fidget", "in_threads"])
+@pytest.mark.slow
 def test_a_bot_that_is_always_slow_strikes_out(table, bot, way):
     outcome = table.play(bot(timed(f"{way}(0.2)")), turn_ms=50, bank_ms=50)
     assert (kinds(outcome), outcome.record.forfeits) == (["timeout"] * 3, (0,))
 
 
 @pytest.mark.parametrize("way", ["churn", "jostle"])
+@pytest.mark.slow
 def test_threads_do_not_hide_a_bots_sleep(table, bot, way):
     source = timed(f"if self.turn == 1: {way}(0.6)")
     assert kinds(table.play(bot(source), turn_ms=200, bank_ms=0))[:1] == ["timeout"]
@@ -104,6 +106,7 @@ def test_time_spent_waiting_for_us_is_never_the_bots(tmp_path, bot, who, needing
         assert kinds(future.result()) == []
 
 
+@pytest.mark.slow
 def test_a_slow_import_is_not_a_slow_turn(table, bot):
     slow = bot(bot_source(top="import time; time.sleep(3)"))
     assert kinds(table.play(slow, turn_ms=100, bank_ms=0)) == []

@@ -31,6 +31,7 @@ from swoop import Rules
         ("some_stale", [], ""),
     ],
 )
+@pytest.mark.slow
 def test_bad_bytes(watched, tmp_path, deed, faults, words):
     shutil.copy(BOTS / "raw" / "bot.py", tmp_path)
     write(tmp_path / "bot.yaml", f"command: [python, bot.py, {deed}]")

@@ -52,6 +52,7 @@ RAW = """
         ("send(line({'type': 'ready', 'id': 0}) * 50 + line(reply))", [], ""),
     ],
 )
+@pytest.mark.slow
 def test_bad_bytes(watched, tmp_path, deed, faults, words):
     write(tmp_path / "main.py", RAW.replace("DEED", deed))
     write(tmp_path / "bot.yaml", "command: [python, main.py]\ntransport: stdio")

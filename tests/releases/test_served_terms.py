@@ -113,6 +113,7 @@ def test_a_real_server_takes_it_up_today(release, tmp_path):
         server.wait_for_tables("Cy Test", client=admin, version=2)
 
 
+@pytest.mark.slow
 def test_a_term_with_one_final_goes_on(tmp_path):
     with opened(ONE_FINAL, tmp_path) as server:
         notes, ada, visitor = read_notes(tmp_path), server.client(), server.visitor
@@ -166,6 +167,7 @@ def test_everyone_stands_as_they_did(tmp_path):
         assert "Lou Test" in page(visitor, "/me")
 
 
+@pytest.mark.slow
 def test_a_term_with_two_milestones_goes_on(tmp_path):
     with opened(TWO_MILESTONES, tmp_path) as server:
         admin = person(server, "admin")

@@ -32,12 +32,8 @@ OUTWARD = {
 }
 
 
-ONLY_OUTWARD = [
-    pytest.param(name, marks=pytest.mark.slow) for name in OUTWARD if name not in FOR_BUILDS
-]
-
-
-@pytest.mark.parametrize("name", [*FOR_BUILDS, *ONLY_OUTWARD])
+@pytest.mark.parametrize("name", OUTWARD | FOR_BUILDS)
+@pytest.mark.slow
 def test_a_probe_is_stopped(name):
     source = (OUTWARD | FOR_BUILDS)[name].source
     with make_targets() as targets:
@@ -46,6 +42,7 @@ def test_a_probe_is_stopped(name):
     assert control.done, control.account
 
 
+@pytest.mark.slow
 def test_without_the_gate_too_many_processes_end_the_build():
     script = "for n in $(seq 32); do sleep 1 & done; wait"
     guard = replace(protection(), gate=False)
@@ -116,6 +113,7 @@ def test_nothing_outlives_it():
         ("touch $(seq 200); sleep 0.5", {"names": 100}, "100 files"),
     ],
 )
+@pytest.mark.slow
 def test_a_limit_ends_it(script, limits, words):
     assert words in shell(script, **limits).problem
     assert shell(script).problem is None

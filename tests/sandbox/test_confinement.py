@@ -29,8 +29,9 @@ def check():
         yield check
 
 
-@pytest.mark.parametrize("kind", ["python", pytest.param("command", marks=pytest.mark.slow)])
+@pytest.mark.parametrize("kind", ["python", "command"])
 @pytest.mark.parametrize("name", PROBES)
+@pytest.mark.slow
 def test_a_probe_is_stopped(check, name, kind):
     source = PROBES[name].source
     as_command = kind == "command"

@@ -87,6 +87,7 @@ def test_authors_go_on_and_everything_else_fails_closed(arena, machine):
 
 
 @pytest.mark.parametrize("transport", ["zeromq", "stdio"])
+@pytest.mark.slow
 def test_an_unconfined_match_is_the_same_with_the_same_log(table, tmp_path, transport):
     chatty = "print(self.turn, random.random(), list({str(move) for move in view.legal}))"
     write(tmp_path / "ada/bot.py", bot_source(chatty, "import random"))

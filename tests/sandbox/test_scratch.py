@@ -71,6 +71,7 @@ def temp():
 
 
 @pytest.mark.parametrize("how", ["kill", "terminate"])
+@pytest.mark.slow
 def test_it_goes_after_a_kill(arena, temp, how):
     arena.env["TMPDIR"] = str(temp)
     arena.write("ada.py", bot_source("__import__('time').sleep(0.5)", NOTES))

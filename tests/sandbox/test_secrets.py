@@ -92,6 +92,7 @@ def test_nothing_that_a_bot_is_given_holds_the_seed_or_names_a_rival(arena):
     assert {line.strip() for line in log if "found" in line or "fault" in line} == {"found control"}
 
 
+@pytest.mark.slow
 def test_a_bot_may_use_libraries_threads_and_its_own_data(table, tmp_path):
     top = """
         import asyncio, concurrent.futures, getpass, hashlib, sqlite3, numpy, scipy.stats, yaml
@@ -106,6 +107,7 @@ def test_a_bot_may_use_libraries_threads_and_its_own_data(table, tmp_path):
     assert (kinds(outcome), printed(outcome)) == ([], "10 0.5 data\n200.0 async\n")
 
 
+@pytest.mark.slow
 def test_no_file_is_imported_from_the_folder_that_arena_starts_in(arena):
     for name in ("json", "msgspec", "zmq", "trio", "swoop", "random", "sitecustomize"):
         arena.write(f"{name}.py", f"open({str(arena.folder / 'imported')!r}, 'w').close()")

@@ -103,6 +103,7 @@ def test_a_roster_can_be_a_correction(late):
     assert "Version 1" in counting(late, 3)
 
 
+@pytest.mark.slow
 def test_dropping_disqualifying_and_reinstating(late):
     dropping = "In m1, for Ann Archer: version 1 of Ann Archer will not be played for them."
     assert dropping in words(ask(late, "drop", person=1))

@@ -249,6 +249,7 @@ def test_a_name_is_corrected_while_an_upload_is_being_checked(semester, arena, m
 
 
 @pytest.mark.parametrize("step", ["make_ready", "check_starts", "outline"])
+@pytest.mark.slow
 def test_a_person_is_erased_while_the_event_is_being_made(semester, arena, monkeypatch, step):
     term = semester()
     term.upload(term.ann, "ann"), term.upload(term.ben, "bob")

@@ -15,6 +15,7 @@ from terms import HOUR, M1, Term, term_file, words
 
 from arena.store.events import find_event
 
+pytestmark = pytest.mark.slow
 ROSTER = """
     id,name,email,section,team
     s771,Ann Archer,ann@example.edu,Mondays,
@@ -143,7 +144,6 @@ def test_the_projector_refuses_what_it_cannot_show(start, asked):
     assert admin.get(f"/admin/live?milestone=m1&{asked}").status_code in (400, 404)
 
 
-@pytest.mark.slow
 def test_names_real_gives_them_all_and_can_be_taken_back(start, lived):
     server = start("real")
     assert traces(served_to(server.visitor), PEOPLE).keys() == WITH_BOTS
@@ -156,7 +156,6 @@ def test_names_real_gives_them_all_and_can_be_taken_back(start, lived):
     assert "Baker" not in server.visitor.get("/results/m1/index.html").text  # before any step
 
 
-@pytest.mark.slow
 def test_no_site_export_or_feedback_names_anyone_else(home):
     assert traces(published_by(home, EVENTS), PEOPLE) == {}
     assert traces(published_by(home, EVENTS, "--real-names"), PEOPLE).keys() == WITH_BOTS
@@ -233,7 +232,6 @@ def test_a_benchmarks_tables_are_not_in_that_order_either(home):
     assert len(met) == 5 and met != sorted(met)
 
 
-@pytest.mark.slow
 @pytest.mark.parametrize("bots", ["submitted", "[{milestone: m1}, sample:greedy, sample:random]"])
 def test_a_knockout_is_seeded_by_the_names_that_it_shows(start, home, bots):
     server = start()

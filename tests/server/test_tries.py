@@ -33,6 +33,7 @@ def save(client, text, revision):
     return client.send_form("/edit/save", files={"file": ("bot.py", text)}, revision=revision)
 
 
+@pytest.mark.slow
 def test_a_try_gives_the_lead_and_is_no_version(serve, monkeypatch):
     monkeypatch.setattr(try_matches, "SECONDS", 600)  # so that the count is the same on any machine
     ada = serve().member("ada")

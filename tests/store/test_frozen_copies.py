@@ -50,6 +50,7 @@ def play(table, plan):
 
 
 @pytest.mark.parametrize("change", CHANGES)
+@pytest.mark.slow
 def test_a_change_between_matches_is_the_machines_trouble(table, bot, change):
     plan = table.plan(bot(SOURCE))
     copy = table.copies.folder / plan.seats[0].program.hash
