@@ -2,6 +2,7 @@
 
 import os
 import sys
+import traceback
 from types import CodeType
 from typing import TYPE_CHECKING, Protocol
 
@@ -17,6 +18,8 @@ if TYPE_CHECKING:
 
 _decode = msgspec.json.Decoder(Request).decode
 _encode = msgspec.json.Encoder().encode
+# From Python 3.15, its first call imports a module, which a bot that is out of descriptors cannot.
+traceback.format_exception_only(Exception())
 
 
 class Socket(Protocol):
