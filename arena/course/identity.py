@@ -1,7 +1,7 @@
 """Tell which author a course site means. No I/O, and no guess."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
 from arena.parsing.names import name_forms, name_words, person_key
@@ -17,8 +17,13 @@ class Unclear:
     reason: str
 
 
-def identify(parties: Sequence[Party], authors: Iterable[Author]) -> list[Author | Unclear | None]:
-    """For each party, who it is; or None if it is nobody who is known."""
+def identify(
+    parties: Sequence[Party], authors: Iterable[Author], maybe_erased: Collection[Sender] = ()
+) -> list[Author | Unclear | None]:
+    """For each party, who it is; or None if it is nobody who is known.
+
+    A name alone does not settle one who is `maybe_erased`.
+    """
     index = _Index(authors)
     identities = [index.by_key(party) for party in parties]
     claimed = {identity.number for identity in identities if isinstance(identity, Author)}
@@ -33,7 +38,9 @@ def identify(parties: Sequence[Party], authors: Iterable[Author]) -> list[Author
         ]
         if not free:
             continue
-        if len(candidates) == 1 and (free[0].is_team or claims[free[0].number] == 1):
+        if any(sender in maybe_erased for sender in parties[at]):
+            identities[at] = _unclear(parties[at], "it could be someone who was erased")
+        elif len(candidates) == 1 and (free[0].is_team or claims[free[0].number] == 1):
             identities[at] = free[0]
         else:
             identities[at] = _unclear(parties[at], "more than one student has that name")

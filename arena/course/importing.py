@@ -20,7 +20,7 @@ from arena.course.download import open_download
 from arena.course.identity import Unclear, erased_among, how_to_settle, identify
 from arena.course.members import Members, changing, read_members
 from arena.course.reading_uploads import read_upload, without_prose
-from arena.course.repeats import Attempt, as_attempts, earlier_owners, in_turns
+from arena.course.repeats import Attempt, as_attempts, earlier_owners, in_turns, maybe_erased
 from arena.course.sites import Download, SiteUpload, recognise
 from arena.errors import Ambiguous, BadInput, Invalid, printable
 from arena.pools.runner import Runner
@@ -89,7 +89,7 @@ def import_class(
             else changing(database) as members
         ):
             download = _without_erased(download, members, Erasures(database).all(), notice)
-            people = _people(download, members, path)
+            people = _people(download, members, registry, path)
             owners = earlier_owners(download, milestone or None, members, registry)
             teams = read_facts(database).teams_for(milestone or None)
             by_author, found = _by_author(download, people, owners, members, teams, notice)
@@ -148,10 +148,10 @@ def _senders(download: Download) -> list[Sender]:
     return list(dict.fromkeys(one for upload in download.uploads for one in upload.senders))
 
 
-def _people(download: Download, members: Members, path: Path) -> People:
+def _people(download: Download, members: Members, registry: Registry, path: Path) -> People:
     """Who each sender is. One whom the arena does not know becomes a new person."""
     senders = _senders(download)
-    known = identify([[sender] for sender in senders], members)
+    known = identify([[sender] for sender in senders], members, maybe_erased(download, registry))
     unknown = [sender for sender, who in zip(senders, known, strict=True) if who is None]
     has_roster = any(author.listed for author in members)
     if (

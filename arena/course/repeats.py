@@ -9,7 +9,7 @@ from arena.course.members import Members
 from arena.course.reading_uploads import digest_of, read_upload
 from arena.course.sites import Download, SiteUpload
 from arena.errors import BadInput, printable
-from arena.store.authors import Author
+from arena.store.authors import Author, Sender
 from arena.store.hand_ins import HandIns
 from arena.store.registry import Registry
 
@@ -45,6 +45,19 @@ def earlier_owners(
         made = attempt.made_for(milestone)
         owners.append(members.by_number.get(made[-1].author or 0) if made else None)
     return owners
+
+
+def maybe_erased(download: Download, registry: Registry) -> set[Sender]:
+    """The senders of uploads that were still undecided when one who could have sent them went."""
+    undecided = {one.number for one in HandIns(registry.database).of_nobody() if not one.prefix}
+    if not undecided:
+        return set()
+    return {
+        sender
+        for attempt in as_attempts(download.uploads, download.site, registry)
+        if any(one.number in undecided for one in attempt.earlier)
+        for sender in attempt.upload.senders
+    }
 
 
 def in_turns(attempts: Sequence[Attempt], milestone: str | None) -> list[list[Attempt]]:

@@ -97,3 +97,17 @@ def test_an_upload_that_could_be_a_namesakes_still_has_to_be_decided(course):
     assert not traces(course.home, "77102|_100_")
     course("erase", "1", "--yes")
     assert not traces(course.home, "archer")
+
+
+def test_that_upload_is_not_given_to_the_other_when_it_comes_again(course):
+    course.roster("1,Ann Archer", "2,Ann Archer")
+    files = week("moodle", names=["Ann Archer"])
+    course.download(files, "--milestone", "m1", status=1)
+    course("erase", "2", "--yes")
+    for _ in range(2):
+        said = course.download(files, "--milestone", "m1", status=1)
+        assert 'add "100"' in " ".join(said.stdout.split())
+    assert bots(course) == [] and not traces(course.home, "_100_")
+    course.roster("1,Ann Archer,100", header="id,name,alias")
+    course.download(files, "--milestone", "m1")
+    assert bots(course) == ["Ann Archer"]
